@@ -1,0 +1,8 @@
+// The standard scenes by name.
+import { drift, islands, mixed, swarm, volume } from './swarms.ts';
+
+export type { Scene, SceneSetup } from './scene.ts';
+
+export const scenes = { swarm, drift, mixed, islands, volume };
+
+export type SceneName = keyof typeof scenes;

@@ -1,0 +1,76 @@
+// A component is a named set of fields, and a function that makes parts. It belongs to no world: each world that
+// lists it gives it columns and a mask bit of its own.
+import { checkName, FieldList, type Fields, type NoFields, type SomeValues } from './fields.ts';
+
+/** Something to give an entity, for `spawn` and `add`. A part never changes, so it can be used again. */
+export interface Part {
+  readonly kind: 'part';
+}
+
+export class ComponentPart implements Part {
+  declare readonly kind: 'part';
+
+  /** `values` is in field order, with NaN for those not given. */
+  constructor(
+    readonly component: AnyComponent,
+    readonly values: number[],
+  ) {}
+}
+
+export interface ComponentTraits {
+  /** Kept by the engine: users may read it, but not add, set or remove it. Says what to do instead. */
+  managed?: string;
+  /** Added with it, if the entity lacks them. */
+  requires?: readonly AnyComponent[];
+}
+
+/** A component of any fields. */
+export interface AnyComponent {
+  readonly kind: 'component';
+  readonly name: string;
+  /** @internal Unique on this thread, to find a world's columns without a hash lookup. */
+  readonly id: number;
+  /** @internal */
+  readonly list: FieldList;
+  /** @internal */
+  readonly traits: ComponentTraits;
+}
+
+/** A component. Call it to make a part; fields left out take their defaults. */
+export interface Component<F extends Fields = NoFields> extends AnyComponent {
+  (values?: SomeValues<F>): Part;
+  /** The fields as they were declared. */
+  readonly fields: F;
+}
+
+let nextId = 0;
+
+/** Gives a function the name of the definition that it stands for. */
+export function named<T extends object>(name: string, definition: T): T & { readonly name: string } {
+  return Object.defineProperty(definition, 'name', { value: name }) as T & { name: string };
+}
+
+export function defineBuiltIn<F extends Fields>(name: string, fields: F, traits: ComponentTraits): Component<F> {
+  const list = new FieldList(checkName('a component', name), fields);
+  const makePart = (values?: SomeValues<F>): Part => new ComponentPart(component, list.parse(values));
+  const component: Component<F> = named(
+    name,
+    Object.assign(makePart, { kind: 'component' as const, id: nextId++, list, traits, fields }),
+  );
+  return component;
+}
+
+/**
+ * Declares a component. A number is a float32 field with that default, and no fields makes a tag.
+ *
+ * ```ts
+ * const Health = defineComponent('Health', { points: 100 });
+ * ```
+ */
+export function defineComponent<F extends Fields = NoFields>(name: string, fields: F = {} as F): Component<F> {
+  return defineBuiltIn(name, fields, {});
+}
+
+export function isComponent(value: unknown): value is AnyComponent {
+  return typeof value === 'function' && (value as Partial<AnyComponent>).kind === 'component';
+}

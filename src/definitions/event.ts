@@ -1,0 +1,40 @@
+// An event type is a named set of fields, and a function that makes one event.
+import { ShoalError } from '../errors.ts';
+import { named } from './component.ts';
+import { checkName, FieldList, type Fields, type NoFields, type ReadonlyColumns, type SomeValues } from './fields.ts';
+
+/** An event type of any fields. */
+export interface AnyEventType {
+  readonly kind: 'event';
+  readonly name: string;
+  /** @internal */
+  readonly list: FieldList;
+}
+
+/** A type of message. Call it to make one; fields left out take their defaults. */
+export interface EventType<F extends Fields = NoFields> extends AnyEventType {
+  (values?: SomeValues<F>): GameEvent;
+  /** The fields as they were declared. */
+  readonly fields: F;
+}
+
+/** One event, to emit or send. */
+export interface GameEvent {
+  readonly type: AnyEventType;
+  /** @internal In field order, with NaN for those not given. */
+  readonly values: readonly number[];
+}
+
+/** Events of one type in the order they were emitted, as a column for each field. Good until the tick moves on. */
+export type EventColumns<F> = { readonly count: number } & ReadonlyColumns<F>;
+
+/** Declares a message between systems, to the page or from it. Its fields are declared like a component's. */
+export function defineEvent<F extends Fields = NoFields>(name: string, fields: F = {} as F): EventType<F> {
+  const list = new FieldList(checkName('an event', name), fields);
+  if (list.names.includes('count')) {
+    throw new ShoalError('INVALID_DEFINITION', `${name}.count would hide the number of events. Rename the field.`);
+  }
+  const makeEvent = (values?: SomeValues<F>): GameEvent => ({ type, values: list.parse(values) });
+  const type: EventType<F> = named(name, Object.assign(makeEvent, { kind: 'event' as const, list, fields }));
+  return type;
+}

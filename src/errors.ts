@@ -1,0 +1,78 @@
+/** What went wrong, in a form that programs can test. Codes never change; later releases may add more. */
+export type ErrorCode =
+  | 'CAPACITY'
+  | 'COMMAND_LIMIT'
+  | 'CONTACT_LIMIT'
+  | 'DEAD_ENTITY'
+  | 'DISPOSED'
+  | 'DUPLICATE_NAME'
+  | 'EVENT_LIMIT'
+  | 'GAME_MISMATCH'
+  | 'INVALID_ARGUMENT'
+  | 'INVALID_DEFINITION'
+  | 'INVALID_VALUE'
+  | 'MEMORY'
+  | 'MISSING_COMPONENT'
+  | 'NOT_LISTED'
+  | 'NO_SIMD'
+  | 'ORDER_CYCLE'
+  | 'READ_ONLY'
+  | 'REENTRANT'
+  | 'SYSTEM_FAILED'
+  | 'TIMEOUT'
+  | 'UNKNOWN_FIELD'
+  | 'WORKER_FAILED'
+  | 'WORKER_REQUIRED';
+
+/** Every failure that Shoal reports. The message starts with the code, names the culprit and says what to do. */
+export class ShoalError extends Error {
+  override readonly name = 'ShoalError';
+  readonly code: ErrorCode;
+
+  constructor(code: ErrorCode, detail: string, options?: ErrorOptions) {
+    super(`${code}: ${detail}`, options);
+    this.code = code;
+  }
+}
+
+/** An error as plain data, to cross between threads. */
+export interface ErrorReport {
+  code: ErrorCode;
+  detail: string;
+  stack: string;
+}
+
+export function reportOf(error: ShoalError): ErrorReport {
+  return { code: error.code, detail: error.message.slice(error.code.length + 2), stack: error.stack ?? '' };
+}
+
+export function errorOf(report: ErrorReport): ShoalError {
+  const error = new ShoalError(report.code, report.detail);
+  if (report.stack) error.stack = report.stack;
+  return error;
+}
+
+/** Wraps whatever was thrown, keeping its stack in sight. */
+export function wrapError(code: ErrorCode, context: string, thrown: unknown): ShoalError {
+  const reason = thrown instanceof Error ? thrown.message : String(thrown);
+  const error = new ShoalError(code, `${context}: ${reason}`, { cause: thrown });
+  if (thrown instanceof Error && thrown.stack) error.stack = `${error.name}: ${error.message}\n${thrown.stack}`;
+  return error;
+}
+
+export function warn(message: string): void {
+  console.warn(`Shoal: ${message}`);
+}
+
+/** A whole number as messages print it: 100,000. */
+export function formatCount(count: number): string {
+  return count.toLocaleString('en-US');
+}
+
+/** Any value, short enough for a message. */
+export function describe(value: unknown): string {
+  if (typeof value === 'string') return JSON.stringify(value.slice(0, 60));
+  if (typeof value === 'function') return value.name ? `the function ${value.name}` : 'a function';
+  if (Array.isArray(value)) return 'an array';
+  return typeof value === 'object' && value !== null ? 'an object' : String(value);
+}

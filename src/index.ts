@@ -1,0 +1,48 @@
+// The entry `shoal-engine`: all that a game's own module, its worker and a headless program need.
+
+// Definitions
+export { defineComponent, type AnyComponent, type Component, type Part } from './definitions/component.ts';
+export {
+  defineEvent,
+  type AnyEventType,
+  type EventColumns,
+  type EventType,
+  type GameEvent,
+} from './definitions/event.ts';
+export { bitsField, entityField, intField } from './definitions/fields.ts';
+export type { Columns, Field, Fields, ReadonlyColumns, SomeValues, Values } from './definitions/fields.ts';
+export {
+  arrayField,
+  defineResource,
+  type ArrayField,
+  type Resource,
+  type ResourceValues,
+} from './definitions/resource.ts';
+export { defineGame, type Game, type GameOptions } from './world/game.ts';
+
+// Systems
+export type { Commands, Point } from './systems/commands.ts';
+export { collision, defineSerialSystem, defineSystem, hierarchy, movement } from './systems/system.ts';
+export type { ParallelSystemOptions, SerialSystemOptions, System, SystemOptions } from './systems/system.ts';
+export type { Tick } from './systems/tick.ts';
+
+// Worlds and threads
+export { Worker } from '#platform';
+export { serve } from '../workers/serve.ts';
+export type { Query } from './entities/filter.ts';
+export { NO_ENTITY, type Entities, type Entity, type Row, type Rows } from './entities/handles.ts';
+export { ShoalError, type ErrorCode } from './errors.ts';
+export { createWorld } from './world/create-world.ts';
+export type { WorldOptions } from './world/settings.ts';
+export type { World, WorldStats } from './world/world.ts';
+
+// Space
+export type { Bounds } from './space/bounds.ts';
+export { Confine, Static, Transform, Velocity } from './space/components.ts';
+
+// Collision
+export { box, circle, Collider, Solid, sphere } from './collision/components.ts';
+export type { BoxOptions, ColliderOptions, SphereOptions } from './collision/components.ts';
+
+// Hierarchy
+export { Child, Parent, WorldTransform } from './hierarchy/components.ts';

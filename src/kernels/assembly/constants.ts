@@ -1,0 +1,19 @@
+// Numbers that the kernels and the TypeScript around them must agree on. This file is valid in both languages.
+
+export const ROW_BITS = 22;
+export const ROW_MASK = (1 << ROW_BITS) - 1;
+
+/** Rows under one summary word. A block's matches fit a 64-bit mask. */
+export const BLOCK_ROWS = 64;
+/** Rows in one call of a user's system. Results may depend on it, so it never varies. */
+export const SYSTEM_CHUNK_ROWS = 2048;
+/** Rows in one call of a built-in kernel, which does less per row than a user's system. */
+export const CHUNK_ROWS = 8192;
+
+/** The mask bit that every live entity has. */
+export const ALIVE = 1;
+
+export const CONFINE_BOUNCE = 0;
+export const CONFINE_CLAMP = 1;
+export const CONFINE_WRAP = 2;
+export const CONFINE_DESTROY = 3;

@@ -1,0 +1,10 @@
+// The built-ins' inner loops, in AssemblyScript. Every thread has its own instance on the one shared memory.
+//
+// A kernel allocates nothing and has no static data. It finds memory through `declare const`: the thread that
+// instantiates it supplies the address of the region, or the value of the constant, that the layout has under that
+// name. Declarations in columns.ts and bits.ts name components. A kernel that the pool runs takes the number of its
+// work item first, then up to three integers. The build turns the comment "@inline" into the decorator.
+export * from './entities/copy';
+export * from './entities/hash';
+export * from './entities/select';
+export { moveChunk } from './space/move';

@@ -1,0 +1,87 @@
+// Reading columns and masks, one row or four at a time.
+import { BLOCK_ROWS, CHUNK_ROWS } from './constants';
+
+export declare namespace entities {
+  /** One plane of `rowStride` words for each word of a mask. */
+  const masks: usize;
+  /** For each block, at least the OR of its rows' masks. One plane of `blockStride` words for each word of a mask. */
+  const summaries: usize;
+  const handles: usize;
+  /** The chunks that the current phase works on. */
+  const chunks: usize;
+  const maskWords: i32;
+  const rowStride: i32;
+  const blockStride: i32;
+}
+
+export declare namespace game {
+  const dimensions: i32;
+  /** Seconds a tick. */
+  const dt: f32;
+}
+
+/** The address of a four-byte element. */
+// @inline
+export function at(column: usize, index: i32): usize {
+  return column + ((<usize>index) << 2);
+}
+
+// @inline
+export function getFloat(column: usize, index: i32): f32 {
+  return load<f32>(at(column, index));
+}
+
+// @inline
+export function setFloat(column: usize, index: i32, value: f32): void {
+  store<f32>(at(column, index), value);
+}
+
+// @inline
+export function getInt(column: usize, index: i32): i32 {
+  return load<i32>(at(column, index));
+}
+
+// @inline
+export function setInt(column: usize, index: i32, value: i32): void {
+  store<i32>(at(column, index), value);
+}
+
+// @inline
+export function getFour(column: usize, index: i32): v128 {
+  return v128.load(at(column, index));
+}
+
+// @inline
+export function setFour(column: usize, index: i32, values: v128): void {
+  v128.store(at(column, index), values);
+}
+
+/** The lanes whose mask has every bit of `all` and no bit of `none`. */
+// @inline
+export function matchFour(masks: v128, all: i32, none: i32): v128 {
+  return i32x4.eq(v128.and(masks, i32x4.splat(all | none)), i32x4.splat(all));
+}
+
+/** False when no row in the block that holds `row` has all of these built-in components. */
+// @inline
+export function blockMayHave(row: i32, all: i32): bool {
+  return (getInt(entities.summaries, <u32>row / BLOCK_ROWS) & all) == all;
+}
+
+/** The first row of the chunk that a work item stands for. */
+// @inline
+export function chunkStart(item: i32): i32 {
+  return getInt(entities.chunks, item) * CHUNK_ROWS;
+}
+
+/** The end of that chunk, given the number of rows in use: always the end of a block. */
+// @inline
+export function chunkEnd(item: i32, rowCount: i32): i32 {
+  return min(chunkStart(item) + CHUNK_ROWS, (rowCount + BLOCK_ROWS - 1) & -BLOCK_ROWS);
+}
+
+/** The lanes that hold neither NaN nor an infinity. */
+// @inline
+export function finiteLanes(values: v128): v128 {
+  return f32x4.lt(f32x4.abs(values), f32x4.splat(Infinity));
+}

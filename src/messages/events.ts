@@ -1,0 +1,154 @@
+// Each event type is a log: a column for each field, appended to by the world's own thread. Each system has a cursor
+// into every log, and sees what lies between that cursor and the log's end when its turn begins. So each sees each
+// event exactly once. What every reader has passed is dropped when a tick begins.
+import type { AnyEventType, GameEvent } from '../definitions/event.ts';
+import { COLUMN_TYPES, type Column } from '../definitions/fields.ts';
+import { describe, formatCount, ShoalError, warn } from '../errors.ts';
+import type { Heap } from '../memory/heap.ts';
+import type { LayoutPlan } from '../memory/layout.ts';
+
+// A log's positions. The window is what the current reader sees, on any thread.
+const LENGTH = 0;
+const WINDOW_START = 1;
+const WINDOW_END = 2;
+const CURSORS = 3;
+
+export class EventLog {
+  readonly columns: readonly Column[];
+  readonly positions: Int32Array;
+  /** One for each reader: how many of the log's events it has had. */
+  readonly cursors: Int32Array;
+  private view: object | undefined;
+  private viewStart = 0;
+  private viewEnd = 0;
+
+  constructor(
+    heap: Heap,
+    readonly type: AnyEventType,
+    readonly index: number,
+    private readonly limit: number,
+  ) {
+    this.columns = type.list.kinds.map((kind, i) => heap.view<Column>(COLUMN_TYPES[kind], `events.${index}.${i}`));
+    this.positions = heap.view(Int32Array, `events.${index}`);
+    this.cursors = this.positions.subarray(CURSORS);
+  }
+
+  /** `values` is in field order, with NaN for the defaults. */
+  append(values: ArrayLike<number>): void {
+    const at = this.positions[LENGTH];
+    if (at === this.limit) {
+      throw new ShoalError(
+        'EVENT_LIMIT',
+        `more than ${formatCount(this.limit)} ${this.type.name} events are pending. Raise "maxEvents" in createWorld or play.`,
+      );
+    }
+    const { defaults } = this.type.list;
+    for (let i = 0; i < defaults.length; i++) this.columns[i][at] = values[i] === values[i] ? values[i] : defaults[i];
+    this.positions[LENGTH] = at + 1;
+  }
+
+  /** Shows a reader what is new since its last turn. */
+  open(reader: number): void {
+    this.positions[WINDOW_START] = this.cursors[reader];
+    this.positions[WINDOW_END] = this.cursors[reader] = this.positions[LENGTH];
+  }
+
+  /** The current window, as `{ count, …columns }`. */
+  read(): object {
+    const start = this.positions[WINDOW_START];
+    const end = this.positions[WINDOW_END];
+    if (!this.view || start !== this.viewStart || end !== this.viewEnd) {
+      const columns = this.type.list.names.map((name, i) => [name, this.columns[i].subarray(start, end)]);
+      this.view = Object.freeze(Object.fromEntries([['count', end - start], ...columns]));
+      this.viewStart = start;
+      this.viewEnd = end;
+    }
+    return this.view as object;
+  }
+
+  /** Drops the events that every reader has had, and those before `atLeast`. */
+  compact(atLeast: number): void {
+    const { cursors } = this;
+    const length = this.positions[LENGTH];
+    if (length === 0) return;
+    let passed = length;
+    for (let i = 0; i < cursors.length; i++) passed = Math.min(passed, cursors[i]);
+    passed = Math.max(passed, atLeast);
+    if (passed === 0) return;
+    for (const column of this.columns) column.copyWithin(0, passed, length);
+    for (let i = 0; i < this.positions.length; i++) this.positions[i] = Math.max(this.positions[i] - passed, 0);
+  }
+
+  /** The start of what the last tick emitted, if a long pause has let older events fill half the log. */
+  overdue(): number {
+    return this.positions[WINDOW_START] > this.limit / 2 ? this.positions[WINDOW_START] : 0;
+  }
+}
+
+export class Events {
+  readonly logs: readonly EventLog[];
+  private readonly byType: Map<AnyEventType, EventLog>;
+  private warned = false;
+
+  static reserve(plan: LayoutPlan, types: readonly AnyEventType[], systemCount: number, limit: number): void {
+    types.forEach((type, index) => {
+      plan.reserve(`events.${index}`, (CURSORS + systemCount + 1) * 4);
+      type.list.names.forEach((_, i) => plan.reserve(`events.${index}.${i}`, limit * 4));
+    });
+  }
+
+  /** Readers are the systems, by their index, and then whoever reads between ticks. */
+  constructor(
+    heap: Heap,
+    types: readonly AnyEventType[],
+    private readonly outsideReader: number,
+    limit: number,
+  ) {
+    this.logs = types.map((type, index) => new EventLog(heap, type, index, limit));
+    this.byType = new Map(this.logs.map((log) => [log.type, log]));
+  }
+
+  logOf(type: AnyEventType): EventLog {
+    const log = this.byType.get(type);
+    if (log) return log;
+    if (type?.kind !== 'event') {
+      throw new ShoalError('INVALID_ARGUMENT', `expected an event type, but got ${describe(type)}.`);
+    }
+    throw new ShoalError(
+      'NOT_LISTED',
+      `this game does not know the event ${type.name}. List it under "events" in defineGame.`,
+    );
+  }
+
+  logFor(event: GameEvent): EventLog {
+    if (event?.type?.kind === 'event') return this.logOf(event.type);
+    throw new ShoalError(
+      'INVALID_ARGUMENT',
+      `expected an event, but got ${describe(event)}. Call its type to make one.`,
+    );
+  }
+
+  beginTick(paused: boolean): void {
+    for (const log of this.logs) {
+      // Systems that a pause holds back get their events when it ends, but must not make it end in an error.
+      const overdue = paused ? log.overdue() : 0;
+      if (overdue > 0 && !this.warned) {
+        this.warned = true;
+        warn(`paused systems will miss old ${log.type.name} events, which had filled half of "maxEvents".`);
+      }
+      log.compact(overdue);
+    }
+  }
+
+  openFor(system: number): void {
+    for (const log of this.logs) log.open(system);
+  }
+
+  endTick(): void {
+    this.openFor(this.outsideReader);
+  }
+
+  reset(): void {
+    for (const log of this.logs) log.positions.fill(0);
+  }
+}

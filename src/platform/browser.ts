@@ -1,0 +1,40 @@
+// Workers in a browser. node.ts exports the same names.
+import type { Endpoint } from 'comlink';
+import type { WorkerHandle } from './types.ts';
+
+export const Worker = globalThis.Worker;
+
+export function coreCount(): number {
+  return navigator.hardwareConcurrency || 1;
+}
+
+export function canShareMemory(): boolean {
+  return globalThis.crossOriginIsolated === true;
+}
+
+/** A page's own thread may not call `Atomics.wait`. */
+export function canBlock(): boolean {
+  return typeof document === 'undefined' && canShareMemory();
+}
+
+export function endpointOf(worker: WorkerHandle): Endpoint {
+  return worker as globalThis.Worker;
+}
+
+/** The way to whoever started this worker, or null outside a worker. */
+export function parentEndpoint(): Endpoint | null {
+  return typeof document === 'undefined' ? (globalThis as unknown as Endpoint) : null;
+}
+
+export function onWorkerFailure(worker: WorkerHandle, listener: (reason: unknown) => void): void {
+  (worker as globalThis.Worker).addEventListener('error', (event) => {
+    event.preventDefault();
+    listener(event.message ? `${event.message} (${event.filename}:${event.lineno})` : 'its script did not load');
+  });
+}
+
+/** A browser tells a worker nothing before it ends it. */
+export const onOwnExit: (listener: () => void) => void = () => {};
+
+/** Workers never keep a page open. */
+export const letProcessExit: (worker: WorkerHandle) => void = () => {};

@@ -1,0 +1,77 @@
+// Fork and join, from the world's own thread, which works alongside its helpers. See signals.ts for the protocol.
+// A job's results must depend only on its work items, never on which thread ran them or in what order.
+import { canBlock } from '#platform';
+import { formatCount, ShoalError } from '../errors.ts';
+import { ARGUMENTS, HELPERS_ASLEEP, ITEM_COUNT, JOB, LEAD_ASLEEP, UNCLAIMED, UNFINISHED } from './signals.ts';
+import { SPIN_MS, SPINS_PER_CLOCK, type KernelName, type WorkerThread } from './worker-thread.ts';
+
+/** A sleeping lead wakes this often to look at the clock and the abort word. */
+const NAP_MS = 50;
+
+export class Pool {
+  /** While true, every phase runs inline. Set it around work too small to repay a fork. */
+  inline = false;
+  private readonly kernelJobs: Record<string, number>;
+  private readonly mayBlock = canBlock();
+
+  constructor(
+    readonly thread: WorkerThread,
+    readonly threads: number,
+    private readonly timeoutMs: number,
+  ) {
+    this.kernelJobs = Object.fromEntries(thread.jobs.map((job, index) => [job.name, index]));
+  }
+
+  /** Calls a kernel once for each work item, on any threads, and returns when all have finished. */
+  runKernel(name: KernelName, items: number, a = 0, b = 0, c = 0): void {
+    this.run(this.kernelJobs[name], items, a, b, c);
+  }
+
+  run(job: number, items: number, a = 0, b = 0, c = 0): void {
+    if (items < 2 || this.threads === 1 || this.inline) {
+      const { run } = this.thread.jobs[job];
+      for (let item = 0; item < items; item++) run(item, a, b, c);
+      return;
+    }
+    const { words } = this.thread.signals;
+    words[JOB] = job;
+    words[ITEM_COUNT] = items;
+    words[ARGUMENTS] = a;
+    words[ARGUMENTS + 1] = b;
+    words[ARGUMENTS + 2] = c;
+    Atomics.store(words, UNFINISHED, items);
+    Atomics.store(words, UNCLAIMED, items);
+    if (Atomics.load(words, HELPERS_ASLEEP) > 0) Atomics.notify(words, UNCLAIMED, items - 1);
+    this.thread.drain();
+    this.join(job);
+  }
+
+  private join(job: number): void {
+    const { signals } = this.thread;
+    const { words } = signals;
+    for (let start = 0; ;) {
+      for (let spin = 0; spin < SPINS_PER_CLOCK; spin++) if (Atomics.load(words, UNFINISHED) === 0) return;
+      const failure = signals.failure();
+      if (failure) throw failure;
+      const waited = performance.now() - (start ||= performance.now());
+      if (waited > this.timeoutMs) throw this.timeout(job);
+      if (waited > SPIN_MS && this.mayBlock) this.nap();
+    }
+  }
+
+  private nap(): void {
+    const { words } = this.thread.signals;
+    Atomics.store(words, LEAD_ASLEEP, 1);
+    const unfinished = Atomics.load(words, UNFINISHED);
+    if (unfinished > 0) Atomics.wait(words, UNFINISHED, unfinished, NAP_MS);
+    Atomics.store(words, LEAD_ASLEEP, 0);
+  }
+
+  private timeout(job: number): ShoalError {
+    return new ShoalError(
+      'TIMEOUT',
+      `a worker has not finished "${this.thread.jobs[job].name}" after ${formatCount(this.timeoutMs)} ms. ` +
+        'It was killed, or the system never returns. If it is only slow, raise "timeoutMs" in createWorld or play.',
+    );
+  }
+}

@@ -1,0 +1,80 @@
+// The words through which a world's threads coordinate. Each group has a cache line of its own.
+//
+// A phase is some number of work items. The lead describes it, then stores that number in UNCLAIMED. A thread claims
+// an item by subtracting 1, and reads the description only once it holds an item: the phase cannot end before that
+// item does, so a thread that wakes late can never act on an old phase.
+import { errorOf, reportOf, type ErrorReport, type ShoalError } from '../errors.ts';
+import type { Heap } from '../memory/heap.ts';
+import type { LayoutPlan } from '../memory/layout.ts';
+
+export const UNCLAIMED = 0;
+export const JOB = 1;
+export const ITEM_COUNT = 2;
+export const ARGUMENTS = 3;
+export const UNFINISHED = 16;
+export const LEAD_ASLEEP = 17;
+export const HELPERS_ASLEEP = 32;
+export const STATE = 48;
+const REPORT_BYTES = 49;
+const WORDS = 64;
+
+// Values of STATE.
+export const RUNNING = 0;
+const REPORTING = 1;
+const FAILED = 2;
+const STOPPED = 3;
+
+const REPORT_CAPACITY = 32_768;
+/** At most six bytes a character once escaped, for the detail and the stack. */
+const REPORT_TEXT_LENGTH = 2600;
+
+export class Signals {
+  readonly words: Int32Array;
+  private readonly report: Uint8Array;
+
+  static reserve(plan: LayoutPlan): void {
+    plan.reserve('pool.signals', WORDS * 4);
+    plan.reserve('pool.report', REPORT_CAPACITY);
+  }
+
+  constructor(heap: Heap) {
+    this.words = heap.view(Int32Array, 'pool.signals');
+    this.report = heap.view(Uint8Array, 'pool.report');
+  }
+
+  get running(): boolean {
+    return Atomics.load(this.words, STATE) === RUNNING;
+  }
+
+  /** Stops the world from any thread. A blocked thread hears no events, so the reason travels in the buffer too. */
+  fail(error: ShoalError): void {
+    if (Atomics.compareExchange(this.words, STATE, RUNNING, REPORTING) !== RUNNING) return;
+    const { code, detail, stack } = reportOf(error);
+    const report = { code, detail: detail.slice(0, REPORT_TEXT_LENGTH), stack: stack.slice(0, REPORT_TEXT_LENGTH) };
+    const bytes = new TextEncoder().encode(JSON.stringify(report));
+    this.report.set(bytes);
+    this.words[REPORT_BYTES] = bytes.length;
+    Atomics.store(this.words, STATE, FAILED);
+    this.wakeAll();
+  }
+
+  /** The first failure that any thread reported. */
+  failure(): ShoalError | undefined {
+    if (Atomics.load(this.words, STATE) !== FAILED) return undefined;
+    const text = new TextDecoder().decode(this.report.slice(0, this.words[REPORT_BYTES]));
+    return errorOf(JSON.parse(text) as ErrorReport);
+  }
+
+  /** Lets the helpers leave their loops. */
+  stop(): void {
+    Atomics.compareExchange(this.words, STATE, RUNNING, STOPPED);
+    this.wakeAll();
+  }
+
+  private wakeAll(): void {
+    // A helper about to sleep expects the value it last saw, so change it.
+    Atomics.store(this.words, UNCLAIMED, -(2 ** 30));
+    Atomics.notify(this.words, UNCLAIMED);
+    Atomics.notify(this.words, UNFINISHED);
+  }
+}

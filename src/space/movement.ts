@@ -1,0 +1,79 @@
+// The built-in `movement`: velocity into position, then confinement. The loops are in kernels/assembly/space/move.ts.
+import type { Selector } from '../entities/filter.ts';
+import type { Store } from '../entities/store.ts';
+import { paddedRows } from '../entities/table.ts';
+import { warn } from '../errors.ts';
+import { CHUNK_ROWS } from '../kernels/assembly/constants.ts';
+import type { Heap } from '../memory/heap.ts';
+import type { LayoutPlan } from '../memory/layout.ts';
+import type { Pool } from '../scheduling/pool.ts';
+import { UNBOUNDED, type Bounds } from './bounds.ts';
+import { Confine, Transform, Velocity } from './components.ts';
+
+const MOVERS = { all: [Transform], any: [Velocity, Confine] };
+const MOVED_REGIONS = ['space.movedX', 'space.movedY', 'space.movedZ'];
+
+export class Movement {
+  /** True from movement until collision has swept the fast colliders along their paths. */
+  hasPaths = false;
+  private readonly jumped: Uint8Array;
+  private readonly moved: Float32Array[];
+  private readonly escaped: Uint32Array;
+  private readonly escapedCounts: Int32Array;
+
+  static reserve(plan: LayoutPlan, capacity: number, bounds: Bounds | undefined): void {
+    const rows = paddedRows(capacity);
+    for (const [name, open] of Object.entries(UNBOUNDED)) {
+      plan.constant(`bounds.${name}`, bounds?.[name as keyof Bounds] ?? open);
+    }
+    plan.reserve('space.jumped', rows);
+    for (const name of [...MOVED_REGIONS, 'space.escaped']) plan.reserve(name, rows * 4);
+    plan.reserve('space.escapedCounts', Math.ceil(rows / CHUNK_ROWS) * 4);
+  }
+
+  constructor(
+    heap: Heap,
+    private readonly store: Store,
+    private readonly selector: Selector,
+    private readonly pool: Pool,
+    bounds: Bounds | undefined,
+  ) {
+    this.jumped = heap.view(Uint8Array, 'space.jumped');
+    this.moved = MOVED_REGIONS.map((name) => heap.view(Float32Array, name));
+    this.escaped = heap.view(Uint32Array, 'space.escaped');
+    this.escapedCounts = heap.view(Int32Array, 'space.escapedCounts');
+    if (!bounds) warnOfConfine(store);
+  }
+
+  /** Calls `destroy` for each row that `Confine.destroy` caught, in row order. */
+  run(destroy: (row: number) => void): void {
+    const { table } = this.store;
+    const items = this.selector.listChunks(MOVERS);
+    this.pool.runKernel('moveChunk', items, table.rowCount);
+    this.hasPaths = true;
+    for (let item = 0; item < items; item++) {
+      const start = table.chunks[item] * CHUNK_ROWS;
+      for (let i = 0; i < this.escapedCounts[item]; i++) destroy(this.escaped[start + i]);
+    }
+  }
+
+  /** A row that is put somewhere did not travel there, so nothing is swept on the way. */
+  forgetPath(row: number): void {
+    for (const axis of this.moved) if (axis[row] !== 0) axis[row] = 0;
+  }
+
+  /** Keeps drawing from interpolating the row's next move. */
+  markJump(row: number): void {
+    this.jumped[row] = 1;
+  }
+}
+
+function warnOfConfine(store: Store): void {
+  const { bit } = store.table.slotOf(Confine);
+  let warned = false;
+  const changed = (): void => {
+    if (!warned) warn('Confine does nothing, because the game has no "bounds".');
+    warned = true;
+  };
+  store.watch({ rowBits: bit, changeBits: bit, changed });
+}

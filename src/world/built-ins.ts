@@ -1,0 +1,17 @@
+// The definitions that every world has. Kernels expect these components in the first mask word, which holds 31.
+import { Collider, Solid } from '../collision/components.ts';
+import type { AnyComponent } from '../definitions/component.ts';
+import { Child, Parent, WorldTransform } from '../hierarchy/components.ts';
+import { Confine, Static, Transform, Velocity } from '../space/components.ts';
+
+export const BUILT_IN_COMPONENTS: readonly AnyComponent[] = [
+  Transform,
+  Velocity,
+  Confine,
+  Static,
+  Collider,
+  Solid,
+  Parent,
+  Child,
+  WorldTransform,
+];

@@ -1,0 +1,63 @@
+// A game is a description: its systems, its definitions and how it starts. Every thread loads the same one.
+import { checkKeys, refuse } from '../checks.ts';
+import type { AnyComponent } from '../definitions/component.ts';
+import type { AnyEventType } from '../definitions/event.ts';
+import type { Resource } from '../definitions/resource.ts';
+import { checkBounds, type Bounds } from '../space/bounds.ts';
+import type { System } from '../systems/system.ts';
+import type { World } from './world.ts';
+
+/** What `setup` is given: plain data, since it may cross to a worker. */
+export type Params = Record<string, unknown>;
+
+/** What `defineGame` takes. */
+export interface GameOptions<P = Params> {
+  systems?: readonly System[];
+  /** Fills a new world, and again after `reset`. `params` is `{}` if none were given. */
+  setup?(world: World, params: P): void;
+  /** Your components, unless a system's declaration names them. */
+  components?: readonly AnyComponent[];
+  resources?: readonly Resource[];
+  events?: readonly AnyEventType[];
+  /** 2 by default. */
+  dimensions?: 2 | 3;
+  bounds?: Bounds;
+  /** Ticks a second; 60 by default. */
+  tickRate?: number;
+}
+
+/** A game, for `createWorld`, `play` and `serve`. */
+export interface Game<P = Params> extends Readonly<GameOptions<P>> {
+  readonly kind: 'game';
+  readonly dimensions: 2 | 3;
+  readonly tickRate: number;
+}
+
+/** A game whatever its parameters. */
+export type AnyGame = Game<never>;
+
+const LIST_KINDS = {
+  systems: ['parallel', 'serial'],
+  components: ['component'],
+  resources: ['resource'],
+  events: ['event'],
+};
+const GAME_KEYS = [...Object.keys(LIST_KINDS), 'setup', 'dimensions', 'bounds', 'tickRate'];
+
+/** Declares a game. Its module runs in workers, so it must not use the DOM or pixi. */
+export function defineGame<P = Params>(options: GameOptions<P>): Game<P> {
+  const { setup, bounds, dimensions = 2, tickRate = 60 } = checkKeys('defineGame', options, GAME_KEYS);
+  for (const [key, kinds] of Object.entries(LIST_KINDS)) {
+    const list = options[key as keyof typeof LIST_KINDS] ?? [];
+    if (!Array.isArray(list)) refuse(`"${key}"`, 'an array', list);
+    list.forEach((item: { kind?: string } | undefined, i) => {
+      if (!kinds.includes(item?.kind ?? '')) refuse(`${key}[${i}]`, `one of your own ${key}`, item);
+    });
+  }
+  if (setup !== undefined && typeof setup !== 'function') refuse('"setup"', 'a function', setup);
+  if (dimensions !== 2 && dimensions !== 3) refuse('"dimensions"', '2 or 3', dimensions);
+  if (!(typeof tickRate === 'number' && tickRate >= 1 && tickRate <= 1000))
+    refuse('"tickRate"', 'from 1 to 1,000', tickRate);
+  if (bounds !== undefined) checkBounds(bounds);
+  return { ...options, kind: 'game', dimensions, tickRate };
+}

@@ -1,0 +1,28 @@
+// Starts a world's helper threads and sets them to work.
+import { Worker } from '#platform';
+import type { HelperApi } from '../../workers/helper.ts';
+import type { Attachment } from '../memory/heap.ts';
+import type { WorkerFactory } from '../platform/types.ts';
+import type { Crew } from '../scheduling/crew.ts';
+import { checkSameGame, fingerprintOf, type Schema } from './schema.ts';
+import type { Settings } from './settings.ts';
+
+/** A worker that knows no game, and so can help only with the built-ins. */
+export const builtInWorker: WorkerFactory = () =>
+  new Worker(new URL('../../workers/built-in.ts', import.meta.url), { type: 'module' });
+
+export async function startHelpers(
+  crew: Crew,
+  worker: WorkerFactory,
+  schema: Schema,
+  settings: Settings,
+  attachment: Attachment,
+): Promise<void> {
+  const start = async (thread: number): Promise<void> => {
+    const { api } = await crew.start<HelperApi>(worker);
+    const fingerprint = await crew.guard(api.fingerprint());
+    if (fingerprint) checkSameGame(fingerprintOf(schema), fingerprint);
+    await crew.guard(api.help(attachment, settings, thread));
+  };
+  await Promise.all(Array.from({ length: settings.threads - 1 }, (_, i) => start(i + 1)));
+}

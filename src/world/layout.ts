@@ -1,0 +1,47 @@
+// The one place where a world's buffer is laid out. Each part says what it needs.
+import { Selector } from '../entities/filter.ts';
+import { RowAllocator } from '../entities/row-allocator.ts';
+import { Table } from '../entities/table.ts';
+import { SYSTEM_CHUNK_ROWS } from '../kernels/assembly/constants.ts';
+import { Arena } from '../memory/arena.ts';
+import { compileKernels, type Attachment } from '../memory/heap.ts';
+import { allocate, LayoutPlan, type Layout } from '../memory/layout.ts';
+import { Events } from '../messages/events.ts';
+import { Resources } from '../messages/resources.ts';
+import { Signals } from '../scheduling/signals.ts';
+import { Movement } from '../space/movement.ts';
+import { NonFiniteRows } from '../space/non-finite.ts';
+import { Positions } from '../systems/positions.ts';
+import { Runner } from '../systems/runner.ts';
+import type { Schema } from './schema.ts';
+import type { Settings } from './settings.ts';
+
+export function planLayout(schema: Schema, settings: Settings): Layout {
+  const { game, components, parallelSystems } = schema;
+  const { capacity } = settings;
+  const plan = new LayoutPlan(settings.threads);
+  plan.constant('game.dimensions', game.dimensions);
+  plan.constant('game.dt', schema.dt);
+
+  Signals.reserve(plan);
+  Table.reserve(plan, components, capacity);
+  RowAllocator.reserve(plan, capacity);
+  Selector.reserve(plan, capacity, components.length);
+  Resources.reserve(plan, schema.resources);
+  Events.reserve(plan, schema.events, schema.systems.length, settings.maxEvents);
+
+  const commandBytes = parallelSystems.length > 0 ? settings.maxCommandBytes : 0;
+  Arena.reserve(plan, 'commands', commandBytes, Math.ceil(capacity / SYSTEM_CHUNK_ROWS));
+  Runner.reserve(plan, parallelSystems, capacity, components.length);
+  Positions.reserve(plan, capacity);
+
+  Movement.reserve(plan, capacity, game.bounds);
+  NonFiniteRows.reserve(plan);
+  return plan.finish();
+}
+
+/** A new, empty buffer for a world, with all that its threads need to attach to it. */
+export async function createAttachment(schema: Schema, settings: Settings): Promise<Attachment> {
+  const layout = planLayout(schema, settings);
+  return { layout, module: await compileKernels(), memory: allocate(layout) };
+}

@@ -1,0 +1,61 @@
+// A world's options, checked and with their defaults filled in.
+import { checkInteger, refuse } from '../checks.ts';
+import { MAX_CAPACITY } from '../entities/handles.ts';
+import type { WorkerFactory } from '../platform/types.ts';
+import type { Params } from './game.ts';
+
+/** What `createWorld` takes. */
+export interface WorldOptions<P = Params> {
+  /** The most entities that can be alive at once, up to 4,194,304. The default is 100,000. */
+  capacity?: number;
+  /** Threads in all, counting the world's own. The default is 1. */
+  threads?: number;
+  /** Starts a worker whose script calls `serve(game)`. Needed for more threads if the game has parallel systems. */
+  worker?: WorkerFactory;
+  /** A 32-bit integer that decides every random number. The default is 1. */
+  seed?: number;
+  /** Passed to the game's `setup`. */
+  params?: P;
+  /** The most contacts in one tick. The default is 250,000 + 3 × `capacity`. */
+  maxContacts?: number;
+  /** The most pending events of one type. The default is 65,536 + `capacity`. */
+  maxEvents?: number;
+  /** The most that one system may queue in a tick, at 8 bytes a field. The default is 16 MiB + 128 × `capacity`. */
+  maxCommandBytes?: number;
+  /** How long to wait for a worker's share of a system before the world fails. The default is 10,000. */
+  timeoutMs?: number;
+}
+
+export type Settings = Required<Omit<WorldOptions, 'worker' | 'params'>>;
+
+export const WORLD_OPTION_KEYS = [
+  'capacity',
+  'threads',
+  'worker',
+  'seed',
+  'params',
+  'maxContacts',
+  'maxEvents',
+  'maxCommandBytes',
+  'timeoutMs',
+];
+export const MAX_THREADS = 64;
+
+export function settingsOf(options: WorldOptions<unknown>): Settings {
+  const whole = (name: keyof Settings, fallback: number, min: number, max: number): number =>
+    checkInteger(`"${name}"`, options[name] ?? fallback, min, max);
+  if (options.worker !== undefined && typeof options.worker !== 'function') {
+    refuse('"worker"', 'a function that returns a new Worker', options.worker);
+  }
+  const capacity = whole('capacity', 100_000, 1, MAX_CAPACITY);
+  const allPairs = (capacity * (capacity - 1)) / 2;
+  return {
+    capacity,
+    threads: whole('threads', 1, 1, MAX_THREADS),
+    seed: whole('seed', 1, -(2 ** 31), 2 ** 32 - 1) >>> 0,
+    maxContacts: Math.min(whole('maxContacts', 250_000 + 3 * capacity, 0, 2 ** 28), allPairs),
+    maxEvents: whole('maxEvents', 65_536 + capacity, 1, 2 ** 28),
+    maxCommandBytes: whole('maxCommandBytes', 2 ** 24 + 128 * capacity, 0, 2 ** 31),
+    timeoutMs: whole('timeoutMs', 10_000, 1, 2 ** 31),
+  };
+}

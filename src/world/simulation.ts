@@ -1,0 +1,187 @@
+// The engine behind a World: it owns the parts that only the world's own thread has, and runs the tick.
+import { Selector } from '../entities/filter.ts';
+import { Store } from '../entities/store.ts';
+import { ShoalError, wrapError } from '../errors.ts';
+import { MULBERRY_STEP, mulberryOutput } from '../math/random.ts';
+import { Pool } from '../scheduling/pool.ts';
+import { Movement } from '../space/movement.ts';
+import { NonFiniteRows } from '../space/non-finite.ts';
+import { systemFailure } from '../systems/runner.ts';
+import { collision, movement, type System, type UserSystem } from '../systems/system.ts';
+import { CommandReader } from './command-reader.ts';
+import { Edits } from './edits.ts';
+import type { Stage } from './stage.ts';
+import { World } from './world.ts';
+
+export class Simulation {
+  readonly world: World;
+  readonly store: Store;
+  readonly selector: Selector;
+  readonly pool: Pool;
+  readonly movement: Movement;
+  readonly edits: Edits;
+  readonly commands: CommandReader;
+  readonly nonFinite: NonFiniteRows;
+
+  tickNumber = 0;
+  seed: number;
+  randomState = 0;
+  paused = false;
+  params: unknown = {};
+  /** How long the last tick took. */
+  tickMs = 0;
+  /** True during a tick and during `setup`. */
+  busy = false;
+  private resetIsDue = false;
+  /** Why the world can step no more. */
+  private stopped: ShoalError | undefined;
+
+  /** `release` ends the workers, if this thread started them. */
+  constructor(
+    readonly stage: Stage,
+    private readonly release: () => Promise<void>,
+  ) {
+    const { heap, table, schema, settings } = stage;
+    this.seed = settings.seed;
+    this.store = new Store(heap, table);
+    this.selector = new Selector(heap, table);
+    this.pool = new Pool(stage.thread, settings.threads, settings.timeoutMs);
+    this.movement = new Movement(heap, this.store, this.selector, this.pool, schema.game.bounds);
+    this.edits = new Edits(this.store, this.movement);
+    this.commands = new CommandReader(stage, this.edits);
+    this.nonFinite = new NonFiniteRows(heap, table);
+    this.world = new World(this);
+  }
+
+  step(): void {
+    this.exclusively('step', this.tick);
+    if (this.resetIsDue) this.reset(this.params);
+  }
+
+  private readonly tick = (): void => {
+    const started = performance.now();
+    const { events, schema } = this.stage;
+    const { paused } = this;
+    events.beginTick(paused);
+    for (let index = 0; index < schema.systems.length; index++) {
+      const system = schema.systems[index];
+      if (system.kind !== 'built-in') this.runUserSystem(system as UserSystem, index, paused);
+      else this.runBuiltIn(system, index, paused);
+    }
+    events.endTick();
+    this.nonFinite.report();
+    this.tickNumber++;
+    this.tickMs = performance.now() - started;
+  };
+
+  private runBuiltIn(system: System, index: number, paused: boolean): void {
+    this.stage.events.openFor(index);
+    if (paused) return;
+    if (system === movement) this.movement.run(this.destroyRow);
+    else if (system === collision) this.store.allocator.finishPass(false);
+  }
+
+  private runUserSystem(system: UserSystem, index: number, paused: boolean): void {
+    if (paused && !system.whilePaused) return;
+    this.stage.events.openFor(index);
+    try {
+      if (system.when && !system.when(this.world)) return;
+      if (system.kind === 'serial') return system.run(this.world);
+    } catch (thrown) {
+      throw systemFailure(system.name, thrown);
+    }
+    const items = this.stage.runners.get(system)!.run(this.pool, this.tickNumber, this.seed);
+    try {
+      this.commands.apply(items);
+    } catch (thrown) {
+      throw systemFailure(system.name, thrown);
+    }
+  }
+
+  private readonly destroyRow = (row: number): void => {
+    if (this.stage.table.handles[row] !== 0) this.edits.destroy(row);
+  };
+
+  random(): number {
+    this.randomState = (this.randomState + MULBERRY_STEP) | 0;
+    return mulberryOutput(this.randomState);
+  }
+
+  /** Destroys every entity. With the index and the contacts gone too, all rows are free at once. */
+  clear(): void {
+    const { handles, rowCount } = this.stage.table;
+    for (let row = 0; row < rowCount; row++) if (handles[row] !== 0) this.store.destroy(row);
+    this.store.allocator.finishPass(false);
+  }
+
+  /** Starts over as a new world would. Asked for during a tick, it happens when the tick ends. */
+  reset(params: unknown): void {
+    this.params = params;
+    this.resetIsDue = this.busy;
+    if (this.busy) return;
+    this.exclusively('reset', () => {
+      this.wipe();
+      this.setUp();
+    });
+  }
+
+  /** Empties the world, and runs no `setup`. */
+  wipe(): void {
+    this.store.reset();
+    this.stage.resources.reset();
+    this.stage.events.reset();
+    this.tickNumber = this.commands.droppedSpawns = 0;
+    this.randomState = this.seed | 0;
+    this.paused = false;
+  }
+
+  private setUp(): void {
+    let result: unknown;
+    try {
+      result = this.stage.schema.game.setup?.(this.world, this.params as never);
+    } catch (thrown) {
+      throw thrown instanceof ShoalError ? thrown : wrapError('SYSTEM_FAILED', `the game's "setup" threw`, thrown);
+    }
+    this.resetIsDue = false;
+    if (result instanceof Promise) {
+      throw new ShoalError(
+        'INVALID_DEFINITION',
+        '"setup" cannot be async. Load what it needs first, and pass it as "params".',
+      );
+    }
+  }
+
+  /** Runs work that may leave the world half changed, so that a failure in it stops the world for good. */
+  exclusively(name: string, work: () => void): void {
+    this.checkRunning();
+    if (this.busy) throw new ShoalError('REENTRANT', `${name} cannot be called from a system or from setup.`);
+    this.busy = true;
+    try {
+      work();
+    } catch (thrown) {
+      throw this.fail(thrown instanceof ShoalError ? thrown : wrapError('WORKER_FAILED', 'the engine failed', thrown));
+    } finally {
+      this.busy = false;
+    }
+  }
+
+  private checkRunning(): void {
+    const { signals } = this.stage.thread;
+    if (!signals.running) this.stopped ??= signals.failure();
+    if (this.stopped) throw this.stopped;
+  }
+
+  /** Stops the world and ends its workers. Its state can still be read. */
+  fail(error: ShoalError): ShoalError {
+    this.stopped ??= this.stage.thread.signals.failure() ?? error;
+    this.stage.thread.signals.fail(error);
+    void this.release();
+    return this.stopped;
+  }
+
+  dispose(): Promise<void> {
+    this.stopped = new ShoalError('DISPOSED', 'this world has been disposed of.');
+    this.stage.thread.signals.stop();
+    return this.release();
+  }
+}

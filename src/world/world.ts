@@ -1,0 +1,274 @@
+// The public face of a simulation. Each method checks its arguments before it changes anything, then delegates.
+import { checkInteger, checkKeys, refuse } from '../checks.ts';
+import type { AnyComponent, Component, Part } from '../definitions/component.ts';
+import type { EventColumns, EventType, GameEvent } from '../definitions/event.ts';
+import type { Columns, Fields, ReadonlyColumn, SomeValues, Values } from '../definitions/fields.ts';
+import type { Resource, ResourceFields, ResourceValues } from '../definitions/resource.ts';
+import { QUERY_CLAUSES, type Query } from '../entities/filter.ts';
+import {
+  isProvisional,
+  MAX_CAPACITY,
+  NO_ENTITY,
+  type Entities,
+  type Entity,
+  type Row,
+  type Rows,
+} from '../entities/handles.ts';
+import type { Slot, Table } from '../entities/table.ts';
+import { describe, ShoalError } from '../errors.ts';
+import { Transform } from '../space/components.ts';
+import { positionValues, type Point } from '../systems/commands.ts';
+import { checkParts, writableSlot } from '../systems/parts.ts';
+import type { Edits } from './edits.ts';
+import { hashWorld } from './hash.ts';
+import type { Simulation } from './simulation.ts';
+
+/** A world's counts and times. */
+export interface WorldStats {
+  entities: number;
+  capacity: number;
+  /** In the latest collision pass. */
+  contacts: number;
+  tick: number;
+  threads: number;
+  /** How long the last tick took, in milliseconds. */
+  tickMs: number;
+  /** Queued spawns that found the world full. */
+  droppedSpawns: number;
+  /** The size of the world's buffer. The system commits only the pages that are used. */
+  bufferBytes: number;
+}
+
+/** Entities, their components and the clock. A world is synchronous, and belongs to the thread that made it. */
+export class World {
+  /** @internal */
+  readonly simulation: Simulation;
+  private readonly table: Table;
+  private readonly edits: Edits;
+
+  /** @internal */
+  constructor(simulation: Simulation) {
+    this.simulation = simulation;
+    this.table = simulation.stage.table;
+    this.edits = simulation.edits;
+  }
+
+  // Entities
+
+  /** How many entities are alive. */
+  get count(): number {
+    return this.simulation.store.allocator.live;
+  }
+
+  /** Makes an entity. Several parts for one component merge by field, the later winning. */
+  spawn(...parts: Part[]): Entity {
+    checkParts(this.table, parts);
+    this.edits.requireRoomFor(1);
+    return this.edits.spawn(parts, parts.length);
+  }
+
+  /** Makes `count` entities with the same parts, or none if they do not all fit. */
+  spawnMany(count: number, ...parts: Part[]): Entities {
+    checkParts(this.table, parts);
+    this.edits.requireRoomFor(checkInteger('count', count, 0, Number.MAX_SAFE_INTEGER));
+    const entities = new Uint32Array(count) as Entities;
+    for (let i = 0; i < count; i++) entities[i] = this.edits.spawn(parts, parts.length);
+    return entities;
+  }
+
+  /** Does nothing if the entity is already dead. */
+  destroy(entity: Entity): void {
+    const row = this.table.rowOf(entity);
+    if (row >= 0) this.edits.destroy(row);
+    else checkHandle(entity);
+  }
+
+  isAlive(entity: Entity): boolean {
+    return this.table.rowOf(entity) >= 0;
+  }
+
+  /** Destroys every entity. Resources, events and the tick count stay. */
+  clear(): void {
+    this.simulation.clear();
+  }
+
+  // Components
+
+  /** Gives the entity these components. One that it has is replaced, defaults and all. */
+  add(entity: Entity, ...parts: Part[]): void {
+    checkParts(this.table, parts);
+    this.edits.add(this.liveRow(entity), parts, parts.length);
+  }
+
+  /** Does nothing if the entity lacks the component. */
+  remove(entity: Entity, component: AnyComponent): void {
+    this.edits.remove(this.liveRow(entity), writableSlot(this.table, component));
+  }
+
+  /** False for a dead entity. */
+  has(entity: Entity, component: AnyComponent): boolean {
+    const slot = this.table.slotOf(component);
+    const row = this.table.rowOf(entity);
+    return row >= 0 && this.table.has(row, slot);
+  }
+
+  /** A plain copy of the component's fields. */
+  get<F extends Fields>(entity: Entity, component: Component<F>): Values<F> {
+    const slot = this.table.slotOf(component);
+    const row = this.rowWith(entity, slot);
+    const { names } = component.list;
+    const values: Record<string, number> = {};
+    for (let i = 0; i < names.length; i++) values[names[i]] = slot.arrays[i][row];
+    return values as Values<F>;
+  }
+
+  /** Writes some fields of a component that the entity has. */
+  set<F extends Fields>(entity: Entity, component: Component<F>, values: SomeValues<F>): void {
+    const slot = writableSlot(this.table, component);
+    this.edits.set(this.rowWith(entity, slot), slot, component.list.parse(values));
+  }
+
+  /** Sets the position in `Transform`, as a move that is neither swept nor interpolated. */
+  teleport(entity: Entity, to: Point): void {
+    this.edits.teleport(this.rowWith(entity, this.table.slotOf(Transform)), positionValues(to));
+  }
+
+  // Rows
+
+  /** The component's columns, to index by row. Writes are not checked, and rows without the component hold anything. */
+  columns<F extends Fields>(component: Component<F>): Columns<F> {
+    return this.table.slotOf(component).columns as Columns<F>;
+  }
+
+  /** Each row's bitmask of components, to read; see `maskBit`. It is 0 for a row with no entity. */
+  get masks(): ReadonlyColumn<Uint32Array> {
+    return this.table.masks;
+  }
+
+  /** A row has the component when `masks[offset + row] & bit` is not 0. */
+  maskBit(component: AnyComponent): { offset: number; bit: number } {
+    const { plane, bit } = this.table.slotOf(component);
+    return { offset: plane, bit };
+  }
+
+  /** The entity's row, or −1 if it is dead. */
+  rowOf(entity: Entity): Row {
+    return this.table.rowOf(entity);
+  }
+
+  /** The row's entity, or `NO_ENTITY` if it has none. */
+  entityAt(row: Row | number): Entity {
+    return this.table.handles[row] ?? NO_ENTITY;
+  }
+
+  /** The matching rows, ascending, in a new array: it is safe to spawn and destroy while looping over it. */
+  query(query: Query = {}): Rows {
+    checkKeys('a query', query, QUERY_CLAUSES);
+    for (const clause of QUERY_CLAUSES) {
+      if (!Array.isArray(query[clause] ?? [])) refuse(`"${clause}"`, 'an array of components', query[clause]);
+    }
+    return this.simulation.selector.borrow(query).slice() as Rows;
+  }
+
+  // Resources and events
+
+  /** A live view. Writes to its scalar fields are checked. */
+  resource<F extends ResourceFields>(resource: Resource<F>): ResourceValues<F> {
+    return this.simulation.stage.resources.slotOf(resource).writable as ResourceValues<F>;
+  }
+
+  /** Every system sees the event once, in this tick or the next. */
+  emit(event: GameEvent): void {
+    this.simulation.stage.events.logFor(event).append(event.values);
+  }
+
+  /** In a system, the events since its last turn. Between steps, those of the last tick. */
+  events<F extends Fields>(type: EventType<F>): EventColumns<F> {
+    return this.simulation.stage.events.logOf(type).read() as EventColumns<F>;
+  }
+
+  // Time
+
+  /** Runs whole ticks. If one fails, this throws, and so does every later call. */
+  step(ticks = 1): void {
+    checkInteger('ticks', ticks, 0, Number.MAX_SAFE_INTEGER);
+    for (let i = 0; i < ticks; i++) this.simulation.step();
+  }
+
+  /** How many ticks have ended. */
+  get tick(): number {
+    return this.simulation.tickNumber;
+  }
+
+  /** The length of a tick, in seconds. */
+  get dt(): number {
+    return this.simulation.stage.schema.dt;
+  }
+
+  /** While true, ticks run only the `whilePaused` systems. A change takes effect from the next tick. */
+  get paused(): boolean {
+    return this.simulation.paused;
+  }
+
+  set paused(paused: boolean) {
+    this.simulation.paused = typeof paused === 'boolean' ? paused : refuse('paused', 'true or false', paused);
+  }
+
+  /** The next number in [0, 1) from the world's seeded generator, mulberry32. */
+  random(): number {
+    return this.simulation.random();
+  }
+
+  /** Starts over as a new world would, `setup` included. Called from a system, it happens when the tick ends. */
+  reset(params: unknown = this.simulation.params): void {
+    this.simulation.reset(params);
+  }
+
+  // The whole world
+
+  /** A digest of the live entities' components and of the resources. It is the same at any thread count. */
+  hash(): string {
+    return hashWorld(this.simulation.stage);
+  }
+
+  stats(): WorldStats {
+    const { stage, tickMs, commands } = this.simulation;
+    return {
+      entities: this.count,
+      capacity: this.table.capacity,
+      contacts: 0,
+      tick: this.tick,
+      threads: stage.settings.threads,
+      tickMs,
+      droppedSpawns: commands.droppedSpawns,
+      bufferBytes: stage.heap.buffer.byteLength,
+    };
+  }
+
+  /** Ends the world's workers. It cannot step afterwards. */
+  dispose(): Promise<void> {
+    return this.simulation.dispose();
+  }
+
+  private liveRow(entity: Entity): Row {
+    const row = this.table.rowOf(entity);
+    if (row >= 0) return row;
+    checkHandle(entity);
+    const name = entity === NO_ENTITY ? 'NO_ENTITY' : `entity ${entity} (row ${entity % MAX_CAPACITY})`;
+    throw new ShoalError('DEAD_ENTITY', `${name} is not alive. Ask isAlive first.`);
+  }
+
+  private rowWith(entity: Entity, slot: Slot): Row {
+    const row = this.liveRow(entity);
+    if (this.table.has(row, slot)) return row;
+    throw new ShoalError(
+      'MISSING_COMPONENT',
+      `entity ${entity} has no ${slot.component.name}. Add it first, or ask has.`,
+    );
+  }
+}
+
+function checkHandle(entity: Entity): void {
+  if (typeof entity === 'number' && entity >>> 0 === entity && !isProvisional(entity)) return;
+  throw new ShoalError('INVALID_ARGUMENT', `${describe(entity)} is not an entity. If it is a row, pass entityAt(row).`);
+}
