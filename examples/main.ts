@@ -1,0 +1,13 @@
+// The site's entry: the stress page if the address names a `scene`, and otherwise the shooter.
+
+/** Whatever stops a page from starting is shown on it. */
+function explain(error: unknown): void {
+  console.error(error);
+  const message = document.createElement('p');
+  message.setAttribute('role', 'alert');
+  message.style.cssText = 'position:fixed;inset:0;margin:0;padding:10vh 10vw;background:#020611;white-space:pre-wrap';
+  message.textContent = `This page could not start.\n\n${error instanceof Error ? error.message : String(error)}`;
+  document.body.append(message);
+}
+
+import('./shooter/main.ts').catch(explain);

@@ -1,0 +1,2 @@
+// The shooter's page.
+export {};
