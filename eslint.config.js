@@ -6,7 +6,7 @@ import ts from 'typescript-eslint';
 const LAYERS = [
   ['math', 'platform', 'kernels', 'memory'],
   ['definitions', 'entities', 'messages', 'scheduling'],
-  ['space', 'hierarchy', 'collision', 'view', 'input'],
+  ['space', 'hierarchy', 'collision', 'view', 'input', 'replication'],
   ['systems', 'world', 'snapshot'],
   ['browser', 'net', 'profiler', 'vite'],
 ];

@@ -46,3 +46,7 @@ export type { BoxOptions, ColliderOptions, SphereOptions } from './collision/com
 
 // Hierarchy
 export { Child, Parent, WorldTransform } from './hierarchy/components.ts';
+
+// Networking
+export { Joined, Left, Owner, Replicated, senderField } from './replication/definitions.ts';
+export type { ReplicateOptions } from './replication/options.ts';

@@ -1,7 +1,9 @@
 // The definitions that every world has. Kernels expect these components in the first mask word, which holds 31.
 import { Collider, Solid } from '../collision/components.ts';
 import type { AnyComponent } from '../definitions/component.ts';
+import type { AnyEventType } from '../definitions/event.ts';
 import { Child, Parent, WorldTransform } from '../hierarchy/components.ts';
+import { Joined, Left, Owner, Replicated } from '../replication/definitions.ts';
 import { Confine, Static, Transform, Velocity } from '../space/components.ts';
 
 export const BUILT_IN_COMPONENTS: readonly AnyComponent[] = [
@@ -14,4 +16,8 @@ export const BUILT_IN_COMPONENTS: readonly AnyComponent[] = [
   Parent,
   Child,
   WorldTransform,
+  Replicated,
+  Owner,
 ];
+
+export const BUILT_IN_EVENTS: readonly AnyEventType[] = [Joined, Left];

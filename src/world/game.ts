@@ -3,6 +3,7 @@ import { checkKeys, refuse } from '../checks.ts';
 import type { AnyComponent } from '../definitions/component.ts';
 import type { AnyEventType } from '../definitions/event.ts';
 import type { Resource } from '../definitions/resource.ts';
+import { checkReplicate, type ReplicateOptions } from '../replication/options.ts';
 import { checkBounds, type Bounds } from '../space/bounds.ts';
 import type { System } from '../systems/system.ts';
 import type { World } from './world.ts';
@@ -24,6 +25,8 @@ export interface GameOptions<P = Params> {
   bounds?: Bounds;
   /** Ticks a second; 60 by default. */
   tickRate?: number;
+  /** What a server and its clients send each other. A local game ignores it. */
+  replicate?: ReplicateOptions;
 }
 
 /** A game, for `createWorld`, `play` and `serve`. */
@@ -42,7 +45,7 @@ const LIST_KINDS = {
   resources: ['resource'],
   events: ['event'],
 };
-const GAME_KEYS = [...Object.keys(LIST_KINDS), 'setup', 'dimensions', 'bounds', 'tickRate'];
+const GAME_KEYS = [...Object.keys(LIST_KINDS), 'setup', 'dimensions', 'bounds', 'tickRate', 'replicate'];
 
 /** Declares a game. Its module runs in workers, so it must not use the DOM or pixi. */
 export function defineGame<P = Params>(options: GameOptions<P>): Game<P> {
@@ -59,5 +62,6 @@ export function defineGame<P = Params>(options: GameOptions<P>): Game<P> {
   if (!(typeof tickRate === 'number' && tickRate >= 1 && tickRate <= 1000))
     refuse('"tickRate"', 'from 1 to 1,000', tickRate);
   if (bounds !== undefined) checkBounds(bounds);
+  if (options.replicate !== undefined) checkReplicate(options.replicate);
   return { ...options, kind: 'game', dimensions, tickRate };
 }

@@ -7,7 +7,7 @@ import type { Resource } from '../definitions/resource.ts';
 import { ShoalError } from '../errors.ts';
 import { orderSystems } from '../systems/order.ts';
 import { requiredBy, type ParallelSystem, type System, type UserSystem } from '../systems/system.ts';
-import { BUILT_IN_COMPONENTS } from './built-ins.ts';
+import { BUILT_IN_COMPONENTS, BUILT_IN_EVENTS } from './built-ins.ts';
 import type { AnyGame } from './game.ts';
 
 export interface Schema {
@@ -41,12 +41,17 @@ export function schemaOf(game: AnyGame): Schema {
     ...system.without,
     ...Object.values(system.lookup),
   ]);
+  const { components = [], resources = [], events = [], clientEvents = [] } = game.replicate ?? {};
   return {
     game,
     dt: 1 / game.tickRate,
-    components: checkNames('components', [...new Set([...BUILT_IN_COMPONENTS, ...(game.components ?? []), ...named])]),
-    resources: checkNames('resources', [...new Set(game.resources)]),
-    events: checkNames('events', [...new Set(game.events)]),
+    components: checkNames('components', [
+      ...new Set([...BUILT_IN_COMPONENTS, ...(game.components ?? []), ...named, ...components]),
+    ]),
+    resources: checkNames('resources', [...new Set([...(game.resources ?? []), ...resources])]),
+    events: checkNames('events', [
+      ...new Set([...(game.events ?? []), ...events, ...clientEvents, ...BUILT_IN_EVENTS]),
+    ]),
     systems,
     parallelSystems,
   };
