@@ -50,3 +50,7 @@ export { Child, Parent, WorldTransform } from './hierarchy/components.ts';
 // Networking
 export { Joined, Left, Owner, Replicated, senderField } from './replication/definitions.ts';
 export type { ReplicateOptions } from './replication/options.ts';
+
+// Math
+export { exp, pow } from './math/exponentials.ts';
+export { atan2, cos, sin, wrapAngle } from './math/trigonometry.ts';

@@ -8,3 +8,4 @@ export * from './entities/copy';
 export * from './entities/hash';
 export * from './entities/select';
 export { moveChunk } from './space/move';
+export { cos, sin } from './trigonometry';
