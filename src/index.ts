@@ -40,6 +40,10 @@ export type { World, WorldStats } from './world/world.ts';
 export type { Bounds } from './space/bounds.ts';
 export { Confine, Static, Transform, Velocity } from './space/components.ts';
 
+// Input
+export { Player, PlayerInput } from './input/components.ts';
+export type { Input, InputResult } from './input/input.ts';
+
 // Collision
 export { box, circle, Collider, Solid, sphere } from './collision/components.ts';
 export type { BoxOptions, ColliderOptions, SphereOptions } from './collision/components.ts';

@@ -4,6 +4,7 @@ import type { EventColumns, EventType } from '../definitions/event.ts';
 import type { Fields } from '../definitions/fields.ts';
 import type { ReadonlyResourceValues, Resource, ResourceFields } from '../definitions/resource.ts';
 import { NO_ENTITY, type Entity, type Row } from '../entities/handles.ts';
+import { buttonBit } from '../input/buttons.ts';
 import { SYSTEM_CHUNK_ROWS } from '../kernels/assembly/constants.ts';
 import { mix, unitFromHash } from '../math/random.ts';
 import type { Stage } from '../world/stage.ts';
@@ -74,6 +75,11 @@ export class Tick {
 
   worldZ(row: Row): number {
     return this.stage.positions.of(row, 2);
+  }
+
+  /** The bit of one of the game's `buttons`, to test against `buttons`, `pressed` and `released` of `PlayerInput`. */
+  button(name: string): number {
+    return buttonBit(this.stage.schema.game.buttons, name);
   }
 
   resource<F extends ResourceFields>(resource: Resource<F>): ReadonlyResourceValues<F> {

@@ -4,6 +4,7 @@ import type { AnyComponent } from '../definitions/component.ts';
 import type { AnyEventType } from '../definitions/event.ts';
 import { Child, Parent, WorldTransform } from '../hierarchy/components.ts';
 import { Joined, Left, Owner, Replicated } from '../replication/definitions.ts';
+import { Player, PlayerInput } from '../input/components.ts';
 import { Confine, Static, Transform, Velocity } from '../space/components.ts';
 
 export const BUILT_IN_COMPONENTS: readonly AnyComponent[] = [
@@ -16,6 +17,8 @@ export const BUILT_IN_COMPONENTS: readonly AnyComponent[] = [
   Parent,
   Child,
   WorldTransform,
+  PlayerInput,
+  Player,
   Replicated,
   Owner,
 ];

@@ -4,6 +4,7 @@ import type { AnyComponent } from '../definitions/component.ts';
 import type { AnyEventType } from '../definitions/event.ts';
 import type { Resource } from '../definitions/resource.ts';
 import { checkReplicate, type ReplicateOptions } from '../replication/options.ts';
+import { checkButtons } from '../input/buttons.ts';
 import { checkBounds, type Bounds } from '../space/bounds.ts';
 import type { System } from '../systems/system.ts';
 import type { World } from './world.ts';
@@ -25,6 +26,8 @@ export interface GameOptions<P = Params> {
   bounds?: Bounds;
   /** Ticks a second; 60 by default. */
   tickRate?: number;
+  /** Up to 32 names. The first is bit 0 of an input's `buttons`, and so on. */
+  buttons?: readonly string[];
   /** What a server and its clients send each other. A local game ignores it. */
   replicate?: ReplicateOptions;
 }
@@ -45,7 +48,7 @@ const LIST_KINDS = {
   resources: ['resource'],
   events: ['event'],
 };
-const GAME_KEYS = [...Object.keys(LIST_KINDS), 'setup', 'dimensions', 'bounds', 'tickRate', 'replicate'];
+const GAME_KEYS = [...Object.keys(LIST_KINDS), 'setup', 'dimensions', 'bounds', 'tickRate', 'buttons', 'replicate'];
 
 /** Declares a game. Its module runs in workers, so it must not use the DOM or pixi. */
 export function defineGame<P = Params>(options: GameOptions<P>): Game<P> {
@@ -61,6 +64,7 @@ export function defineGame<P = Params>(options: GameOptions<P>): Game<P> {
   if (dimensions !== 2 && dimensions !== 3) refuse('"dimensions"', '2 or 3', dimensions);
   if (!(typeof tickRate === 'number' && tickRate >= 1 && tickRate <= 1000))
     refuse('"tickRate"', 'from 1 to 1,000', tickRate);
+  checkButtons(options.buttons ?? []);
   if (bounds !== undefined) checkBounds(bounds);
   if (options.replicate !== undefined) checkReplicate(options.replicate);
   return { ...options, kind: 'game', dimensions, tickRate };

@@ -76,6 +76,7 @@ export function fingerprintOf({ game, components, resources, events, systems }: 
     ),
     ...events.map(({ name, list }) => `event "${name}" (${list.signature()})`),
     `setting of ${game.dimensions} dimensions at ${game.tickRate} ticks a second`,
+    `buttons ${JSON.stringify(game.buttons ?? [])}`,
     `bounds ${JSON.stringify(game.bounds ?? null)}`,
   ];
 }

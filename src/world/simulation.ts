@@ -2,6 +2,7 @@
 import { Selector } from '../entities/filter.ts';
 import { Store } from '../entities/store.ts';
 import { ShoalError, wrapError } from '../errors.ts';
+import { Inputs } from '../input/inputs.ts';
 import { MULBERRY_STEP, mulberryOutput } from '../math/random.ts';
 import { Pool } from '../scheduling/pool.ts';
 import { Movement } from '../space/movement.ts';
@@ -20,6 +21,7 @@ export class Simulation {
   readonly pool: Pool;
   readonly movement: Movement;
   readonly edits: Edits;
+  readonly inputs: Inputs;
   readonly commands: CommandReader;
   readonly nonFinite: NonFiniteRows;
 
@@ -48,6 +50,7 @@ export class Simulation {
     this.pool = new Pool(stage.thread, settings.threads, settings.timeoutMs);
     this.movement = new Movement(heap, this.store, this.selector, this.pool, schema.game.bounds);
     this.edits = new Edits(this.store, this.movement);
+    this.inputs = new Inputs(table, this.selector, schema.dt, schema.game.bounds);
     this.commands = new CommandReader(stage, this.edits);
     this.nonFinite = new NonFiniteRows(heap, table);
     this.world = new World(this);
@@ -63,6 +66,7 @@ export class Simulation {
     const { events, schema } = this.stage;
     const { paused } = this;
     events.beginTick(paused);
+    this.inputs.run(paused);
     for (let index = 0; index < schema.systems.length; index++) {
       const system = schema.systems[index];
       if (system.kind !== 'built-in') this.runUserSystem(system as UserSystem, index, paused);
@@ -130,6 +134,7 @@ export class Simulation {
     this.store.reset();
     this.stage.resources.reset();
     this.stage.events.reset();
+    this.inputs.reset();
     this.tickNumber = this.commands.droppedSpawns = 0;
     this.randomState = this.seed | 0;
     this.paused = false;

@@ -16,6 +16,9 @@ import {
 } from '../entities/handles.ts';
 import type { Slot, Table } from '../entities/table.ts';
 import { describe, ShoalError } from '../errors.ts';
+import { buttonBit } from '../input/buttons.ts';
+import { MAX_SLOTS, PlayerInput } from '../input/components.ts';
+import type { Input, InputResult } from '../input/input.ts';
 import { Transform } from '../space/components.ts';
 import { positionValues, type Point } from '../systems/commands.ts';
 import { checkParts, writableSlot } from '../systems/parts.ts';
@@ -185,6 +188,24 @@ export class World {
   /** In a system, the events since its last turn. Between steps, those of the last tick. */
   events<F extends Fields>(type: EventType<F>): EventColumns<F> {
     return this.simulation.stage.events.logOf(type).read() as EventColumns<F>;
+  }
+
+  // Input
+
+  /** Queues an input for one entity with `PlayerInput`. Each tick applies one. */
+  input(player: Entity, input: Input): InputResult {
+    this.rowWith(player, this.table.slotOf(PlayerInput));
+    return this.simulation.inputs.offer(player, input);
+  }
+
+  /** Queues an input for whichever entities have this `PlayerInput.slot` when it applies, as a page's `controls` do. */
+  inputToSlot(slot: number, input: Input): InputResult {
+    return this.simulation.inputs.offer(checkInteger('the slot', slot, 0, MAX_SLOTS - 1), input);
+  }
+
+  /** The bit of one of the game's `buttons`, to test against `buttons`, `pressed` and `released` of `PlayerInput`. */
+  button(name: string): number {
+    return buttonBit(this.simulation.stage.schema.game.buttons, name);
   }
 
   // Time
