@@ -10,7 +10,7 @@ export {
   type GameEvent,
 } from './definitions/event.ts';
 export { bitsField, entityField, intField } from './definitions/fields.ts';
-export type { Columns, Field, Fields, ReadonlyColumns, SomeValues, Values } from './definitions/fields.ts';
+export type { Columns, Field, Fields, NamedField, ReadonlyColumns, SomeValues, Values } from './definitions/fields.ts';
 export {
   arrayField,
   defineResource,
@@ -58,3 +58,7 @@ export type { ReplicateOptions } from './replication/options.ts';
 // Math
 export { exp, pow } from './math/exponentials.ts';
 export { atan2, cos, sin, wrapAngle } from './math/trigonometry.ts';
+
+// View
+export { Animation, Camera, ScreenTransform, ScrollingBackground, Sprite } from './view/components.ts';
+export { frameId, type Frame, type Frames } from './view/frames.ts';

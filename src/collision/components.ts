@@ -1,6 +1,6 @@
 import { checkFinite, checkKeys, refuse } from '../checks.ts';
 import { defineComponent, type Part } from '../definitions/component.ts';
-import { between, floatField, NOT_NEGATIVE, type Field, type FieldRule } from '../definitions/fields.ts';
+import { between, flagField, floatField, NOT_NEGATIVE, type Field, type FieldRule } from '../definitions/fields.ts';
 import { ShoalError } from '../errors.ts';
 
 export const ALL_LAYERS = 0xffff;
@@ -13,7 +13,7 @@ export const LAYER_SET: FieldRule = {
 
 const size = floatField(0, NOT_NEGATIVE);
 const layers = (initial: number): Field<'bits'> => ({ kind: 'bits', initial, rule: LAYER_SET });
-const flag: Field<'int'> = { kind: 'int', initial: 0, rule: between(0, 1) };
+const flag = flagField();
 
 /** A shape that collides: a sphere if its `radius` is above 0, else a box. Make one with `box`, `sphere` or `circle`. */
 export const Collider = defineComponent('Collider', {

@@ -14,6 +14,12 @@ export interface Field<Kind extends FieldKind = FieldKind> {
   readonly rule?: FieldRule;
 }
 
+/** An integer field of a built-in component that can also be given by name. It reads back as a number. */
+export interface NamedField<Name extends string> extends Field<'int'> {
+  /** The number that a name stands for. */
+  readonly numberOf: (name: Name) => number;
+}
+
 export interface FieldRule {
   expected: string;
   accepts(value: number): boolean;
@@ -27,7 +33,8 @@ export type ValueOf<F> = F extends Field<'entity'> ? Entity : number;
 /** A value for each field. */
 export type Values<F> = { -readonly [K in keyof F]: ValueOf<F[K]> };
 /** Values for some fields. An integer field also takes a boolean, as 0 or 1. */
-export type SomeValues<F> = { readonly [K in keyof F]?: ValueOf<F[K]> | (F[K] extends Field<'int'> ? boolean : never) };
+export type SomeValues<F> = { readonly [K in keyof F]?: ValueOf<F[K]> | OtherFormOf<F[K]> };
+type OtherFormOf<F> = F extends NamedField<infer Name> ? Name : F extends Field<'int'> ? boolean : never;
 
 type ColumnOf<F> =
   F extends Field<'entity'>
@@ -78,6 +85,16 @@ export function between(min: number, max: number): FieldRule {
   return { expected: `from ${min} to ${max}`, accepts: (value) => value >= min && value <= max };
 }
 
+export function flagField(initial = false): Field<'int'> {
+  return { kind: 'int', initial: Number(initial), rule: between(0, 1) };
+}
+
+/** A field that holds the index of one of these names. The first is its default. */
+export function choiceField<const Name extends string>(names: readonly Name[]): NamedField<Name> {
+  const rule = { ...between(0, names.length - 1), expected: `one of "${names.join('", "')}"` };
+  return { kind: 'int', initial: 0, rule, numberOf: (name) => names.indexOf(name) };
+}
+
 export function checkName(what: string, name: unknown): string {
   if (typeof name === 'string' && name !== '') return name;
   throw new ShoalError('INVALID_DEFINITION', `${what} needs a name, but was given ${describe(name)}.`);
@@ -91,6 +108,7 @@ export class FieldList {
   /** NaN for each field. No field can hold NaN, so it stands for "not given". */
   private readonly blank: number[] = [];
   private readonly rules: (FieldRule | undefined)[] = [];
+  private readonly namers: (NamedField<string>['numberOf'] | undefined)[] = [];
   private readonly indexes = new Map<string, number>();
 
   constructor(
@@ -112,6 +130,7 @@ export class FieldList {
       this.indexes.set(name, index);
       this.kinds.push(field.kind);
       this.rules.push(field.rule);
+      this.namers.push((field as NamedField<string>).numberOf);
       this.blank.push(NaN);
       this.defaults.push(this.check(index, field.initial));
     }
@@ -125,7 +144,8 @@ export class FieldList {
   }
 
   /** Returns the value as a number, or throws if the field cannot hold it. */
-  check(index: number, value: unknown): number {
+  check(index: number, given: unknown): number {
+    let value = typeof given === 'string' ? this.namers[index]?.(given) : given;
     const kind = this.kinds[index];
     if (kind === 'int' && typeof value === 'boolean') value = Number(value);
     const fits = kind === 'float' ? isFloat32(value) : typeof value === 'number' && KIND_RULES[kind].accepts(value);
@@ -133,7 +153,7 @@ export class FieldList {
     if (fits && (rule === undefined || rule.accepts(value as number))) return value as number;
     const expected = (fits && rule ? rule : KIND_RULES[kind]).expected;
     const field = `${this.owner}.${this.names[index]}`;
-    throw new ShoalError('INVALID_VALUE', `${field} must be ${expected}, but is ${describe(value)}.`);
+    throw new ShoalError('INVALID_VALUE', `${field} must be ${expected}, but is ${describe(given)}.`);
   }
 
   /** Checks some values and lists them in field order, with NaN for those not given. */

@@ -6,6 +6,7 @@ import { Child, Parent, WorldTransform } from '../hierarchy/components.ts';
 import { Joined, Left, Owner, Replicated } from '../replication/definitions.ts';
 import { Player, PlayerInput } from '../input/components.ts';
 import { Confine, Static, Transform, Velocity } from '../space/components.ts';
+import { Animation, Camera, ScreenTransform, ScrollingBackground, Sprite } from '../view/components.ts';
 
 export const BUILT_IN_COMPONENTS: readonly AnyComponent[] = [
   Transform,
@@ -17,6 +18,11 @@ export const BUILT_IN_COMPONENTS: readonly AnyComponent[] = [
   Parent,
   Child,
   WorldTransform,
+  Sprite,
+  Animation,
+  Camera,
+  ScreenTransform,
+  ScrollingBackground,
   PlayerInput,
   Player,
   Replicated,

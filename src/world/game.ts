@@ -7,6 +7,7 @@ import { checkReplicate, type ReplicateOptions } from '../replication/options.ts
 import { checkButtons } from '../input/buttons.ts';
 import { checkBounds, type Bounds } from '../space/bounds.ts';
 import type { System } from '../systems/system.ts';
+import { checkFrames, type Frames } from '../view/frames.ts';
 import type { World } from './world.ts';
 
 /** What `setup` is given: plain data, since it may cross to a worker. */
@@ -26,6 +27,8 @@ export interface GameOptions<P = Params> {
   bounds?: Bounds;
   /** Ticks a second; 60 by default. */
   tickRate?: number;
+  /** The pictures that sprites can show, by name, with their sizes. */
+  frames?: Frames;
   /** Up to 32 names. The first is bit 0 of an input's `buttons`, and so on. */
   buttons?: readonly string[];
   /** What a server and its clients send each other. A local game ignores it. */
@@ -48,7 +51,16 @@ const LIST_KINDS = {
   resources: ['resource'],
   events: ['event'],
 };
-const GAME_KEYS = [...Object.keys(LIST_KINDS), 'setup', 'dimensions', 'bounds', 'tickRate', 'buttons', 'replicate'];
+const GAME_KEYS = [
+  ...Object.keys(LIST_KINDS),
+  'setup',
+  'dimensions',
+  'bounds',
+  'tickRate',
+  'frames',
+  'buttons',
+  'replicate',
+];
 
 /** Declares a game. Its module runs in workers, so it must not use the DOM or pixi. */
 export function defineGame<P = Params>(options: GameOptions<P>): Game<P> {
@@ -67,5 +79,6 @@ export function defineGame<P = Params>(options: GameOptions<P>): Game<P> {
   checkButtons(options.buttons ?? []);
   if (bounds !== undefined) checkBounds(bounds);
   if (options.replicate !== undefined) checkReplicate(options.replicate);
+  if (options.frames !== undefined) checkFrames(options.frames);
   return { ...options, kind: 'game', dimensions, tickRate };
 }

@@ -77,6 +77,9 @@ export function fingerprintOf({ game, components, resources, events, systems }: 
     ...events.map(({ name, list }) => `event "${name}" (${list.signature()})`),
     `setting of ${game.dimensions} dimensions at ${game.tickRate} ticks a second`,
     `buttons ${JSON.stringify(game.buttons ?? [])}`,
+    ...Object.entries(game.frames ?? {}).map(
+      ([name, { width, height, count = 1 }]) => `frame "${name}" (${count} of ${width} × ${height})`,
+    ),
     `bounds ${JSON.stringify(game.bounds ?? null)}`,
   ];
 }
