@@ -7,6 +7,8 @@ const installed = new URL('node_modules/.package-lock.json', root);
 
 if (!existsSync(installed) || statSync(installed).mtimeMs < statSync(new URL('package-lock.json', root)).mtimeMs) {
   // The flags keep an install from a git URL, which sets its own options, from skipping the build tools.
-  execSync('npm ci --include=dev --ignore-scripts --no-audit --no-fund', { cwd: root, stdio: 'inherit' });
+  // npm's report goes to stderr, since `npm pack` prints the tarball's name on stdout.
+  const command = 'npm ci --include=dev --ignore-scripts --no-audit --no-fund --no-dry-run';
+  execSync(command, { cwd: root, stdio: ['inherit', process.stderr, 'inherit'] });
 }
 await import('./build-kernels.js');
