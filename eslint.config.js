@@ -7,7 +7,7 @@ const LAYERS = [
   ['math', 'platform', 'kernels', 'memory'],
   ['definitions', 'entities', 'messages', 'scheduling'],
   ['space', 'hierarchy', 'collision', 'view', 'input', 'replication'],
-  ['systems', 'world', 'snapshot'],
+  ['systems', 'check', 'world', 'snapshot'],
   ['browser', 'net', 'profiler', 'vite'],
 ];
 const PAGE_FOLDERS = ['browser', 'profiler'];

@@ -1,6 +1,7 @@
 /** What went wrong, in a form that programs can test. Codes never change; later releases may add more. */
 export type ErrorCode =
   | 'CAPACITY'
+  | 'CHECK_FAILED'
   | 'COMMAND_LIMIT'
   | 'CONTACT_LIMIT'
   | 'DEAD_ENTITY'

@@ -36,6 +36,11 @@ export class Arena {
     return this.pagesTaken[0] === 0;
   }
 
+  /** How many numbers the pages hold in all. */
+  get capacity(): number {
+    return this.numbers.length;
+  }
+
   /** Frees every page. The lead calls it before a phase. */
   clear(): void {
     this.pagesTaken[0] = 0;

@@ -16,11 +16,11 @@ import { Transform } from '../space/components.ts';
 import type { Stage } from '../world/stage.ts';
 import { requiredBy, type ParallelSystem } from './system.ts';
 
-const LIMIT_CODES = ['COMMAND_LIMIT', 'EVENT_LIMIT', 'CONTACT_LIMIT'];
+const KEPT_CODES = ['CHECK_FAILED', 'COMMAND_LIMIT', 'EVENT_LIMIT', 'CONTACT_LIMIT'];
 
-/** What to throw when a system has thrown. An exceeded limit keeps its own code. */
+/** What to throw when a system has thrown. An exceeded limit or a failed check keeps its own code. */
 export function systemFailure(name: string, thrown: unknown): ShoalError {
-  if (thrown instanceof ShoalError && LIMIT_CODES.includes(thrown.code)) return thrown;
+  if (thrown instanceof ShoalError && KEPT_CODES.includes(thrown.code)) return thrown;
   return wrapError('SYSTEM_FAILED', `the system "${name}" threw`, thrown);
 }
 

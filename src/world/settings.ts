@@ -24,6 +24,8 @@ export interface WorldOptions<P = Params> {
   maxCommandBytes?: number;
   /** How long to wait for a worker's share of a system before the world fails. The default is 10,000. */
   timeoutMs?: number;
+  /** Runs slowly, and fails with `CHECK_FAILED` at the first system that breaks a rule which threads depend on. */
+  check?: boolean;
 }
 
 export type Settings = Required<Omit<WorldOptions, 'worker' | 'params'>>;
@@ -38,6 +40,7 @@ export const WORLD_OPTION_KEYS = [
   'maxEvents',
   'maxCommandBytes',
   'timeoutMs',
+  'check',
 ];
 export const MAX_THREADS = 64;
 
@@ -47,6 +50,8 @@ export function settingsOf(options: WorldOptions<unknown>): Settings {
   if (options.worker !== undefined && typeof options.worker !== 'function') {
     refuse('"worker"', 'a function that returns a new Worker', options.worker);
   }
+  const { check = false } = options;
+  if (typeof check !== 'boolean') refuse('"check"', 'true or false', check);
   const capacity = whole('capacity', 100_000, 1, MAX_CAPACITY);
   const allPairs = (capacity * (capacity - 1)) / 2;
   return {
@@ -57,5 +62,6 @@ export function settingsOf(options: WorldOptions<unknown>): Settings {
     maxEvents: whole('maxEvents', 65_536 + capacity, 1, 2 ** 28),
     maxCommandBytes: whole('maxCommandBytes', 2 ** 24 + 128 * capacity, 0, 2 ** 31),
     timeoutMs: whole('timeoutMs', 10_000, 1, 2 ** 31),
+    check,
   };
 }

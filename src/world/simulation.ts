@@ -1,4 +1,5 @@
 // The engine behind a World: it owns the parts that only the world's own thread has, and runs the tick.
+import { SerialChecker } from '../check/serial-checker.ts';
 import { Selector } from '../entities/filter.ts';
 import { Store } from '../entities/store.ts';
 import { ShoalError, wrapError } from '../errors.ts';
@@ -34,6 +35,7 @@ export class Simulation {
   tickMs = 0;
   /** True during a tick and during `setup`. */
   busy = false;
+  private readonly checker: SerialChecker | undefined;
   private resetIsDue = false;
   /** Why the world can step no more. */
   private stopped: ShoalError | undefined;
@@ -53,6 +55,7 @@ export class Simulation {
     this.inputs = new Inputs(table, this.selector, schema.dt, schema.game.bounds);
     this.commands = new CommandReader(stage, this.edits);
     this.nonFinite = new NonFiniteRows(heap, table);
+    this.checker = settings.check ? new SerialChecker(this.store) : undefined;
     this.world = new World(this);
   }
 
@@ -90,7 +93,7 @@ export class Simulation {
     this.stage.events.openFor(index);
     try {
       if (system.when && !system.when(this.world)) return;
-      if (system.kind === 'serial') return system.run(this.world);
+      if (system.kind === 'serial') return this.checker ? this.checker.run(system, this.world) : system.run(this.world);
     } catch (thrown) {
       throw systemFailure(system.name, thrown);
     }

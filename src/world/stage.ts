@@ -1,4 +1,6 @@
 // What every thread of a world builds on its heap, so that it can take its share of any system.
+import { CheckedTick, HeldArena } from '../check/checked-tick.ts';
+import { checked } from '../check/race-checker.ts';
 import { Table } from '../entities/table.ts';
 import { formatCount, ShoalError } from '../errors.ts';
 import { Arena } from '../memory/arena.ts';
@@ -9,7 +11,7 @@ import { WorkerThread } from '../scheduling/worker-thread.ts';
 import { Commands } from '../systems/commands.ts';
 import { Positions } from '../systems/positions.ts';
 import { Runner } from '../systems/runner.ts';
-import type { System } from '../systems/system.ts';
+import type { ParallelSystem, System } from '../systems/system.ts';
 import { Tick } from '../systems/tick.ts';
 import type { Schema } from './schema.ts';
 import type { Settings } from './settings.ts';
@@ -36,14 +38,19 @@ export class Stage {
     this.events = new Events(heap, schema.events, schema.systems.length, settings.maxEvents);
     this.positions = new Positions(heap, this.table, schema.game.dimensions);
     this.freezeJob = this.thread.register({ name: 'copy positions', run: (item) => this.positions.freeze(item) });
-    this.commandArena = new Arena(heap, 'commands', () => {
+    this.commandArena = new (settings.check ? HeldArena : Arena)(heap, 'commands', () => {
       throw new ShoalError(
         'COMMAND_LIMIT',
         `a system queued more than ${formatCount(settings.maxCommandBytes)} bytes of commands in one tick. ` +
           'Raise "maxCommandBytes" in createWorld or play.',
       );
     });
-    this.tick = new Tick(this, new Commands(this.commandArena, this.table, this.resources, this.events));
-    this.runners = new Map(schema.parallelSystems.map((system) => [system, new Runner(this, system)]));
+    this.tick = new (settings.check ? CheckedTick : Tick)(
+      this,
+      new Commands(this.commandArena, this.table, this.resources, this.events),
+    );
+    const runnerOf = (system: ParallelSystem): Runner =>
+      new Runner(this, settings.check ? checked(system, this.table, this.commandArena as HeldArena) : system);
+    this.runners = new Map(schema.parallelSystems.map((system) => [system, runnerOf(system)]));
   }
 }
