@@ -2,7 +2,8 @@
 // A job's results must depend only on its work items, never on which thread ran them or in what order.
 import { canBlock } from '#platform';
 import { formatCount, ShoalError } from '../errors.ts';
-import { ARGUMENTS, HELPERS_ASLEEP, ITEM_COUNT, JOB, LEAD_ASLEEP, UNCLAIMED, UNFINISHED } from './signals.ts';
+import { ARGUMENTS, HELPERS_ASLEEP, ITEM_COUNT, JOB, LEAD_ASLEEP, TIMED, UNCLAIMED, UNFINISHED } from './signals.ts';
+import { Timeline, type TickProfile } from './timeline.ts';
 import { SPIN_MS, SPINS_PER_CLOCK, type KernelName, type WorkerThread } from './worker-thread.ts';
 
 /** A sleeping lead wakes this often to look at the clock and the abort word. */
@@ -11,6 +12,8 @@ const NAP_MS = 50;
 export class Pool {
   /** While true, every phase runs inline. Set it around work too small to repay a fork. */
   inline = false;
+  /** Present only during `profile`. */
+  timeline: Timeline | undefined;
   private readonly kernelJobs: Record<string, number>;
   private readonly mayBlock = canBlock();
 
@@ -28,12 +31,35 @@ export class Pool {
   }
 
   run(job: number, items: number, a = 0, b = 0, c = 0): void {
+    const { name, run } = this.thread.jobs[job];
+    this.timeline?.beginPhase();
     if (items < 2 || this.threads === 1 || this.inline) {
-      const { run } = this.thread.jobs[job];
       for (let item = 0; item < items; item++) run(item, a, b, c);
-      return;
+      this.timeline?.endInlinePhase(name, items);
+    } else {
+      this.fork(job, items, a, b, c);
+      this.thread.drain();
+      this.join(job);
+      this.timeline?.endForkedPhase(name);
     }
+  }
+
+  /** Records `runTick`, which names its steps through `timeline`. */
+  profile(tick: number, runTick: () => void): TickProfile {
+    const outer = this.timeline;
+    const timeline = (this.timeline = new Timeline(this.thread.stopwatch, this.threads));
+    try {
+      timeline.beginSystem('(input)');
+      runTick();
+      return timeline.finish(tick);
+    } finally {
+      this.timeline = outer;
+    }
+  }
+
+  private fork(job: number, items: number, a: number, b: number, c: number): void {
     const { words } = this.thread.signals;
+    words[TIMED] = this.timeline ? 1 : 0;
     words[JOB] = job;
     words[ITEM_COUNT] = items;
     words[ARGUMENTS] = a;
@@ -42,8 +68,6 @@ export class Pool {
     Atomics.store(words, UNFINISHED, items);
     Atomics.store(words, UNCLAIMED, items);
     if (Atomics.load(words, HELPERS_ASLEEP) > 0) Atomics.notify(words, UNCLAIMED, items - 1);
-    this.thread.drain();
-    this.join(job);
   }
 
   private join(job: number): void {

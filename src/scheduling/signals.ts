@@ -11,6 +11,8 @@ export const UNCLAIMED = 0;
 export const JOB = 1;
 export const ITEM_COUNT = 2;
 export const ARGUMENTS = 3;
+/** 1 if threads are to time their shares of the phase. */
+export const TIMED = 6;
 export const UNFINISHED = 16;
 export const LEAD_ASLEEP = 17;
 export const HELPERS_ASLEEP = 32;

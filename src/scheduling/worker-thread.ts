@@ -3,7 +3,18 @@
 import { ShoalError, wrapError } from '../errors.ts';
 import type { Kernels } from '../kernels/compiled.ts';
 import type { Heap } from '../memory/heap.ts';
-import { ARGUMENTS, HELPERS_ASLEEP, ITEM_COUNT, JOB, LEAD_ASLEEP, Signals, UNCLAIMED, UNFINISHED } from './signals.ts';
+import {
+  ARGUMENTS,
+  HELPERS_ASLEEP,
+  ITEM_COUNT,
+  JOB,
+  LEAD_ASLEEP,
+  Signals,
+  TIMED,
+  UNCLAIMED,
+  UNFINISHED,
+} from './signals.ts';
+import { Stopwatch } from './stopwatch.ts';
 
 export interface Job {
   readonly name: string;
@@ -20,10 +31,12 @@ export const SPINS_PER_CLOCK = 512;
 
 export class WorkerThread {
   readonly signals: Signals;
+  readonly stopwatch: Stopwatch;
   readonly jobs: Job[];
 
   constructor(heap: Heap) {
     this.signals = new Signals(heap);
+    this.stopwatch = new Stopwatch(heap);
     this.jobs = Object.entries(heap.kernels).map(([name, run]) => ({ name, run: run as Job['run'] }));
   }
 
@@ -41,7 +54,10 @@ export class WorkerThread {
     const { words } = this.signals;
     for (let left = Atomics.sub(words, UNCLAIMED, 1); left > 0; left = Atomics.sub(words, UNCLAIMED, 1)) {
       const job = this.jobs[words[JOB]];
+      const timed = words[TIMED] === 1;
+      if (timed) this.stopwatch.beginItem();
       job.run(words[ITEM_COUNT] - left, words[ARGUMENTS], words[ARGUMENTS + 1], words[ARGUMENTS + 2]);
+      if (timed) this.stopwatch.endItem();
       const wasLast = Atomics.sub(words, UNFINISHED, 1) === 1;
       if (wasLast && Atomics.load(words, LEAD_ASLEEP) === 1) Atomics.notify(words, UNFINISHED);
     }

@@ -9,6 +9,7 @@ import { allocate, LayoutPlan, type Layout } from '../memory/layout.ts';
 import { Events } from '../messages/events.ts';
 import { Resources } from '../messages/resources.ts';
 import { Signals } from '../scheduling/signals.ts';
+import { Stopwatch } from '../scheduling/stopwatch.ts';
 import { Movement } from '../space/movement.ts';
 import { NonFiniteRows } from '../space/non-finite.ts';
 import { Positions } from '../systems/positions.ts';
@@ -24,6 +25,7 @@ export function planLayout(schema: Schema, settings: Settings): Layout {
   plan.constant('game.dt', schema.dt);
 
   Signals.reserve(plan);
+  Stopwatch.reserve(plan, settings.threads);
   Table.reserve(plan, components, capacity);
   RowAllocator.reserve(plan, capacity);
   Selector.reserve(plan, capacity, components.length);

@@ -72,9 +72,11 @@ export class Simulation {
     this.inputs.run(paused);
     for (let index = 0; index < schema.systems.length; index++) {
       const system = schema.systems[index];
+      this.pool.timeline?.beginSystem(system.name);
       if (system.kind !== 'built-in') this.runUserSystem(system as UserSystem, index, paused);
       else this.runBuiltIn(system, index, paused);
     }
+    this.pool.timeline?.beginSystem('(end of tick)');
     events.endTick();
     this.nonFinite.report();
     this.tickNumber++;

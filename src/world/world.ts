@@ -19,6 +19,7 @@ import { describe, ShoalError } from '../errors.ts';
 import { buttonBit } from '../input/buttons.ts';
 import { MAX_SLOTS, PlayerInput } from '../input/components.ts';
 import type { Input, InputResult } from '../input/input.ts';
+import type { TickProfile } from '../scheduling/timeline.ts';
 import { Transform } from '../space/components.ts';
 import { positionValues, type Point } from '../systems/commands.ts';
 import { checkParts, writableSlot } from '../systems/parts.ts';
@@ -214,6 +215,11 @@ export class World {
   step(ticks = 1): void {
     checkInteger('ticks', ticks, 0, Number.MAX_SAFE_INTEGER);
     for (let i = 0; i < ticks; i++) this.simulation.step();
+  }
+
+  /** Runs one tick, as `step` does, and says where its time went. Other ticks pay nothing for this. */
+  profile(): TickProfile {
+    return this.simulation.pool.profile(this.tick, () => this.simulation.step());
   }
 
   /** How many ticks have ended. */
