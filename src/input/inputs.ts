@@ -3,7 +3,8 @@
 import type { Selector } from '../entities/filter.ts';
 import type { Table } from '../entities/table.ts';
 import type { Bounds } from '../space/bounds.ts';
-import { MAX_SLOTS, PlayerInput } from './components.ts';
+import { Transform } from '../space/components.ts';
+import { MAX_SLOTS, Player, PlayerInput } from './components.ts';
 import { checkInput, isNewer, type CheckedInput, type Input, type InputResult } from './input.ts';
 import { Mover } from './mover.ts';
 
@@ -64,6 +65,19 @@ export class Inputs {
   /** The sequence for a source that has none of its own, such as a keyboard. */
   nextSequence(target: number): number {
     return ((this.queues.get(target)?.newest ?? -1) + 1) & 0xffff;
+  }
+
+  /** Where a slot's player is: its first Player, or else its first entity with a place. Nothing if it has no entity. */
+  positionOf(slot: number): { x: number; y: number } | undefined {
+    const { table, mover } = this;
+    const [player, transform] = [table.slotOf(Player), table.slotOf(Transform)];
+    const rank = (row: number): number => Number(table.has(row, transform)) * (1 + Number(table.has(row, player)));
+    let best = -1;
+    for (const row of this.selector.borrow(RECEIVERS)) {
+      if (mover.input.slot[row] === slot && (best < 0 || rank(row) > rank(best))) best = row;
+    }
+    if (best < 0) return undefined;
+    return rank(best) > 0 ? { x: transform.columns.x[best], y: transform.columns.y[best] } : { x: 0, y: 0 };
   }
 
   /** Whether inputs for this slot or entity have anywhere to go. */

@@ -1,0 +1,193 @@
+// The page's keyboard, pointer, touch screen and gamepads, written to a control board for the tick to take.
+// Every key and button has a name, and a switch is down while any name bound to it is held.
+//
+// A page makes `bindingsOf(controls)`, a `ControlBoard` with that many players and then Devices, and calls `update` in
+// each frame. Before each tick, the world's thread calls the board's `feed`; a networked client calls `take` instead.
+import type { ControlBoard } from '../../input/control-board.ts';
+import { MOUSE_BUTTONS, PAD_BUTTONS, touchBinding, type PlayerBindings } from './bindings.ts';
+import { connectedGamepads, stickOf, type Stick } from './gamepad.ts';
+import { listenToKeyboard } from './keyboard.ts';
+import { TouchControls } from './touch.ts';
+
+/** What the devices need of the view. */
+export interface Surface {
+  readonly canvas: HTMLElement;
+  /** From CSS pixels, counted from the canvas's top left corner. */
+  screenToWorld(x: number, y: number): { x: number; y: number };
+}
+
+/** How far from the player a gamepad's right stick aims, in CSS pixels. */
+const STICK_AIM_PIXELS = 200;
+
+class LocalPlayer {
+  readonly held = new Set<string>();
+  readonly bound: ReadonlySet<string>;
+  padStick: Stick = { x: 0, y: 0 };
+  /** Whether the pointer has moved since the right stick last did. */
+  aimsByPointer = false;
+
+  constructor(
+    readonly slot: number,
+    readonly bindings: PlayerBindings,
+    private readonly board: ControlBoard,
+  ) {
+    this.bound = new Set([...bindings.switches.values()].flat());
+    board.setFacing(slot, bindings.face);
+  }
+
+  set(name: string, down: boolean): void {
+    const { held } = this;
+    if (!this.bound.has(name) || held.has(name) === down) return;
+    if (down) held.add(name);
+    else held.delete(name);
+    for (const [index, names] of this.bindings.switches) {
+      const anyDown = names.some((each) => held.has(each));
+      this.board.setSwitch(this.slot, index, anyDown);
+    }
+  }
+}
+
+export class Devices {
+  private readonly players: readonly LocalPlayer[];
+  private readonly listeners = new AbortController();
+  private readonly releaseKeys: () => void;
+  private readonly touch: TouchControls | undefined;
+  private readonly toucher: LocalPlayer | undefined;
+  /** In the window, so that it stays true when the canvas moves. */
+  private readonly pointer = { x: 0, y: 0 };
+  /** The pointer that went down on the canvas and is still down. */
+  private dragging: number | undefined;
+  private focused = true;
+  /** The world's y for one CSS pixel down the screen. */
+  private unitsDown = 1;
+  /** The canvas's own `touch-action`, once ours has replaced it. */
+  private touchAction: string | undefined;
+
+  /** `board` has a place for each of `bindings`. */
+  constructor(
+    private readonly board: ControlBoard,
+    bindings: readonly PlayerBindings[],
+    private readonly surface: Surface,
+  ) {
+    const { signal } = this.listeners;
+    const { canvas } = surface;
+    this.players = bindings.map((each, slot) => new LocalPlayer(slot, each, board));
+    this.toucher = this.players.find((player) => player.bindings.touch);
+    if (this.toucher) {
+      this.touch = new TouchControls(canvas, this.toucher.bindings.touch!, {
+        setButton: (name, down) => this.set(touchBinding(name), down),
+        stickMoved: () => this.writeSticks(),
+      });
+    }
+    const binds = (code: string): boolean => this.players.some(({ bound }) => bound.has(code));
+    this.releaseKeys = listenToKeyboard({ binds, uses: this.uses, set: this.set }, signal);
+
+    canvas.addEventListener('pointerdown', this.onPointerDown, { signal });
+    canvas.addEventListener('contextmenu', (event) => this.uses('MouseRight') && event.preventDefault(), { signal });
+    window.addEventListener('pointermove', this.onPointerMove, { signal, capture: true });
+    window.addEventListener('pointerup', this.onPointerUp, { signal, capture: true });
+    window.addEventListener('pointercancel', this.onPointerUp, { signal, capture: true });
+    window.addEventListener('blur', () => this.setFocused(false), { signal });
+    window.addEventListener('focus', () => this.setFocused(true), { signal });
+    document.addEventListener('visibilitychange', () => this.setFocused(!document.hidden), { signal });
+    this.update();
+  }
+
+  /** Call it in every frame, once the camera has moved. */
+  update(): void {
+    if (this.players.length === 0) return;
+    const { surface, board, toucher } = this;
+    this.unitsDown = surface.screenToWorld(0, 1).y - surface.screenToWorld(0, 0).y || this.unitsDown;
+    const inUse = this.players.some(({ slot }) => board.isHeard(slot));
+    const pads = this.focused && inUse ? connectedGamepads() : [];
+    for (const player of this.players) {
+      const { gamepad } = player.bindings;
+      this.readGamepad(player, gamepad === false ? undefined : pads[gamepad]);
+    }
+    this.writeSticks();
+    this.writePointer();
+    this.touch?.update();
+    if (this.touchAction === undefined && toucher && board.isHeard(toucher.slot)) {
+      this.touchAction = surface.canvas.style.touchAction;
+      surface.canvas.style.touchAction = 'none';
+    }
+  }
+
+  dispose(): void {
+    this.listeners.abort();
+    this.touch?.hide();
+    if (this.touchAction !== undefined) this.surface.canvas.style.touchAction = this.touchAction;
+  }
+
+  private readonly set = (name: string, down: boolean): void => {
+    for (const player of this.players) player.set(name, down);
+  };
+
+  private readonly uses = (name: string): boolean =>
+    this.players.some(({ bound, slot }) => bound.has(name) && this.board.isHeard(slot));
+
+  private setFocused(focused: boolean): void {
+    this.focused = focused;
+    if (focused) return;
+    this.releaseKeys();
+    this.setMouseButtons(0);
+    this.touch?.releaseAll();
+    this.update();
+  }
+
+  private readGamepad(player: LocalPlayer, pad: Gamepad | undefined): void {
+    for (let i = 0; i < PAD_BUTTONS.length; i++) player.set(PAD_BUTTONS[i], pad?.buttons[i]?.pressed ?? false);
+    player.padStick = stickOf(pad, 0);
+    const { x, y } = stickOf(pad, 1);
+    if (x === 0 && y === 0) return;
+    const scale = STICK_AIM_PIXELS / Math.hypot(x, y);
+    player.aimsByPointer = false;
+    this.board.setAim(player.slot, x * scale * Math.abs(this.unitsDown), y * scale * this.unitsDown, true);
+  }
+
+  private writeSticks(): void {
+    for (const player of this.players) {
+      const { x, y } = player.padStick;
+      const finger = player === this.toucher ? this.touch?.stick : undefined;
+      this.board.setStick(player.slot, x + (finger?.x ?? 0), y + (finger?.y ?? 0), Math.sign(this.unitsDown));
+    }
+  }
+
+  private writePointer(): void {
+    for (const { aimsByPointer, slot } of this.players) {
+      if (!aimsByPointer || !this.board.isHeard(slot)) continue;
+      const { left, top } = this.surface.canvas.getBoundingClientRect();
+      const { x, y } = this.surface.screenToWorld(this.pointer.x - left, this.pointer.y - top);
+      if (Number.isFinite(x + y)) this.board.setAim(slot, x, y, false);
+    }
+  }
+
+  private readonly onPointerDown = (event: PointerEvent): void => {
+    const { touch, toucher } = this;
+    if (event.pointerType === 'mouse') touch?.hide();
+    else if (event.pointerType === 'touch' && toucher && this.board.isHeard(toucher.slot) && touch?.press(event))
+      return;
+    this.dragging = event.pointerId;
+    this.onPointerMove(event);
+  };
+
+  /** A second mouse button going down or up arrives as a move. The aim is written first, so a click never lags it. */
+  private readonly onPointerMove = (event: PointerEvent): void => {
+    const dragged = event.pointerId === this.dragging;
+    if (this.touch?.move(event) || (event.pointerType === 'touch' && !dragged)) return;
+    this.pointer.x = event.clientX;
+    this.pointer.y = event.clientY;
+    for (const player of this.players) player.aimsByPointer = player.bindings.pointer;
+    this.writePointer();
+    if (dragged) this.setMouseButtons(event.buttons);
+  };
+
+  private readonly onPointerUp = (event: PointerEvent): void => {
+    if (!this.touch?.lift(event) && event.pointerId === this.dragging) this.setMouseButtons(0);
+  };
+
+  private setMouseButtons(buttons: number): void {
+    if (buttons === 0) this.dragging = undefined;
+    MOUSE_BUTTONS.forEach((name, i) => this.set(name, (buttons & (1 << i)) !== 0));
+  }
+}
