@@ -2,34 +2,36 @@
 import { createRequire } from 'node:module';
 import { availableParallelism } from 'node:os';
 import { pathToFileURL } from 'node:url';
+import { createContext, Script } from 'node:vm';
 import { parentPort, Worker as NodeWorker, type MessagePort } from 'node:worker_threads';
 import type { Endpoint } from 'comlink';
 import { ShoalError } from '../errors.ts';
 import type { WorkerHandle } from './types.ts';
 
-/** Node takes a TypeScript loader only from inside the worker, so such a worker starts from this script. */
-function bootScript(script: URL): string {
-  let loader: URL;
+/** Code that lets a worker load TypeScript. Node takes a loader only from inside the worker. */
+function typeScriptLoader(script: URL): string {
+  let forRequire: string, forImport: string;
   try {
+    const { resolve } = createRequire(script);
     // Only the ES module build of tsx can register itself, and `require.resolve` finds its CommonJS twin.
-    loader = pathToFileURL(
-      createRequire(script)
-        .resolve('tsx/esm/api')
-        .replace(/\.cjs$/, '.mjs'),
+    [forRequire, forImport] = ['tsx/cjs/api', 'tsx/esm/api'].map((name) =>
+      JSON.stringify(pathToFileURL(resolve(name).replace(/\.cjs$/, '.mjs')).href),
     );
   } catch (cause) {
+    // Later versions of Node strip types themselves.
+    if ((process.features as { typescript?: unknown }).typescript) return '';
     const detail = `the worker ${script.href} is TypeScript, which Node runs through tsx. Run "npm install -D tsx".`;
     throw new ShoalError('WORKER_FAILED', detail, { cause });
   }
-  const [loaderText, scriptText] = [loader, script].map((url) => JSON.stringify(url.href));
-  return `import(${loaderText}).then((tsx) => { tsx.register(); return import(${scriptText}); });`;
+  // In a project without "type": "module", the script is loaded by `require`.
+  return `(await import(${forRequire})).register(); (await import(${forImport})).register();`;
 }
 
 class ScriptWorker extends NodeWorker {
   constructor(script: URL | string) {
     const url = typeof script === 'string' && !script.startsWith('file:') ? pathToFileURL(script) : new URL(script);
-    const typed = /\.m?ts$/.test(url.pathname);
-    super(typed ? bootScript(url) : url, { eval: typed });
+    const loader = /\.[cm]?ts$/.test(url.pathname) ? typeScriptLoader(url) : '';
+    super(`(async () => { ${loader} await import(${JSON.stringify(url.href)}); })()`, { eval: true });
   }
 }
 
@@ -75,7 +77,16 @@ export function parentEndpoint(): Endpoint | null {
 }
 
 export function onWorkerFailure(worker: WorkerHandle, listener: (reason: unknown) => void): void {
-  (worker as NodeWorker).on('error', listener).on('exit', (code) => listener(`it exited with code ${code}`));
+  const reasonFor = (code: number): string =>
+    `it exited with code ${code}.${code === 0 ? ' Does its script call serve(game)?' : ''}`;
+  (worker as NodeWorker).on('error', listener).on('exit', (code) => listener(reasonFor(code)));
+  // Node can answer this only about a worker that it has once seen running.
+  (worker as NodeWorker).on('message', () => hasEnded(worker));
+}
+
+/** Whether a worker has been ended, for a thread that is blocked and so hears no event. Node then reports −1. */
+export function hasEnded(worker: WorkerHandle): boolean {
+  return (worker as NodeWorker).performance.eventLoopUtilization().idle < 0;
 }
 
 /** Runs when this worker ends itself, though not when it is terminated from outside. */
@@ -85,4 +96,18 @@ export function onOwnExit(listener: () => void): void {
 
 export function letProcessExit(worker: WorkerHandle): void {
   (worker as NodeWorker).unref();
+}
+
+/** Returns a function that runs `work`, and says whether it had to be cut short. Each call starts a timer thread. */
+export function timeLimited(work: () => void, limitMs: number): () => boolean {
+  const [script, context] = [new Script('work()'), createContext({ work })];
+  return () => {
+    try {
+      script.runInContext(context, { timeout: Math.min(limitMs, 2 ** 31), displayErrors: false });
+      return false;
+    } catch (thrown) {
+      if ((thrown as { code?: string })?.code === 'ERR_SCRIPT_EXECUTION_TIMEOUT') return true;
+      throw thrown;
+    }
+  };
 }

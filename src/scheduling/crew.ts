@@ -1,6 +1,6 @@
 // The workers of one world, as whoever started them sees them: starting, calling through comlink, and ending.
 // A comlink call to a dead worker stays pending for ever, so every call races against failure and disposal.
-import { endpointOf, letProcessExit, onWorkerFailure } from '#platform';
+import { endpointOf, hasEnded, letProcessExit, onWorkerFailure } from '#platform';
 import { wrap, type Remote } from 'comlink';
 import { formatCount, ShoalError, wrapError } from '../errors.ts';
 import type { WorkerFactory, WorkerHandle } from '../platform/types.ts';
@@ -41,6 +41,11 @@ export class Crew {
       this.pending.add(reject);
       call.then(resolve, reject).finally(() => this.pending.delete(reject));
     });
+  }
+
+  /** Whether a worker is known to have ended, even if its event has yet to arrive. */
+  hasLostWorker(): boolean {
+    return this.workers.some((worker) => hasEnded(worker));
   }
 
   /** From here on, the workers alone do not keep Node running. */

@@ -14,6 +14,8 @@ export class Pool {
   inline = false;
   /** Present only during `profile`. */
   timeline: Timeline | undefined;
+  /** Asked while a join is slow. A helper that is killed cannot say so itself. */
+  hasLostHelper = (): boolean => false;
   private readonly kernelJobs: Record<string, number>;
   private readonly mayBlock = canBlock();
 
@@ -79,6 +81,7 @@ export class Pool {
       if (failure) throw failure;
       const waited = performance.now() - (start ||= performance.now());
       if (waited > this.timeoutMs) throw this.timeout(job);
+      if (waited > NAP_MS && this.hasLostHelper()) throw signals.failure() ?? this.lost(job);
       if (waited > SPIN_MS && this.mayBlock) this.nap();
     }
   }
@@ -89,6 +92,11 @@ export class Pool {
     const unfinished = Atomics.load(words, UNFINISHED);
     if (unfinished > 0) Atomics.wait(words, UNFINISHED, unfinished, NAP_MS);
     Atomics.store(words, LEAD_ASLEEP, 0);
+  }
+
+  private lost(job: number): ShoalError {
+    const detail = `a worker was killed, or ran out of memory, during "${this.thread.jobs[job].name}".`;
+    return new ShoalError('WORKER_FAILED', detail);
   }
 
   private timeout(job: number): ShoalError {

@@ -38,6 +38,8 @@ export async function createWorld<P>(game: Game<P>, options: WorldOptions<NoInfe
     crew.dispose(),
   );
   crew.onFailure = (error) => simulation.fail(error);
+  simulation.pool.hasLostHelper = () => crew.hasLostWorker();
+  if (options.timeoutMs !== undefined) simulation.limitTicks(2 * settings.timeoutMs);
   try {
     await startHelpers(crew, options.worker ?? builtInWorker, schema, settings, attachment);
     simulation.reset(options.params ?? {});

@@ -32,6 +32,10 @@ function checkNames<T extends { name: string }>(what: string, definitions: reado
 }
 
 export function schemaOf(game: AnyGame): Schema {
+  if ((game as { default?: AnyGame })?.default?.kind === 'game') {
+    const detail = 'was given the game\'s module. Pass its default export, and set "type": "module" in package.json.';
+    throw new ShoalError('INVALID_ARGUMENT', `Shoal ${detail}`);
+  }
   if (game?.kind !== 'game') refuse('the game', 'what defineGame returns', game);
   const listed = checkNames('systems', (game.systems ?? []) as UserSystem[]);
   const systems = checkNames('systems', orderSystems(listed));

@@ -22,7 +22,10 @@ export interface WorldOptions<P = Params> {
   maxEvents?: number;
   /** The most that one system may queue in a tick, at 8 bytes a field. The default is 16 MiB + 128 × `capacity`. */
   maxCommandBytes?: number;
-  /** How long to wait for a worker's share of a system before the world fails. The default is 10,000. */
+  /**
+   * How long to wait for a worker's share of a system before the world fails. The default is 10,000. In Node, giving it
+   * also cuts short a tick that holds the world's own thread for twice as long, at a small cost in every tick.
+   */
   timeoutMs?: number;
   /** Runs slowly, and fails with `CHECK_FAILED` at the first system that breaks a rule which threads depend on. */
   check?: boolean;

@@ -1,8 +1,9 @@
 // The engine behind a World: it owns the parts that only the world's own thread has, and runs the tick.
+import { timeLimited } from '#platform';
 import { SerialChecker } from '../check/serial-checker.ts';
 import { Selector } from '../entities/filter.ts';
 import { Store } from '../entities/store.ts';
-import { ShoalError, wrapError } from '../errors.ts';
+import { formatCount, ShoalError, wrapError } from '../errors.ts';
 import { Inputs } from '../input/inputs.ts';
 import { MULBERRY_STEP, mulberryOutput } from '../math/random.ts';
 import { Pool } from '../scheduling/pool.ts';
@@ -36,6 +37,8 @@ export class Simulation {
   /** True during a tick and during `setup`. */
   busy = false;
   private readonly checker: SerialChecker | undefined;
+  /** The index of the system whose turn it is. */
+  private turn = 0;
   private resetIsDue = false;
   /** Why the world can step no more. */
   private stopped: ShoalError | undefined;
@@ -64,14 +67,25 @@ export class Simulation {
     if (this.resetIsDue) this.reset(this.params);
   }
 
-  private readonly tick = (): void => {
+  /** From now on a tick that takes longer is cut short, where the platform can do that, and stops the world. */
+  limitTicks(limitMs: number): void {
+    const wasCutShort = timeLimited(this.tick, limitMs);
+    this.tick = () => {
+      if (!wasCutShort()) return;
+      const { name } = this.stage.schema.systems[this.turn];
+      const detail = `a tick was still in "${name}" after ${formatCount(limitMs)} ms. If it is only slow, raise "timeoutMs".`;
+      throw new ShoalError('TIMEOUT', detail);
+    };
+  }
+
+  private tick = (): void => {
     const started = performance.now();
     const { events, schema } = this.stage;
     const { paused } = this;
     events.beginTick(paused);
     this.inputs.run(paused);
     for (let index = 0; index < schema.systems.length; index++) {
-      const system = schema.systems[index];
+      const system = schema.systems[(this.turn = index)];
       this.pool.timeline?.beginSystem(system.name);
       if (system.kind !== 'built-in') this.runUserSystem(system as UserSystem, index, paused);
       else this.runBuiltIn(system, index, paused);
