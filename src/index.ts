@@ -40,6 +40,7 @@ export type { World, WorldStats } from './world/world.ts';
 // Space
 export type { Bounds } from './space/bounds.ts';
 export { Confine, Static, Transform, Velocity } from './space/components.ts';
+export { Pattern, type WaveOptions } from './space/patterns.ts';
 
 // Input
 export { Player, PlayerInput } from './input/components.ts';
@@ -50,6 +51,8 @@ export { box, circle, Collider, Solid, sphere } from './collision/components.ts'
 export type { BoxOptions, ColliderOptions, SphereOptions } from './collision/components.ts';
 
 // Hierarchy
+export { childOf, definePrefab, type Prefab, type PrefabOptions } from './definitions/prefab.ts';
+export type { LinkOptions } from './systems/commands.ts';
 export { Child, Parent, WorldTransform } from './hierarchy/components.ts';
 
 // Networking

@@ -20,6 +20,8 @@ export class ComponentPart implements Part {
 export interface ComponentTraits {
   /** Kept by the engine: users may read it, but not add, set or remove it. Says what to do instead. */
   managed?: string;
+  /** Its values follow from other components', so the hash leaves them out. */
+  derived?: boolean;
   /** Added with it, if the entity lacks them. */
   requires?: readonly AnyComponent[];
 }

@@ -1,5 +1,5 @@
 import { defineBuiltIn } from '../definitions/component.ts';
-import { entityField } from '../definitions/fields.ts';
+import { bitsField, entityField } from '../definitions/fields.ts';
 
 const LINKED = { managed: 'Use addChild, adopt, detach or the part childOf.' };
 
@@ -13,6 +13,9 @@ export const Child = defineBuiltIn(
   LINKED,
 );
 
+/** The `nameKey` under which a prefab declared this child. */
+export const ChildName = defineBuiltIn('ChildName', { key: bitsField() }, LINKED);
+
 /**
  * A linked entity's composed affine matrix. `x y z` is its world position; `xx xy xz` is where its local x axis points
  * in the world, and likewise for y and z. Readable, not writable.
@@ -20,5 +23,5 @@ export const Child = defineBuiltIn(
 export const WorldTransform = defineBuiltIn(
   'WorldTransform',
   { x: 0, y: 0, z: 0, xx: 1, xy: 0, xz: 0, yx: 0, yy: 1, yz: 0, zx: 0, zy: 0, zz: 1 },
-  { managed: 'It is composed from Transform, so write that instead.' },
+  { managed: 'It is composed from Transform, so write that instead.', derived: true },
 );

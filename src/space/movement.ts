@@ -9,7 +9,9 @@ import type { LayoutPlan } from '../memory/layout.ts';
 import type { Pool } from '../scheduling/pool.ts';
 import { UNBOUNDED, type Bounds } from './bounds.ts';
 import { Confine, Transform, Velocity } from './components.ts';
+import { Pattern } from './patterns.ts';
 
+const STEERED = { all: [Pattern] };
 const MOVERS = { all: [Transform], any: [Velocity, Confine] };
 const MOVED_REGIONS = ['space.movedX', 'space.movedY', 'space.movedZ'];
 
@@ -48,6 +50,7 @@ export class Movement {
   /** Calls `destroy` for each row that `Confine.destroy` caught, in row order. */
   run(destroy: (row: number) => void): void {
     const { table } = this.store;
+    this.pool.runKernel('steerChunk', this.selector.listChunks(STEERED), table.rowCount);
     const items = this.selector.listChunks(MOVERS);
     this.pool.runKernel('moveChunk', items, table.rowCount);
     this.hasPaths = true;

@@ -4,15 +4,16 @@ import { checkFinite, checkKeys, isFloat32, refuse } from '../checks.ts';
 import type { AnyComponent, Component, ComponentPart, Part } from '../definitions/component.ts';
 import type { GameEvent } from '../definitions/event.ts';
 import type { FieldList, Fields, SomeValues } from '../definitions/fields.ts';
+import { nodesOf, type Blueprint } from '../definitions/prefab.ts';
 import type { Resource, ResourceFields } from '../definitions/resource.ts';
-import { isProvisional, type Entity } from '../entities/handles.ts';
+import { isProvisional, NO_ENTITY, type Entity } from '../entities/handles.ts';
 import type { Table } from '../entities/table.ts';
 import { ShoalError } from '../errors.ts';
 import type { Arena } from '../memory/arena.ts';
 import type { Events } from '../messages/events.ts';
 import type { Resources } from '../messages/resources.ts';
 import { Transform } from '../space/components.ts';
-import { checkParts, writableSlot } from './parts.ts';
+import { arePlain, checkedBlueprint, writableSlot } from './parts.ts';
 
 export const Command = {
   spawn: 0,
@@ -24,6 +25,12 @@ export const Command = {
   emit: 6,
   increment: 7,
   incrementResource: 8,
+  spawnBlueprint: 9,
+  addBlueprint: 10,
+  addChild: 11,
+  adopt: 12,
+  detach: 13,
+  removeChild: 14,
 } as const;
 
 /** A position in world units. */
@@ -43,9 +50,27 @@ export function positionValues(to: Point): number[] {
   return Transform.list.parse(to);
 }
 
+/** What `adopt` and `detach` take. */
+export interface LinkOptions {
+  /** Rewrites the child's `Transform` so that it stays where it is. Otherwise its local values are kept. */
+  keepWorld?: boolean;
+}
+
+const LINK_KEYS = ['keepWorld'];
+
+export function keepsWorld(options: LinkOptions | undefined): boolean {
+  if (options === undefined) return false;
+  const { keepWorld = false } = checkKeys('a link', options, LINK_KEYS);
+  return typeof keepWorld === 'boolean' ? keepWorld : refuse('"keepWorld"', 'true or false', keepWorld);
+}
+
+/** In a blueprint's stream, in place of the entity that `childOf` would have named. */
+export const NO_PARENT = -1;
+
 /**
  * Changes that take effect when the system ends, in row order. A command for an entity that has died by then is
- * dropped, and so is a `set` or `increment` of a component that it lacks.
+ * dropped, and so is a `set` or `increment` of a component that it lacks. One that would break a rule of the
+ * hierarchy is dropped with a warning, since another row's command may be the cause.
  */
 export class Commands {
   private spawned = 0;
@@ -74,9 +99,14 @@ export class Commands {
    * dropped and counted in `stats().droppedSpawns`.
    */
   spawn(...parts: Part[]): Entity {
-    checkParts(this.table, parts);
-    this.arena.write(Command.spawn);
-    this.writeParts(parts);
+    if (arePlain(this.table, parts)) {
+      this.arena.write(Command.spawn);
+      this.writeParts(parts);
+    } else {
+      const blueprint = this.blueprintOf(parts);
+      this.arena.write(Command.spawnBlueprint);
+      this.writeBlueprint(blueprint);
+    }
     return ++this.spawned as Entity;
   }
 
@@ -85,9 +115,14 @@ export class Commands {
   }
 
   add(entity: Entity, ...parts: Part[]): void {
-    checkParts(this.table, parts);
-    this.start(Command.add, entity);
-    this.writeParts(parts);
+    if (arePlain(this.table, parts)) {
+      this.start(Command.add, entity);
+      this.writeParts(parts);
+    } else {
+      const blueprint = this.blueprintOf(parts);
+      this.start(Command.addBlueprint, entity);
+      this.writeBlueprint(blueprint);
+    }
   }
 
   remove(entity: Entity, component: AnyComponent): void {
@@ -132,13 +167,60 @@ export class Commands {
     this.arena.write(amount);
   }
 
-  private start(command: number, entity: Entity): void {
+  /** Makes a root the last child of `parent`. */
+  addChild(parent: Entity, child: Entity): void {
+    this.writeLink(Command.addChild, parent, child, false);
+  }
+
+  /** The same for an entity that may have a parent already. */
+  adopt(parent: Entity, child: Entity, options?: LinkOptions): void {
+    this.writeLink(Command.adopt, parent, child, keepsWorld(options));
+  }
+
+  /** Leaves a child alive, as a root. */
+  detach(child: Entity, options?: LinkOptions): void {
+    this.writeLink(Command.detach, NO_ENTITY, child, keepsWorld(options));
+  }
+
+  /** Destroys a child of `parent`, and its subtree. */
+  removeChild(parent: Entity, child: Entity): void {
+    this.writeLink(Command.removeChild, parent, child, false);
+  }
+
+  private checkEntity(entity: Entity): void {
     if (typeof entity !== 'number' || entity >>> 0 !== entity) refuse("a command's target", 'an entity', entity);
     if (isProvisional(entity) && entity > this.spawned) {
       throw new ShoalError('INVALID_ARGUMENT', `${entity} is not an entity. If it is a row, pass tick.entityAt(row).`);
     }
+  }
+
+  private start(command: number, entity: Entity): void {
+    this.checkEntity(entity);
     this.arena.write(command);
     this.arena.write(entity);
+  }
+
+  private writeLink(command: number, parent: Entity, child: Entity, keepWorld: boolean): void {
+    this.checkEntity(parent);
+    this.start(command, child);
+    this.arena.write(parent);
+    this.arena.write(Number(keepWorld));
+  }
+
+  private blueprintOf(parts: readonly Part[]): Blueprint {
+    const blueprint = checkedBlueprint(this.table, parts);
+    if (blueprint.parent !== undefined) this.checkEntity(blueprint.parent);
+    return blueprint;
+  }
+
+  /** The whole tree travels, so a game need not list its prefabs. */
+  private writeBlueprint(blueprint: Blueprint): void {
+    this.arena.write(blueprint.parent ?? NO_PARENT);
+    for (const { parts, names } of nodesOf(blueprint)) {
+      this.writeParts(parts);
+      this.arena.write(names.length);
+      for (const name of names) this.arena.write(name);
+    }
   }
 
   private writeParts(parts: readonly ComponentPart[]): void {

@@ -1,7 +1,8 @@
 // The checks on what users give to `spawn`, `add`, `set` and `remove`, shared by the World and by commands.
-import { ComponentPart, isComponent, type AnyComponent, type Part } from '../definitions/component.ts';
+import { ComponentPart, type AnyComponent, type Part } from '../definitions/component.ts';
+import { blueprintOf, nodesOf, type Blueprint } from '../definitions/prefab.ts';
 import type { Slot, Table } from '../entities/table.ts';
-import { describe, ShoalError } from '../errors.ts';
+import { ShoalError } from '../errors.ts';
 
 /** The slot of a component that users may change. */
 export function writableSlot(table: Table, component: AnyComponent): Slot {
@@ -11,13 +12,18 @@ export function writableSlot(table: Table, component: AnyComponent): Slot {
   return slot;
 }
 
-export function checkParts(table: Table, parts: readonly Part[]): asserts parts is readonly ComponentPart[] {
+/** Whether all are components' parts, which it checks. Any others are for `checkedBlueprint`. */
+export function arePlain(table: Table, parts: readonly Part[]): parts is readonly ComponentPart[] {
   for (let i = 0; i < parts.length; i++) {
-    const part: unknown = parts[i];
-    if (!(part instanceof ComponentPart)) {
-      const advice = isComponent(part) ? `Call it to make one: ${part.name}().` : 'Call a component to make one.';
-      throw new ShoalError('INVALID_ARGUMENT', `expected a part, but got ${describe(part)}. ${advice}`);
-    }
+    const part = parts[i];
+    if (!(part instanceof ComponentPart)) return false;
     writableSlot(table, part.component);
   }
+  return true;
+}
+
+export function checkedBlueprint(table: Table, parts: readonly Part[]): Blueprint {
+  const blueprint = blueprintOf(parts);
+  for (const node of nodesOf(blueprint)) for (const part of node.parts) writableSlot(table, part.component);
+  return blueprint;
 }

@@ -31,6 +31,7 @@ function shadowedBy(system: ParallelSystem): AnyComponent[] {
 const shadowRegion = (component: AnyComponent, field: string): string => `shadows.${component.name}.${field}`;
 
 export class Runner {
+  readonly writesTransform: boolean;
   private readonly filter: Filter;
   private readonly rows: Rows;
   private readonly columns: Record<string, object> = {};
@@ -64,7 +65,8 @@ export class Runner {
         (alias in system.lookup ? undefined : shadowed.get(component)) ?? table.slotOf(component).columns;
     }
     Object.freeze(this.columns);
-    this.freezesPositions = Object.values(system.writes).includes(Transform) && !shadowed.has(Transform);
+    this.writesTransform = Object.values(system.writes).includes(Transform);
+    this.freezesPositions = this.writesTransform && !shadowed.has(Transform);
     this.nameHash = hashText(system.name);
     this.job = thread.register({ name: system.name, run: (item, tick, key) => this.runChunk(item, tick >>> 0, key) });
     this.copyBackJob = thread.register({ name: system.name, run: (item) => this.copyShadows(item, true) });

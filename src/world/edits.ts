@@ -1,22 +1,29 @@
 // The operations that change entities, with all that follows from them. The World and queued commands both end here,
 // once their arguments have been checked.
 import type { ComponentPart } from '../definitions/component.ts';
-import type { Entity } from '../entities/handles.ts';
+import type { Blueprint } from '../definitions/prefab.ts';
+import type { Entities, Entity } from '../entities/handles.ts';
 import type { Store } from '../entities/store.ts';
 import type { Slot } from '../entities/table.ts';
 import { formatCount, ShoalError } from '../errors.ts';
+import type { Links } from '../hierarchy/links.ts';
 import { ROW_MASK } from '../kernels/assembly/constants.ts';
 import { Transform } from '../space/components.ts';
 import type { Movement } from '../space/movement.ts';
 
 export class Edits {
   private readonly transform: Slot;
+  private readonly masks: Uint32Array;
+  private readonly linkBits: number;
 
   constructor(
     private readonly store: Store,
     private readonly movement: Movement,
+    readonly links: Links,
   ) {
     this.transform = store.table.slotOf(Transform);
+    this.masks = store.table.masks;
+    this.linkBits = links.tree.linkBits;
   }
 
   hasRoomFor(count: number): boolean {
@@ -40,14 +47,30 @@ export class Edits {
     return entity;
   }
 
+  spawnMany(parts: readonly ComponentPart[], entities: Entities): void {
+    for (let i = 0; i < entities.length; i++) entities[i] = this.spawn(parts, parts.length);
+  }
+
+  /** Applies a blueprint to `row`, or to a new entity if that is −1. `parent` is the row that `childOf` named, or −1. */
+  build(blueprint: Blueprint, row: number, parent: number): Entity {
+    this.links.checkBlueprint(blueprint, row, parent);
+    const root = row < 0 ? this.store.create() & ROW_MASK : row;
+    this.add(root, blueprint.parts, blueprint.parts.length);
+    this.links.build(blueprint, root, parent);
+    if (row >= 0 && parent >= 0) this.movement.markJump(row);
+    return this.store.table.handles[root];
+  }
+
   add(row: number, parts: readonly ComponentPart[], count: number): void {
+    if (this.isLinked(row)) this.links.checkAdd(row, parts, count);
     this.store.add(row, parts, count);
     if (!this.movement.hasPaths) return;
     for (let i = 0; i < count; i++) if (parts[i].component === Transform) this.movement.forgetPath(row);
   }
 
   remove(row: number, slot: Slot): void {
-    this.store.remove(row, slot);
+    if (this.isLinked(row)) this.links.remove(row, slot);
+    else this.store.remove(row, slot);
   }
 
   /** `values` is in field order, with NaN for the fields to leave. */
@@ -62,7 +85,12 @@ export class Edits {
   }
 
   destroy(row: number): void {
-    this.store.destroy(row);
+    if (this.isLinked(row)) this.links.tree.destroy(row);
+    else this.store.destroy(row);
+  }
+
+  private isLinked(row: number): boolean {
+    return (this.masks[row] & this.linkBits) !== 0;
   }
 }
 

@@ -21,6 +21,7 @@ export function hashWorld({ heap: { kernels }, table, resources }: Stage): strin
     const members = hashOf(component.name, handles);
     if (members === 0n) continue;
     sum += members;
+    if (component.traits.derived) continue;
     component.list.names.forEach((field, i) => (sum += hashOf(`${component.name}.${field}`, arrays[i])));
   }
 

@@ -2,6 +2,7 @@
 import { Selector } from '../entities/filter.ts';
 import { RowAllocator } from '../entities/row-allocator.ts';
 import { Table } from '../entities/table.ts';
+import { Composer } from '../hierarchy/composer.ts';
 import { SYSTEM_CHUNK_ROWS } from '../kernels/assembly/constants.ts';
 import { Arena } from '../memory/arena.ts';
 import { compileKernels, type Attachment } from '../memory/heap.ts';
@@ -38,6 +39,8 @@ export function planLayout(schema: Schema, settings: Settings): Layout {
   Positions.reserve(plan, capacity);
 
   Movement.reserve(plan, capacity, game.bounds);
+  plan.constant('patterns.tickRate', game.tickRate);
+  Composer.reserve(plan, capacity);
   NonFiniteRows.reserve(plan);
   return plan.finish();
 }

@@ -4,13 +4,15 @@ import { SerialChecker } from '../check/serial-checker.ts';
 import { Selector } from '../entities/filter.ts';
 import { Store } from '../entities/store.ts';
 import { formatCount, ShoalError, wrapError } from '../errors.ts';
+import { Composer } from '../hierarchy/composer.ts';
+import { Links } from '../hierarchy/links.ts';
 import { Inputs } from '../input/inputs.ts';
 import { MULBERRY_STEP, mulberryOutput } from '../math/random.ts';
 import { Pool } from '../scheduling/pool.ts';
 import { Movement } from '../space/movement.ts';
 import { NonFiniteRows } from '../space/non-finite.ts';
 import { systemFailure } from '../systems/runner.ts';
-import { collision, movement, type System, type UserSystem } from '../systems/system.ts';
+import { collision, hierarchy, movement, type System, type UserSystem } from '../systems/system.ts';
 import { CommandReader } from './command-reader.ts';
 import { Edits } from './edits.ts';
 import type { Stage } from './stage.ts';
@@ -22,6 +24,7 @@ export class Simulation {
   readonly selector: Selector;
   readonly pool: Pool;
   readonly movement: Movement;
+  readonly composer: Composer;
   readonly edits: Edits;
   readonly inputs: Inputs;
   readonly commands: CommandReader;
@@ -54,7 +57,9 @@ export class Simulation {
     this.selector = new Selector(heap, table);
     this.pool = new Pool(stage.thread, settings.threads, settings.timeoutMs);
     this.movement = new Movement(heap, this.store, this.selector, this.pool, schema.game.bounds);
-    this.edits = new Edits(this.store, this.movement);
+    this.composer = new Composer(heap, this.store, this.selector, this.pool);
+    const links = new Links(this.store, this.movement, this.composer, schema.game.dimensions);
+    this.edits = new Edits(this.store, this.movement, links);
     this.inputs = new Inputs(table, this.selector, schema.dt, schema.game.bounds);
     this.commands = new CommandReader(stage, this.edits);
     this.nonFinite = new NonFiniteRows(heap, table);
@@ -83,6 +88,7 @@ export class Simulation {
     const { events, schema } = this.stage;
     const { paused } = this;
     events.beginTick(paused);
+    this.composeHierarchy();
     this.inputs.run(paused);
     for (let index = 0; index < schema.systems.length; index++) {
       const system = schema.systems[(this.turn = index)];
@@ -91,6 +97,7 @@ export class Simulation {
       else this.runBuiltIn(system, index, paused);
     }
     this.pool.timeline?.beginSystem('(end of tick)');
+    this.composer.refresh();
     events.endTick();
     this.nonFinite.report();
     this.tickNumber++;
@@ -100,8 +107,26 @@ export class Simulation {
   private runBuiltIn(system: System, index: number, paused: boolean): void {
     this.stage.events.openFor(index);
     if (paused) return;
-    if (system === movement) this.movement.run(this.destroyRow);
-    else if (system === collision) this.store.allocator.finishPass(false);
+    if (system === movement) this.move();
+    else if (system === hierarchy) this.composer.refresh();
+    else if (system === collision) this.collide();
+  }
+
+  private move(): void {
+    this.movement.run(this.destroyRow);
+    this.composer.markStale();
+  }
+
+  private collide(): void {
+    this.composer.refresh();
+    this.store.allocator.finishPass(false);
+    this.composer.afterResponse();
+  }
+
+  /** Brings every WorldTransform up to date. Between ticks, this changes neither the hash nor any later tick. */
+  composeHierarchy(): void {
+    this.composer.afterUserCode();
+    this.composer.refresh();
   }
 
   private runUserSystem(system: UserSystem, index: number, paused: boolean): void {
@@ -112,8 +137,12 @@ export class Simulation {
       if (system.kind === 'serial') return this.checker ? this.checker.run(system, this.world) : system.run(this.world);
     } catch (thrown) {
       throw systemFailure(system.name, thrown);
+    } finally {
+      if (system.kind === 'serial') this.composer.afterUserCode();
     }
-    const items = this.stage.runners.get(system)!.run(this.pool, this.tickNumber, this.seed);
+    const runner = this.stage.runners.get(system)!;
+    const items = runner.run(this.pool, this.tickNumber, this.seed);
+    if (items > 0 && runner.writesTransform) this.composer.markStale();
     try {
       this.commands.apply(items);
     } catch (thrown) {
@@ -151,6 +180,7 @@ export class Simulation {
   /** Empties the world, and runs no `setup`. */
   wipe(): void {
     this.store.reset();
+    this.composer.invalidate();
     this.stage.resources.reset();
     this.stage.events.reset();
     this.inputs.reset();

@@ -1,14 +1,16 @@
 // The public face of a simulation. Each method checks its arguments before it changes anything, then delegates.
-import { checkInteger, checkKeys, refuse } from '../checks.ts';
+import { checkFinite, checkInteger, checkKeys, refuse } from '../checks.ts';
 import type { AnyComponent, Component, Part } from '../definitions/component.ts';
 import type { EventColumns, EventType, GameEvent } from '../definitions/event.ts';
 import type { Columns, Fields, ReadonlyColumn, SomeValues, Values } from '../definitions/fields.ts';
+import { nameKey, type Blueprint } from '../definitions/prefab.ts';
 import type { Resource, ResourceFields, ResourceValues } from '../definitions/resource.ts';
 import { QUERY_CLAUSES, type Query } from '../entities/filter.ts';
 import {
   isProvisional,
   MAX_CAPACITY,
   NO_ENTITY,
+  NO_ROW,
   type Entities,
   type Entity,
   type Row,
@@ -16,13 +18,15 @@ import {
 } from '../entities/handles.ts';
 import type { Slot, Table } from '../entities/table.ts';
 import { describe, ShoalError } from '../errors.ts';
+import { WorldTransform } from '../hierarchy/components.ts';
 import { buttonBit } from '../input/buttons.ts';
 import { MAX_SLOTS, PlayerInput } from '../input/components.ts';
 import type { Input, InputResult } from '../input/input.ts';
+import { lengthOf, minus } from '../math/affine.ts';
 import type { TickProfile } from '../scheduling/timeline.ts';
 import { Transform } from '../space/components.ts';
-import { positionValues, type Point } from '../systems/commands.ts';
-import { checkParts, writableSlot } from '../systems/parts.ts';
+import { keepsWorld, positionValues, type LinkOptions, type Point } from '../systems/commands.ts';
+import { arePlain, checkedBlueprint, writableSlot } from '../systems/parts.ts';
 import type { Edits } from './edits.ts';
 import { hashWorld } from './hash.ts';
 import type { Simulation } from './simulation.ts';
@@ -66,21 +70,22 @@ export class World {
 
   /** Makes an entity. Several parts for one component merge by field, the later winning. */
   spawn(...parts: Part[]): Entity {
-    checkParts(this.table, parts);
+    if (!arePlain(this.table, parts)) return this.build(checkedBlueprint(this.table, parts), NO_ROW);
     this.edits.requireRoomFor(1);
     return this.edits.spawn(parts, parts.length);
   }
 
   /** Makes `count` entities with the same parts, or none if they do not all fit. */
   spawnMany(count: number, ...parts: Part[]): Entities {
-    checkParts(this.table, parts);
-    this.edits.requireRoomFor(checkInteger('count', count, 0, Number.MAX_SAFE_INTEGER));
+    const blueprint = checkedBlueprint(this.table, parts);
+    this.edits.requireRoomFor(checkInteger('count', count, 0, Number.MAX_SAFE_INTEGER) * blueprint.size);
     const entities = new Uint32Array(count) as Entities;
-    for (let i = 0; i < count; i++) entities[i] = this.edits.spawn(parts, parts.length);
+    if (blueprint.size === 1 && blueprint.parent === undefined) this.edits.spawnMany(blueprint.parts, entities);
+    else for (let i = 0; i < count; i++) entities[i] = this.build(blueprint, NO_ROW);
     return entities;
   }
 
-  /** Does nothing if the entity is already dead. */
+  /** Destroys the entity and its subtree. Does nothing if it is already dead. */
   destroy(entity: Entity): void {
     const row = this.table.rowOf(entity);
     if (row >= 0) this.edits.destroy(row);
@@ -100,8 +105,8 @@ export class World {
 
   /** Gives the entity these components. One that it has is replaced, defaults and all. */
   add(entity: Entity, ...parts: Part[]): void {
-    checkParts(this.table, parts);
-    this.edits.add(this.liveRow(entity), parts, parts.length);
+    if (arePlain(this.table, parts)) this.edits.add(this.liveRow(entity), parts, parts.length);
+    else this.build(checkedBlueprint(this.table, parts), this.liveRow(entity));
   }
 
   /** Does nothing if the entity lacks the component. */
@@ -120,6 +125,7 @@ export class World {
   get<F extends Fields>(entity: Entity, component: Component<F>): Values<F> {
     const slot = this.table.slotOf(component);
     const row = this.rowWith(entity, slot);
+    if ((component as AnyComponent) === WorldTransform) this.simulation.composer.composeLine(row);
     const { names } = component.list;
     const values: Record<string, number> = {};
     for (let i = 0; i < names.length; i++) values[names[i]] = slot.arrays[i][row];
@@ -137,10 +143,68 @@ export class World {
     this.edits.teleport(this.rowWith(entity, this.table.slotOf(Transform)), positionValues(to));
   }
 
+  // Hierarchy
+
+  /** Makes a root the last child of `parent`. Its `Transform` is kept, and is now relative to the parent. */
+  addChild(parent: Entity, child: Entity): void {
+    this.edits.links.addChild(this.liveRow(parent), this.liveRow(child));
+  }
+
+  /** The same for an entity that may have a parent already. */
+  adopt(parent: Entity, child: Entity, options?: LinkOptions): void {
+    this.edits.links.adopt(this.liveRow(parent), this.liveRow(child), keepsWorld(options));
+  }
+
+  /** Leaves a child alive, as a root. Does nothing to a root. */
+  detach(child: Entity, options?: LinkOptions): void {
+    this.edits.links.adopt(NO_ROW, this.liveRow(child), keepsWorld(options));
+  }
+
+  /** Destroys a child of `parent`, and its subtree. To keep it alive, use `detach`. */
+  removeChild(parent: Entity, child: Entity): void {
+    this.edits.links.removeChild(this.liveRow(parent), this.liveRow(child));
+  }
+
+  /** `NO_ENTITY` for a root. */
+  parentOf(entity: Entity): Entity {
+    return this.entityAt(this.edits.links.tree.parentOf(this.liveRow(entity)));
+  }
+
+  /** A new array, in the order in which they were linked. */
+  childrenOf(entity: Entity): Entity[] {
+    return this.edits.links.tree.childrenOf(this.liveRow(entity));
+  }
+
+  /** The child that the entity's prefab declared under this name, or `NO_ENTITY` if it has died or left. */
+  childNamed(entity: Entity, name: string): Entity {
+    if (typeof name !== 'string') refuse("a child's name", 'a string', name);
+    return this.edits.links.tree.childNamed(this.liveRow(entity), nameKey(name));
+  }
+
+  /** Where the entity is in the world, up to date at any time. In a 2D game `z` is 0. */
+  worldPosition(entity: Entity): Required<Point> {
+    const [x, y, z] = this.edits.links.poses.positionOf(this.liveRow(entity));
+    return { x, y, z };
+  }
+
+  /** Between two entities' world positions. */
+  distanceTo(from: Entity, to: Entity): number {
+    const { poses } = this.edits.links;
+    return lengthOf(minus(poses.positionOf(this.liveRow(to)), poses.positionOf(this.liveRow(from))));
+  }
+
+  /** Sets the entity's `rotation` so that it faces a point of the world. If it is at that point, it does not turn. */
+  lookAt(entity: Entity, x: number, y: number): void {
+    const row = this.rowWith(entity, this.table.slotOf(Transform));
+    const rotation = this.edits.links.poses.rotationToward(row, checkFinite('x', x), checkFinite('y', y));
+    if (!Number.isNaN(rotation)) this.set(entity, Transform, { rotation });
+  }
+
   // Rows
 
   /** The component's columns, to index by row. Writes are not checked, and rows without the component hold anything. */
   columns<F extends Fields>(component: Component<F>): Columns<F> {
+    if ((component as AnyComponent) === Transform) this.simulation.composer.expose();
     return this.table.slotOf(component).columns as Columns<F>;
   }
 
@@ -275,6 +339,13 @@ export class World {
   /** Ends the world's workers. It cannot step afterwards. */
   dispose(): Promise<void> {
     return this.simulation.dispose();
+  }
+
+  /** `row` is −1 to spawn. */
+  private build(blueprint: Blueprint, row: Row): Entity {
+    const parent = blueprint.parent === undefined ? NO_ROW : this.liveRow(blueprint.parent);
+    this.edits.requireRoomFor(row < 0 ? blueprint.size : blueprint.size - 1);
+    return this.edits.build(blueprint, row, parent);
   }
 
   private liveRow(entity: Entity): Row {

@@ -4,6 +4,7 @@ export declare namespace has {
   const Transform: i32;
   const Velocity: i32;
   const Confine: i32;
+  const Pattern: i32;
   const Collider: i32;
   const Solid: i32;
   const Static: i32;

@@ -23,6 +23,16 @@ export declare namespace Confine {
   const mode: usize;
 }
 
+export declare namespace Pattern {
+  const mode: usize;
+  const speed: usize;
+  const amplitude: usize;
+  const frequency: usize;
+  const phase: usize;
+  const target: usize;
+  const age: usize;
+}
+
 export declare namespace Collider {
   const width: usize;
   const height: usize;

@@ -8,4 +8,6 @@ export * from './entities/copy';
 export * from './entities/hash';
 export * from './entities/select';
 export { moveChunk } from './space/move';
+export * from './hierarchy/compose';
+export { steerChunk } from './space/patterns';
 export { cos, sin } from './trigonometry';

@@ -56,6 +56,12 @@ export function setFour(column: usize, index: i32, values: v128): void {
   v128.store(at(column, index), values);
 }
 
+/** Writes only the rows whose lane is set in `lanes`. */
+// @inline
+export function setLanes(column: usize, row: i32, values: v128, lanes: v128): void {
+  setFour(column, row, v128.bitselect(values, getFour(column, row), lanes));
+}
+
 /** The lanes whose mask has every bit of `all` and no bit of `none`. */
 // @inline
 export function matchFour(masks: v128, all: i32, none: i32): v128 {

@@ -92,3 +92,15 @@ export function sin(angle: f32): f32 {
 export function cos(angle: f32): f32 {
   return f32x4.extract_lane(cosOfTame(f32x4.splat(tame(angle))), 0);
 }
+
+/** The angle of (x, y), which is finite and not the origin. */
+export function atan2(y: f32, x: f32): f32 {
+  const slope = <f64>min(abs(x), abs(y)) / <f64>max(abs(x), abs(y));
+  const isSteep = slope > Math.SQRT2 - 1;
+  const t = isSteep ? (slope - 1) / (slope + 1) : slope;
+  const s = t * t;
+  const tail = 1.0 / 9 + s * (-1.0 / 11 + s * (1.0 / 13 + s * (-1.0 / 15 + s * (1.0 / 17))));
+  let angle = (isSteep ? Math.PI / 4 : 0) + t * (1 + s * (-1.0 / 3 + s * (1.0 / 5 + s * (-1.0 / 7 + s * tail))));
+  if (abs(y) > abs(x)) angle = Math.PI / 2 - angle;
+  return copysign(<f32>(x < 0 ? Math.PI - angle : angle), y);
+}
