@@ -1,5 +1,7 @@
 /** What went wrong, in a form that programs can test. Codes never change; later releases may add more. */
 export type ErrorCode =
+  | 'BAD_REPLAY'
+  | 'BAD_SNAPSHOT'
   | 'CAPACITY'
   | 'CHECK_FAILED'
   | 'COMMAND_LIMIT'
@@ -16,10 +18,12 @@ export type ErrorCode =
   | 'MEMORY'
   | 'MISSING_COMPONENT'
   | 'NOT_LISTED'
+  | 'NOT_RECORDING'
   | 'NO_SIMD'
   | 'ORDER_CYCLE'
   | 'READ_ONLY'
   | 'REENTRANT'
+  | 'REPLAY_DIVERGED'
   | 'SYSTEM_FAILED'
   | 'TIMEOUT'
   | 'UNKNOWN_FIELD'

@@ -33,6 +33,7 @@ export type { Query } from './entities/filter.ts';
 export { NO_ENTITY, type Entities, type Entity, type Row, type Rows } from './entities/handles.ts';
 export { ShoalError, type ErrorCode } from './errors.ts';
 export type { Span, ThreadSpan, TickProfile } from './scheduling/timeline.ts';
+export type { LoadOptions } from './snapshot/matching.ts';
 export { createWorld } from './world/create-world.ts';
 export type { WorldOptions } from './world/settings.ts';
 export type { World, WorldStats } from './world/world.ts';

@@ -102,9 +102,10 @@ export class Store {
 
   /** Empties the table as if it were new. Watchers hear nothing, so their owners reset too. */
   reset(): void {
-    const { masks, handles, summaries, rowStride, rowCount } = this.table;
+    const { masks, handles, summaries, history, rowStride, rowCount } = this.table;
     for (let plane = 0; plane < masks.length; plane += rowStride) masks.fill(0, plane, plane + rowCount);
     handles.fill(0, 0, rowCount);
+    for (let i = 0; i < summaries.length; i++) history[i] |= summaries[i];
     summaries.fill(0);
     this.allocator.reset();
   }

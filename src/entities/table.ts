@@ -43,6 +43,8 @@ export class Table {
   readonly masks: Uint32Array;
   /** For each block of rows, at least the OR of their masks. */
   readonly summaries: Uint32Array;
+  /** The bits that each summary has lost; see history.ts. */
+  readonly history: Uint32Array;
   /** Each row's entity, or 0 if it has none. */
   readonly handles: Entities;
   /** The chunks that the current phase works on. */
@@ -62,6 +64,7 @@ export class Table {
     plan.reserve('entities.rowCount', 4);
     plan.reserve('entities.masks', maskWords * rows * 4);
     plan.reserve('entities.summaries', ((maskWords * rows) / BLOCK_ROWS) * 4);
+    plan.reserve('entities.history', ((maskWords * rows) / BLOCK_ROWS) * 4);
     plan.reserve('entities.handles', rows * 4);
     plan.reserve('entities.chunks', Math.ceil(rows / SYSTEM_CHUNK_ROWS) * 4);
     components.forEach((component, index) => {
@@ -77,6 +80,7 @@ export class Table {
   ) {
     this.masks = heap.view(Uint32Array, 'entities.masks');
     this.summaries = heap.view(Uint32Array, 'entities.summaries');
+    this.history = heap.view(Uint32Array, 'entities.history');
     this.handles = heap.view(Uint32Array, 'entities.handles') as Entities;
     this.chunks = heap.view(Int32Array, 'entities.chunks');
     this.rowsInUse = heap.view(Int32Array, 'entities.rowCount');

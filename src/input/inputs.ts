@@ -33,6 +33,8 @@ export class Inputs {
   readonly mover: Mover;
   /** By target: a slot or an entity. No entity's handle is as small as a slot's number. */
   readonly queues = new Map<number, InputQueue>();
+  /** While this says no, every input counts as stale. */
+  admits: (() => boolean) | undefined;
   /** Hears of each input that is accepted. */
   onAccepted: ((target: number, input: CheckedInput) => void) | undefined;
 
@@ -52,6 +54,7 @@ export class Inputs {
   }
 
   offerChecked(target: number, input: CheckedInput): InputResult {
+    if (this.admits?.() === false) return 'stale';
     let queue = this.queues.get(target);
     if (!queue) this.queues.set(target, (queue = new InputQueue()));
     if (queue.newest >= 0 && !isNewer(input.sequenceId, queue.newest)) return 'stale';

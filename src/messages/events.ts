@@ -33,6 +33,26 @@ export class EventLog {
     this.cursors = this.positions.subarray(CURSORS);
   }
 
+  /** How many events some reader has yet to pass. Setting it drops the newest, which no reader may have had. */
+  get length(): number {
+    return this.positions[LENGTH];
+  }
+
+  set length(length: number) {
+    this.positions[LENGTH] = length;
+  }
+
+  /** Where the current window starts and ends. */
+  get window(): [number, number] {
+    return [this.positions[WINDOW_START], this.positions[WINDOW_END]];
+  }
+
+  /** Puts the log as it was between two ticks. `seen` has each system's cursor. */
+  restore(length: number, windowStart: number, windowEnd: number, seen: readonly number[]): void {
+    this.positions.set([length, windowStart, windowEnd]);
+    this.cursors.fill(windowEnd).set(seen);
+  }
+
   /** `values` is in field order, with NaN for the defaults. */
   append(values: ArrayLike<number>): void {
     const at = this.positions[LENGTH];

@@ -3,6 +3,7 @@ import { checkKeys } from '../checks.ts';
 import { ShoalError, warn } from '../errors.ts';
 import { Heap } from '../memory/heap.ts';
 import { Crew } from '../scheduling/crew.ts';
+import { withRecordedOptions } from '../snapshot/journal.ts';
 import type { Game } from './game.ts';
 import { builtInWorker, startHelpers } from './helpers.ts';
 import { createAttachment } from './layout.ts';
@@ -19,7 +20,7 @@ export const NOT_ISOLATED =
 /** Makes a world on the calling thread, starts its helpers and runs the game's `setup`. */
 export async function createWorld<P>(game: Game<P>, options: WorldOptions<NoInfer<P>> = {}): Promise<World> {
   const schema = schemaOf(game);
-  const settings = settingsOf(checkKeys('createWorld', options, WORLD_OPTION_KEYS));
+  const settings = settingsOf(withRecordedOptions(checkKeys('createWorld', options, WORLD_OPTION_KEYS)));
   if (settings.threads > 1 && schema.parallelSystems.length > 0 && !options.worker) {
     throw new ShoalError(
       'WORKER_REQUIRED',
@@ -42,7 +43,7 @@ export async function createWorld<P>(game: Game<P>, options: WorldOptions<NoInfe
   if (options.timeoutMs !== undefined) simulation.limitTicks(2 * settings.timeoutMs);
   try {
     await startHelpers(crew, options.worker ?? builtInWorker, schema, settings, attachment);
-    simulation.reset(options.params ?? {});
+    simulation.start(options);
   } catch (error) {
     await simulation.dispose();
     throw error;

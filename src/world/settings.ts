@@ -29,9 +29,13 @@ export interface WorldOptions<P = Params> {
   timeoutMs?: number;
   /** Runs slowly, and fails with `CHECK_FAILED` at the first system that breaks a rule which threads depend on. */
   check?: boolean;
+  /** Keeps the run for `recording()`. `hashEvery` is the ticks between its hashes; by default 1 for each 1,024 rows. */
+  record?: boolean | { hashEvery?: number };
+  /** A `recording()` to play. Its seed, parameters, capacity and limits take the place of those given here. */
+  replay?: Uint8Array | ArrayBuffer;
 }
 
-export type Settings = Required<Omit<WorldOptions, 'worker' | 'params'>>;
+export type Settings = Required<Omit<WorldOptions, 'worker' | 'params' | 'record' | 'replay'>>;
 
 export const WORLD_OPTION_KEYS = [
   'capacity',
@@ -44,6 +48,8 @@ export const WORLD_OPTION_KEYS = [
   'maxCommandBytes',
   'timeoutMs',
   'check',
+  'record',
+  'replay',
 ];
 export const MAX_THREADS = 64;
 

@@ -2,6 +2,7 @@
 import { timeLimited } from '#platform';
 import { SerialChecker } from '../check/serial-checker.ts';
 import { Selector } from '../entities/filter.ts';
+import { clearColumns } from '../entities/history.ts';
 import { Store } from '../entities/store.ts';
 import { formatCount, ShoalError, wrapError } from '../errors.ts';
 import { Composer } from '../hierarchy/composer.ts';
@@ -9,6 +10,9 @@ import { Links } from '../hierarchy/links.ts';
 import { Inputs } from '../input/inputs.ts';
 import { MULBERRY_STEP, mulberryOutput } from '../math/random.ts';
 import { Pool } from '../scheduling/pool.ts';
+import { Journal, type JournalOptions } from '../snapshot/journal.ts';
+import type { LoadOptions } from '../snapshot/matching.ts';
+import { readSnapshot } from '../snapshot/snapshot.ts';
 import { Movement } from '../space/movement.ts';
 import { NonFiniteRows } from '../space/non-finite.ts';
 import { systemFailure } from '../systems/runner.ts';
@@ -39,6 +43,8 @@ export class Simulation {
   tickMs = 0;
   /** True during a tick and during `setup`. */
   busy = false;
+  /** Only a world that is recorded or replayed has one. */
+  journal: Journal | undefined;
   private readonly checker: SerialChecker | undefined;
   /** The index of the system whose turn it is. */
   private turn = 0;
@@ -67,9 +73,20 @@ export class Simulation {
     this.world = new World(this);
   }
 
+  /** Runs the first `setup`. */
+  start(options: JournalOptions): void {
+    if (options.record !== undefined || options.replay !== undefined) this.journal = new Journal(this, options);
+    this.params = this.journal ? this.journal.params : (options.params ?? {});
+    this.restart();
+    this.journal?.afterSetup();
+  }
+
   step(): void {
+    this.checkIdle('step');
+    this.journal?.beforeTick();
     this.exclusively('step', this.tick);
-    if (this.resetIsDue) this.reset(this.params);
+    if (this.resetIsDue) this.restart();
+    this.journal?.afterTick();
   }
 
   /** From now on a tick that takes longer is cut short, where the platform can do that, and stops the world. */
@@ -168,13 +185,31 @@ export class Simulation {
 
   /** Starts over as a new world would. Asked for during a tick, it happens when the tick ends. */
   reset(params: unknown): void {
+    if (!this.busy) this.journal?.beforeReset(params);
     this.params = params;
     this.resetIsDue = this.busy;
     if (this.busy) return;
+    this.restart();
+    this.journal?.afterRestart();
+  }
+
+  private restart(): void {
     this.exclusively('reset', () => {
       this.wipe();
+      clearColumns(this.stage.heap, this.stage.table);
       this.setUp();
     });
+  }
+
+  load(bytes: Uint8Array | ArrayBuffer, options: LoadOptions): void {
+    this.checkIdle('load');
+    const install = readSnapshot(this, bytes, options);
+    this.journal?.beforeLoad(bytes, options.dropUnknown ?? false);
+    this.exclusively('load', () => {
+      this.wipe();
+      install();
+    });
+    this.journal?.afterRestart();
   }
 
   /** Empties the world, and runs no `setup`. */
@@ -207,8 +242,7 @@ export class Simulation {
 
   /** Runs work that may leave the world half changed, so that a failure in it stops the world for good. */
   exclusively(name: string, work: () => void): void {
-    this.checkRunning();
-    if (this.busy) throw new ShoalError('REENTRANT', `${name} cannot be called from a system or from setup.`);
+    this.checkIdle(name);
     this.busy = true;
     try {
       work();
@@ -219,10 +253,12 @@ export class Simulation {
     }
   }
 
-  private checkRunning(): void {
+  /** Throws unless the world is running, and between ticks. */
+  checkIdle(name: string): void {
     const { signals } = this.stage.thread;
     if (!signals.running) this.stopped ??= signals.failure();
     if (this.stopped) throw this.stopped;
+    if (this.busy) throw new ShoalError('REENTRANT', `${name} cannot be called from a system or from setup.`);
   }
 
   /** Stops the world and ends its workers. Its state can still be read. */

@@ -24,6 +24,9 @@ import { MAX_SLOTS, PlayerInput } from '../input/components.ts';
 import type { Input, InputResult } from '../input/input.ts';
 import { lengthOf, minus } from '../math/affine.ts';
 import type { TickProfile } from '../scheduling/timeline.ts';
+import { notRecording } from '../snapshot/journal.ts';
+import type { LoadOptions } from '../snapshot/matching.ts';
+import { saveSnapshot } from '../snapshot/snapshot.ts';
 import { Transform } from '../space/components.ts';
 import { keepsWorld, positionValues, type LinkOptions, type Point } from '../systems/commands.ts';
 import { arePlain, checkedBlueprint, writableSlot } from '../systems/parts.ts';
@@ -320,6 +323,28 @@ export class World {
   /** A digest of the live entities' components and of the resources. It is the same at any thread count. */
   hash(): string {
     return hashWorld(this.simulation.stage);
+  }
+
+  /** All that a later tick can read, in a format that every later release opens. Call it between ticks. */
+  save(): Uint8Array<ArrayBuffer> {
+    return saveSnapshot(this.simulation);
+  }
+
+  /** Replaces the world with a saved one. If the snapshot is refused, the world is untouched. */
+  load(bytes: Uint8Array | ArrayBuffer, options: LoadOptions = {}): void {
+    this.simulation.load(bytes, options);
+  }
+
+  /** The run so far, for the option `replay`. It needs the option `record`, and works after the world has failed. */
+  recording(): Uint8Array<ArrayBuffer> {
+    const bytes = this.simulation.journal?.recording();
+    if (!bytes) throw notRecording();
+    return bytes;
+  }
+
+  /** How many ticks of the option `replay` are still to run. At 0, the world takes live input again. */
+  get replayTicksLeft(): number {
+    return this.simulation.journal?.ticksLeft ?? 0;
   }
 
   stats(): WorldStats {

@@ -6,6 +6,7 @@
 // work item first, then up to three integers. The build turns the comment "@inline" into the decorator.
 export * from './entities/copy';
 export * from './entities/hash';
+export * from './entities/runs';
 export * from './entities/select';
 export { moveChunk } from './space/move';
 export * from './hierarchy/compose';

@@ -6,6 +6,8 @@ export declare namespace entities {
   const masks: usize;
   /** For each block, at least the OR of its rows' masks. One plane of `blockStride` words for each word of a mask. */
   const summaries: usize;
+  /** The bits that each summary has lost. */
+  const history: usize;
   const handles: usize;
   /** The chunks that the current phase works on. */
   const chunks: usize;

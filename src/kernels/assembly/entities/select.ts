@@ -1,7 +1,7 @@
 // Finds the rows that match a filter: three words (all, any, none) for each word of a mask.
 // Summaries only ever gain bits when components are added; a scan that finds a block empty corrects them.
 import { BLOCK_ROWS } from '../constants';
-import { at, entities, getFour, setFour, setInt } from '../rows';
+import { at, entities, getFour, getInt, setFour, setInt } from '../rows';
 
 const FILTER_WORD_BYTES = 12;
 const ANY = 4;
@@ -85,6 +85,8 @@ function correctSummary(block: i32): void {
     let union = i32x4.splat(0);
     for (let row = 0; row < BLOCK_ROWS; row += 4) union = v128.or(union, getFour(masks, row));
     union = v128.or(union, i32x4.shuffle(union, union, 2, 3, 0, 1));
+    const history = at(entities.history, word * entities.blockStride);
+    setInt(history, block, getInt(history, block) | getInt(summaryPlane(word), block));
     setInt(summaryPlane(word), block, i32x4.extract_lane(union, 0) | i32x4.extract_lane(union, 1));
   }
 }

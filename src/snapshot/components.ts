@@ -1,0 +1,149 @@
+// Which components each row has, and their columns. The file lists its components by name, and its own masks give the
+// component at place i of that list bit i + 1, whatever bit the game that opens it uses.
+import type { AnyComponent } from '../definitions/component.ts';
+import { blockPlane, usedSlots } from '../entities/history.ts';
+import type { Slot, Table } from '../entities/table.ts';
+import { ALIVE, BLOCK_ROWS } from '../kernels/assembly/constants.ts';
+import type { Stage } from '../world/stage.ts';
+import type { FileWriter } from './file.ts';
+import { describeFields, type Install, type Matcher } from './matching.ts';
+import { StoredColumn, wordsOf, writeColumn } from './runs.ts';
+
+/** A file of a few bytes for each could otherwise keep the reader going over every row for minutes. */
+const MAX_COMPONENTS = 4095;
+
+export interface StoredComponents {
+  has(row: number, component: AnyComponent): boolean;
+  /** Whether any row has it. */
+  isPresent(component: AnyComponent): boolean;
+  /** A copy of a column, as words. */
+  column(component: AnyComponent, field: string): Int32Array;
+  readonly install: Install;
+}
+
+export function saveComponents(file: FileWriter, { heap, table }: Stage): object {
+  const used = new Set(usedSlots(table));
+  const masks = Array.from({ length: table.maskWords }, (_, word) =>
+    writeColumn(file, heap, table, table.masks.subarray(word * table.rowStride)),
+  );
+  const components = table.slots.map((slot) => {
+    const { name, list } = slot.component;
+    if (!used.has(slot)) return { name };
+    return {
+      name,
+      fields: describeFields(list, (i) => ({ column: writeColumn(file, heap, table, slot.arrays[i], slot) })),
+    };
+  });
+  return { masks, components };
+}
+
+export function readComponents(matcher: Matcher, { heap, table }: Stage, handles: Int32Array): StoredComponents {
+  const { file } = matcher;
+  const rowCount = handles.length;
+  const stored = file.named(file.manifest.components, 'list of components');
+  const { planes, present } = readMasks(matcher, table, [...stored.keys()], handles);
+  const has = (row: number, { word, bit }: Slot): boolean => (planes[word][row] & bit) !== 0;
+
+  const columns = new Map<Slot, (StoredColumn | undefined)[]>();
+  for (const slot of table.slots) {
+    const { name, list } = slot.component;
+    const fields = stored.get(name)?.fields;
+    if (fields === undefined && present.has(slot)) file.damaged(`fields of ${name}`);
+    if (fields === undefined) continue;
+    const read = (field: Record<string, unknown> | undefined, i: number): StoredColumn | undefined =>
+      field && new StoredColumn(file, field.column, `column ${name}.${list.names[i]}`, rowCount);
+    columns.set(slot, matcher.fields(list, fields).map(read));
+  }
+
+  const install = (): void => {
+    const usedBefore = new Set(usedSlots(table));
+    installMasks(table, planes);
+    for (const slot of table.slots) {
+      if (!columns.has(slot) && !usedBefore.has(slot)) continue;
+      slot.arrays.forEach((array, i) => {
+        const column = columns.get(slot)?.[i];
+        column?.install(heap, table, array, slot);
+        heap.kernels.fillUsed(array.byteOffset, blockPlane(slot), slot.bit, column ? rowCount : 0, table.rowStride, 0);
+        if (column || !present.has(slot)) return;
+        for (let row = 0; row < rowCount; row++) if (has(row, slot)) array[row] = slot.component.list.defaults[i];
+      });
+    }
+  };
+  return {
+    has: (row, component) => has(row, table.slotOf(component)),
+    isPresent: (component) => present.has(table.slotOf(component)),
+    column: (component, field) =>
+      columns.get(table.slotOf(component))?.[component.list.indexOf(field)]?.decode() ?? new Int32Array(rowCount),
+    install,
+  };
+}
+
+/** The file's masks with this world's bits, and the components that any row has. */
+function readMasks(
+  matcher: Matcher,
+  table: Table,
+  names: string[],
+  handles: Int32Array,
+): { planes: Int32Array[]; present: Set<Slot> } {
+  const { file } = matcher;
+  const rowCount = handles.length;
+  const sections = file.list(file.manifest.masks, 'masks');
+  const tooMany = names.length > Math.max(MAX_COMPONENTS, table.slots.length);
+  if (tooMany || sections.length !== (names.length >> 5) + 1) file.damaged('list of components');
+  const slots = new Map(table.slots.map((slot) => [slot.component.name, slot]));
+  const planes = Array.from({ length: table.maskWords }, () => new Int32Array(rowCount));
+  const present = new Set<Slot>();
+
+  const stored = new Int32Array(rowCount);
+  sections.forEach((section, word) => {
+    new StoredColumn(file, section, 'masks', rowCount).decode(stored);
+    const union = unionOf(stored, handles, word === 0 ? ALIVE : 0) ?? file.damaged('masks');
+    let unmoved = word === 0 ? ALIVE : 0;
+    for (let place = word === 0 ? 1 : 0; place < 32; place++) {
+      const bit = 1 << place;
+      if ((union & bit) === 0) continue;
+      const name = names[32 * word + place - 1] ?? file.damaged('masks');
+      const slot = slots.get(name);
+      if (!slot) matcher.unknown(`the component ${name}`);
+      else if (slot.word === word && slot.bit === bit) unmoved |= bit;
+      else moveBit(stored, bit, planes[slot.word], slot.bit);
+      if (slot) present.add(slot);
+    }
+    if (unmoved !== 0) copyBits(stored, unmoved, planes[word]);
+  });
+  return { planes, present };
+}
+
+/** The OR of all masks. Nothing, if an empty row has any bit or an entity lacks a `required` one. */
+function unionOf(masks: Int32Array, handles: Int32Array, required: number): number | undefined {
+  let union = 0;
+  for (let row = 0; row < masks.length; row++) {
+    const mask = masks[row];
+    if (handles[row] === 0 ? mask !== 0 : (mask & required) !== required) return undefined;
+    union |= mask;
+  }
+  return union;
+}
+
+function moveBit(from: Int32Array, fromBit: number, to: Int32Array, toBit: number): void {
+  for (let row = 0; row < from.length; row++) if (from[row] & fromBit) to[row] |= toBit;
+}
+
+function copyBits(from: Int32Array, bits: number, to: Int32Array): void {
+  for (let row = 0; row < from.length; row++) to[row] |= from[row] & bits;
+}
+
+function installMasks({ masks, summaries, history, rowStride }: Table, planes: Int32Array[]): void {
+  planes.forEach((plane, word) => {
+    wordsOf(masks).set(plane, word * rowStride);
+    for (let start = 0; start < plane.length; start += BLOCK_ROWS) {
+      const end = Math.min(start + BLOCK_ROWS, plane.length);
+      let union = 0;
+      for (let row = start; row < end; row++) union |= plane[row];
+      const block = (word * rowStride + start) / BLOCK_ROWS;
+      summaries[block] = union;
+      // Every row below the count has had an entity.
+      if (word === 0) history[block] |= ALIVE;
+    }
+  });
+}
