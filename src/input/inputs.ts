@@ -2,6 +2,7 @@
 // or to a slot, whose input goes to every entity that names it: so a slot's player outlives any one ship.
 import type { Selector } from '../entities/filter.ts';
 import type { Table } from '../entities/table.ts';
+import { WorldTransform } from '../hierarchy/components.ts';
 import type { Bounds } from '../space/bounds.ts';
 import { Transform } from '../space/components.ts';
 import { MAX_SLOTS, Player, PlayerInput } from './components.ts';
@@ -90,8 +91,12 @@ export class Inputs {
     return row >= 0 && this.table.has(row, this.table.slotOf(PlayerInput));
   }
 
-  /** A pause holds the players still, but their input flows, for the systems that run meanwhile. */
-  run(paused: boolean): void {
+  /**
+   * A pause holds the players still, but their input flows, for the systems that run meanwhile.
+   * Returns whether a player that is linked to other entities may have moved.
+   */
+  run(paused: boolean): boolean {
+    let movedLinked = false;
     const { queues, mover, table } = this;
     queues.forEach(this.advance);
     for (const row of this.selector.borrow(RECEIVERS)) {
@@ -99,8 +104,9 @@ export class Inputs {
       const queue = own?.current ? own : queues.get(mover.input.slot[row]);
       if (queue?.current) mover.write(row, queue.current, queue.wereDown);
       else mover.writeNone(row);
-      if (!paused) mover.move(row);
+      if (!paused && mover.move(row)) movedLinked ||= table.has(row, table.slotOf(WorldTransform));
     }
+    return movedLinked;
   }
 
   private readonly advance = (queue: InputQueue, target: number): void => {

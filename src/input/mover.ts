@@ -54,11 +54,11 @@ export class Mover {
     input.moveX[row] = input.moveY[row] = input.pressed[row] = input.released[row] = 0;
   }
 
-  /** The ready-made mover. It does nothing to a row that is not a Player. */
-  move(row: number): void {
+  /** The ready-made mover. Returns false if the row is not a Player, or has no input to move by. */
+  move(row: number): boolean {
     const { input, transform, table } = this;
-    if (input.applied[row] === 0 || table.has(row, this.staticSlot)) return;
-    for (const slot of this.needs) if (!table.has(row, slot)) return;
+    if (input.applied[row] === 0 || table.has(row, this.staticSlot)) return false;
+    for (const slot of this.needs) if (!table.has(row, slot)) return false;
     const reach = this.speed[row] * this.dt;
     if (input.hasAngle[row]) transform.rotation[row] = input.angle[row];
     if (input.hasPosition[row] && this.believes(row, input.x[row], input.y[row], reach)) {
@@ -68,6 +68,7 @@ export class Mover {
       transform.x[row] += input.moveX[row] * reach;
       transform.y[row] += input.moveY[row] * reach;
     }
+    return true;
   }
 
   /** A claim on one axis alone says that the other has not changed. */

@@ -13,7 +13,8 @@ import { StoredColumn, wordsOf, writeColumn } from './runs.ts';
 const MAX_COMPONENTS = 4095;
 
 export interface StoredComponents {
-  has(row: number, component: AnyComponent): boolean;
+  /** Gives a test of whether a row has it. */
+  members(component: AnyComponent): (row: number) => boolean;
   /** Whether any row has it. */
   isPresent(component: AnyComponent): boolean;
   /** A copy of a column, as words. */
@@ -70,7 +71,10 @@ export function readComponents(matcher: Matcher, { heap, table }: Stage, handles
     }
   };
   return {
-    has: (row, component) => has(row, table.slotOf(component)),
+    members(component) {
+      const slot = table.slotOf(component);
+      return (row) => has(row, slot);
+    },
     isPresent: (component) => present.has(table.slotOf(component)),
     column: (component, field) =>
       columns.get(table.slotOf(component))?.[component.list.indexOf(field)]?.decode() ?? new Int32Array(rowCount),

@@ -105,8 +105,8 @@ export class Simulation {
     const { events, schema } = this.stage;
     const { paused } = this;
     events.beginTick(paused);
+    if (this.inputs.run(paused)) this.composer.markStale();
     this.composeHierarchy();
-    this.inputs.run(paused);
     for (let index = 0; index < schema.systems.length; index++) {
       const system = schema.systems[(this.turn = index)];
       this.pool.timeline?.beginSystem(system.name);

@@ -1,4 +1,13 @@
-import { defineGame, defineSerialSystem, defineSystem, Player, PlayerInput, Static, Transform } from 'shoal-engine';
+import {
+  Child,
+  defineGame,
+  defineSerialSystem,
+  defineSystem,
+  Player,
+  PlayerInput,
+  Static,
+  Transform,
+} from 'shoal-engine';
 import { describe, expect, test } from 'vitest';
 import { shoalError, worldOf } from '../support/worlds.ts';
 
@@ -121,6 +130,21 @@ describe('the mover', () => {
     world.input(player, { sequenceId: 1 });
     world.step();
     expect(world.get(player, Transform).rotation).toBe(2);
+  });
+
+  test("the first system of a tick finds a player's children where the input has taken them", async () => {
+    let seen = 0;
+    const look = defineSystem({
+      name: 'look',
+      with: [Child],
+      run: (rows, _, tick) => void (seen = tick.worldX(rows[0])),
+    });
+    const { world, player } = await withPlayer({ systems: [look] });
+    world.addChild(player, world.spawn(Transform({ x: 5 })));
+    world.step();
+    world.input(player, { sequenceId: 0, moveX: 1 });
+    world.step();
+    expect(seen).toBe(65);
   });
 
   test('leaves a Static, and an entity with no Player, where they are', async () => {
