@@ -1,5 +1,5 @@
 // The repository's pages on a free loopback port, for the tests and the benchmarks.
-import { createServer as createHttpServer } from 'node:http';
+import { createServer as createHttpServer, type RequestListener } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { fileURLToPath } from 'node:url';
 import { createServer } from 'vite';
@@ -13,7 +13,8 @@ export interface DevServer {
   close(): Promise<void>;
 }
 
-export async function startDevServer(): Promise<DevServer> {
+/** `routes` answers requests for its paths instead of vite. */
+export async function startDevServer(routes: Record<string, RequestListener> = {}): Promise<DevServer> {
   const http = createHttpServer();
   const vite = await createServer({
     configFile: fileURLToPath(new URL('../vite.config.ts', import.meta.url)),
@@ -26,7 +27,7 @@ export async function startDevServer(): Promise<DevServer> {
       const setHeader = response.setHeader.bind(response);
       response.setHeader = (name, value) => (/^cross-origin/i.test(name) ? response : setHeader(name, value));
     }
-    vite.middlewares(request, response);
+    (routes[request.url!] ?? vite.middlewares)(request, response);
   });
   await new Promise<void>((resolve) => http.listen(0, '127.0.0.1', resolve));
   return {
