@@ -164,6 +164,15 @@ export class Events {
     for (const log of this.logs) log.open(system);
   }
 
+  /** Runs work, and forgets the events that it emits. */
+  discarding(work: () => void): void {
+    const lengths = this.logs.map((log) => log.length);
+    work();
+    this.logs.forEach(({ positions }, log) => {
+      for (let i = 0; i < positions.length; i++) positions[i] = Math.min(positions[i], lengths[log]);
+    });
+  }
+
   endTick(): void {
     this.openFor(this.outsideReader);
   }

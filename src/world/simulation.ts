@@ -9,6 +9,7 @@ import { Composer } from '../hierarchy/composer.ts';
 import { Links } from '../hierarchy/links.ts';
 import { Inputs } from '../input/inputs.ts';
 import { MULBERRY_STEP, mulberryOutput } from '../math/random.ts';
+import { destroyAbandoned } from '../replication/departures.ts';
 import { Pool } from '../scheduling/pool.ts';
 import { Journal, type JournalOptions } from '../snapshot/journal.ts';
 import type { LoadOptions } from '../snapshot/matching.ts';
@@ -45,6 +46,10 @@ export class Simulation {
   busy = false;
   /** Only a world that is recorded or replayed has one. */
   journal: Journal | undefined;
+  /** True for a networked client, whose ticks run no systems: see `predict`. */
+  isClient = false;
+  /** How often the world has started over. */
+  resets = 0;
   private readonly checker: SerialChecker | undefined;
   /** The index of the system whose turn it is. */
   private turn = 0;
@@ -105,21 +110,42 @@ export class Simulation {
     const { events, schema } = this.stage;
     const { paused } = this;
     events.beginTick(paused);
-    if (this.inputs.run(paused)) this.composer.markStale();
+    if (!this.isClient && this.inputs.run(paused)) this.composer.markStale();
     this.composeHierarchy();
     for (let index = 0; index < schema.systems.length; index++) {
       const system = schema.systems[(this.turn = index)];
       this.pool.timeline?.beginSystem(system.name);
-      if (system.kind !== 'built-in') this.runUserSystem(system as UserSystem, index, paused);
+      if (this.isClient) events.openFor(index);
+      else if (system.kind !== 'built-in') this.runUserSystem(system as UserSystem, index, paused);
       else this.runBuiltIn(system, index, paused);
     }
     this.pool.timeline?.beginSystem('(end of tick)');
+    if (!this.isClient) destroyAbandoned(events, this.stage.table, this.selector, this.destroyRow);
     this.composer.refresh();
     events.endTick();
     this.nonFinite.report();
     this.tickNumber++;
     this.tickMs = performance.now() - started;
   };
+
+  /**
+   * A client's guess at what one input does: the mover, the `predicted` systems and the built-ins. It may run any number
+   * of times between two ticks, so time stands still and what it emits is lost.
+   */
+  predict(): void {
+    const { events, schema } = this.stage;
+    const { paused } = this;
+    const runSystems = (): void => {
+      if (this.inputs.run(paused)) this.composer.markStale();
+      this.composeHierarchy();
+      schema.systems.forEach((system, index) => {
+        if (system.kind === 'built-in') this.runBuiltIn(system, index, paused);
+        else if ((system as UserSystem).predicted) this.runUserSystem(system as UserSystem, index, paused);
+      });
+    };
+    this.exclusively('step', () => events.discarding(runSystems));
+    this.resetIsDue = false;
+  }
 
   private runBuiltIn(system: System, index: number, paused: boolean): void {
     this.stage.events.openFor(index);
@@ -195,6 +221,7 @@ export class Simulation {
 
   private restart(): void {
     this.exclusively('reset', () => {
+      this.resets++;
       this.wipe();
       clearColumns(this.stage.heap, this.stage.table);
       this.setUp();

@@ -1,0 +1,65 @@
+// All that the protocol asks of a transport: one connection that carries whole messages.
+import { checkInteger, refuse } from '../checks.ts';
+
+/** Why a connection ended. Later releases may add more. */
+export type DropReason = (typeof DROP_REASONS)[number];
+
+/** A reason travels as its place in this list, so new ones go at the end. */
+export const DROP_REASONS = [
+  'closed',
+  'shutdown',
+  'protocol',
+  'game',
+  'full',
+  'origin',
+  'malformed',
+  'oversized',
+  'replayed',
+  'flooding',
+  'slow',
+  'silent',
+  'kicked',
+] as const;
+
+/** The least that a link must carry in one message, and the most that a client may send in one. */
+export const DATAGRAM_BYTES = 1200;
+
+/** The most that is put in one WebSocket message. */
+export const SOCKET_MESSAGE_BYTES = 2 ** 16;
+
+/** One end of a connection: a WebSocket, a WebRTC data channel, WebTransport's datagrams, a test's queue. */
+export interface Link {
+  /** True if every message arrives once and in order. If false, messages may be lost, repeated and reordered. */
+  readonly reliable: boolean;
+  /** The largest message that it carries: 1,200 or more. */
+  readonly maxBytes: number;
+  /** Bytes that `send` has taken but not yet sent. */
+  readonly buffered: number;
+  /** The link may keep `message` but must not change it: other links are given the same one. */
+  send(message: Uint8Array): void;
+  /** Called once, with what to call for each message that arrives and when the connection ends. */
+  listen(onMessage: (message: Uint8Array) => void, onClose: (reason?: DropReason) => void): void;
+  close(): void;
+}
+
+export function checkLink(link: Link): Link {
+  if (![link?.send, link?.listen, link?.close].every((method) => typeof method === 'function')) {
+    refuse('a link', 'an object with send, listen and close', link);
+  }
+  checkInteger('the "maxBytes" of a link', link.maxBytes, DATAGRAM_BYTES, 2 ** 31);
+  return link;
+}
+
+/** Thrown while reading from a peer that has broken the protocol. It ends that connection and nothing else. */
+export class Violation extends Error {
+  constructor(
+    readonly reason: DropReason,
+    detail: string,
+  ) {
+    super(detail);
+  }
+}
+
+export function malformed(detail: string): never {
+  throw new Violation('malformed', detail);
+}

@@ -1,0 +1,166 @@
+// A server for real: a world, WebSockets and a timer.
+import { once } from 'node:events';
+import { createServer as createHttpServer, type IncomingMessage, type Server as HttpServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { availableParallelism } from 'node:os';
+import type { Duplex } from 'node:stream';
+import { WebSocketServer } from 'ws';
+import { checkInteger, checkKeys, refuse } from '../../checks.ts';
+import { describe, ShoalError, wrapError } from '../../errors.ts';
+import { createWorld } from '../../world/create-world.ts';
+import type { Game, Params } from '../../world/game.ts';
+import { schemaOf } from '../../world/schema.ts';
+import { MAX_THREADS, WORLD_OPTION_KEYS, type WorldOptions } from '../../world/settings.ts';
+import type { World } from '../../world/world.ts';
+import { DATAGRAM_BYTES, type Link } from '../link.ts';
+import { checkOrigins, isAllowed } from './origin.ts';
+import { Server, SERVER_OPTION_KEYS, type ServerOptions } from './server.ts';
+import { socketLink } from './socket-link.ts';
+
+/** Ticks that are later than this are not made up: a slow machine slows the game. */
+const MAX_LATE_MS = 100;
+/** A message that is somewhat too large is read, so that its sender can be told. Beyond this the socket refuses it. */
+const MAX_PAYLOAD = 16 * DATAGRAM_BYTES;
+
+/** What `host` takes. `threads` defaults to what the machine has, unless that needs a `worker` and none is given. */
+export interface HostOptions<P = Params> extends WorldOptions<P>, ServerOptions {
+  /** The port to listen on. 0 takes any that is free. */
+  port?: number;
+  /** The address to listen on. The default, `127.0.0.1`, admits only this machine, and `0.0.0.0` every network. */
+  hostname?: string;
+  /** Instead of `port`: your own HTTP or HTTPS server. Starting and closing it is left to you. */
+  server?: HttpServer;
+  /** Takes only the WebSockets for this path, such as `/play`. By default it takes all. */
+  path?: string;
+  /** The pages that may join, such as `https://example.com`, or `*`. By default, those from the server's own IP address. */
+  origins?: readonly string[];
+  /** Hears that a tick has failed, after the clients have been dropped. By default the error is thrown. */
+  onError?: (error: ShoalError) => void;
+}
+
+/** A running server. */
+export interface Host {
+  /** To read and change between ticks. The host steps it. */
+  readonly world: World;
+  /** The port that it listens on, or 0 while your own server is not listening. */
+  readonly port: number;
+  /** The numbers of the clients that are connected. */
+  readonly clients: number[];
+  /** Takes a connection from another transport. */
+  accept(link: Link): void;
+  /** Drops a client, and tells it why. */
+  kick(client: number, why?: string): void;
+  /** Drops every client, stops listening and disposes of the world. */
+  dispose(): Promise<void>;
+}
+
+const HOST_KEYS = ['port', 'hostname', 'server', 'path', 'origins', 'onError'];
+
+function checkOptions({ port, hostname, server, path, origins, onError }: HostOptions<unknown>): void {
+  if (server === undefined) checkInteger('"port", unless "server" is given,', port, 0, 65_535);
+  else if (typeof server?.listen !== 'function') refuse('"server"', "one of Node's HTTP servers", server);
+  else if ((port ?? hostname) !== undefined)
+    refuse('"port" and "hostname"', 'left out with "server"', port ?? hostname);
+  if (hostname !== undefined && (typeof hostname !== 'string' || !hostname))
+    refuse('"hostname"', 'an address', hostname);
+  if (path !== undefined && !String(path).startsWith('/')) refuse('"path"', 'such as "/play"', path);
+  if (onError !== undefined && typeof onError !== 'function') refuse('"onError"', 'a function', onError);
+  checkOrigins(origins);
+}
+
+function turnAway(socket: Duplex, status: string): void {
+  socket.on('error', () => socket.destroy());
+  socket.end(`HTTP/1.1 ${status}\r\nConnection: close\r\n\r\n`, () => socket.destroy());
+}
+
+/** Steps at a fixed rate, and lets the sockets be read between any two ticks. Returns how to stop. */
+function keepTime(server: Server, onError: (error: ShoalError) => void): () => void {
+  const period = server.world.dt * 1000;
+  let due = performance.now();
+  let timer: NodeJS.Timeout | undefined = setTimeout(function tick() {
+    try {
+      server.step();
+    } catch (thrown) {
+      return onError(thrown instanceof ShoalError ? thrown : wrapError('SYSTEM_FAILED', 'the server failed', thrown));
+    }
+    const now = performance.now();
+    due = Math.max(due + period, now - MAX_LATE_MS);
+    timer &&= setTimeout(tick, Math.max(due - now, 0));
+  });
+  return () => {
+    clearTimeout(timer);
+    timer = undefined;
+  };
+}
+
+/** Runs a game as an authoritative server, which pages join with `play(game, { connect })`. */
+export async function host<P>(game: Game<P>, options: HostOptions<NoInfer<P>>): Promise<Host> {
+  checkOptions(checkKeys('host', options, [...HOST_KEYS, ...SERVER_OPTION_KEYS, ...WORLD_OPTION_KEYS]));
+  const { port, hostname = '127.0.0.1', path, origins } = options;
+  const canFork = options.worker !== undefined || schemaOf(game).parallelSystems.length === 0;
+  const world = await createWorld(game, {
+    ...Object.fromEntries(Object.entries(options).filter(([key]) => WORLD_OPTION_KEYS.includes(key))),
+    threads: options.threads ?? (canFork ? Math.min(availableParallelism(), MAX_THREADS) : 1),
+  });
+
+  const http = options.server ?? createHttpServer((_, response) => response.writeHead(426).end('Use a WebSocket.\n'));
+  let server: Server;
+  try {
+    server = new Server(world, options);
+    if (!options.server) await listen(http, port!, hostname);
+  } catch (error) {
+    await world.dispose();
+    throw error;
+  }
+
+  const limits = { maxPayload: MAX_PAYLOAD, maxFragments: 16, perMessageDeflate: false };
+  const sockets = new WebSocketServer({ noServer: true, ...limits });
+  const upgrade = (request: IncomingMessage, socket: Duplex, head: Buffer): void => {
+    const { origin, host } = request.headers;
+    if (path !== undefined && request.url?.split('?')[0] !== path) {
+      if (http.listenerCount('upgrade') === 1) turnAway(socket, '404 Not Found');
+    } else if (isAllowed(origin, host, origins)) {
+      sockets.handleUpgrade(request, socket, head, (accepted) => server.accept(socketLink(accepted)));
+    } else {
+      turnAway(socket, '403 Forbidden');
+      options.onDrop?.({ client: 0, reason: 'origin', detail: `its page ${describe(origin)} is not among "origins"` });
+    }
+  };
+  http.on('upgrade', upgrade);
+
+  let disposal: Promise<void> | undefined;
+  const shutDown = async (): Promise<void> => {
+    stop();
+    http.off('upgrade', upgrade);
+    server.close();
+    if (!options.server) http.close().closeAllConnections();
+    await Promise.all([new Promise((resolve) => sockets.close(resolve)), world.dispose()]);
+  };
+  const dispose = (): Promise<void> => (disposal ??= shutDown());
+  const stop = keepTime(server, (error) => {
+    void dispose();
+    if (!options.onError) throw error;
+    options.onError(error);
+  });
+
+  return {
+    world,
+    get port(): number {
+      return (http.address() as AddressInfo | null)?.port ?? 0;
+    },
+    get clients(): number[] {
+      return server.clients;
+    },
+    accept: (link) => server.accept(link),
+    kick: (client, why) => server.kick(client, why),
+    dispose,
+  };
+}
+
+async function listen(http: HttpServer, port: number, hostname: string): Promise<void> {
+  try {
+    await once(http.listen(port, hostname), 'listening');
+  } catch (thrown) {
+    throw wrapError('LISTEN_FAILED', `choose another "port" or "hostname" than ${hostname}:${port}`, thrown);
+  }
+}
