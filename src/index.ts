@@ -49,7 +49,10 @@ export type { Input, InputResult } from './input/input.ts';
 
 // Collision
 export { box, circle, Collider, Solid, sphere } from './collision/components.ts';
-export type { BoxOptions, ColliderOptions, SphereOptions } from './collision/components.ts';
+export type { BoxOptions, ColliderOptions, Corner, SphereOptions } from './collision/components.ts';
+export type { ContactPairs, Contacts } from './collision/contact-lists.ts';
+export { aabbIntersect, sphereIntersect } from './collision/intersect.ts';
+export type { NearestQuery, PointQuery, RayHit, RayQuery } from './collision/queries.ts';
 
 // Hierarchy
 export { childOf, definePrefab, type Prefab, type PrefabOptions } from './definitions/prefab.ts';

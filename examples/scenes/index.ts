@@ -1,9 +1,12 @@
 // The standard scenes by name.
 import { orbits } from './orbits.ts';
+import { bullets } from './bullets.ts';
+import { flock } from './flock.ts';
+import { crowd, tiles } from './solids.ts';
 import { drift, islands, mixed, swarm, volume } from './swarms.ts';
 
 export type { Scene, SceneSetup } from './scene.ts';
 
-export const scenes = { swarm, drift, mixed, islands, volume, orbits };
+export const scenes = { swarm, drift, mixed, islands, bullets, tiles, crowd, flock, volume, orbits };
 
 export type SceneName = keyof typeof scenes;

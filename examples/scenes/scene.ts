@@ -26,7 +26,7 @@ export interface Scene {
 
 /** World units between neighbours, on average. */
 export const SPACING = 16;
-const TOP_SPEED = 60;
+export const TOP_SPEED = 60;
 
 export function squareFor(entities: number): Bounds {
   const side = SPACING * Math.sqrt(entities);

@@ -121,6 +121,11 @@ export class Table {
     );
   }
 
+  /** The bits of some built-in components, which all lie in the first word of a mask. */
+  bitsOf(...components: AnyComponent[]): number {
+    return components.reduce((bits, component) => bits | this.slotOf(component).bit, 0);
+  }
+
   rowOf(entity: number): Row {
     return rowIn(this.handles, entity);
   }

@@ -60,7 +60,8 @@ export class Heap {
     for (const { module: file, name, kind } of WebAssembly.Module.imports(module)) {
       if (kind !== 'global') continue;
       const key = file === 'columns' || file === 'bits' ? `${file}.${name}` : name;
-      (imports[file] ??= {})[name] = this.layout.constants[key] ?? this.address(key);
+      (imports[file] ??= {})[name] =
+        key === 'pool.thread' ? this.thread : (this.layout.constants[key] ?? this.address(key));
     }
     return imports;
   }

@@ -1,9 +1,9 @@
 // The built-in `movement`: velocity into position, then confinement. The loops are in kernels/assembly/space/move.ts.
-import type { Selector } from '../entities/filter.ts';
+import { Filter, reserveFilter, type Selector } from '../entities/filter.ts';
 import type { Store } from '../entities/store.ts';
 import { paddedRows } from '../entities/table.ts';
 import { warn } from '../errors.ts';
-import { CHUNK_ROWS } from '../kernels/assembly/constants.ts';
+import { SYSTEM_CHUNK_ROWS } from '../kernels/assembly/constants.ts';
 import type { Heap } from '../memory/heap.ts';
 import type { LayoutPlan } from '../memory/layout.ts';
 import type { Pool } from '../scheduling/pool.ts';
@@ -12,25 +12,28 @@ import { Confine, Transform, Velocity } from './components.ts';
 import { Pattern } from './patterns.ts';
 
 const STEERED = { all: [Pattern] };
-const MOVERS = { all: [Transform], any: [Velocity, Confine] };
 const MOVED_REGIONS = ['space.movedX', 'space.movedY', 'space.movedZ'];
 
 export class Movement {
   /** True from movement until collision has swept the fast colliders along their paths. */
   hasPaths = false;
+  private readonly movers: Filter;
+  private readonly anyMoved: Int32Array;
   private readonly jumped: Uint8Array;
   private readonly moved: Float32Array[];
   private readonly escaped: Uint32Array;
   private readonly escapedCounts: Int32Array;
 
-  static reserve(plan: LayoutPlan, capacity: number, bounds: Bounds | undefined): void {
+  static reserve(plan: LayoutPlan, capacity: number, bounds: Bounds | undefined, componentCount: number): void {
     const rows = paddedRows(capacity);
     for (const [name, open] of Object.entries(UNBOUNDED)) {
       plan.constant(`bounds.${name}`, bounds?.[name as keyof Bounds] ?? open);
     }
+    reserveFilter(plan, 'space.movers', componentCount);
+    plan.reserve('space.anyMoved', 4);
     plan.reserve('space.jumped', rows);
     for (const name of [...MOVED_REGIONS, 'space.escaped']) plan.reserve(name, rows * 4);
-    plan.reserve('space.escapedCounts', Math.ceil(rows / CHUNK_ROWS) * 4);
+    plan.reserve('space.escapedCounts', Math.ceil(rows / SYSTEM_CHUNK_ROWS) * 4);
   }
 
   constructor(
@@ -40,6 +43,8 @@ export class Movement {
     private readonly pool: Pool,
     bounds: Bounds | undefined,
   ) {
+    this.movers = new Filter(heap, store.table, 'space.movers').write({ all: [Transform], any: [Velocity, Confine] });
+    this.anyMoved = heap.view(Int32Array, 'space.anyMoved');
     this.jumped = heap.view(Uint8Array, 'space.jumped');
     this.moved = MOVED_REGIONS.map((name) => heap.view(Float32Array, name));
     this.escaped = heap.view(Uint32Array, 'space.escaped');
@@ -51,13 +56,20 @@ export class Movement {
   run(destroy: (row: number) => void): void {
     const { table } = this.store;
     this.pool.runKernel('steerChunk', this.selector.listChunks(STEERED), table.rowCount);
-    const items = this.selector.listChunks(MOVERS);
+    const items = this.movers.listChunks(SYSTEM_CHUNK_ROWS);
     this.pool.runKernel('moveChunk', items, table.rowCount);
-    this.hasPaths = true;
+    this.hasPaths = this.anyMoved[0] === 1;
     for (let item = 0; item < items; item++) {
-      const start = table.chunks[item] * CHUNK_ROWS;
+      const start = table.chunks[item] * SYSTEM_CHUNK_ROWS;
       for (let i = 0; i < this.escapedCounts[item]; i++) destroy(this.escaped[start + i]);
     }
+  }
+
+  /** Once they have been swept, paths are not state: a later tick must find none. */
+  forgetPaths(): void {
+    if (this.hasPaths) for (const axis of this.moved) axis.fill(0, 0, this.store.table.rowCount);
+    this.hasPaths = false;
+    this.anyMoved[0] = 0;
   }
 
   /** A row that is put somewhere did not travel there, so nothing is swept on the way. */

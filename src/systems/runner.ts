@@ -89,7 +89,7 @@ export class Runner {
     this.copyShadows(item, false);
     tick.commands.begin(item);
     if (count > 0) {
-      tick.begin(tickNumber, randomKey);
+      tick.begin(tickNumber, randomKey, this.system.contacts);
       const rows = count === SYSTEM_CHUNK_ROWS ? this.rows : (this.rows.subarray(0, count) as Rows);
       try {
         this.system.run(rows, this.columns as never, tick);

@@ -1,9 +1,19 @@
 // What a parallel system may do besides indexing its columns. Each thread has one Tick, which it reuses for every call.
-import type { AnyComponent } from '../definitions/component.ts';
+import {
+  LATEST_PASS,
+  newHit,
+  type NearestQuery,
+  type PointQuery,
+  type RayHit,
+  type RayQuery,
+} from '../collision/queries.ts';
+import type { RowContacts } from '../collision/row-contacts.ts';
+import type { AnyComponent, Part } from '../definitions/component.ts';
 import type { EventColumns, EventType } from '../definitions/event.ts';
 import type { Fields } from '../definitions/fields.ts';
 import type { ReadonlyResourceValues, Resource, ResourceFields } from '../definitions/resource.ts';
-import { NO_ENTITY, type Entity, type Row } from '../entities/handles.ts';
+import { NO_ENTITY, type Entities, type Entity, type Row } from '../entities/handles.ts';
+import { ShoalError } from '../errors.ts';
 import { buttonBit } from '../input/buttons.ts';
 import { SYSTEM_CHUNK_ROWS } from '../kernels/assembly/constants.ts';
 import { mix, unitFromHash } from '../math/random.ts';
@@ -20,6 +30,8 @@ export class Tick {
   /** How many random numbers each row of the chunk has drawn. */
   private readonly draws = new Uint32Array(SYSTEM_CHUNK_ROWS);
   private hasDrawn = false;
+  private readsContacts = false;
+  private readonly hit = newHit();
 
   /** @internal */
   constructor(
@@ -31,7 +43,9 @@ export class Tick {
   }
 
   /** @internal */
-  begin(number: number, randomKey: number): void {
+  begin(number: number, randomKey: number, readsContacts: boolean): void {
+    this.readsContacts = readsContacts;
+    if (readsContacts) this.stage.rowContacts.refresh();
     this.tickNumber = number;
     this.randomKey = randomKey;
     if (this.hasDrawn) this.draws.fill(0);
@@ -89,5 +103,80 @@ export class Tick {
   /** The events since this system's last turn. Every call of the system in a tick sees them all. */
   events<F extends Fields>(type: EventType<F>): EventColumns<F> {
     return this.stage.events.logOf(type).read() as EventColumns<F>;
+  }
+
+  /** How many contacts any row had in the latest collision pass. They go by time of impact, then by the other row. */
+  contactCount(row: Row): number {
+    return this.contacts.current.count(row);
+  }
+
+  /** The other row of a contact. If it has died since, `entityAt` gives `NO_ENTITY`. */
+  contactRow(row: Row, i: number): Row {
+    return this.contacts.otherRow(row, i);
+  }
+
+  /** The unit normal of a contact, which points away from `row`. */
+  contactNormalX(row: Row, i: number): number {
+    return this.contacts.normal(row, i, 0);
+  }
+
+  contactNormalY(row: Row, i: number): number {
+    return this.contacts.normal(row, i, 1);
+  }
+
+  contactNormalZ(row: Row, i: number): number {
+    return this.contacts.normal(row, i, 2);
+  }
+
+  /** How far the two overlap along the normal, in world units. */
+  contactDepth(row: Row, i: number): number {
+    return this.contacts.depth(row, i);
+  }
+
+  /** The share of the tick at which a fast collider hit, and otherwise 0. */
+  contactTime(row: Row, i: number): number {
+    return this.contacts.time(row, i);
+  }
+
+  /** Whether the two were apart in the pass before. It needs no `events` on the colliders. */
+  contactBegan(row: Row, i: number): boolean {
+    return this.contacts.began(row, i);
+  }
+
+  /**
+   * Writes the rows of the other colliders whose surface is within `radius` of this row's world position, ascending, and
+   * returns how many it wrote. Those that do not fit `outRows` are left out. Like all queries here, it sees the latest
+   * collision pass.
+   */
+  within(row: Row, radius: number, mask: number, outRows: Uint32Array | Int32Array): number {
+    const { queries } = this.stage;
+    queries.aimAt(this.worldX(row), this.worldY(row), this.worldZ(row));
+    return queries.within(LATEST_PASS, row, radius, mask, outRows);
+  }
+
+  /** The first collider along a ray, or null. The next call overwrites the object that it returns. */
+  raycast(query: RayQuery): RayHit | null {
+    return this.stage.queries.raycast(LATEST_PASS, query, this.hit);
+  }
+
+  /** Writes the rows that touch a shape, or without one the point, as `within` does. */
+  overlap(query: PointQuery, shape: Part | undefined, outRows: Uint32Array | Int32Array): number;
+  /** Without `outRows` it returns their entities in a new array, as the World's does. */
+  overlap(query: PointQuery, shape?: Part): Entities;
+  overlap(query: PointQuery, shape?: Part, outRows?: Uint32Array | Int32Array): number | Entities {
+    const { queries } = this.stage;
+    return outRows
+      ? queries.overlapInto(LATEST_PASS, query, shape, outRows)
+      : queries.overlap(LATEST_PASS, query, shape);
+  }
+
+  /** The entity with the closest surface, or `NO_ENTITY`. */
+  nearest(query: NearestQuery): Entity {
+    return this.stage.queries.nearest(LATEST_PASS, query);
+  }
+
+  private get contacts(): RowContacts {
+    if (this.readsContacts) return this.stage.rowContacts;
+    throw new ShoalError('INVALID_DEFINITION', 'to read contacts, a system must be declared with "contacts: true".');
   }
 }

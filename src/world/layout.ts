@@ -1,4 +1,5 @@
 // The one place where a world's buffer is laid out. Each part says what it needs.
+import { Collision } from '../collision/collision.ts';
 import { Selector } from '../entities/filter.ts';
 import { RowAllocator } from '../entities/row-allocator.ts';
 import { Table } from '../entities/table.ts';
@@ -24,6 +25,7 @@ export function planLayout(schema: Schema, settings: Settings): Layout {
   const plan = new LayoutPlan(settings.threads);
   plan.constant('game.dimensions', game.dimensions);
   plan.constant('game.dt', schema.dt);
+  plan.constant('pool.threads', settings.threads);
 
   Signals.reserve(plan);
   Stopwatch.reserve(plan, settings.threads);
@@ -38,7 +40,8 @@ export function planLayout(schema: Schema, settings: Settings): Layout {
   Runner.reserve(plan, parallelSystems, capacity, components.length);
   Positions.reserve(plan, capacity);
 
-  Movement.reserve(plan, capacity, game.bounds);
+  Movement.reserve(plan, capacity, game.bounds, components.length);
+  Collision.reserve(plan, settings, game.dimensions, components.length);
   plan.constant('patterns.tickRate', game.tickRate);
   Composer.reserve(plan, capacity);
   NonFiniteRows.reserve(plan);

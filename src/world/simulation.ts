@@ -1,6 +1,7 @@
 // The engine behind a World: it owns the parts that only the world's own thread has, and runs the tick.
 import { timeLimited } from '#platform';
 import { SerialChecker } from '../check/serial-checker.ts';
+import { Collision } from '../collision/collision.ts';
 import { Selector } from '../entities/filter.ts';
 import { clearColumns } from '../entities/history.ts';
 import { Store } from '../entities/store.ts';
@@ -30,6 +31,7 @@ export class Simulation {
   readonly pool: Pool;
   readonly movement: Movement;
   readonly composer: Composer;
+  readonly collision: Collision;
   readonly edits: Edits;
   readonly inputs: Inputs;
   readonly commands: CommandReader;
@@ -68,6 +70,12 @@ export class Simulation {
     this.selector = new Selector(heap, table);
     this.pool = new Pool(stage.thread, settings.threads, settings.timeoutMs);
     this.movement = new Movement(heap, this.store, this.selector, this.pool, schema.game.bounds);
+    this.collision = new Collision(heap, this.store, this.pool, {
+      dimensions: schema.game.dimensions,
+      maxContacts: settings.maxContacts,
+      listsByRow: schema.parallelSystems.some((system) => system.contacts),
+      compose: () => this.composeHierarchy(),
+    });
     this.composer = new Composer(heap, this.store, this.selector, this.pool);
     const links = new Links(this.store, this.movement, this.composer, schema.game.dimensions);
     this.edits = new Edits(this.store, this.movement, links);
@@ -110,6 +118,7 @@ export class Simulation {
     const { events, schema } = this.stage;
     const { paused } = this;
     events.beginTick(paused);
+    this.collision.beginTick();
     if (!this.isClient && this.inputs.run(paused)) this.composer.markStale();
     this.composeHierarchy();
     for (let index = 0; index < schema.systems.length; index++) {
@@ -123,6 +132,7 @@ export class Simulation {
     if (!this.isClient) destroyAbandoned(events, this.stage.table, this.selector, this.destroyRow);
     this.composer.refresh();
     events.endTick();
+    this.collision.endTick();
     this.nonFinite.report();
     this.tickNumber++;
     this.tickMs = performance.now() - started;
@@ -162,7 +172,8 @@ export class Simulation {
 
   private collide(): void {
     this.composer.refresh();
-    this.store.allocator.finishPass(false);
+    this.collision.run();
+    this.movement.forgetPaths();
     this.composer.afterResponse();
   }
 
@@ -206,6 +217,7 @@ export class Simulation {
   clear(): void {
     const { handles, rowCount } = this.stage.table;
     for (let row = 0; row < rowCount; row++) if (handles[row] !== 0) this.store.destroy(row);
+    this.collision.clear();
     this.store.allocator.finishPass(false);
   }
 
@@ -242,6 +254,7 @@ export class Simulation {
   /** Empties the world, and runs no `setup`. */
   wipe(): void {
     this.store.reset();
+    this.collision.reset();
     this.composer.invalidate();
     this.stage.resources.reset();
     this.stage.events.reset();

@@ -1,6 +1,8 @@
 // What every thread of a world builds on its heap, so that it can take its share of any system.
 import { CheckedTick, HeldArena } from '../check/checked-tick.ts';
 import { checked } from '../check/race-checker.ts';
+import { SpatialQueries } from '../collision/queries.ts';
+import { RowContacts } from '../collision/row-contacts.ts';
 import { Table } from '../entities/table.ts';
 import { formatCount, ShoalError } from '../errors.ts';
 import { Arena } from '../memory/arena.ts';
@@ -22,6 +24,8 @@ export class Stage {
   readonly resources: Resources;
   readonly events: Events;
   readonly positions: Positions;
+  readonly queries: SpatialQueries;
+  readonly rowContacts: RowContacts;
   readonly freezeJob: number;
   readonly commandArena: Arena;
   readonly tick: Tick;
@@ -37,6 +41,8 @@ export class Stage {
     this.resources = new Resources(heap, schema.resources);
     this.events = new Events(heap, schema.events, schema.systems.length, settings.maxEvents);
     this.positions = new Positions(heap, this.table, schema.game.dimensions);
+    this.queries = new SpatialQueries(heap, this.table, schema.game.dimensions);
+    this.rowContacts = new RowContacts(heap);
     this.freezeJob = this.thread.register({ name: 'copy positions', run: (item) => this.positions.freeze(item) });
     this.commandArena = new (settings.check ? HeldArena : Arena)(heap, 'commands', () => {
       throw new ShoalError(

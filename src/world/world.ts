@@ -1,5 +1,8 @@
 // The public face of a simulation. Each method checks its arguments before it changes anything, then delegates.
 import { checkFinite, checkInteger, checkKeys, refuse } from '../checks.ts';
+import { Collider } from '../collision/components.ts';
+import type { ContactPairs, Contacts } from '../collision/contact-lists.ts';
+import { newHit, type NearestQuery, type PointQuery, type RayHit, type RayQuery } from '../collision/queries.ts';
 import type { AnyComponent, Component, Part } from '../definitions/component.ts';
 import type { EventColumns, EventType, GameEvent } from '../definitions/event.ts';
 import type { Columns, Fields, ReadonlyColumn, SomeValues, Values } from '../definitions/fields.ts';
@@ -208,6 +211,8 @@ export class World {
   /** The component's columns, to index by row. Writes are not checked, and rows without the component hold anything. */
   columns<F extends Fields>(component: Component<F>): Columns<F> {
     if ((component as AnyComponent) === Transform) this.simulation.composer.expose();
+    if ((component as AnyComponent) === Transform || (component as AnyComponent) === Collider)
+      this.simulation.collision.present.invalidate();
     return this.table.slotOf(component).columns as Columns<F>;
   }
 
@@ -239,6 +244,45 @@ export class World {
       if (!Array.isArray(query[clause] ?? [])) refuse(`"${clause}"`, 'an array of components', query[clause]);
     }
     return this.simulation.selector.borrow(query).slice() as Rows;
+  }
+
+  // Collision. In a tick, queries see the latest pass. Between ticks they see the world as it is.
+
+  get contacts(): Contacts {
+    return this.simulation.collision.lists.contacts;
+  }
+
+  /** The pairs that started touching in the latest pass, where either collider has `events`. */
+  get began(): ContactPairs {
+    return this.simulation.collision.lists.began;
+  }
+
+  /** The pairs that had begun, and that the latest pass found apart or gone. */
+  get ended(): ContactPairs {
+    return this.simulation.collision.lists.ended;
+  }
+
+  /** The first collider along a ray, or null. */
+  raycast(query: RayQuery): RayHit | null {
+    return this.simulation.stage.queries.raycast(this.simulation.collision.searched, query, newHit());
+  }
+
+  /** The entities that touch a shape from `box`, `circle` or `sphere`, or without one the point, in row order. */
+  overlap(query: PointQuery, shape?: Part): Entities {
+    return this.simulation.stage.queries.overlap(this.simulation.collision.searched, query, shape);
+  }
+
+  /** The entity with the closest surface, or `NO_ENTITY`. */
+  nearest(query: NearestQuery): Entity {
+    return this.simulation.stage.queries.nearest(this.simulation.collision.searched, query);
+  }
+
+  /** Writes the rows of the other colliders within `radius` of a row's world position, and returns how many it wrote. */
+  within(row: Row, radius: number, mask: number, outRows: Uint32Array | Int32Array): number {
+    const { queries, positions } = this.simulation.stage;
+    const { searched } = this.simulation.collision;
+    queries.aimAt(positions.of(row, 0), positions.of(row, 1), positions.of(row, 2));
+    return queries.within(searched, row, radius, mask, outRows);
   }
 
   // Resources and events
@@ -352,7 +396,7 @@ export class World {
     return {
       entities: this.count,
       capacity: this.table.capacity,
-      contacts: 0,
+      contacts: this.contacts.count,
       tick: this.tick,
       threads: stage.settings.threads,
       tickMs,

@@ -4,6 +4,7 @@
 // instantiates it supplies the address of the region, or the value of the constant, that the layout has under that
 // name. Declarations in columns.ts and bits.ts name components. A kernel that the pool runs takes the number of its
 // work item first, then up to three integers. The build turns the comment "@inline" into the decorator.
+export * from './collision';
 export * from './entities/copy';
 export * from './entities/hash';
 export * from './entities/runs';

@@ -1,17 +1,19 @@
 // Movement and confinement, four rows at a time. The thread that claims a chunk owns all of its rows.
 import { has } from '../bits';
 import { Collider, Confine, Transform, Velocity } from '../columns';
-import { BLOCK_ROWS, CONFINE_BOUNCE, CONFINE_DESTROY, CONFINE_WRAP } from '../constants';
-import { blockMayHave, chunkEnd, chunkStart, entities, finiteLanes, game, getFour, getInt } from '../rows';
+import { BLOCK_ROWS, CONFINE_BOUNCE, CONFINE_DESTROY, CONFINE_WRAP, SYSTEM_CHUNK_ROWS } from '../constants';
+import { blockMayHave, entities, finiteLanes, game, getFour, getInt } from '../rows';
 import { getFloat, matchFour, setFloat, setFour, setInt } from '../rows';
 
 export declare namespace space {
   /** One byte a row, set when it wraps or teleports, so that drawing does not interpolate. */
   const jumped: usize;
-  /** How far this tick's movement took a row with a fast collider. Collision reads these and clears them. */
+  /** How far this tick's movement took a row with a fast collider. */
   const movedX: usize;
   const movedY: usize;
   const movedZ: usize;
+  /** Set by any thread that writes those. */
+  const anyMoved: usize;
   /** Rows that `Confine.destroy` caught. A chunk's list starts at the index of its first row. */
   const escaped: usize;
   /** The length of each work item's list. */
@@ -100,8 +102,8 @@ export function confineRow(row: i32): void {
 }
 
 export function moveChunk(item: i32, rowCount: i32): void {
-  const start = chunkStart(item);
-  const end = chunkEnd(item, rowCount);
+  const start = getInt(entities.chunks, item) * SYSTEM_CHUNK_ROWS;
+  const end = min(start + SYSTEM_CHUNK_ROWS, rowCount);
   const is3d = game.dimensions == 3;
   let escapedCount = 0;
   for (let block = start; block < end; block += BLOCK_ROWS) {
@@ -123,6 +125,7 @@ export function moveChunk(item: i32, rowCount: i32): void {
           v128.and(moving, matchFour(masks, has.Collider, 0)),
           i32x4.eq(getFour(Collider.fast, row), i32x4.splat(0)),
         );
+        if (load<i32>(space.anyMoved) == 0) store<i32>(space.anyMoved, 1);
         recordStep(space.movedX, Velocity.x, row, fast);
         recordStep(space.movedY, Velocity.y, row, fast);
         if (is3d) recordStep(space.movedZ, Velocity.z, row, fast);
