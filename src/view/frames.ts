@@ -2,6 +2,7 @@
 // A column holds a hash of the name, which means the same in every world, snapshot and version of a game.
 import { checkFinite, checkInteger, checkKeys, refuse } from '../checks.ts';
 import { ShoalError } from '../errors.ts';
+import { CELL_MASK, FIRST_PICTURE_CELL } from '../kernels/assembly/view/format.ts';
 import { hashText } from '../math/random.ts';
 
 /** A picture's size in world units, whatever the size of its texture. */
@@ -16,7 +17,7 @@ export interface Frame {
 export type Frames = Readonly<Record<string, Frame>>;
 
 /** What a sprite's record has room for. */
-export const MAX_CELLS = 8190;
+const MAX_CELLS = CELL_MASK + 1 - FIRST_PICTURE_CELL;
 
 const idsByName = new Map<string, number>([['', 0]]);
 

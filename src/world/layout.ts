@@ -10,16 +10,20 @@ import { compileKernels, type Attachment } from '../memory/heap.ts';
 import { allocate, LayoutPlan, type Layout } from '../memory/layout.ts';
 import { Events } from '../messages/events.ts';
 import { Resources } from '../messages/resources.ts';
+import { LeadStatus } from '../scheduling/lead-status.ts';
 import { Signals } from '../scheduling/signals.ts';
 import { Stopwatch } from '../scheduling/stopwatch.ts';
 import { Movement } from '../space/movement.ts';
 import { NonFiniteRows } from '../space/non-finite.ts';
 import { Positions } from '../systems/positions.ts';
 import { Runner } from '../systems/runner.ts';
+import { Animator } from '../view/animator.ts';
+import { Packer } from '../view/packer.ts';
 import type { Schema } from './schema.ts';
 import type { Settings } from './settings.ts';
 
-export function planLayout(schema: Schema, settings: Settings): Layout {
+/** Only a world that is `drawn` has room for frames. */
+export function planLayout(schema: Schema, settings: Settings, drawn = false): Layout {
   const { game, components, parallelSystems } = schema;
   const { capacity } = settings;
   const plan = new LayoutPlan(settings.threads);
@@ -45,11 +49,14 @@ export function planLayout(schema: Schema, settings: Settings): Layout {
   plan.constant('patterns.tickRate', game.tickRate);
   Composer.reserve(plan, capacity);
   NonFiniteRows.reserve(plan);
+  Animator.reserve(plan, capacity, game.frames);
+  Packer.reserve(plan, capacity, drawn);
+  if (drawn) LeadStatus.reserve(plan);
   return plan.finish();
 }
 
 /** A new, empty buffer for a world, with all that its threads need to attach to it. */
-export async function createAttachment(schema: Schema, settings: Settings): Promise<Attachment> {
-  const layout = planLayout(schema, settings);
+export async function createAttachment(schema: Schema, settings: Settings, drawn = false): Promise<Attachment> {
+  const layout = planLayout(schema, settings, drawn);
   return { layout, module: await compileKernels(), memory: allocate(layout) };
 }

@@ -19,6 +19,7 @@ import { Movement } from '../space/movement.ts';
 import { NonFiniteRows } from '../space/non-finite.ts';
 import { systemFailure } from '../systems/runner.ts';
 import { collision, hierarchy, movement, type System, type UserSystem } from '../systems/system.ts';
+import { Animator } from '../view/animator.ts';
 import { CommandReader } from './command-reader.ts';
 import { Edits } from './edits.ts';
 import type { Stage } from './stage.ts';
@@ -36,6 +37,7 @@ export class Simulation {
   readonly inputs: Inputs;
   readonly commands: CommandReader;
   readonly nonFinite: NonFiniteRows;
+  readonly animator: Animator;
 
   tickNumber = 0;
   seed: number;
@@ -52,6 +54,10 @@ export class Simulation {
   isClient = false;
   /** How often the world has started over. */
   resets = 0;
+  /** Hears the index of each system whose turn begins. */
+  onTurn: ((index: number) => void) | undefined;
+  /** Hears that the world has been emptied, to be reset or loaded. */
+  onWipe: (() => void) | undefined;
   private readonly checker: SerialChecker | undefined;
   /** The index of the system whose turn it is. */
   private turn = 0;
@@ -82,6 +88,7 @@ export class Simulation {
     this.inputs = new Inputs(table, this.selector, schema.dt, schema.game.bounds);
     this.commands = new CommandReader(stage, this.edits);
     this.nonFinite = new NonFiniteRows(heap, table);
+    this.animator = new Animator(heap, table, this.selector, this.pool, schema.game.frames);
     this.checker = settings.check ? new SerialChecker(this.store) : undefined;
     this.world = new World(this);
   }
@@ -123,6 +130,7 @@ export class Simulation {
     this.composeHierarchy();
     for (let index = 0; index < schema.systems.length; index++) {
       const system = schema.systems[(this.turn = index)];
+      this.onTurn?.(index);
       this.pool.timeline?.beginSystem(system.name);
       if (this.isClient) events.openFor(index);
       else if (system.kind !== 'built-in') this.runUserSystem(system as UserSystem, index, paused);
@@ -131,6 +139,7 @@ export class Simulation {
     this.pool.timeline?.beginSystem('(end of tick)');
     if (!this.isClient) destroyAbandoned(events, this.stage.table, this.selector, this.destroyRow);
     this.composer.refresh();
+    if (!paused) this.animate();
     events.endTick();
     this.collision.endTick();
     this.nonFinite.report();
@@ -175,6 +184,12 @@ export class Simulation {
     this.collision.run();
     this.movement.forgetPaths();
     this.composer.afterResponse();
+  }
+
+  private animate(): void {
+    this.animator.advance(this.destroyRow);
+    if (this.animator.follow(this.stage.schema.dt, this.stage.positions)) this.composer.markStale();
+    this.composer.refresh();
   }
 
   /** Brings every WorldTransform up to date. Between ticks, this changes neither the hash nor any later tick. */
@@ -262,6 +277,7 @@ export class Simulation {
     this.tickNumber = this.commands.droppedSpawns = 0;
     this.randomState = this.seed | 0;
     this.paused = false;
+    this.onWipe?.();
   }
 
   private setUp(): void {

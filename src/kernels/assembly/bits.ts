@@ -8,6 +8,11 @@ export declare namespace has {
   const Collider: i32;
   const Solid: i32;
   const Static: i32;
+  const Parent: i32;
   const Child: i32;
   const WorldTransform: i32;
+  const Sprite: i32;
+  const Animation: i32;
+  const ScreenTransform: i32;
+  const ScrollingBackground: i32;
 }

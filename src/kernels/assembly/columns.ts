@@ -52,8 +52,13 @@ export declare namespace Solid {
   const bounce: usize;
 }
 
+export declare namespace Parent {
+  const firstChild: usize;
+}
+
 export declare namespace Child {
   const parent: usize;
+  const nextSibling: usize;
 }
 
 export declare namespace WorldTransform {
@@ -69,4 +74,45 @@ export declare namespace WorldTransform {
   const zx: usize;
   const zy: usize;
   const zz: usize;
+}
+
+export declare namespace Sprite {
+  const frame: usize;
+  const width: usize;
+  const height: usize;
+  const tint: usize;
+  const alpha: usize;
+  const zIndex: usize;
+  const anchorX: usize;
+  const anchorY: usize;
+  const additive: usize;
+  const round: usize;
+}
+
+export declare namespace Animation {
+  const fps: usize;
+  const cell: usize;
+  const loop: usize;
+  const destroy: usize;
+}
+
+export declare namespace ScreenTransform {
+  const anchor: usize;
+  const layer: usize;
+  const x: usize;
+  const y: usize;
+  const rotation: usize;
+  const scaleX: usize;
+  const scaleY: usize;
+  const widthFraction: usize;
+  const heightFraction: usize;
+}
+
+export declare namespace ScrollingBackground {
+  const speed: usize;
+  const horizontal: usize;
+  const repeat: usize;
+  const fill: usize;
+  const parallax: usize;
+  const offset: usize;
 }

@@ -13,3 +13,7 @@ export { moveChunk } from './space/move';
 export * from './hierarchy/compose';
 export { steerChunk } from './space/patterns';
 export { cos, sin } from './trigonometry';
+export { animateChunk } from './view/animate';
+export { countDigits, fillRun, gatherRecords, joinPieces } from './view/order';
+export { nextVaryingBit, placeDigits, scatterDigits } from './view/order';
+export { packChunk, spreadJumps } from './view/pack';

@@ -104,3 +104,23 @@ export function atan2(y: f32, x: f32): f32 {
   if (abs(y) > abs(x)) angle = Math.PI / 2 - angle;
   return copysign(<f32>(x < 0 ? Math.PI - angle : angle), y);
 }
+
+/** The direction of each (x, y), good to about 1e-6, and 0 for (0, 0). */
+export function atan2Four(y: v128, x: v128): v128 {
+  const one = f32x4.splat(1);
+  const sign = f32x4.splat(-0.0);
+  const larger = f32x4.pmax(f32x4.pmax(f32x4.abs(x), f32x4.abs(y)), f32x4.splat(1e-37));
+  const slope = f32x4.div(f32x4.pmin(f32x4.abs(x), f32x4.abs(y)), larger);
+  // Halving the angle brings its tangent below 0.42, where a short series will do.
+  const t = f32x4.div(slope, f32x4.add(one, f32x4.sqrt(f32x4.add(one, f32x4.mul(slope, slope)))));
+  const s = f32x4.mul(t, t);
+  const tail = timesPlus(s, timesPlus(s, timesPlus(s, f32x4.splat(2.0 / 13), -2.0 / 11), 2.0 / 9), -2.0 / 7);
+  let angle = f32x4.mul(t, timesPlus(s, timesPlus(s, timesPlus(s, tail, 2.0 / 5), -2.0 / 3), 2));
+  angle = v128.bitselect(
+    f32x4.sub(f32x4.splat(1.5707963267948966), angle),
+    angle,
+    f32x4.gt(f32x4.abs(y), f32x4.abs(x)),
+  );
+  angle = v128.bitselect(f32x4.sub(f32x4.splat(3.141592653589793), angle), angle, f32x4.lt(x, f32x4.splat(0)));
+  return v128.xor(angle, v128.and(y, sign));
+}

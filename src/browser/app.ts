@@ -1,0 +1,201 @@
+// The public face of a game in a page. Each method checks its arguments, then delegates to the lead or the picture.
+import type { Application, Container } from 'pixi.js';
+import type { LeadStats } from '../../workers/lead.ts';
+import { checkFinite, checkInteger, refuse } from '../checks.ts';
+import type { Component } from '../definitions/component.ts';
+import type { EventType, GameEvent } from '../definitions/event.ts';
+import type { Fields, Values } from '../definitions/fields.ts';
+import type { ReadonlyResourceValues, Resource, ResourceFields } from '../definitions/resource.ts';
+import { NO_ENTITY, type Entity } from '../entities/handles.ts';
+import { Table } from '../entities/table.ts';
+import { wrapError, type ShoalError } from '../errors.ts';
+import { Resources } from '../messages/resources.ts';
+import { checkShot, type Point2, type Shot } from '../view/projection.ts';
+import type { Link } from './link.ts';
+import { callEach, PageEvents } from './page-events.ts';
+import type { Layers, Picture } from './picture.ts';
+import { showNotice } from './surface.ts';
+
+/** An app's counts and times, as of the latest tick. */
+export interface AppStats extends LeadStats {
+  /** How long the page's thread took over its latest frame, in milliseconds: Shoal's share and all of pixi's. */
+  mainThreadMs: number;
+}
+
+/** Hears why a world has stopped. */
+export type ErrorHandler = (error: ShoalError) => void;
+
+function checkPoint(x: number, y: number): Point2 {
+  return { x: checkFinite('x', x), y: checkFinite('y', y) };
+}
+
+function checkFlag(name: string, value: boolean): boolean {
+  return typeof value === 'boolean' ? value : refuse(name, 'true or false', value);
+}
+
+/** A copy, so that a game gets the same whether its lead is a worker or not. */
+export function copyParams<P>(params: P): P {
+  try {
+    return structuredClone(params);
+  } catch (thrown) {
+    throw wrapError('INVALID_ARGUMENT', '"params" must be plain data, to cross to a worker', thrown);
+  }
+}
+
+/** A game that is running in a page. Screen positions are CSS pixels from the canvas's top left corner. */
+export class App<P = unknown> {
+  /** All that Shoal draws, on `pixi.stage`. Move it, filter it, or put your own objects around it. */
+  readonly container: Container;
+  readonly layers: Layers;
+  /** @internal Run on disposal, the last first. */
+  readonly cleanUps: (() => void)[] = [];
+  private readonly events: PageEvents;
+  private readonly table: Table;
+  private readonly resources: Resources;
+  private readonly errorHandlers = new Set<ErrorHandler>();
+
+  /** @internal */
+  constructor(
+    readonly pixi: Application,
+    /** @internal */
+    readonly link: Link,
+    /** @internal */
+    readonly picture: Picture,
+    private readonly statNames: readonly string[],
+    parent: HTMLElement,
+  ) {
+    const { heap, schema, settings } = link;
+    ({ container: this.container, layers: this.layers } = picture);
+    this.events = new PageEvents(link);
+    this.table = new Table(heap, schema.components, settings.capacity);
+    this.resources = new Resources(heap, schema.resources);
+    link.onFailure = (error) => {
+      if (this.errorHandlers.size > 0) return callEach(this.errorHandlers, error);
+      console.error(error);
+      const notice = showNotice(parent, error);
+      this.cleanUps.push(() => notice.remove());
+    };
+  }
+
+  // Talking to the world
+
+  /** Calls `handler` once for each such event that the world emits from now on. Returns a function that stops it. */
+  on<F extends Fields>(type: EventType<F>, handler: (event: Values<F>) => void): () => void {
+    return this.events.on(type, handler);
+  }
+
+  /** Emits an event in the world. Each system sees it once, in the next tick. */
+  send(event: GameEvent): void {
+    this.events.send(event);
+  }
+
+  /** A live view, to read. The world does not wait for the page, so two reads may fall in different ticks. */
+  resource<F extends ResourceFields>(resource: Resource<F>): ReadonlyResourceValues<F> {
+    return this.resources.slotOf(resource).readable as ReadonlyResourceValues<F>;
+  }
+
+  /** A plain copy of the component's fields, taken between two ticks. */
+  async get<F extends Fields>(entity: Entity, component: Component<F>): Promise<Values<F>> {
+    const { index } = this.table.slotOf(component);
+    return (await this.link.call((lead) => lead.get(entity, index))) as Values<F>;
+  }
+
+  /** The same digest as a World's `hash`, taken between two ticks. */
+  hash(): Promise<string> {
+    return this.link.call((lead) => lead.hash());
+  }
+
+  stats(): AppStats {
+    const stats = this.statNames.map((name, i) => [name, this.link.status.stats[i]]);
+    return { ...Object.fromEntries(stats), mainThreadMs: this.picture.mainThreadMs };
+  }
+
+  /**
+   * Call it with a handler, or assign one, to hear why the world has stopped; the call returns a function that removes
+   * the handler. With none, the error is logged and shown in the page.
+   */
+  get onError(): (handler: ErrorHandler) => () => void {
+    return (handler) => {
+      if (typeof handler !== 'function') refuse('the handler for onError', 'a function', handler);
+      this.errorHandlers.add(handler);
+      return () => void this.errorHandlers.delete(handler);
+    };
+  }
+
+  set onError(handler: ErrorHandler) {
+    this.onError(handler);
+  }
+
+  // Time
+
+  /** Whether `pause` has stopped the clock. Unlike `world.paused`, that runs no system at all. */
+  get paused(): boolean {
+    return this.link.isHeld('paused');
+  }
+
+  /** Stops the clock. The workers then sleep. */
+  pause(): Promise<void> {
+    return this.link.hold('paused', true);
+  }
+
+  resume(): Promise<void> {
+    return this.link.hold('paused', false);
+  }
+
+  /** Runs ticks at once, whether paused or not, and shows where they end. */
+  async step(ticks = 1): Promise<void> {
+    checkInteger('ticks', ticks, 0, Number.MAX_SAFE_INTEGER);
+    await this.link.call((lead) => lead.step(ticks));
+    this.picture.invalidate();
+  }
+
+  /** Starts over as a new world would, `setup` included, with these params or else the last. */
+  async reset(params?: P): Promise<void> {
+    const copy = copyParams(params);
+    await this.link.call((lead) => lead.reset(copy));
+    this.picture.invalidate();
+  }
+
+  // The view
+
+  /** Where a world point is on the screen, in this animation frame. */
+  worldToScreen(x: number, y: number): Point2 {
+    return this.picture.worldToScreen(checkPoint(x, y));
+  }
+
+  screenToWorld(x: number, y: number): Point2 {
+    return this.picture.screenToWorld(checkPoint(x, y));
+  }
+
+  /** The entity whose sprite is topmost at this screen position, or `NO_ENTITY`. Transparent pixels count as its. */
+  async pick(x: number, y: number): Promise<Entity> {
+    const inWorld = this.screenToWorld(x, y);
+    const inView = this.picture.screenToView({ x, y });
+    return inView ? this.link.call((lead) => lead.pick(inView, inWorld)) : NO_ENTITY;
+  }
+
+  /** What is being looked at. Assign to it to pan and zoom from the page, and `null` to return to the game's cameras. */
+  get camera(): Shot {
+    this.picture.update();
+    return { ...this.picture.shot };
+  }
+
+  set camera(shot: Shot | null) {
+    this.picture.change({ shot: shot === null ? null : checkShot(shot) });
+  }
+
+  /** While false, sprites are neither packed nor drawn. */
+  get drawing(): boolean {
+    return this.picture.viewing.drawing;
+  }
+
+  set drawing(drawing: boolean) {
+    this.picture.change({ drawing: checkFlag('drawing', drawing) });
+  }
+
+  /** Ends the workers and removes what `play` added to the page. Your own Application and textures are left. */
+  dispose(): Promise<void> {
+    for (const cleanUp of this.cleanUps.splice(0).reverse()) cleanUp();
+    return this.link.dispose();
+  }
+}

@@ -1,0 +1,6 @@
+// The entry `shoal-engine/browser`: running and drawing a game in a page. It is the only one that imports pixi.
+export type { Point2, Shot, ViewOptions } from '../view/projection.ts';
+export type { App, AppStats, ErrorHandler } from './app.ts';
+export type { Textures } from './cells.ts';
+export type { Layers } from './picture.ts';
+export { play, type PlayOptions } from './play.ts';

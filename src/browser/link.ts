@@ -1,0 +1,146 @@
+// The page's end of a world: it makes the memory, starts the lead and the helpers, calls the lead and hears from it.
+// On a page that is not isolated the lead is an object on this thread, and the rest of the page cannot tell.
+import { canShareMemory } from '#platform';
+import { Lead, type LeadMessage } from '../../workers/lead.ts';
+import type { ServedApi } from '../../workers/serve.ts';
+import { errorOf, ShoalError, type ErrorCode } from '../errors.ts';
+import { Heap, type Attachment } from '../memory/heap.ts';
+import type { WorkerFactory } from '../platform/types.ts';
+import { Crew } from '../scheduling/crew.ts';
+import { LeadStatus } from '../scheduling/lead-status.ts';
+import { Signals } from '../scheduling/signals.ts';
+import { startHelpers } from '../world/helpers.ts';
+import { createAttachment } from '../world/layout.ts';
+import { checkSameGame, fingerprintOf, type Schema } from '../world/schema.ts';
+import type { Settings } from '../world/settings.ts';
+import { Stage } from '../world/stage.ts';
+import { Watchdog } from './watchdog.ts';
+
+type Topic = LeadMessage['topic'];
+
+/** Comlink keeps only an error's name, message and stack. */
+function restored(thrown: unknown): unknown {
+  if (thrown instanceof ShoalError || !(thrown instanceof Error) || thrown.name !== 'ShoalError') return thrown;
+  const [code] = thrown.message.split(':', 1);
+  return errorOf({ code: code as ErrorCode, detail: thrown.message.slice(code.length + 2), stack: thrown.stack ?? '' });
+}
+
+export class Link {
+  /** Hears why the world stopped, unless it was disposed of. */
+  onFailure: (error: ShoalError) => void = () => {};
+  readonly status: LeadStatus;
+  /** Why the world has stopped. */
+  ended: ShoalError | undefined;
+  private lead!: Lead;
+  private readonly crew = new Crew();
+  private readonly signals: Signals;
+  private readonly watchdog: Watchdog;
+  private readonly listeners = new Map<Topic, (message: never) => void>();
+  /** The reasons for which the clock stands still. */
+  private readonly holds = new Set<string>(['starting']);
+  private pendingCalls = 0;
+
+  private constructor(
+    readonly heap: Heap,
+    readonly schema: Schema,
+    readonly settings: Settings,
+  ) {
+    this.status = new LeadStatus(heap);
+    this.signals = new Signals(heap);
+    this.watchdog = new Watchdog(this.status, schema, settings.timeoutMs, (error) => this.fail(error));
+    this.crew.onFailure = (error) => this.fail(error);
+    this.listen('failure', ({ report }) => this.fail(errorOf(report)));
+  }
+
+  /** The world is still empty, and its clock is held for `'starting'`. */
+  static async open(schema: Schema, settings: Settings, worker: WorkerFactory): Promise<Link> {
+    const attachment = await createAttachment(schema, settings, true);
+    const link = new Link(await Heap.attach(attachment, 0), schema, settings);
+    try {
+      if (canShareMemory()) await link.startWorkers(worker, attachment);
+      else link.lead = new Lead(new Stage(link.heap, schema, settings), (message) => link.receiveLater(message));
+    } catch (thrown) {
+      await link.dispose();
+      throw restored(thrown);
+    }
+    return link;
+  }
+
+  private async startWorkers(factory: WorkerFactory, attachment: Attachment): Promise<void> {
+    const { crew, schema, settings } = this;
+    const startLead = async (): Promise<void> => {
+      const { api, worker } = await crew.start<ServedApi>(factory);
+      (worker as Worker).addEventListener('message', ({ data }) => this.receive(data));
+      checkSameGame(fingerprintOf(schema), (await crew.guard(api.fingerprint())) ?? []);
+      await crew.guard(api.becomeLead(attachment, settings));
+      this.lead = api.lead as unknown as Lead;
+    };
+    await Promise.all([startLead(), startHelpers(crew, factory, schema, settings, attachment)]);
+  }
+
+  /** `ask` must call one method of the lead, or of one of its members, and return the result. */
+  async call<T>(ask: (lead: Lead) => T): Promise<Awaited<T>> {
+    if (this.ended) throw this.ended;
+    this.pendingCalls++;
+    this.updateWatchdog();
+    try {
+      return await this.crew.guard(Promise.resolve(ask(this.lead)));
+    } catch (thrown) {
+      throw this.ended ?? restored(thrown);
+    } finally {
+      this.pendingCalls--;
+      this.updateWatchdog();
+    }
+  }
+
+  /** A call that nobody waits for. If it fails, the world stops. */
+  tell(ask: (lead: Lead) => unknown): void {
+    this.call(ask).catch((error: ShoalError) => this.fail(error));
+  }
+
+  listen<T extends Topic>(topic: T, listener: (message: Extract<LeadMessage, { topic: T }>) => void): void {
+    this.listeners.set(topic, listener);
+  }
+
+  private receive(message: LeadMessage): void {
+    if (!this.ended) this.listeners.get(message?.topic)?.(message as never);
+  }
+
+  /** Keeps the page's handlers out of the middle of a tick. */
+  private receiveLater(message: LeadMessage): void {
+    queueMicrotask(() => this.receive(message));
+  }
+
+  /** The clock runs while no reason holds it. */
+  hold(reason: string, held: boolean): Promise<void> {
+    this.holds[held ? 'add' : 'delete'](reason);
+    return this.call((lead) => lead.setRunning(this.holds.size === 0));
+  }
+
+  isHeld(reason: string): boolean {
+    return this.holds.has(reason);
+  }
+
+  private updateWatchdog(): void {
+    this.watchdog.watch(canShareMemory() && !this.ended && (this.holds.size === 0 || this.pendingCalls > 0));
+  }
+
+  private fail(error: ShoalError): void {
+    if (this.ended) return;
+    const cause = this.signals.failure() ?? error;
+    void this.end(cause);
+    this.onFailure(cause);
+  }
+
+  dispose(): Promise<void> {
+    return this.end(new ShoalError('DISPOSED', 'this app has been disposed of.'));
+  }
+
+  private end(reason: ShoalError): Promise<void> {
+    this.ended ??= reason;
+    this.updateWatchdog();
+    this.signals.stop();
+    if (!canShareMemory()) this.lead?.dispose();
+    return this.crew.dispose();
+  }
+}

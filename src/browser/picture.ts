@@ -1,0 +1,206 @@
+// The world as a pixi Container. Whenever pixi renders, it takes the latest frame, uploads its records and sets the
+// camera: the same few steps however many sprites there are.
+//
+// A playhead moves through the frames' numbers with the page's clock, and is held between the latest frame and the one
+// before. So it finds the lead's rhythm by itself, and the two threads need no common clock.
+import { BufferImageSource, Container, Graphics, type Application } from 'pixi.js';
+import { LAYER_BACK, LAYER_FRONT, LAYER_OVERLAY, LAYER_WORLD } from '../kernels/assembly/view/format.ts';
+import { RECORD_WORDS, RECORDS_PER_ROW, RUN_WORDS } from '../kernels/assembly/view/format.ts';
+import {
+  FrameBuffers,
+  GLIDE_MS,
+  LAST_SHOT,
+  NUMBER,
+  readShot,
+  RECORD_COUNT,
+  RUN_COUNT,
+  SHOT,
+} from '../view/frame-buffers.ts';
+import type { Viewing } from '../view/packer.ts';
+import { projectionOf, viewportOf, type Point2, type Shot, type ViewOptions } from '../view/projection.ts';
+import type { Cells } from './cells.ts';
+import type { Link } from './link.ts';
+import { SpriteLayer } from './sprite-layer.ts';
+
+const TEXELS_PER_ROW = (RECORDS_PER_ROW * RECORD_WORDS) / 4;
+
+/** Containers for your own pixi objects, which are drawn over that layer's sprites. */
+export interface Layers {
+  /** In view units, behind the world. */
+  readonly back: Container;
+  /** In world units: it moves with the camera. */
+  readonly world: Container;
+  /** In view units, in front of the world. */
+  readonly front: Container;
+}
+
+export class Picture {
+  readonly container = new Container({ label: 'shoal' });
+  readonly layers: Layers = { back: new Container(), world: new Container(), front: new Container() };
+  viewing: Viewing;
+  /** The shot that is on the screen. */
+  shot: Shot = { x: 0, y: 0, zoom: 1 };
+  /** How long the latest render took, with the upload. */
+  mainThreadMs = 0;
+  /** Holds the layers and places them on the canvas, which leaves `container` for its user to move. */
+  private readonly view = new Container();
+  private readonly bars = new Graphics();
+  private readonly buffers: FrameBuffers;
+  private readonly records: BufferImageSource;
+  private readonly sprites: SpriteLayer[];
+  private playhead = 0;
+  private updatedAt = 0;
+  private stale = true;
+  private needsUpload = false;
+  private renderStart = 0;
+
+  constructor(
+    private readonly pixi: Application,
+    private readonly link: Link,
+    private readonly cells: Cells,
+    private readonly options: ViewOptions,
+  ) {
+    this.buffers = new FrameBuffers(link.heap, 'page');
+    const resource = this.buffers.current.records.subarray(0, TEXELS_PER_ROW * 4);
+    this.records = new BufferImageSource({ resource, width: TEXELS_PER_ROW, height: 1, scaleMode: 'nearest' });
+    const { back, world, front } = this.layers;
+    this.sprites = [back, world, front, world].map((layer) => {
+      const sprites = new SpriteLayer(this.records, cells);
+      layer.addChild(sprites.container);
+      return sprites;
+    });
+    this.container.addChild(this.view).addChild(back, world, front, this.bars);
+    this.container.onRender = () => this.draw();
+    pixi.stage.addChild(this.container);
+
+    this.viewing = { viewport: viewportOf(options, 1, 1), shot: null, drawing: true, debug: false };
+    link.tell((lead) => lead.useTextures(cells.cellSources));
+    this.fit();
+    pixi.renderer.on('resize', this.fit);
+    pixi.renderer.runners.prerender.add(this);
+    pixi.renderer.runners.postrender.add(this);
+  }
+
+  /** Pixi calls this, and `postrender`, around each render. */
+  prerender(): void {
+    this.renderStart = performance.now();
+  }
+
+  postrender(): void {
+    this.mainThreadMs = performance.now() - this.renderStart;
+  }
+
+  change(changes: Partial<Viewing>): void {
+    const viewing = (this.viewing = { ...this.viewing, ...changes });
+    this.stale = true;
+    this.link.tell((lead) => lead.view(viewing));
+  }
+
+  /** Makes the next update look for a frame, even within this animation frame. */
+  invalidate(): void {
+    this.stale = true;
+  }
+
+  private readonly fit = (): void => {
+    const viewport = viewportOf(this.options, this.pixi.screen.width, this.pixi.screen.height);
+    const { width, height, scale, left, top } = viewport;
+    this.view.position.set(left, top);
+    this.view.scale.set(scale);
+    const hasBars = Math.max(left, top) > 0.25;
+    this.bars.clear();
+    if (hasBars) this.bars.rect(0, 0, width, height).fill();
+    this.view.mask = hasBars ? this.bars : null;
+    this.change({ viewport });
+  };
+
+  /** Settles what this animation frame shows. It does so once, so that all who ask get the same answer. */
+  update(): void {
+    const now = Number(document.timeline.currentTime);
+    if (now === this.updatedAt && !this.stale) return;
+    if (this.buffers.take()) this.needsUpload = true;
+    const frame = this.buffers.current;
+    const [number, glideMs] = [frame.header[NUMBER], frame.header[GLIDE_MS]];
+    const advanced = glideMs > 0 ? this.playhead + Math.max(now - this.updatedAt, 0) / glideMs : number;
+    this.playhead = Math.min(Math.max(advanced, number - 1), number);
+    this.updatedAt = now;
+    this.stale = false;
+    if (number === 0) return;
+
+    const rewind = number - this.playhead;
+    const [latest, last] = [readShot(frame, SHOT), readShot(frame, LAST_SHOT)];
+    const between = (key: keyof Shot): number => latest[key] + (last[key] - latest[key]) * rewind;
+    this.shot = this.viewing.shot ?? { x: between('x'), y: between('y'), zoom: between('zoom') };
+    this.aim(rewind);
+  }
+
+  private aim(rewind: number): void {
+    const { viewport } = this.viewing;
+    const { width, height, down } = viewport;
+    const { x, y, zoom } = this.shot;
+    const projection = projectionOf(viewport, this.shot);
+    this.layers.world.position.set(projection.x, projection.y);
+    this.layers.world.scale.set(projection.scaleX, projection.scaleY);
+    const pixel = 1 / (viewport.scale * this.pixi.renderer.resolution);
+    for (const layer of [LAYER_BACK, LAYER_FRONT]) {
+      this.sprites[layer].look(width / 2, height / 2, width, height, pixel, 1, rewind);
+    }
+    for (const layer of [LAYER_WORLD, LAYER_OVERLAY]) {
+      this.sprites[layer].look(x, y, width / zoom, height / zoom, pixel / zoom, down, rewind);
+    }
+  }
+
+  private draw(): void {
+    this.update();
+    if (!this.needsUpload) return;
+    this.needsUpload = false;
+    const { header, runs } = this.buffers.current;
+    this.upload(header[RECORD_COUNT]);
+    for (let at = 0; at < header[RUN_COUNT] * RUN_WORDS; at += RUN_WORDS) {
+      this.sprites[runs[at]].addRun(runs.subarray(at, at + RUN_WORDS));
+    }
+    for (const layer of this.sprites) layer.endFrame();
+  }
+
+  /** The texture's resource stays the page's own frame, so pixi can upload it again after losing its context. */
+  private upload(count: number): void {
+    const { records: texture } = this;
+    const { records } = this.buffers.current;
+    const rows = Math.ceil(count / RECORDS_PER_ROW);
+    const rowWords = TEXELS_PER_ROW * 4;
+    const height = rows > texture.height ? Math.min(Math.ceil(rows * 1.5), records.length / rowWords) : texture.height;
+    texture.resource = records.subarray(0, height * rowWords);
+    if (height > texture.height) texture.resize(TEXELS_PER_ROW, height);
+    else if (count > 0) texture.update(0, rows * TEXELS_PER_ROW);
+  }
+
+  worldToScreen(point: Point2): Point2 {
+    this.update();
+    const { x, y } = this.layers.world.toGlobal(point);
+    return { x, y };
+  }
+
+  screenToWorld(point: Point2): Point2 {
+    this.update();
+    const { x, y } = this.layers.world.toLocal(point);
+    return { x, y };
+  }
+
+  /** Undefined outside the view, where nothing is drawn. */
+  screenToView(point: Point2): Point2 | undefined {
+    const { x, y } = this.view.toLocal(point);
+    const { width, height } = this.viewing.viewport;
+    return x >= 0 && y >= 0 && x <= width && y <= height ? { x, y } : undefined;
+  }
+
+  dispose(): void {
+    const { renderer } = this.pixi;
+    renderer?.off('resize', this.fit);
+    renderer?.runners.prerender?.remove(this);
+    renderer?.runners.postrender?.remove(this);
+    this.container.onRender = null;
+    for (const layer of this.sprites) layer.dispose();
+    this.container.destroy({ children: true });
+    this.records.destroy();
+    this.cells.table.destroy();
+  }
+}

@@ -1,0 +1,100 @@
+// Starts a game in a page: the canvas, the memory, the workers, `setup`, and then the clock.
+import { canShareMemory, coreCount } from '#platform';
+import type { Application } from 'pixi.js';
+import { checkKeys, refuse } from '../checks.ts';
+import { ShoalError, warn } from '../errors.ts';
+import type { WorkerFactory } from '../platform/types.ts';
+import { checkView, type ViewOptions } from '../view/projection.ts';
+import { NOT_ISOLATED } from '../world/create-world.ts';
+import type { Game, Params } from '../world/game.ts';
+import { schemaOf } from '../world/schema.ts';
+import { settingsOf, WORLD_OPTION_KEYS, type Settings, type WorldOptions } from '../world/settings.ts';
+import { App, copyParams } from './app.ts';
+import { Cells, listTextures, type Textures } from './cells.ts';
+import { Link } from './link.ts';
+import { Picture } from './picture.ts';
+import { borrowSurface, createSurface, showNotice } from './surface.ts';
+
+/** What `play` takes. */
+export interface PlayOptions<P = Params> extends WorldOptions<P> {
+  /** Starts a worker whose script calls `serve(game)`. */
+  worker: WorkerFactory;
+  /** Workers that run the game. The default is one for each core, up to 16. */
+  threads?: number;
+  /** The element that the canvas fills. By default it fills the window. */
+  parent?: HTMLElement;
+  /** Your own Application to draw with, instead of a new one. It must use WebGL2. */
+  pixi?: Application;
+  /** A pixi texture for each of the game's `frames`. */
+  textures?: Textures;
+  view?: ViewOptions;
+  /** Whether it waits for `resume` or `step` before its first tick. */
+  paused?: boolean;
+}
+
+const PLAY_OPTION_KEYS = [...WORLD_OPTION_KEYS, 'parent', 'pixi', 'textures', 'view', 'paused'];
+/** More seldom repay the time it takes to start and to wake them. */
+const MAX_DEFAULT_THREADS = 16;
+/** The failures that are the browser's, which a player must be told of. */
+const SHOWN_CODES = ['NO_WEBGL', 'NO_SIMD'];
+
+function playSettings(options: PlayOptions<unknown>): Settings {
+  const settings = settingsOf({ ...options, threads: options.threads ?? Math.min(coreCount(), MAX_DEFAULT_THREADS) });
+  if (!options.worker) {
+    throw new ShoalError(
+      'WORKER_REQUIRED',
+      'play needs "worker": a function that starts a Worker whose script calls serve(game).',
+    );
+  }
+  if (canShareMemory()) return settings;
+  warn(NOT_ISOLATED);
+  return { ...settings, threads: 1 };
+}
+
+/** A hold that fails does so because the world has stopped, which `onError` reports. */
+function hold(link: Link, reason: string, held: boolean): void {
+  link.hold(reason, held).catch(() => {});
+}
+
+function pauseWhileHidden(app: App): void {
+  const follow = (): void => hold(app.link, 'hidden', document.hidden);
+  document.addEventListener('visibilitychange', follow);
+  app.cleanUps.push(() => document.removeEventListener('visibilitychange', follow));
+  follow();
+}
+
+/** Runs a game on workers and draws it. The first tick comes after the code that awaits this has had its turn. */
+export async function play<P>(game: Game<P>, options: PlayOptions<NoInfer<P>>): Promise<App<P>> {
+  const schema = schemaOf(game);
+  const { parent = document.body, paused = false } = checkKeys('play', options, PLAY_OPTION_KEYS);
+  if (!(parent instanceof HTMLElement)) refuse('"parent"', 'an element', parent);
+  if (typeof paused !== 'boolean') refuse('"paused"', 'true or false', paused);
+  const view = checkView(options.view ?? {});
+  const textures = listTextures(game.frames, options.textures);
+  const params = copyParams(options.params ?? {});
+  const settings = playSettings(options);
+
+  const cleanUps: (() => void)[] = [];
+  try {
+    const surface = options.pixi === undefined ? await createSurface(parent) : borrowSurface(options.pixi);
+    cleanUps.push(() => surface.dispose());
+    const link = await Link.open(schema, settings, options.worker);
+    cleanUps.push(() => void link.dispose());
+    const picture = new Picture(surface.pixi, link, new Cells(textures), view);
+    cleanUps.push(() => picture.dispose());
+
+    await link.call((lead) => lead.reset(params));
+    const statNames = Object.keys(await link.call((lead) => lead.stats()));
+    const app = new App<P>(surface.pixi, link, picture, statNames, parent);
+    app.cleanUps.push(...cleanUps);
+    picture.invalidate();
+    hold(link, 'paused', paused);
+    pauseWhileHidden(app);
+    setTimeout(() => hold(link, 'starting', false));
+    return app;
+  } catch (error) {
+    for (const cleanUp of cleanUps.reverse()) cleanUp();
+    if (error instanceof ShoalError && SHOWN_CODES.includes(error.code)) showNotice(parent, error);
+    throw error;
+  }
+}

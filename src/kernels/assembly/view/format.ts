@@ -1,0 +1,71 @@
+// What the packing kernels, the TypeScript around them and the shaders agree on. This file is valid in both languages.
+//
+// A sprite's record is eight words:
+//   0, 1  its centre, float32
+//   2, 3  its width and height, float32, negative when mirrored
+//   4     how far the centre has moved since the previous frame, two float16
+//   5     its angle, then its previous angle, in 65,536ths of a turn
+//   6     0xAARRGGBB
+//   7     its style: the cell to show, flags, a texture slot, and the skew of its y axis in 4,096ths of half a turn
+export const RECORD_WORDS = 8;
+export const RECORD_BYTES = 32;
+export const ANGLES_WORD = 5;
+export const STYLE_WORD = 7;
+/** Records in one row of the page's texture. */
+export const RECORDS_PER_ROW = 1024;
+
+export const CELL_MASK = 0x1fff;
+export const ADDITIVE = 1 << 13;
+export const TILED_X = 1 << 14;
+export const TILED_Y = 1 << 15;
+export const SLOT_SHIFT = 16;
+export const SKEW_SHIFT = 20;
+
+// The cells that need no texture. Odd ones are round.
+export const CELL_BOX = 0;
+export const CELL_DISC = 1;
+export const CELL_BOX_OUTLINE = 2;
+export const CELL_DISC_OUTLINE = 3;
+export const FIRST_PICTURE_CELL = 4;
+
+/** The side of a plain shape that nothing gives a size. */
+export const PLAIN_SIZE = 8;
+
+// A frame's records are ordered by layer.
+export const LAYER_BACK = 0;
+export const LAYER_WORLD = 1;
+export const LAYER_FRONT = 2;
+export const LAYER_OVERLAY = 3;
+
+/** Textures in one draw call. WebGL2 promises 16, and the records and the cells take two. */
+export const TEXTURE_SLOTS = 12;
+/** A run is one draw call: its layer, its first record, how many it has, and the texture in each slot. */
+export const RUN_SOURCES = 3;
+export const RUN_WORDS = RUN_SOURCES + TEXTURE_SLOTS;
+
+/** An entry of the frame table: id, first cell, cell count, width and height. */
+export const FRAME_WORDS = 5;
+
+// The lens: float32 values that say what is being looked at.
+export const LENS_X = 0;
+export const LENS_Y = 1;
+export const LENS_REACH_X = 2;
+export const LENS_REACH_Y = 3;
+/** How far the camera is from where the view would be without one. */
+export const LENS_PAN_X = 4;
+export const LENS_PAN_Y = 5;
+/** 1 if the camera did not travel to where it is. */
+export const LENS_CUT = 6;
+/** Which way along the world's y is down in a picture: 1 or −1. */
+export const LENS_DOWN = 7;
+export const LENS_VIEW_WIDTH = 8;
+export const LENS_VIEW_HEIGHT = 9;
+export const LENS_ZOOM = 10;
+export const LENS_WORDS = 11;
+
+/** The bits of a sort key that one pass orders by. */
+export const DIGIT_BITS = 11;
+/** A piece is one work item's share of the visible sprites. Each has a cache line. */
+export const PIECE_BYTES = 64;
+/** The columns of a draft; see draft.ts. */
+export const DRAFT_COLUMNS = 12;
