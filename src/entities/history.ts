@@ -13,7 +13,9 @@ export function blockPlane(slot: Slot): number {
 export function usedSlots({ slots, summaries, history, maskWords, rowStride }: Table): Slot[] {
   const blocks = rowStride / BLOCK_ROWS;
   const used = new Int32Array(maskWords);
-  for (let i = 0; i < history.length; i++) used[(i / blocks) | 0] |= summaries[i] | history[i];
+  for (let word = 0; word < maskWords; word++) {
+    for (let i = word * blocks; i < (word + 1) * blocks; i++) used[word] |= summaries[i] | history[i];
+  }
   return slots.filter(({ word, bit }) => used[word] & bit);
 }
 

@@ -3,7 +3,8 @@
 import type { AnyComponent } from '../definitions/component.ts';
 import { blockPlane, usedSlots } from '../entities/history.ts';
 import type { Slot, Table } from '../entities/table.ts';
-import { ALIVE, BLOCK_ROWS } from '../kernels/assembly/constants.ts';
+import { ALIVE } from '../kernels/assembly/constants.ts';
+import type { Heap } from '../memory/heap.ts';
 import type { Stage } from '../world/stage.ts';
 import type { FileWriter } from './file.ts';
 import { describeFields, type Install, type Matcher } from './matching.ts';
@@ -58,12 +59,12 @@ export function readComponents(matcher: Matcher, { heap, table }: Stage, handles
 
   const install = (): void => {
     const usedBefore = new Set(usedSlots(table));
-    installMasks(table, planes);
+    installMasks(heap, table, planes);
     for (const slot of table.slots) {
       if (!columns.has(slot) && !usedBefore.has(slot)) continue;
       slot.arrays.forEach((array, i) => {
         const column = columns.get(slot)?.[i];
-        column?.install(heap, table, array, slot);
+        column?.install(heap, array, slot);
         heap.kernels.fillUsed(array.byteOffset, blockPlane(slot), slot.bit, column ? rowCount : 0, table.rowStride, 0);
         if (column || !present.has(slot)) return;
         for (let row = 0; row < rowCount; row++) if (has(row, slot)) array[row] = slot.component.list.defaults[i];
@@ -99,6 +100,7 @@ function readMasks(
   const present = new Set<Slot>();
 
   const stored = new Int32Array(rowCount);
+  let anyMoved = false;
   sections.forEach((section, word) => {
     new StoredColumn(file, section, 'masks', rowCount).decode(stored);
     const union = unionOf(stored, handles, word === 0 ? ALIVE : 0) ?? file.damaged('masks');
@@ -112,8 +114,11 @@ function readMasks(
       else if (slot.word === word && slot.bit === bit) unmoved |= bit;
       else moveBit(stored, bit, planes[slot.word], slot.bit);
       if (slot) present.add(slot);
+      anyMoved ||= (unmoved & bit) === 0;
     }
-    if (unmoved !== 0) copyBits(stored, unmoved, planes[word]);
+    if (unmoved === 0) return;
+    if (unmoved === union && !anyMoved) planes[word].set(stored);
+    else copyBits(stored, unmoved, planes[word]);
   });
   return { planes, present };
 }
@@ -137,17 +142,10 @@ function copyBits(from: Int32Array, bits: number, to: Int32Array): void {
   for (let row = 0; row < from.length; row++) to[row] |= from[row] & bits;
 }
 
-function installMasks({ masks, summaries, history, rowStride }: Table, planes: Int32Array[]): void {
-  planes.forEach((plane, word) => {
-    wordsOf(masks).set(plane, word * rowStride);
-    for (let start = 0; start < plane.length; start += BLOCK_ROWS) {
-      const end = Math.min(start + BLOCK_ROWS, plane.length);
-      let union = 0;
-      for (let row = start; row < end; row++) union |= plane[row];
-      const block = (word * rowStride + start) / BLOCK_ROWS;
-      summaries[block] = union;
-      // Every row below the count has had an entity.
-      if (word === 0) history[block] |= ALIVE;
-    }
-  });
+function installMasks({ kernels }: Heap, { masks, rowStride }: Table, planes: Int32Array[]): void {
+  const rowCount = planes[0].length;
+  planes.forEach((plane, word) => wordsOf(masks).set(plane, word * rowStride));
+  kernels.rebuildSummaries(rowCount);
+  // Every row below the count has had an entity.
+  kernels.markUsed(0, ALIVE, 0, rowCount);
 }

@@ -1,8 +1,10 @@
-// A column in a file is a stream of packets. A positive word n is followed by the values of n rows, and a negative one
-// by the one value of −n rows. Most columns hold one value, or are used in few rows, and shrink to next to nothing.
+// A column in a file is a stream of packets, each of which starts with two words. A negative first word means that
+// many rows which all hold the second; a positive one means that many rows, whose values follow. Most columns hold one
+// value, or are used in few rows, and shrink to next to nothing. With two words the values keep their alignment to
+// eight bytes, without which V8 copies shared memory a byte at a time.
 import { blockPlane } from '../entities/history.ts';
 import type { Slot, Table } from '../entities/table.ts';
-import { ALIVE, BLOCK_ROWS } from '../kernels/assembly/constants.ts';
+import { ALIVE } from '../kernels/assembly/constants.ts';
 import type { Heap } from '../memory/heap.ts';
 import type { FileReader, FileWriter } from './file.ts';
 
@@ -18,15 +20,15 @@ export function writeColumn(file: FileWriter, heap: Heap, table: Table, column: 
   const count = heap.kernels.findRuns(column.byteOffset, plane, bit, table.rowCount, scratch.byteOffset);
   const runs = scratch.slice(0, 2 * count);
   let length = 0;
-  for (let i = 0; i < runs.length; i += 2) length += 1 + Math.max(runs[i], 1);
+  for (let i = 0; i < runs.length; i += 2) length += 2 + Math.max(runs[i], 0);
 
   return file.reserve('Int32Array', length, (out) => {
     const words = wordsOf(column);
     for (let i = 0, row = 0, at = 0; i < runs.length; i += 2) {
       const rows = (out[at++] = runs[i]);
-      if (rows < 0) out[at] = runs[i + 1];
-      else out.set(words.subarray(row, row + rows), at);
-      at += Math.max(rows, 1);
+      out[at++] = runs[i + 1];
+      if (rows > 0) out.set(words.subarray(row, row + rows), at);
+      at += Math.max(rows, 0);
       row += Math.abs(rows);
     }
   });
@@ -44,7 +46,7 @@ export class StoredColumn {
   ) {
     const packets = (this.packets = file.sectionOf(Int32Array, section, what));
     let [row, at] = [0, 0];
-    for (; at < packets.length && packets[at] !== 0; at += 1 + Math.max(packets[at], 1)) row += Math.abs(packets[at]);
+    for (; at < packets.length && packets[at] !== 0; at += 2 + Math.max(packets[at], 0)) row += Math.abs(packets[at]);
     if (row !== rowCount || at !== packets.length) file.damaged(what);
   }
 
@@ -55,11 +57,9 @@ export class StoredColumn {
   }
 
   /** Into a component's column, once the summaries say where its members are. */
-  install({ kernels }: Heap, { history }: Table, column: ArrayBufferView, slot: Slot): void {
+  install({ kernels }: Heap, column: ArrayBufferView, slot: Slot): void {
     const plane = blockPlane(slot);
-    const markUsed = (start: number, end: number): void => {
-      for (let block = (start / BLOCK_ROWS) | 0; block * BLOCK_ROWS < end; block++) history[plane + block] |= slot.bit;
-    };
+    const markUsed = (start: number, end: number): void => kernels.markUsed(plane, slot.bit, start, end);
     const fill = (start: number, end: number, value: number): void => {
       if (value !== 0) markUsed(start, end);
       kernels.fillUsed(column.byteOffset, plane, slot.bit, start, end, value);
@@ -75,13 +75,14 @@ export class StoredColumn {
     const { packets } = this;
     for (let at = 0, row = 0; at < packets.length;) {
       const rows = packets[at++];
+      const repeated = packets[at++];
       if (rows < 0) {
-        fill(row, row - rows, packets[at]);
+        fill(row, row - rows, repeated);
       } else {
         out.set(packets.subarray(at, at + rows), row);
         copied?.(row, row + rows);
       }
-      at += Math.max(rows, 1);
+      at += Math.max(rows, 0);
       row += Math.abs(rows);
     }
   }

@@ -60,14 +60,14 @@ describe('with a checksum that fits', () => {
   });
 
   test.each<[string, (manifest, sections) => unknown]>([
-    ['an entity in the wrong row', (m, s) => (s[m.rows.handles][1] = entity(4))],
-    ['a handle of generation 0', (m, s) => (s[m.rows.handles][5] = 4)],
+    ['an entity in the wrong row', (m, s) => (s[m.rows.handles][2] = entity(4))],
+    ['a handle of generation 0', (m, s) => (s[m.rows.handles][6] = 4)],
     ['a free row that is alive', (m, s) => (s[m.rows.free][0] = entity(0))],
     ['a free row listed twice', (m, s) => (s[m.rows.free][0] = s[m.rows.free][1])],
     ['a free row past the end', (m, s) => (s[m.rows.free][0] = entity(60))],
     ['an empty row that is not listed', (m, s) => (s[m.rows.free] = s[m.rows.free].slice(1))],
-    ['components in an empty row', (m, s) => (s[m.masks[0]][3] = 2)],
-    ['an entity that is not alive', (m, s) => (s[m.masks[0]][1] &= ~1)],
+    ['components in an empty row', (m, s) => (s[m.masks[0]][4] = 2)],
+    ['an entity that is not alive', (m, s) => (s[m.masks[0]][2] &= ~1)],
     ['a component with no fields given', (m) => delete transformOf(m).fields],
     ['a column that is too long', (m, s) => (s[transformOf(m).fields[0].column] = Int32Array.of(-(2 ** 31), 0))],
     ['a packet that ends early', (m, s) => (s[transformOf(m).fields[0].column] = Int32Array.of(m.rows.count, 0))],
@@ -96,7 +96,7 @@ describe('with a checksum that fits', () => {
         if (changes[name]) sections[column] = columnOf(changes[name].map((row) => (row === null ? 0 : entity(row))));
       }
       for (const [row, name] of flip) {
-        sections[manifest.masks[0]][1 + row] ^= 2 << manifest.components.findIndex((each) => each.name === name);
+        sections[manifest.masks[0]][2 + row] ^= 2 << manifest.components.findIndex((each) => each.name === name);
       }
     });
     return { world, bytes };

@@ -42,4 +42,4 @@ export function edited(bytes: Uint8Array, change: (manifest, sections) => unknow
 }
 
 /** A column's section that holds these values. */
-export const columnOf = (values: number[]) => Int32Array.of(values.length, ...values);
+export const columnOf = (values: number[]) => Int32Array.of(values.length, 0, ...values);

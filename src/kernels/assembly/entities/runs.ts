@@ -47,6 +47,12 @@ export function findRuns(column: usize, plane: i32, bit: i32, rowCount: i32, out
   return count;
 }
 
+export function markUsed(plane: i32, bit: i32, start: i32, end: i32): void {
+  for (let block = start / BLOCK_ROWS; block * BLOCK_ROWS < end; block++) {
+    setInt(entities.history, plane + block, getInt(entities.history, plane + block) | bit);
+  }
+}
+
 /** Writes one value to rows [start, end), in the blocks that the component has ever been in. */
 export function fillUsed(column: usize, plane: i32, bit: i32, start: i32, end: i32, value: i32): void {
   const values = i32x4.splat(value);

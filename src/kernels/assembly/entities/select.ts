@@ -91,6 +91,11 @@ function correctSummary(block: i32): void {
   }
 }
 
+/** After masks have been written whole. */
+export function rebuildSummaries(rowCount: i32): void {
+  for (let block = 0; block * BLOCK_ROWS < rowCount; block++) correctSummary(block);
+}
+
 /** Writes the matching rows of [start, end) to `out`, ascending, and returns how many. `start` begins a chunk. */
 export function matchRows(filter: usize, start: i32, end: i32, out: usize): i32 {
   let count = 0;
