@@ -170,7 +170,7 @@ export class FileReader {
     return fits ? (section as T) : this.damaged(what);
   }
 
-  private refuse(reason: string): never {
+  refuse(reason: string): never {
     throw new ShoalError(this.kind.code, `this ${this.kind.noun} ${reason}`);
   }
 

@@ -4,6 +4,7 @@ import { checkKeys, refuse } from '../checks.ts';
 import { ShoalError, warn } from '../errors.ts';
 import type { Simulation } from '../world/simulation.ts';
 import { readComponents, saveComponents } from './components.ts';
+import { readCollision, saveCollision } from './contacts.ts';
 import { FileReader, FileWriter, SNAPSHOT } from './file.ts';
 import { linksFormForest } from './links.ts';
 import { Matcher, type Install, type LoadOptions } from './matching.ts';
@@ -20,6 +21,7 @@ export function saveSnapshot(simulation: Simulation): Uint8Array<ArrayBuffer> {
     world: saveClock(file, simulation),
     rows: saveRows(file, simulation),
     ...saveComponents(file, stage),
+    collision: saveCollision(file, simulation),
     resources: saveResources(file, stage),
     events: saveEvents(file, stage),
     inputs: saveInputs(file, simulation.inputs),
@@ -42,6 +44,7 @@ export function readSnapshot(simulation: Simulation, bytes: Uint8Array | ArrayBu
     clock,
     rows.install,
     components.install,
+    readCollision(file, simulation, rows.handles.length),
     ...readResources(matcher, stage),
     ...readEvents(matcher, stage),
     readInputs(file, simulation.inputs),

@@ -50,15 +50,16 @@ const change = fc.oneof(
     }),
 );
 
+/** Gives functions, so that a failure does not print a whole file. */
 function mutationsOf(bytes: Uint8Array) {
   return fc.oneof(
     {
       weight: 4,
       arbitrary: fc
         .array(change, { minLength: 1, maxLength: 3 })
-        .map((changes) => edited(bytes, (...file) => changes.forEach((each) => each(...file)))),
+        .map((changes) => () => edited(bytes, (...file) => changes.forEach((each) => each(...file)))),
     },
-    fc.tuple(place, fc.nat(255)).map(([at, value]) => {
+    fc.tuple(place, fc.nat(255)).map(([at, value]) => () => {
       const copy = bytes.slice();
       copy[at % copy.length] = value;
       seal(copy);
@@ -76,11 +77,12 @@ test('a changed snapshot is refused with the world untouched, or gives a world t
   const bytes = world.save();
   const outcomes = { refused: 0, opened: 0 };
 
-  const property = fc.property(mutationsOf(bytes), fc.boolean(), (mutated, dropUnknown) => {
+  const property = fc.property(mutationsOf(bytes), fc.boolean(), (mutate, dropUnknown) => {
+    const mutated = mutate();
     try {
       world.load(mutated, { dropUnknown });
     } catch (error) {
-      expect(error.code, error.stack).toMatch(/^(BAD_SNAPSHOT|GAME_MISMATCH|CAPACITY|EVENT_LIMIT)$/);
+      expect(error.code, error.stack).toMatch(/^(BAD_SNAPSHOT|GAME_MISMATCH|CAPACITY|CONTACT_LIMIT|EVENT_LIMIT)$/);
       expect(Buffer.compare(world.save(), bytes)).toBe(0);
       return void outcomes.refused++;
     }
@@ -110,7 +112,8 @@ test('a changed replay plays to its end, or stops with an error of its own', asy
   playArena(recorded, 8);
   const codes = new Set();
 
-  const property = fc.asyncProperty(mutationsOf(recorded.recording()), async (replay) => {
+  const property = fc.asyncProperty(mutationsOf(recorded.recording()), async (mutate) => {
+    const replay = mutate();
     let world;
     try {
       world = await createWorld(arena, { replay });

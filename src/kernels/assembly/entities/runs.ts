@@ -10,7 +10,11 @@ function wasUsed(plane: i32, bit: i32, block: i32): bool {
 }
 
 // @inline
-function isUniform(block: usize): bool {
+function isUniform(block: usize, rows: i32): bool {
+  if (rows < BLOCK_ROWS) {
+    while (--rows > 0) if (getInt(block, rows) != getInt(block, 0)) return false;
+    return true;
+  }
   const first = v128.load32_splat(block);
   if (!i32x4.all_true(i32x4.eq(getFour(block, 0), first))) return false;
   let differences = i32x4.splat(0);
@@ -33,7 +37,7 @@ export function findRuns(column: usize, plane: i32, bit: i32, rowCount: i32, out
   for (let row = 0; row < rowCount; row += BLOCK_ROWS) {
     const rows = min(BLOCK_ROWS, rowCount - row);
     const used = wasUsed(plane, bit, row / BLOCK_ROWS);
-    const uniform = !used || isUniform(at(column, row));
+    const uniform = !used || isUniform(at(column, row), rows);
     const value = used && uniform ? getInt(column, row) : 0;
     if (uniform ? length >= 0 || value != repeated : length <= 0) {
       count++;
