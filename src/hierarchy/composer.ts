@@ -16,8 +16,8 @@ import { Parent, WorldTransform } from './components.ts';
 const LINKED = { all: [WorldTransform] };
 const SOLID_PARENTS = { all: [Solid, Parent] };
 /** Fewer pending rows than this do not repay a fork. */
-const MIN_WAVE_ROWS = 2048;
-/** Waves go on while each leaves at most this share. Even 4,194,304 rows then need fewer than a byte can count. */
+const MIN_WAVE_ROWS = 1024;
+/** Waves go on while each leaves at most this share, so that together they take linear time. */
 const MAX_SHARE_LEFT = 7 / 8;
 
 export class Composer {
@@ -31,9 +31,10 @@ export class Composer {
 
   static reserve(plan: LayoutPlan, capacity: number): void {
     const rows = paddedRows(capacity);
-    plan.reserve('hierarchy.waves', rows);
-    plan.reserve('hierarchy.pending', rows * 4);
+    plan.reserve('hierarchy.waves', rows * 4);
+    plan.reserve('hierarchy.pending', rows);
     plan.reserve('hierarchy.pendingCounts', Math.ceil(rows / CHUNK_ROWS) * 4);
+    plan.reserve('hierarchy.quadCounts', Math.ceil(rows / CHUNK_ROWS) * 4);
     plan.reserve('hierarchy.line', rows * 4);
   }
 

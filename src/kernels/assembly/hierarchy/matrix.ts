@@ -1,8 +1,17 @@
 // A row's matrix is composed in place, in its WorldTransform columns: first its own Transform is written there, and
 // then it is multiplied by its parent's. A 2D game touches six of the twelve columns.
 import { Transform, WorldTransform as World } from '../columns';
-import { game, getFloat, getFour, setFloat, setLanes } from '../rows';
+import { game, getFour, setFloat, setFour, setLanes } from '../rows';
 import { cosOfTame, sinOfTame, tameFour } from '../trigonometry';
+
+/** A column's values at four rows, which are given as byte offsets. */
+// @inline
+export function gather(column: usize, offsets: v128): v128 {
+  let values = v128.load32_zero(column + i32x4.extract_lane(offsets, 0));
+  values = v128.load32_lane(column + i32x4.extract_lane(offsets, 1), values, 1);
+  values = v128.load32_lane(column + i32x4.extract_lane(offsets, 2), values, 2);
+  return v128.load32_lane(column + i32x4.extract_lane(offsets, 3), values, 3);
+}
 
 // @inline
 function writeLocals2d(row: i32, lanes: v128): void {
@@ -76,56 +85,72 @@ export function writeIdentity(row: i32): void {
 }
 
 // @inline
-function applyParent2d(row: i32, parent: i32): void {
-  const xx = getFloat(World.xx, parent);
-  const xy = getFloat(World.xy, parent);
-  const yx = getFloat(World.yx, parent);
-  const yy = getFloat(World.yy, parent);
-  let u = getFloat(World.x, row);
-  let v = getFloat(World.y, row);
-  setFloat(World.x, row, xx * u + yx * v + getFloat(World.x, parent));
-  setFloat(World.y, row, xy * u + yy * v + getFloat(World.y, parent));
-  u = getFloat(World.xx, row);
-  v = getFloat(World.xy, row);
-  setFloat(World.xx, row, xx * u + yx * v);
-  setFloat(World.xy, row, xy * u + yy * v);
-  u = getFloat(World.yx, row);
-  v = getFloat(World.yy, row);
-  setFloat(World.yx, row, xx * u + yx * v);
-  setFloat(World.yy, row, xy * u + yy * v);
+function mix2(a: v128, u: v128, b: v128, v: v128): v128 {
+  return f32x4.add(f32x4.mul(a, u), f32x4.mul(b, v));
 }
 
 // @inline
-function vectorAt(x: usize, y: usize, z: usize, row: i32): v128 {
-  return f32x4(getFloat(x, row), getFloat(y, row), getFloat(z, row), 0);
+function applyParents2d(row: i32, parents: v128, lanes: v128): void {
+  const xx = gather(World.xx, parents);
+  const xy = gather(World.xy, parents);
+  const yx = gather(World.yx, parents);
+  const yy = gather(World.yy, parents);
+  const x = gather(World.x, parents);
+  const y = gather(World.y, parents);
+  let u = getFour(World.x, row);
+  let v = getFour(World.y, row);
+  setFour(World.x, row, v128.bitselect(f32x4.add(mix2(xx, u, yx, v), x), u, lanes));
+  setFour(World.y, row, v128.bitselect(f32x4.add(mix2(xy, u, yy, v), y), v, lanes));
+  u = getFour(World.xx, row);
+  v = getFour(World.xy, row);
+  setFour(World.xx, row, v128.bitselect(mix2(xx, u, yx, v), u, lanes));
+  setFour(World.xy, row, v128.bitselect(mix2(xy, u, yy, v), v, lanes));
+  u = getFour(World.yx, row);
+  v = getFour(World.yy, row);
+  setFour(World.yx, row, v128.bitselect(mix2(xx, u, yx, v), u, lanes));
+  setFour(World.yy, row, v128.bitselect(mix2(xy, u, yy, v), v, lanes));
 }
 
-/** Rewrites one of a row's vectors in terms of its parent's axes and origin. */
 // @inline
-function carry(x: usize, y: usize, z: usize, row: i32, xAxis: v128, yAxis: v128, zAxis: v128, origin: v128): void {
-  const alongX = f32x4.mul(xAxis, f32x4.splat(getFloat(x, row)));
-  const alongY = f32x4.mul(yAxis, f32x4.splat(getFloat(y, row)));
-  const alongZ = f32x4.mul(zAxis, f32x4.splat(getFloat(z, row)));
-  const sum = f32x4.add(f32x4.add(f32x4.add(alongX, alongY), alongZ), origin);
-  setFloat(x, row, f32x4.extract_lane(sum, 0));
-  setFloat(y, row, f32x4.extract_lane(sum, 1));
-  setFloat(z, row, f32x4.extract_lane(sum, 2));
+function mix3(a: v128, u: v128, b: v128, v: v128, c: v128, w: v128): v128 {
+  return f32x4.add(mix2(a, u, b, v), f32x4.mul(c, w));
 }
 
-function applyParent3d(row: i32, parent: i32): void {
-  const xAxis = vectorAt(World.xx, World.xy, World.xz, parent);
-  const yAxis = vectorAt(World.yx, World.yy, World.yz, parent);
-  const zAxis = vectorAt(World.zx, World.zy, World.zz, parent);
-  const zero = f32x4.splat(0);
-  carry(World.x, World.y, World.z, row, xAxis, yAxis, zAxis, vectorAt(World.x, World.y, World.z, parent));
-  carry(World.xx, World.xy, World.xz, row, xAxis, yAxis, zAxis, zero);
-  carry(World.yx, World.yy, World.yz, row, xAxis, yAxis, zAxis, zero);
-  carry(World.zx, World.zy, World.zz, row, xAxis, yAxis, zAxis, zero);
+function applyParents3d(row: i32, parents: v128, lanes: v128): void {
+  const xx = gather(World.xx, parents);
+  const xy = gather(World.xy, parents);
+  const xz = gather(World.xz, parents);
+  const yx = gather(World.yx, parents);
+  const yy = gather(World.yy, parents);
+  const yz = gather(World.yz, parents);
+  const zx = gather(World.zx, parents);
+  const zy = gather(World.zy, parents);
+  const zz = gather(World.zz, parents);
+  // The position first, which alone is moved by the parent's, and then the three axes.
+  for (let vector = 0; vector < 4; vector++) {
+    const x = vector == 0 ? World.x : vector == 1 ? World.xx : vector == 2 ? World.yx : World.zx;
+    const y = vector == 0 ? World.y : vector == 1 ? World.xy : vector == 2 ? World.yy : World.zy;
+    const z = vector == 0 ? World.z : vector == 1 ? World.xz : vector == 2 ? World.yz : World.zz;
+    const u = getFour(x, row);
+    const v = getFour(y, row);
+    const w = getFour(z, row);
+    let outX = mix3(xx, u, yx, v, zx, w);
+    let outY = mix3(xy, u, yy, v, zy, w);
+    let outZ = mix3(xz, u, yz, v, zz, w);
+    if (vector == 0) {
+      outX = f32x4.add(outX, gather(x, parents));
+      outY = f32x4.add(outY, gather(y, parents));
+      outZ = f32x4.add(outZ, gather(z, parents));
+    }
+    setLanes(x, row, outX, lanes);
+    setLanes(y, row, outY, lanes);
+    setLanes(z, row, outZ, lanes);
+  }
 }
 
-/** Turns a row's local matrix into its world matrix, given that its parent's is one. */
+/** Turns the local matrices of those of four rows that are in `lanes` into world matrices, as their parents' are. */
 // @inline
-export function applyParent(row: i32, parent: i32): void {
-  if (game.dimensions == 2) applyParent2d(row, parent);
-  else applyParent3d(row, parent);
+export function applyParents(row: i32, parents: v128, lanes: v128): void {
+  if (game.dimensions == 2) applyParents2d(row, parents, lanes);
+  else applyParents3d(row, parents, lanes);
 }
