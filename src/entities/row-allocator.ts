@@ -55,7 +55,8 @@ export class RowAllocator {
       if (++this.queueStart === table.capacity) this.queueStart = 0;
       this.queueLength--;
     }
-    this.births[entity & ROW_MASK] = this.passes;
+    // Left alone while it is 0, so that a world filled by `setup` commits no memory for it.
+    if (this.births[entity & ROW_MASK] !== this.passes) this.births[entity & ROW_MASK] = this.passes;
     return entity;
   }
 

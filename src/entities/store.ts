@@ -3,7 +3,8 @@
 import type { ComponentPart } from '../definitions/component.ts';
 import { ALIVE, BLOCK_ROWS, ROW_MASK } from '../kernels/assembly/constants.ts';
 import type { Heap } from '../memory/heap.ts';
-import { NO_ENTITY, type Entity } from './handles.ts';
+import { ColumnWriter } from './column-writer.ts';
+import { NO_ENTITY, type Entities, type Entity } from './handles.ts';
 import { RowAllocator } from './row-allocator.ts';
 import type { Slot, Table } from './table.ts';
 
@@ -19,6 +20,7 @@ export interface Watcher {
 
 export class Store {
   readonly allocator: RowAllocator;
+  private readonly writer: ColumnWriter;
   private readonly watchers: Watcher[] = [];
   private watchedBits = 0;
   /** The components written so far by the current call, as a mask. */
@@ -30,6 +32,7 @@ export class Store {
     readonly table: Table,
   ) {
     this.allocator = new RowAllocator(heap, table);
+    this.writer = new ColumnWriter(heap, table);
     this.written = new Int32Array(table.maskWords);
     this.blockStride = table.rowStride / BLOCK_ROWS;
   }
@@ -49,14 +52,32 @@ export class Store {
     return entity;
   }
 
+  /** Fills `entities` with new copies of a row that is not linked, a column and a run of neighbouring rows at a time. */
+  createCopies(model: number, entities: Entities): void {
+    const { table } = this;
+    const slots = table.slots.filter((slot) => table.has(model, slot));
+    for (let i = 0; i < entities.length; i++) {
+      const entity = this.allocator.take();
+      entities[i] = table.handles[entity & ROW_MASK] = entity;
+    }
+    for (let i = 0; i < entities.length; ) {
+      const start = entities[i] & ROW_MASK;
+      let end = start;
+      for (; i < entities.length && (entities[i] & ROW_MASK) === end; i++) end++;
+      for (const slot of slots) this.writer.repeat(slot, model, start, end);
+      this.repeatMask(model, start, end);
+    }
+    const bits = table.masks[model];
+    if (bits & this.watchedBits) for (const entity of entities) this.notify(entity & ROW_MASK, bits, bits);
+  }
+
   /** A component's first part writes all of its fields. Further parts for it write only the fields they give. */
   add(row: number, parts: readonly ComponentPart[], count: number): void {
     const { table, written } = this;
     for (let i = 0; i < count; i++) {
       const { component, values } = parts[i];
       const slot = table.slotOf(component);
-      if ((written[slot.word] & slot.bit) === 0) writeAll(slot, row, values);
-      else writeGiven(slot, row, values);
+      this.writer.write(slot, row, values, (written[slot.word] & slot.bit) === 0);
       written[slot.word] |= slot.bit;
       if (component.traits.requires !== undefined) this.addRequired(row, slot);
     }
@@ -72,7 +93,7 @@ export class Store {
   /** Gives the row a component with its defaults, unless it has it. */
   ensure(row: number, slot: Slot): void {
     if (this.table.has(row, slot)) return;
-    writeAll(slot, row, slot.component.list.defaults);
+    this.writer.write(slot, row, slot.component.list.parse(undefined), true);
     this.table.masks[slot.plane + row] |= slot.bit;
     this.table.summaries[slot.word * this.blockStride + ((row / BLOCK_ROWS) | 0)] |= slot.bit;
     if (slot.word === 0) this.notify(row, this.table.masks[row], slot.bit);
@@ -80,7 +101,7 @@ export class Store {
 
   /** `values` is in field order, with NaN for the fields to leave. */
   set(row: number, slot: Slot, values: readonly number[]): void {
-    writeGiven(slot, row, values);
+    this.writer.write(slot, row, values, false);
     if (slot.word === 0) this.notify(row, this.table.masks[row], slot.bit);
   }
 
@@ -110,6 +131,17 @@ export class Store {
     this.allocator.reset();
   }
 
+  private repeatMask(model: number, start: number, end: number): void {
+    const { masks, summaries, maskWords, rowStride } = this.table;
+    for (let word = 0; word < maskWords; word++) {
+      const bits = masks[word * rowStride + model];
+      masks.fill(bits, word * rowStride + start, word * rowStride + end);
+      for (let block = (start / BLOCK_ROWS) | 0; block * BLOCK_ROWS < end; block++) {
+        summaries[word * this.blockStride + block] |= bits;
+      }
+    }
+  }
+
   private addRequired(row: number, slot: Slot): void {
     for (const component of slot.component.traits.requires ?? []) {
       const required = this.table.slotOf(component);
@@ -122,20 +154,5 @@ export class Store {
     for (const watcher of this.watchers) {
       if (rowBits & watcher.rowBits && changeBits & watcher.changeBits) watcher.changed(row, rowBits, changeBits);
     }
-  }
-}
-
-function writeAll({ arrays, component }: Slot, row: number, values: readonly number[]): void {
-  const { defaults } = component.list;
-  for (let i = 0; i < arrays.length; i++) {
-    const value = values[i];
-    arrays[i][row] = value === value ? value : defaults[i];
-  }
-}
-
-function writeGiven({ arrays }: Slot, row: number, values: readonly number[]): void {
-  for (let i = 0; i < arrays.length; i++) {
-    const value = values[i];
-    if (value === value) arrays[i][row] = value;
   }
 }

@@ -48,7 +48,10 @@ export class Edits {
   }
 
   spawnMany(parts: readonly ComponentPart[], entities: Entities): void {
-    for (let i = 0; i < entities.length; i++) entities[i] = this.spawn(parts, parts.length);
+    if (entities.length === 0) return;
+    entities[0] = this.spawn(parts, parts.length);
+    this.store.createCopies(entities[0] & ROW_MASK, entities.subarray(1) as Entities);
+    if (this.movement.hasPaths) for (const entity of entities) this.movement.forgetPath(entity & ROW_MASK);
   }
 
   /** Applies a blueprint to `row`, or to a new entity if that is −1. `parent` is the row that `childOf` named, or −1. */

@@ -1,7 +1,7 @@
 // Finds the rows that match a filter: three words (all, any, none) for each word of a mask.
 // Summaries only ever gain bits when components are added; a scan that finds a block empty corrects them.
 import { BLOCK_ROWS } from '../constants';
-import { at, entities, getFour, getInt, setFour, setInt } from '../rows';
+import { at, entities, getFour, getInt, setInt } from '../rows';
 
 const FILTER_WORD_BYTES = 12;
 const ANY = 4;
@@ -40,8 +40,13 @@ export function listChunks(filter: usize, chunkRows: i32, rowCount: i32): i32 {
 }
 
 // @inline
-function equalFour(masks: usize, bits: v128, expected: v128): v128 {
-  return i32x4.eq(v128.and(v128.load(masks), bits), expected);
+function equalSixteen(masks: usize, bits: v128, expected: v128): u64 {
+  const first = i32x4.eq(v128.and(v128.load(masks), bits), expected);
+  const second = i32x4.eq(v128.and(v128.load(masks, 16), bits), expected);
+  const third = i32x4.eq(v128.and(v128.load(masks, 32), bits), expected);
+  const fourth = i32x4.eq(v128.and(v128.load(masks, 48), bits), expected);
+  const lanes = i8x16.narrow_i16x8_s(i16x8.narrow_i32x4_s(first, second), i16x8.narrow_i32x4_s(third, fourth));
+  return <u64>i8x16.bitmask(lanes);
 }
 
 /** One bit for each row of a block: whether `mask & bits` is `expected`. */
@@ -49,13 +54,9 @@ function equalFour(masks: usize, bits: v128, expected: v128): v128 {
 function compareBlock(masks: usize, bits: i32, expected: i32): u64 {
   const wanted = i32x4.splat(bits);
   const value = i32x4.splat(expected);
-  let result: u64 = 0;
-  for (let row = 0; row < BLOCK_ROWS; row += 16, masks += 64) {
-    const low = i16x8.narrow_i32x4_s(equalFour(masks, wanted, value), equalFour(masks + 16, wanted, value));
-    const high = i16x8.narrow_i32x4_s(equalFour(masks + 32, wanted, value), equalFour(masks + 48, wanted, value));
-    result |= (<u64>i8x16.bitmask(i8x16.narrow_i16x8_s(low, high))) << (<u64>row);
-  }
-  return result;
+  const low = equalSixteen(masks, wanted, value) | (equalSixteen(masks + 64, wanted, value) << 16);
+  const high = equalSixteen(masks + 128, wanted, value) | (equalSixteen(masks + 192, wanted, value) << 16);
+  return low | (high << 32);
 }
 
 // @inline
@@ -96,6 +97,29 @@ export function rebuildSummaries(rowCount: i32): void {
   for (let block = 0; block * BLOCK_ROWS < rowCount; block++) correctSummary(block);
 }
 
+// @inline
+function listSixteen(out: usize, rows: v128, four: v128, eight: v128): void {
+  const later = i32x4.add(rows, eight);
+  v128.store(out, rows);
+  v128.store(out, i32x4.add(rows, four), 16);
+  v128.store(out, later, 32);
+  v128.store(out, i32x4.add(later, four), 48);
+}
+
+/** Writes all of a block's rows. With no loop, each constant is built once. */
+// @inline
+function listBlock(out: usize, firstRow: i32): void {
+  const rows = i32x4.add(i32x4.splat(firstRow), i32x4(0, 1, 2, 3));
+  const four = i32x4.splat(4);
+  const eight = i32x4.add(four, four);
+  const sixteen = i32x4.add(eight, eight);
+  const upper = i32x4.add(rows, i32x4.add(sixteen, sixteen));
+  listSixteen(out, rows, four, eight);
+  listSixteen(out + 64, i32x4.add(rows, sixteen), four, eight);
+  listSixteen(out + 128, upper, four, eight);
+  listSixteen(out + 192, i32x4.add(upper, sixteen), four, eight);
+}
+
 /** Writes the matching rows of [start, end) to `out`, ascending, and returns how many. `start` begins a chunk. */
 export function matchRows(filter: usize, start: i32, end: i32, out: usize): i32 {
   let count = 0;
@@ -105,8 +129,7 @@ export function matchRows(filter: usize, start: i32, end: i32, out: usize): i32 
       const firstRow = block * BLOCK_ROWS;
       let matches = matchBlock(filter, firstRow);
       if (matches == <u64>-1) {
-        let rows = i32x4.add(i32x4.splat(firstRow), i32x4(0, 1, 2, 3));
-        for (let i = 0; i < BLOCK_ROWS; i += 4, rows = i32x4.add(rows, i32x4.splat(4))) setFour(out, count + i, rows);
+        listBlock(at(out, count), firstRow);
         count += BLOCK_ROWS;
       } else if (matches == 0) {
         correctSummary(block);
