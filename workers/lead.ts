@@ -127,7 +127,7 @@ export class Lead {
     try {
       if (glideMs === 0) this.simulation.composeHierarchy();
       else this.simulation.composer.refresh();
-      this.packer.pack(glideMs);
+      this.packer.pack(glideMs, this.simulation.world.contacts.count);
     } catch (thrown) {
       throw this.fail(thrown);
     }

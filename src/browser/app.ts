@@ -193,6 +193,15 @@ export class App<P = unknown> {
     this.picture.change({ drawing: checkFlag('drawing', drawing) });
   }
 
+  /** Whether colliders and the normals of their contacts are drawn over the world. */
+  get debug(): boolean {
+    return this.picture.viewing.debug;
+  }
+
+  set debug(debug: boolean) {
+    this.picture.change({ debug: checkFlag('debug', debug) });
+  }
+
   /** Ends the workers and removes what `play` added to the page. Your own Application and textures are left. */
   dispose(): Promise<void> {
     for (const cleanUp of this.cleanUps.splice(0).reverse()) cleanUp();

@@ -1,5 +1,6 @@
 // Makes frames, on the lead: the pool culls, orders and packs the sprites, and the result is handed to the page.
 // The loops are in kernels/assembly/view. Packing changes nothing that a tick can read.
+import { Collider } from '../collision/components.ts';
 import type { Selector } from '../entities/filter.ts';
 import { NO_ENTITY, type Entity } from '../entities/handles.ts';
 import { paddedRows, type Table } from '../entities/table.ts';
@@ -20,6 +21,9 @@ import { homeShot, viewportOf, type Point2, type Shot, type Viewport } from './p
 
 const { LAYER_BACK, LAYER_WORLD, LAYER_FRONT, LAYER_OVERLAY, RUN_WORDS, RUN_SOURCES, TEXTURE_SLOTS } = format;
 const SPRITES = { all: [Sprite] };
+const COLLIDERS = { all: [Collider] };
+/** A frame has room for the overlay of this many colliders and contacts in view, besides a sprite for each row. */
+const MAX_OVERLAY = 160_000;
 /** The page may pan or grow before the next frame, so this share of the view is packed beyond its edges. */
 const MARGIN = 0.1;
 
@@ -70,7 +74,7 @@ export class Packer {
     if (!drawn) return [...Object.keys(regions), 'draft'].forEach((name) => plan.constant(`packing.${name}`, 0));
     for (const [name, bytes] of Object.entries(regions)) plan.reserve(`packing.${name}`, bytes);
     plan.reservePerThread('packing.draft', format.DRAFT_COLUMNS * BLOCK_ROWS * 4);
-    FrameBuffers.reserve(plan, capacity);
+    FrameBuffers.reserve(plan, capacity + Math.min(8 * capacity, MAX_OVERLAY));
   }
 
   constructor(
@@ -102,12 +106,13 @@ export class Packer {
   }
 
   /** Publishes the world as it is, to be reached from the previous frame in `glideMs`. */
-  pack(glideMs: number): void {
+  pack(glideMs: number, contactCount: number): void {
     const { table, heap, pool } = this;
     const frame = this.buffers.current;
-    const { drawing } = this.viewing;
+    const { drawing, debug } = this.viewing;
     frame.header[NUMBER] = ++this.frameNumber;
-    frame.header[GLIDE_MS] = glideMs;
+    // Contacts belong to a tick, so with the overlay whole ticks are shown.
+    frame.header[GLIDE_MS] = debug ? 0 : glideMs;
     heap.kernels.spreadJumps(table.rowCount);
     this.aim(frame);
 
@@ -118,6 +123,7 @@ export class Packer {
     this.checkFrames();
     this.spriteCount = heap.kernels.joinPieces(items);
     pool.runKernel('gatherRecords', items, this.sort(items), frame.records.byteOffset);
+    if (drawing && debug) this.addOverlay(frame, contactCount);
     this.listRuns(frame);
     this.latest = frame;
     this.buffers.publish();
@@ -167,6 +173,15 @@ export class Packer {
       bit = kernels.nextVaryingBit(items, bit + format.DIGIT_BITS);
     }
     return passes;
+  }
+
+  private addOverlay({ records }: PackedFrame, contactCount: number): void {
+    const { pool, layerCounts } = this;
+    const start = records.byteOffset + this.spriteCount * format.RECORD_BYTES;
+    const room = records.length / format.RECORD_WORDS - this.spriteCount;
+    pool.runKernel('outlineChunk', this.selector.listChunks(COLLIDERS), this.table.rowCount, start, room);
+    pool.runKernel('normalsChunk', Math.ceil(contactCount / CHUNK_ROWS), contactCount, start, room);
+    layerCounts[LAYER_OVERLAY] = Math.min(layerCounts[LAYER_OVERLAY], room);
   }
 
   /** Cuts the records into draw calls: one for each layer, and more where its textures outnumber the slots. */

@@ -11,9 +11,11 @@ const box = (left, top, right, bottom) => ({ left, top, right, bottom });
 /** Starts the puppet game, paused, with these entities. */
 async function show(entities, options = {}, pageOptions = {}) {
   const { page, errors } = await open('/tests/browser/fixtures/puppet.html', pageOptions);
-  await page.evaluate((given) => start(...given).then(() => {}), [entities, options]);
+  await page.evaluate((given) => start(...given).then(({ pixi }) => pixi.stop()), [entities, options]);
   const look = async () => {
-    const pixels = await pixelsOf(page, process.env.SHOAL_SCREENSHOT);
+    // Drawing only when asked spares the software rasteriser. The lead answers in order, so it has caught up.
+    await page.evaluate(() => app.hash().then(requestFrame).then(() => app.pixi.render()));
+    const pixels = await pixelsOf(page);
     expect(errors).toEqual([]);
     return pixels;
   };
@@ -247,7 +249,6 @@ test('motion is interpolated, but not a spawn, a wrap or a teleport', async () =
       ['teleport', 1, 500, 150],
       ['spawn', 0, 500, 350],
     ].forEach((words) => order(...words));
-    app.pixi.stop();
     await new Promise((paused) => (app.on(puppet.Ticked, () => paused(app.pause())), app.resume()));
     window.now += 500;
     app.pixi.start();
@@ -311,4 +312,38 @@ test('thousands of sprites are packed on several threads, and none while drawing
   await page.evaluate(() => void (app.drawing = false));
   await step();
   expect((await look()).find(BLACK).count).toBe(640 * 480);
+});
+
+test('children are drawn through their whole matrix, and screen-space children from the same anchor', async () => {
+  const { look, step, pick } = await show([
+    { Transform: { x: 100, y: 100, scaleX: 2 } },
+    { parent: 0, Transform: { x: 5, rotation: Math.PI / 4 }, Sprite: { width: 20 * Math.SQRT2, tint: RED } },
+    { ScreenTransform: { anchor: 'bottom-right', x: -300 } },
+    { parent: 2, ScreenTransform: { x: -50, y: -50 }, Sprite: { width: 20, tint: BLUE } },
+  ]);
+  await step(['move', 0, 200, 100]);
+  const pixels = await look();
+  // A square turned by 45° and then stretched is a diamond of 80 × 40.
+  expect([35, -35].map((dx) => pixels.at(210 + dx, 100))).toEqual([RED, RED]);
+  expect([17, -17].map((dy) => pixels.at(210, 100 + dy))).toEqual([RED, RED]);
+  expect(pixels.find(RED).count / 1600).toBeCloseTo(1, 1);
+  expect([await pick(245, 100), await pick(235, 112)]).toEqual([1, null]);
+  expect(pixels.find(BLUE)).toMatchObject(box(580, 420, 600, 440));
+});
+
+test('the debug overlay outlines colliders and draws the normals of their contacts', async () => {
+  const { page, look, step, pick } = await show([
+    { Transform: { x: 100, y: 100 }, circle: { radius: 40 } },
+    { Transform: { x: 170, y: 100 }, box: { width: 80, height: 60 }, Static: {} },
+  ]);
+  await step();
+  expect((await look()).find(BLACK).count).toBe(640 * 480);
+  await page.evaluate(() => void (app.debug = true));
+  const pixels = await look();
+  expect(pixels.find((colour) => (colour & 0xff00) >> 8 > 1.3 * Math.max(colour & 0xff, colour >> 16))).toMatchObject(
+    { left: 60, top: 60, bottom: 140 },
+  );
+  expect(pixels.find(0x40a0ff)).toMatchObject(box(130, 70, 210, 130));
+  expect(pixels.find(0xffe030)).toMatchObject(box(140, 99, 152, 101));
+  expect([pixels.at(90, 100), pixels.at(190, 100), await pick(130, 72)]).toEqual([BLACK, BLACK, null]);
 });

@@ -17,3 +17,4 @@ export { animateChunk } from './view/animate';
 export { countDigits, fillRun, gatherRecords, joinPieces } from './view/order';
 export { nextVaryingBit, placeDigits, scatterDigits } from './view/order';
 export { packChunk, spreadJumps } from './view/pack';
+export { normalsChunk, outlineChunk } from './view/overlay';

@@ -1,0 +1,4 @@
+import { serve } from 'shoal-engine';
+import { dots } from './game.ts';
+
+serve(dots(Number(self.name)));
