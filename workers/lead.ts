@@ -3,10 +3,14 @@
 //
 // The page calls its methods between ticks, through comlink, so they take and return plain data. A feature that needs
 // a say in every tick adds itself to `parts`.
+import { transfer } from 'comlink';
 import type { Entity } from '../src/entities/handles.ts';
 import { reportOf, ShoalError, wrapError, type ErrorReport } from '../src/errors.ts';
+import { ControlBoard } from '../src/input/control-board.ts';
 import type { EventLog } from '../src/messages/events.ts';
 import { BETWEEN_SYSTEMS, LeadStatus, LONG_WORK } from '../src/scheduling/lead-status.ts';
+import type { JournalOptions } from '../src/snapshot/journal.ts';
+import type { LoadOptions } from '../src/snapshot/matching.ts';
 import { Packer, type Viewing } from '../src/view/packer.ts';
 import type { Point2 } from '../src/view/projection.ts';
 import { Simulation } from '../src/world/simulation.ts';
@@ -16,7 +20,7 @@ import { LeadClock } from './lead-clock.ts';
 
 /** What the lead tells the page unasked. It arrives in order with the answers to calls. */
 export type LeadMessage =
-  | { topic: 'failure'; report: ErrorReport }
+  | { topic: 'failure'; report: ErrorReport; recording: Uint8Array<ArrayBuffer> | undefined }
   | { topic: 'events'; type: number; count: number; columns: ArrayLike<number>[] };
 
 export interface LeadPart {
@@ -36,13 +40,19 @@ export interface LeadStats extends WorldStats {
   packMs: number;
   /** The recent rate of ticks. It falls below the game's `tickRate` when the machine cannot keep up. */
   ticksPerSecond: number;
+  /** How many ticks of the option `replay` are still to run. */
+  replayTicksLeft: number;
 }
+
+const handedOver = (bytes: Uint8Array<ArrayBuffer>): Uint8Array<ArrayBuffer> => transfer(bytes, [bytes.buffer]);
 
 export class Lead {
   readonly simulation: Simulation;
   readonly packer: Packer;
   readonly clock: LeadClock;
   readonly parts: LeadPart[] = [];
+  /** The page's devices. A networked client takes from it for itself. */
+  controls: ControlBoard | undefined;
   private readonly status: LeadStatus;
   /** The events that the page listens for. */
   private readonly forwarded = new Set<EventLog>();
@@ -64,6 +74,11 @@ export class Lead {
   }
 
   // Time
+
+  /** Runs the first `setup`. */
+  start(options: JournalOptions): void {
+    this.replaceWorld(() => this.simulation.start(options));
+  }
 
   /** Runs `setup`, with the params that it last had if there are none. */
   reset(params: unknown = this.simulation.params): void {
@@ -95,6 +110,7 @@ export class Lead {
   }
 
   private tick(): void {
+    if (!this.simulation.isClient) this.controls?.feed(this.simulation.inputs);
     for (const part of this.parts) part.beforeTick?.();
     this.simulation.step();
     this.status.enter(BETWEEN_SYSTEMS);
@@ -110,6 +126,24 @@ export class Lead {
       this.fail(thrown);
     }
   };
+
+  // Input and files
+
+  useControls(buffer: ArrayBufferLike): void {
+    this.controls = new ControlBoard(buffer);
+  }
+
+  save(): Uint8Array<ArrayBuffer> {
+    return handedOver(this.simulation.world.save());
+  }
+
+  load(bytes: Uint8Array, options: LoadOptions): void {
+    this.replaceWorld(() => this.simulation.load(bytes, options));
+  }
+
+  recording(): Uint8Array<ArrayBuffer> {
+    return handedOver(this.simulation.world.recording());
+  }
 
   // What the page sees
 
@@ -138,7 +172,13 @@ export class Lead {
 
   stats(): LeadStats {
     const { simulation, packer, packMs, clock } = this;
-    return { ...simulation.world.stats(), sprites: packer.spriteCount, packMs, ticksPerSecond: clock.ticksPerSecond };
+    return {
+      ...simulation.world.stats(),
+      sprites: packer.spriteCount,
+      packMs,
+      ticksPerSecond: clock.ticksPerSecond,
+      replayTicksLeft: simulation.world.replayTicksLeft,
+    };
   }
 
   private publishStats(): void {
@@ -195,7 +235,8 @@ export class Lead {
     const own = thrown instanceof ShoalError ? thrown : wrapError('WORKER_FAILED', 'the engine failed', thrown);
     const error = this.simulation.fail(own);
     this.clock.stop();
-    this.post({ topic: 'failure', report: reportOf(error) });
+    // The page ends this worker when it hears, so the recording of the failure goes with the news.
+    this.post({ topic: 'failure', report: reportOf(error), recording: this.simulation.journal?.recording() });
     return error;
   }
 

@@ -10,6 +10,8 @@ import { NO_ENTITY, type Entity } from '../entities/handles.ts';
 import { Table } from '../entities/table.ts';
 import { wrapError, type ShoalError } from '../errors.ts';
 import { Resources } from '../messages/resources.ts';
+import { alignedBytes } from '../snapshot/file.ts';
+import type { LoadOptions } from '../snapshot/matching.ts';
 import { checkShot, type Point2, type Shot } from '../view/projection.ts';
 import type { Link } from './link.ts';
 import { callEach, PageEvents } from './page-events.ts';
@@ -154,6 +156,25 @@ export class App<P = unknown> {
     const copy = copyParams(params);
     await this.link.call((lead) => lead.reset(copy));
     this.picture.invalidate();
+  }
+
+  // Files
+
+  /** A snapshot of the world, taken between two ticks. */
+  save(): Promise<Uint8Array<ArrayBuffer>> {
+    return this.link.call((lead) => lead.save());
+  }
+
+  /** Replaces the world with a saved one. If the snapshot is refused, the game goes on as it was. */
+  async load(bytes: Uint8Array | ArrayBuffer, options: LoadOptions = {}): Promise<void> {
+    const snapshot = alignedBytes('the snapshot', bytes);
+    await this.link.call((lead) => lead.load(snapshot, options));
+    this.picture.invalidate();
+  }
+
+  /** The run so far, for the option `replay`. It needs the option `record`, and works after a system has thrown. */
+  async recording(): Promise<Uint8Array<ArrayBuffer>> {
+    return this.link.lastRecording?.slice() ?? this.link.call((lead) => lead.recording());
   }
 
   // The view

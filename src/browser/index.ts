@@ -2,5 +2,6 @@
 export type { Point2, Shot, ViewOptions } from '../view/projection.ts';
 export type { App, AppStats, ErrorHandler } from './app.ts';
 export type { Textures } from './cells.ts';
+export type { Bindings, Controls, PlayerControls } from './controls/options.ts';
 export type { Layers } from './picture.ts';
 export { play, type PlayOptions } from './play.ts';

@@ -31,6 +31,8 @@ export class Link {
   readonly status: LeadStatus;
   /** Why the world has stopped. */
   ended: ShoalError | undefined;
+  /** The run up to the failure that stopped it, if it was being recorded. */
+  lastRecording: Uint8Array<ArrayBuffer> | undefined;
   private lead!: Lead;
   private readonly crew = new Crew();
   private readonly signals: Signals;
@@ -49,7 +51,10 @@ export class Link {
     this.signals = new Signals(heap);
     this.watchdog = new Watchdog(this.status, schema, settings.timeoutMs, (error) => this.fail(error));
     this.crew.onFailure = (error) => this.fail(error);
-    this.listen('failure', ({ report }) => this.fail(errorOf(report)));
+    this.listen('failure', ({ report, recording }) => {
+      this.lastRecording = recording;
+      this.fail(errorOf(report));
+    });
   }
 
   /** The world is still empty, and its clock is held for `'starting'`. */

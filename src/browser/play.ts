@@ -4,6 +4,7 @@ import type { Application } from 'pixi.js';
 import { checkKeys, refuse } from '../checks.ts';
 import { ShoalError, warn } from '../errors.ts';
 import type { WorkerFactory } from '../platform/types.ts';
+import { withRecordedOptions } from '../snapshot/journal.ts';
 import { checkView, type ViewOptions } from '../view/projection.ts';
 import { NOT_ISOLATED } from '../world/create-world.ts';
 import type { Game, Params } from '../world/game.ts';
@@ -11,6 +12,9 @@ import { schemaOf } from '../world/schema.ts';
 import { settingsOf, WORLD_OPTION_KEYS, type Settings, type WorldOptions } from '../world/settings.ts';
 import { App, copyParams } from './app.ts';
 import { Cells, listTextures, type Textures } from './cells.ts';
+import { attachControls } from './controls/attach.ts';
+import { bindingsOf } from './controls/bindings.ts';
+import type { Controls } from './controls/options.ts';
 import { Link } from './link.ts';
 import { Picture } from './picture.ts';
 import { borrowSurface, createSurface, showNotice } from './surface.ts';
@@ -28,11 +32,13 @@ export interface PlayOptions<P = Params> extends WorldOptions<P> {
   /** A pixi texture for each of the game's `frames`. */
   textures?: Textures;
   view?: ViewOptions;
+  /** Binds keys, pointer, touch and gamepads to each local player. By default one player has WASD and the arrows. */
+  controls?: Controls;
   /** Whether it waits for `resume` or `step` before its first tick. */
   paused?: boolean;
 }
 
-const PLAY_OPTION_KEYS = [...WORLD_OPTION_KEYS, 'parent', 'pixi', 'textures', 'view', 'paused'];
+const PLAY_OPTION_KEYS = [...WORLD_OPTION_KEYS, 'parent', 'pixi', 'textures', 'view', 'controls', 'paused'];
 /** More seldom repay the time it takes to start and to wake them. */
 const MAX_DEFAULT_THREADS = 16;
 /** The failures that are the browser's, which a player must be told of. */
@@ -72,7 +78,8 @@ export async function play<P>(game: Game<P>, options: PlayOptions<NoInfer<P>>): 
   const view = checkView(options.view ?? {});
   const textures = listTextures(game.frames, options.textures);
   const params = copyParams(options.params ?? {});
-  const settings = playSettings(options);
+  const bindings = bindingsOf(options.controls, game.buttons);
+  const settings = playSettings(withRecordedOptions(options));
 
   const cleanUps: (() => void)[] = [];
   try {
@@ -83,11 +90,12 @@ export async function play<P>(game: Game<P>, options: PlayOptions<NoInfer<P>>): 
     const picture = new Picture(surface.pixi, link, new Cells(textures), view);
     cleanUps.push(() => picture.dispose());
 
-    await link.call((lead) => lead.reset(params));
+    await link.call((lead) => lead.start({ params, record: options.record, replay: options.replay }));
     const statNames = Object.keys(await link.call((lead) => lead.stats()));
     const app = new App<P>(surface.pixi, link, picture, statNames, parent);
     app.cleanUps.push(...cleanUps);
     picture.invalidate();
+    attachControls(app, bindings);
     hold(link, 'paused', paused);
     pauseWhileHidden(app);
     setTimeout(() => hold(link, 'starting', false));

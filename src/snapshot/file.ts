@@ -208,7 +208,7 @@ export class FileReader {
 }
 
 /** Copies bytes that typed arrays cannot view in place, or that another thread could change once they are checked. */
-function alignedBytes(name: string, source: Uint8Array | ArrayBuffer): Uint8Array<ArrayBuffer> {
+export function alignedBytes(name: string, source: Uint8Array | ArrayBuffer): Uint8Array<ArrayBuffer> {
   const isPlain = (buffer: unknown): boolean => Object.prototype.toString.call(buffer) === '[object ArrayBuffer]';
   if (isPlain(source)) return new Uint8Array(source as ArrayBuffer);
   if (arrayNameOf(source) !== 'Uint8Array') refuse(name, 'a Uint8Array or an ArrayBuffer', source);

@@ -1,8 +1,5 @@
 // The page's keyboard, pointer, touch screen and gamepads, written to a control board for the tick to take.
 // Every key and button has a name, and a switch is down while any name bound to it is held.
-//
-// A page makes `bindingsOf(controls)`, a `ControlBoard` with that many players and then Devices, and calls `update` in
-// each frame. Before each tick, the world's thread calls the board's `feed`; a networked client calls `take` instead.
 import type { ControlBoard } from '../../input/control-board.ts';
 import { MOUSE_BUTTONS, PAD_BUTTONS, touchBinding, type PlayerBindings } from './bindings.ts';
 import { connectedGamepads, stickOf, type Stick } from './gamepad.ts';
@@ -90,16 +87,18 @@ export class Devices {
     window.addEventListener('blur', () => this.setFocused(false), { signal });
     window.addEventListener('focus', () => this.setFocused(true), { signal });
     document.addEventListener('visibilitychange', () => this.setFocused(!document.hidden), { signal });
-    this.update();
+    this.refresh();
   }
 
   /** Call it in every frame, once the camera has moved. */
   update(): void {
-    if (this.players.length === 0) return;
+    if (this.players.some(({ slot }) => this.board.isHeard(slot))) this.refresh();
+  }
+
+  private refresh(): void {
     const { surface, board, toucher } = this;
     this.unitsDown = surface.screenToWorld(0, 1).y - surface.screenToWorld(0, 0).y || this.unitsDown;
-    const inUse = this.players.some(({ slot }) => board.isHeard(slot));
-    const pads = this.focused && inUse ? connectedGamepads() : [];
+    const pads = this.focused ? connectedGamepads() : [];
     for (const player of this.players) {
       const { gamepad } = player.bindings;
       this.readGamepad(player, gamepad === false ? undefined : pads[gamepad]);
@@ -132,7 +131,7 @@ export class Devices {
     this.releaseKeys();
     this.setMouseButtons(0);
     this.touch?.releaseAll();
-    this.update();
+    this.refresh();
   }
 
   private readGamepad(player: LocalPlayer, pad: Gamepad | undefined): void {
@@ -155,7 +154,7 @@ export class Devices {
 
   private writePointer(): void {
     for (const { aimsByPointer, slot } of this.players) {
-      if (!aimsByPointer || !this.board.isHeard(slot)) continue;
+      if (!aimsByPointer) continue;
       const { left, top } = this.surface.canvas.getBoundingClientRect();
       const { x, y } = this.surface.screenToWorld(this.pointer.x - left, this.pointer.y - top);
       if (Number.isFinite(x + y)) this.board.setAim(slot, x, y, false);

@@ -1,0 +1,25 @@
+// Joins a page's devices to its app: they look through the app's camera, and write to a board that the lead reads.
+import { ControlBoard } from '../../input/control-board.ts';
+import type { App } from '../app.ts';
+import type { PlayerBindings } from './bindings.ts';
+import { Devices } from './devices.ts';
+
+export function attachControls(app: App, bindings: readonly PlayerBindings[]): void {
+  if (bindings.length === 0) return;
+  const { canvas, screen, ticker } = app.pixi;
+  const board = ControlBoard.create(bindings.length);
+  // A page's style may stretch the canvas away from the size that pixi knows.
+  const screenToWorld = (x: number, y: number): { x: number; y: number } =>
+    app.picture.screenToWorld({
+      x: (x * screen.width) / (canvas.clientWidth || screen.width),
+      y: (y * screen.height) / (canvas.clientHeight || screen.height),
+    });
+  const devices = new Devices(board, bindings, { canvas, screenToWorld });
+  const update = (): void => devices.update();
+  ticker?.add(update);
+  app.link.tell((lead) => lead.useControls(board.buffer));
+  app.cleanUps.push(() => {
+    app.pixi.ticker?.remove(update);
+    devices.dispose();
+  });
+}
