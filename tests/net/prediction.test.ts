@@ -1,4 +1,6 @@
 import {
+  box,
+  Collider,
   defineComponent,
   defineGame,
   defineSerialSystem,
@@ -7,6 +9,8 @@ import {
   Player,
   PlayerInput,
   Replicated,
+  Solid,
+  Static,
   Transform,
   Velocity,
 } from 'shoal-engine';
@@ -98,6 +102,20 @@ describe("one's own player", () => {
     expect(member.client.corrections).toBe(before);
     expect(member.world.get(member.client.player, Fuel)).toEqual(world.get(find(world, -1), Fuel));
     expect(world.get(find(world, -1), Fuel).left).toBeLessThan(45);
+  });
+
+  test('stops at a wall without correction, if colliders are replicated', async () => {
+    const replicate = { components: [Tag, Collider, Solid, Static] };
+    const network = await openNetwork(defineGame({ ...declaration, replicate }));
+    const { world } = network;
+    const member = await network.join(DELAYED);
+    world.add(find(world, -1), box({ width: 10, height: 10 }), Solid());
+    world.spawn(Replicated(), Transform({ x: 150, y: 100 }), box({ width: 10, height: 200 }), Solid(), Static());
+    network.run(60);
+    member.input = { moveX: 1 };
+    network.run(90);
+    expect(xOf(member.world, -1)).toBeCloseTo(140, 1);
+    expect(member.client.corrections).toBe(0);
   });
 
   test("a predicted system's spawns and events happen on the server alone, and other systems do not run", async () => {

@@ -187,8 +187,11 @@ describe('what is sent', () => {
     const walker = network.world.spawn(...thing(1, Sprite({ frame: 'walk' }), Animation()));
     network.world.spawn(...thing(2, Sprite({ width: 1000 }), ScrollingBackground({ speed: 60 })));
     network.run(SETTLE);
+    const offset = () => member.world.get(find(member.world, 2), ScrollingBackground).offset;
+    const start = offset();
     expect(sentDuring(network, member, 60)).toEqual([]);
     expect(statusBytes()).toBe(before);
+    expect(offset() - start).toBeCloseTo(-63, 2);
 
     network.world.set(walker, Animation, { fps: 0, cell: 2 });
     network.run(SETTLE);

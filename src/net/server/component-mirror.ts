@@ -41,11 +41,30 @@ export class ComponentMirror {
     this.running = running && { field: component.list.indexOf(running.field), rate: columns[running.rate] };
   }
 
+  /** Marks the rows that `update` must look at. It goes a column at a time, since nearly all rows are unchanged. */
+  markSuspects(rows: Uint32Array, holders: Uint32Array, suspects: Uint8Array): void {
+    const { present, copies, hasEntities } = this;
+    const { masks } = this.table;
+    const { plane, bit } = this.sent.slot;
+    let count = 0;
+    for (let i = 0; i < rows.length; i++) {
+      const row = rows[i];
+      const has = (masks[plane + row] & bit) !== 0 ? 1 : 0;
+      // An entity field changes for clients when its entity stops being replicated.
+      if (has !== present[row] || (has === 1 && hasEntities)) suspects[row] = 1;
+      else if (has === 1) holders[count++] = row;
+    }
+    for (let field = 0; field < copies.length; field++) {
+      const copy = copies[field];
+      const column = this.sent.columns[field];
+      for (let i = 0; i < count; i++) if (copy[holders[i]] !== column[holders[i]]) suspects[holders[i]] = 1;
+    }
+  }
+
   /** `wasSet` says that the game has called `set` or `add` for a self-running component of this row. */
   update(frame: FrameWriter, row: number, wasSet: boolean): void {
     const has = this.table.has(row, this.sent.slot);
     const had = this.present[row] !== 0;
-    if (has && had && !this.hasEntities && !wasSet && this.isSame(row)) return;
     if (has) this.send(frame, row, had, wasSet);
     else if (had) frame.withoutComponent(this.table.handles[row], this.index);
     if (has !== had) this.present[row] = Number(has);
@@ -55,13 +74,6 @@ export class ComponentMirror {
     if (this.present[row] === 0) return;
     this.copies.forEach((copy, i) => (this.after[i] = copy[row]));
     frame.component(entity, this.index, this.sent.shape, this.after);
-  }
-
-  private isSame(row: number): boolean {
-    const { copies } = this;
-    const { columns } = this.sent;
-    for (let i = 0; i < copies.length; i++) if (copies[i][row] !== columns[i][row]) return false;
-    return true;
   }
 
   private send(frame: FrameWriter, row: number, had: boolean, wasSet: boolean): void {

@@ -68,9 +68,10 @@ export class PoseMirror {
       return;
     }
 
+    if (how[row] === RELIABLY && equals(sent, at, x, y, rotation)) return put(seen, at, x, y, rotation);
     const isFar = exceeds(sent, at, x, y, rotation);
     const isFast = how[row] !== NEVER && isFar && exceeds(seen, at, x, y, rotation);
-    const hasSettled = equals(seen, at, x, y, rotation) && !equals(sent, at, x, y, rotation);
+    const hasSettled = equals(seen, at, x, y, rotation);
     put(seen, at, x, y, rotation);
     if (how[row] === RELIABLY && !isFar && !hasSettled) return;
     put(sent, at, x, y, rotation);

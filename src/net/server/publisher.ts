@@ -1,6 +1,6 @@
 // Turns the world into frames. It keeps one mirror of what has been sent, which every client shares: a frame is found
 // and encoded once, however many clients there are, and a newcomer is sent the mirror itself.
-import type { Table } from '../../entities/table.ts';
+import type { Slot, Table } from '../../entities/table.ts';
 import { Child, Parent } from '../../hierarchy/components.ts';
 import { ROW_MASK } from '../../kernels/assembly/constants.ts';
 import { Replicated } from '../../replication/definitions.ts';
@@ -29,6 +29,9 @@ export class Publisher {
   private readonly included: Uint32Array;
   private readonly jumped: Uint8Array;
   private readonly wasSet: Uint8Array;
+  private readonly suspects: Uint8Array;
+  private readonly scratch: Uint32Array;
+  private readonly child: Slot;
   private resets = 0;
 
   constructor(
@@ -40,9 +43,11 @@ export class Publisher {
     this.poses = new PoseMirror(table);
     this.components = catalogue.components.map((sent, i) => new ComponentMirror(table, sent, i, this.visible));
     this.resources = catalogue.resources.map((sent, i) => new ResourceMirror(sent, i, this.visible));
-    [this.known, this.parents, this.included] = [0, 1, 2].map(() => new Uint32Array(table.capacity));
+    [this.known, this.parents, this.included, this.scratch] = [0, 1, 2, 3].map(() => new Uint32Array(table.capacity));
     this.jumped = heap.view(Uint8Array, 'space.jumped');
     this.wasSet = new Uint8Array(table.capacity);
+    this.suspects = new Uint8Array(table.capacity);
+    this.child = table.slotOf(Child);
     const bits = SELF_RUNNING.reduce((mask, { component }) => mask | table.slotOf(component).bit, 0);
     simulation.store.watch({ rowBits: bits, changeBits: bits, changed: (row) => void (this.wasSet[row] = 1) });
   }
@@ -71,10 +76,13 @@ export class Publisher {
     // After a reset the same handles name other entities, so clients start afresh.
     const wasReset = this.resets !== this.simulation.resets;
     this.resets = this.simulation.resets;
-    for (const row of before) if (wasReset || known[row] !== included[row]) this.remove(row);
+    for (let i = 0; i < before.length; i++) {
+      if (wasReset || known[before[i]] !== included[before[i]]) this.remove(before[i]);
+    }
+    for (const component of this.components) component.markSuspects(this.rows, this.scratch, this.suspects);
     this.poses.beginFrame();
     for (let i = 0; i < this.rows.length; i++) this.update(this.rows[i]);
-    for (const marks of [this.jumped, this.wasSet]) marks.fill(0, 0, this.table.rowCount);
+    for (const marks of [this.jumped, this.wasSet, this.suspects]) marks.fill(0, 0, this.table.rowCount);
     for (const resource of this.resources) resource.update(frame);
     for (const event of this.events) frame.events.next().raw(event);
     return frame.isEmpty ? undefined : frame.take(tick);
@@ -97,13 +105,13 @@ export class Publisher {
 
   /** The entities marked Replicated, and all their descendants. */
   private findRows(): void {
-    const { included, table } = this;
+    const { included, table, child } = this;
     const { selector } = this.simulation;
     for (let i = 0; i < this.rows.length; i++) included[this.rows[i]] = 0;
     const marked = selector.borrow({ all: [Replicated] }).slice();
     for (let i = 0; i < marked.length; i++) included[marked[i]] = table.handles[marked[i]];
 
-    const [parent, child] = [table.slotOf(Parent), table.slotOf(Child)];
+    const parent = table.slotOf(Parent);
     const descendants: number[] = [];
     const pending: number[] = Array.from(selector.borrow({ all: [Replicated, Parent] }));
     for (let row = pending.pop(); row !== undefined; row = pending.pop()) {
@@ -125,16 +133,17 @@ export class Publisher {
   }
 
   private update(row: number): void {
-    const { frame, table, components } = this;
+    const { frame, table, components, child } = this;
     const entity = table.handles[row];
     if (this.known[row] === 0) frame.entity((this.known[row] = entity));
 
-    const child = table.slotOf(Child);
     const parent = table.has(row, child) ? child.columns.parent[row] : 0;
     const shown = parent && this.visible(parent);
     const relinked = shown !== this.parents[row];
     if (relinked) frame.parent(entity, (this.parents[row] = shown));
-    for (let i = 0; i < components.length; i++) components[i].update(frame, row, this.wasSet[row] !== 0);
+    if (this.suspects[row] !== 0 || this.wasSet[row] !== 0) {
+      for (let i = 0; i < components.length; i++) components[i].update(frame, row, this.wasSet[row] !== 0);
+    }
     if (relinked || this.jumped[row] !== 0) this.poses.forget(row);
     this.poses.update(frame.poses, row, shown !== parent);
   }

@@ -19,8 +19,8 @@ const ALWAYS_PREDICTED = [Transform, PlayerInput, Player, Velocity, Confine];
 
 /** A pose travels apart from the rest of its Transform. */
 const BESIDES_POSE = Transform.list.names.filter((name) => !['x', 'y', 'rotation'].includes(name));
-/** The fields of PlayerInput that outlast a tick. */
-const LASTING_INPUT = ['slot', 'angle', 'aimX', 'aimY', 'buttons'];
+/** The fields of PlayerInput that outlast a tick. A client's own player stays in slot 0, where the page's controls are. */
+const LASTING_INPUT = ['angle', 'aimX', 'aimY', 'buttons'];
 /** What the predicted components may take of a status, which must fit in one datagram. */
 const MAX_PREDICTED_BYTES = 1100;
 /** An event from a client is one chunk of one datagram. */
