@@ -8,6 +8,7 @@ import type { Entity } from '../src/entities/handles.ts';
 import { reportOf, ShoalError, wrapError, type ErrorReport } from '../src/errors.ts';
 import { ControlBoard } from '../src/input/control-board.ts';
 import type { EventLog } from '../src/messages/events.ts';
+import { serverOwnsClock } from '../src/net/client/refusals.ts';
 import { BETWEEN_SYSTEMS, LeadStatus, LONG_WORK } from '../src/scheduling/lead-status.ts';
 import type { JournalOptions } from '../src/snapshot/journal.ts';
 import type { LoadOptions } from '../src/snapshot/matching.ts';
@@ -17,10 +18,12 @@ import { Simulation } from '../src/world/simulation.ts';
 import type { Stage } from '../src/world/stage.ts';
 import type { WorldStats } from '../src/world/world.ts';
 import { LeadClock } from './lead-clock.ts';
+import { LeadConnection } from './lead-connection.ts';
 
 /** What the lead tells the page unasked. It arrives in order with the answers to calls. */
 export type LeadMessage =
   | { topic: 'failure'; report: ErrorReport; recording: Uint8Array<ArrayBuffer> | undefined }
+  | { topic: 'player'; client: number; player: Entity }
   | { topic: 'events'; type: number; count: number; columns: ArrayLike<number>[] };
 
 export interface LeadPart {
@@ -56,6 +59,7 @@ export class Lead {
   private readonly status: LeadStatus;
   /** The events that the page listens for. */
   private readonly forwarded = new Set<EventLog>();
+  private connection: LeadConnection | undefined;
   private packMs = 0;
   private begun = false;
 
@@ -85,8 +89,18 @@ export class Lead {
     this.replaceWorld(() => this.simulation.reset(params));
   }
 
+  /** In place of the first `reset`: follows a server's world. It resolves when that has arrived. */
+  join(url: string): Promise<void> {
+    const connection = new LeadConnection(this, url);
+    this.replaceWorld(() => this.simulation.wipe());
+    this.parts.push((this.connection = connection));
+    this.clock.start();
+    return connection.ready;
+  }
+
   /** Runs work that puts another state in the world's place, and shows that. The world's failure stops the lead. */
   replaceWorld(work: () => void): void {
+    if (this.connection) throw serverOwnsClock();
     this.status.enter(LONG_WORK);
     this.guarded(() => {
       work();
@@ -98,11 +112,13 @@ export class Lead {
 
   setRunning(running: boolean): void {
     if (running) this.clock.start();
-    else this.clock.stop();
+    else if (!this.connection) this.clock.stop();
+    if (running) this.connection?.release();
     this.publishStats();
   }
 
   step(ticks: number): void {
+    if (this.connection) throw serverOwnsClock();
     this.guarded(() => {
       for (let i = 0; i < ticks; i++) this.tick();
       this.publish(0);
@@ -112,7 +128,7 @@ export class Lead {
   private tick(): void {
     if (!this.simulation.isClient) this.controls?.feed(this.simulation.inputs);
     for (const part of this.parts) part.beforeTick?.();
-    this.simulation.step();
+    (this.connection ?? this.simulation).step();
     this.status.enter(BETWEEN_SYSTEMS);
     for (const part of this.parts) part.afterTick?.();
     this.forwardEvents();
@@ -201,7 +217,9 @@ export class Lead {
   // Events. A type is its index in the game's schema.
 
   emit(type: number, values: readonly number[]): void {
-    this.simulation.world.emit({ type: this.simulation.stage.schema.events[type], values });
+    const event = { type: this.simulation.stage.schema.events[type], values };
+    if (this.connection) this.connection.client.send(event);
+    else this.simulation.world.emit(event);
   }
 
   forward(type: number, wanted: boolean): void {
@@ -213,7 +231,9 @@ export class Lead {
       const events = log.read() as { count: number } & Record<string, Float32Array>;
       if (events.count === 0) continue;
       const columns = log.type.list.names.map((name) => events[name].slice());
-      this.post({ topic: 'events', type: log.index, count: events.count, columns });
+      const message: LeadMessage = { topic: 'events', type: log.index, count: events.count, columns };
+      if (this.connection) this.connection.postEvents(message);
+      else this.post(message);
     }
   }
 

@@ -12,7 +12,9 @@ import { wrapError, type ShoalError } from '../errors.ts';
 import { Resources } from '../messages/resources.ts';
 import { alignedBytes } from '../snapshot/file.ts';
 import type { LoadOptions } from '../snapshot/matching.ts';
+import { notAClientEvent, serverOwnsClock } from '../net/client/refusals.ts';
 import { checkShot, type Point2, type Shot } from '../view/projection.ts';
+import type { Seat } from './connection.ts';
 import type { Link } from './link.ts';
 import { callEach, PageEvents } from './page-events.ts';
 import type { Layers, Picture } from './picture.ts';
@@ -51,6 +53,8 @@ export class App<P = unknown> {
   readonly layers: Layers;
   /** @internal Run on disposal, the last first. */
   readonly cleanUps: (() => void)[] = [];
+  /** @internal Only an app that has joined a server has one. */
+  seat: Seat | undefined;
   private readonly events: PageEvents;
   private readonly table: Table;
   private readonly resources: Resources;
@@ -79,6 +83,16 @@ export class App<P = unknown> {
     };
   }
 
+  /** With `connect`, the number by which the server's systems know this page. In a local game it is 0. */
+  get client(): number {
+    return this.seat?.client ?? 0;
+  }
+
+  /** With `connect`, the entity that this page controls. It is `NO_ENTITY` between lives, and in a local game. */
+  get player(): Entity {
+    return this.seat?.player ?? NO_ENTITY;
+  }
+
   // Talking to the world
 
   /** Calls `handler` once for each such event that the world emits from now on. Returns a function that stops it. */
@@ -86,8 +100,10 @@ export class App<P = unknown> {
     return this.events.on(type, handler);
   }
 
-  /** Emits an event in the world. Each system sees it once, in the next tick. */
+  /** Emits an event in the world. Each system sees it once, in the next tick. With `connect`, the server's do. */
   send(event: GameEvent): void {
+    const allowed = this.link.schema.game.replicate?.clientEvents ?? [];
+    if (this.seat && event?.type && !allowed.includes(event.type)) throw notAClientEvent(event.type.name);
     this.events.send(event);
   }
 
@@ -137,7 +153,7 @@ export class App<P = unknown> {
 
   /** Stops the clock. The workers then sleep. */
   pause(): Promise<void> {
-    return this.link.hold('paused', true);
+    return this.seat ? Promise.reject(serverOwnsClock()) : this.link.hold('paused', true);
   }
 
   resume(): Promise<void> {

@@ -15,6 +15,7 @@ import { Cells, listTextures, type Textures } from './cells.ts';
 import { attachControls } from './controls/attach.ts';
 import { bindingsOf } from './controls/bindings.ts';
 import type { Controls } from './controls/options.ts';
+import { joinServer, serverAddress } from './connection.ts';
 import { Link } from './link.ts';
 import { Picture } from './picture.ts';
 import { borrowSurface, createSurface, showNotice } from './surface.ts';
@@ -36,9 +37,11 @@ export interface PlayOptions<P = Params> extends WorldOptions<P> {
   controls?: Controls;
   /** Whether it waits for `resume` or `step` before its first tick. */
   paused?: boolean;
+  /** A server to join, as a `ws:` or `wss:` address or a path on the page's own host. See `host`. */
+  connect?: string | URL;
 }
 
-const PLAY_OPTION_KEYS = [...WORLD_OPTION_KEYS, 'parent', 'pixi', 'textures', 'view', 'controls', 'paused'];
+const PLAY_OPTION_KEYS = [...WORLD_OPTION_KEYS, 'parent', 'pixi', 'textures', 'view', 'controls', 'paused', 'connect'];
 /** More seldom repay the time it takes to start and to wake them. */
 const MAX_DEFAULT_THREADS = 16;
 /** The failures that are the browser's, which a player must be told of. */
@@ -80,6 +83,7 @@ export async function play<P>(game: Game<P>, options: PlayOptions<NoInfer<P>>): 
   const params = copyParams(options.params ?? {});
   const bindings = bindingsOf(options.controls, game.buttons);
   const settings = playSettings(withRecordedOptions(options));
+  const address = serverAddress(options);
 
   const cleanUps: (() => void)[] = [];
   try {
@@ -90,14 +94,16 @@ export async function play<P>(game: Game<P>, options: PlayOptions<NoInfer<P>>): 
     const picture = new Picture(surface.pixi, link, new Cells(textures), view);
     cleanUps.push(() => picture.dispose());
 
-    await link.call((lead) => lead.start({ params, record: options.record, replay: options.replay }));
+    const seat = address === undefined ? undefined : await joinServer(link, address);
+    if (!seat) await link.call((lead) => lead.start({ params, record: options.record, replay: options.replay }));
     const statNames = Object.keys(await link.call((lead) => lead.stats()));
     const app = new App<P>(surface.pixi, link, picture, statNames, parent);
+    app.seat = seat;
     app.cleanUps.push(...cleanUps);
     picture.invalidate();
     attachControls(app, bindings);
     hold(link, 'paused', paused);
-    pauseWhileHidden(app);
+    if (!seat) pauseWhileHidden(app);
     setTimeout(() => hold(link, 'starting', false));
     return app;
   } catch (error) {

@@ -21,6 +21,7 @@ import { readStatus, type Status } from '../wire/status.ts';
 import { Inbox, Outbox, readChunk, writeChunk } from '../wire/stream.ts';
 import { Clock } from './clock.ts';
 import { Prediction } from './prediction.ts';
+import { notAClientEvent } from './refusals.ts';
 import { Replica } from './replica.ts';
 
 const SILENT_SECONDS = 10;
@@ -254,13 +255,6 @@ export class Client {
 }
 
 const UNREACHABLE = 'cannot reach the server. Check the address, and that its "origins" allow this page';
-
-export function notAClientEvent(name: string): ShoalError {
-  return new ShoalError(
-    'NOT_LISTED',
-    `a client cannot send ${name}. List it under "replicate.clientEvents" in defineGame.`,
-  );
-}
 
 /** A client with no page, for a bot or a test. It says hello in its first `step`, and is `ready` some steps later. */
 export async function createClient<P>(game: Game<P>, link: Link, options: WorldOptions<never> = {}): Promise<Client> {

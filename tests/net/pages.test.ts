@@ -1,0 +1,103 @@
+// Pages in Chromium, against a real server on loopback.
+import { defineGame, Joined, NO_ENTITY, Transform } from 'shoal-engine';
+import { host } from 'shoal-engine/net';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { pixelsOf, useBrowser } from '../support/browser.ts';
+import arena, { admit, Boom, COLOURS, declaration, find, playerParts, Say, Score } from './fixtures/arena.ts';
+import { eventsOf } from './network.ts';
+
+const { open } = useBrowser();
+const PATIENCE = { timeout: 90_000, interval: 50 };
+
+async function openHost(game = arena, options = {}) {
+  const running = await host(game, { port: 0, capacity: 1000, threads: 1, idleSeconds: 60, ...options });
+  onTestFinished(() => running.dispose());
+  return running;
+}
+
+async function join(port, options) {
+  const opened = await open(`/tests/net/fixtures/arena.html?connect=ws://127.0.0.1:${port}`, options);
+  await opened.page.waitForFunction('window.joined');
+  return { ...opened, refusal: await opened.page.evaluate('joined') };
+}
+
+/** Where a client's ship is drawn, in world units, or `undefined`. The page shows 800 units in 640 pixels. */
+async function shipOn(page, client) {
+  const { count, left, right, top, bottom } = (await pixelsOf(page)).find(COLOURS[client]);
+  return count > 0 ? { x: (left + right) / 1.6, y: (top + bottom) / 1.6 } : undefined;
+}
+
+test("two pages play together, and a killed client's ship leaves", async () => {
+  const said = [];
+  const listening = {
+    ...admit,
+    run(world) {
+      admit.run(world);
+      said.push(...eventsOf(world, Say));
+      for (const serial of world.events(Joined).client) world.emit(Boom({ serial }));
+    },
+  };
+  const { world, port } = await openHost(defineGame({ ...declaration, systems: [listening] }));
+  // The second is not isolated, so its client runs on the page's own thread.
+  const [first, second] = [await join(port), await join(port, { isolated: false })];
+  expect(await first.page.evaluate('app.get(app.player, shoal.Owner)')).toEqual({ client: 1 });
+  expect(await second.page.evaluate('app.client')).toBe(2);
+
+  const positionOf = (client) => world.get(find(world, -client), Transform);
+  await first.page.keyboard.down('ArrowDown');
+  await vi.waitUntil(() => positionOf(1).y > 160, PATIENCE);
+  await first.page.keyboard.up('ArrowDown');
+  await second.page.keyboard.down('ArrowRight');
+  await vi.waitUntil(() => positionOf(2).x > 260, PATIENCE);
+  await second.page.keyboard.up('ArrowRight');
+  await vi.waitFor(async () => {
+    for (const { page } of [first, second]) {
+      for (const client of [1, 2]) {
+        const { x, y } = positionOf(client);
+        expect(await shipOn(page, client)).toEqual({ x: expect.closeTo(x, -1), y: expect.closeTo(y, -1) });
+      }
+    }
+  }, PATIENCE);
+  expect([positionOf(1).x, positionOf(2).y]).toEqual([100, 100]);
+
+  world.resource(Score).total = 12;
+  await second.page.evaluate('app.send(arena.Say({ word: 3, about: app.player }))');
+  await vi.waitFor(() => expect(said).toEqual([{ from: 2, word: 3, about: find(world, -2) }]), PATIENCE);
+  await first.page.waitForFunction('app.resource(arena.Score).total === 12');
+  expect([await first.page.evaluate('booms'), await second.page.evaluate('booms')]).toEqual([[1, 2], [2]]);
+
+  const crashed = first.page.waitForEvent('crash');
+  void (await first.page.context().newCDPSession(first.page)).send('Page.crash').catch(() => {});
+  await crashed;
+  await vi.waitFor(async () => expect(await shipOn(second.page, 1)).toBeUndefined(), PATIENCE);
+  expect(find(world, -1)).toBe(NO_ENTITY);
+  expect([...first.errors, ...second.errors]).toEqual([]);
+}, 300_000);
+
+test('a page follows its respawns, is refused what only the server may do, and says when it is cut off', async () => {
+  const running = await openHost();
+  const { page } = await join(running.port);
+  running.world.destroy(find(running.world, -1));
+  await page.waitForFunction('app.player === shoal.NO_ENTITY');
+  running.world.spawn(...playerParts(1));
+  await page.waitForFunction('app.player !== shoal.NO_ENTITY');
+
+  const codeOf = (call) => page.evaluate(`(async () => ${call})().catch((error) => error.code)`);
+  for (const call of ['app.pause()', 'app.step()', 'app.reset()']) expect(await codeOf(call)).toBe('READ_ONLY');
+  expect(await codeOf('app.send(arena.Cheat())')).toBe('NOT_LISTED');
+  expect(await page.evaluate('failures')).toEqual([]);
+
+  await running.dispose();
+  await page.waitForFunction('failures.length > 0');
+  expect(await page.evaluate('failures')).toEqual([expect.stringMatching(/^DISCONNECTED.*shut down/)]);
+});
+
+test.each([true, false])(
+  'play rejects, and says why, when the server will not have the page (isolated: %s)',
+  async (isolated) => {
+    const other = await openHost(defineGame({ ...declaration, buttons: ['jump'] }));
+    expect((await join(other.port, { isolated })).refusal).toMatch(/^GAME_MISMATCH.*jump.*dash/);
+    const choosy = await openHost(arena, { origins: ['https://game.example'] });
+    expect((await join(choosy.port, { isolated })).refusal).toMatch(/^DISCONNECTED.*"origins"/);
+  },
+);
