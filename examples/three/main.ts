@@ -1,0 +1,60 @@
+// Another renderer needs no `play`. The page owns the world, steps it between frames, and reads its columns.
+import { createWorld, Transform, Worker } from 'shoal-engine';
+import { Color, HemisphereLight, IcosahedronGeometry, InstancedMesh, Matrix4, MeshLambertMaterial } from 'three';
+import { PerspectiveCamera, Scene, WebGLRenderer } from 'three';
+import { OrbitControls } from 'three/addons/controls/OrbitControls.js';
+import { explain } from '../explain.ts';
+import game, { COUNT, Glow, RADIUS, REACH } from './game.ts';
+
+const [COLD, HOT] = [new Color(0x1d6f9e), new Color(0xffb454)];
+/** A slow machine slows the game, instead of owing ever more ticks. */
+const MAX_SECONDS_OWED = 0.05;
+
+async function start(): Promise<void> {
+  const renderer = new WebGLRenderer();
+  const world = await createWorld(game, {
+    capacity: COUNT,
+    threads: Math.min(navigator.hardwareConcurrency, 4),
+    worker: () => new Worker(new URL('./worker.ts', import.meta.url), { type: 'module' }),
+  });
+  Object.assign(window, { world });
+
+  const balls = new InstancedMesh(new IcosahedronGeometry(RADIUS, 1), new MeshLambertMaterial(), COUNT);
+  const scene = new Scene().add(balls, new HemisphereLight(0xffffff, 0x101828, 3));
+  scene.background = new Color(0x020611);
+  const camera = new PerspectiveCamera(45);
+  camera.position.set(3 * REACH, 1.6 * REACH, 2.2 * REACH);
+  new OrbitControls(camera, renderer.domElement);
+
+  const resize = (): void => {
+    renderer.setSize(innerWidth, innerHeight);
+    camera.aspect = innerWidth / innerHeight;
+    camera.updateProjectionMatrix();
+  };
+  resize();
+  addEventListener('resize', resize);
+  document.body.append(renderer.domElement);
+
+  // Columns are live views of the world's memory, so these are fetched once.
+  const { x, y, z } = world.columns(Transform);
+  const { heat } = world.columns(Glow);
+  const [matrix, colour] = [new Matrix4(), new Color()];
+  let [last, owed] = [0, 0];
+
+  renderer.setAnimationLoop((now) => {
+    owed = Math.min(owed + (now - last) / 1000, MAX_SECONDS_OWED);
+    last = now;
+    for (; owed >= world.dt; owed -= world.dt) world.step();
+
+    const rows = world.query({ all: [Transform, Glow] });
+    rows.forEach((row, i) => {
+      balls.setMatrixAt(i, matrix.makeTranslation(x[row], y[row], z[row]));
+      balls.setColorAt(i, colour.lerpColors(COLD, HOT, heat[row]));
+    });
+    balls.count = rows.length;
+    balls.instanceMatrix.needsUpdate = balls.instanceColor!.needsUpdate = true;
+    renderer.render(scene, camera);
+  });
+}
+
+start().catch(explain);

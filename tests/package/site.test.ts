@@ -1,0 +1,62 @@
+// What `npm run build` gives, on a plain host under a sub-path, in browsers that have everything and in some that do not.
+import { rmSync } from 'node:fs';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { pixelsOf, useBrowser } from '../support/browser.ts';
+import { hostFolder } from '../support/static-host.ts';
+import { repository, run, scratchFolder } from './project.ts';
+
+const SHOOTER = '';
+const LAB = '?scene=swarm&entities=2000';
+const EXAMPLES = ['pegs', 'lantern', 'orrery', 'three'].map((name) => `examples/${name}/`);
+const WITHOUT = {
+  WebGL2: `for (const { prototype } of [HTMLCanvasElement, OffscreenCanvas]) {
+    const { getContext } = prototype;
+    prototype.getContext = function (kind, options) { return kind === 'webgl2' ? null : getContext.call(this, kind, options); };
+  }`,
+  SIMD: `WebAssembly.validate = () => false;
+    WebAssembly.compile = () => Promise.reject(new WebAssembly.CompileError('invalid opcode 0xfd'));`,
+};
+
+const { open } = useBrowser();
+const site = scratchFolder();
+beforeAll(() => run(repository, 'npm', 'run', 'build', '--', '--outDir', site).then(() => {}));
+afterAll(() => rmSync(site, { recursive: true, force: true }));
+
+async function statsOncePlaying(page) {
+  await page.waitForFunction(() => (window.app ?? window.world)?.stats().tick > 3);
+  return page.evaluate(() => (window.app ?? window.world).stats());
+}
+
+test.for([SHOOTER, LAB, ...EXAMPLES])('"%s" plays on several threads, and draws', async (path) => {
+  const prepare = (page) => page.addInitScript("Object.defineProperty(navigator, 'hardwareConcurrency', { value: 3 })");
+  const { page, errors, warnings } = await open((await hostFolder(site)) + path, { prepare });
+  expect((await statsOncePlaying(page)).threads).toBeGreaterThan(1);
+  await page.addStyleTag({ content: 'body { visibility: hidden } canvas { visibility: visible }' });
+  expect((await pixelsOf(page)).find((colour) => (colour & 0x808080) !== 0).count).toBeGreaterThan(200);
+  expect([errors, warnings]).toEqual([[], []]);
+});
+
+test.for([SHOOTER, LAB])('without isolation, "%s" plays on one thread and says why', async (path) => {
+  const { page, errors, warnings } = await open((await hostFolder(site, { readsHeaders: false })) + path);
+  expect((await statsOncePlaying(page)).threads).toBe(1);
+  await page.getByText(/isolat/).first().waitFor();
+  expect([errors, warnings]).toEqual([[], [expect.stringContaining('Cross-Origin-Embedder-Policy')]]);
+});
+
+const lacks = Object.keys(WITHOUT).flatMap((lack) => [SHOOTER, LAB, EXAMPLES[0], EXAMPLES[3]].map((path) => [lack, path]));
+
+test.for(lacks)('with no %s, "%s" shows a message', async ([lack, path]) => {
+  const { page } = await open((await hostFolder(site)) + path, { prepare: (page) => page.addInitScript(WITHOUT[lack]) });
+  await page.getByText(lack.replace('2', '')).last().waitFor();
+  expect(page.workers()).toEqual([]);
+});
+
+test('the shooter leads to the examples, and every link there leads to a page', async () => {
+  const address = await hostFolder(site);
+  const { page } = await open(address);
+  await page.locator('a[href*="examples"]').first().click();
+  await page.getByRole('heading', { name: 'Shoal examples' }).waitFor();
+  const links = await page.locator('a').evaluateAll((anchors) => anchors.map(({ href }) => href));
+  expect(links).toEqual(expect.arrayContaining(EXAMPLES.map((path) => address + path)));
+  for (const link of links) expect((await fetch(link)).status, link).toBe(200);
+});
