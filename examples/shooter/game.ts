@@ -1,0 +1,58 @@
+// A side-scrolling shooter for one to four players. This module and rules/ run in workers and on the server, so they
+// use neither the DOM nor pixi; main.ts is the page.
+import { defineGame, PlayerInput } from 'shoal-engine';
+import { PICTURES } from './pictures.ts';
+import { combatSystems } from './rules/combat.ts';
+import { fishSystems, Threats } from './rules/fish.ts';
+import { spit, Spitter } from './rules/foes.ts';
+import { collect, Gift } from './rules/gifts.ts';
+import { showHud, Shown, spawnHud } from './rules/hud.ts';
+import { leviathanSystems, Turret } from './rules/leviathan.ts';
+import { Afford, Clock, Match, Noise, Pause, Proceed, Restart, Setting, type Options } from './rules/match.ts';
+import { MAX_SWARM, refereeSystems } from './rules/referee.ts';
+import { direct } from './rules/script.ts';
+import { HEIGHT, leave, spawnSea, spawnSnow, WIDTH } from './rules/sea.ts';
+import { launch, shipSystems, spawnPilot } from './rules/ship.ts';
+import { Hub, shoalSystems, Streams } from './rules/shoals.ts';
+import { fade } from './rules/sparks.ts';
+import { spawnTitle, spell } from './rules/title.ts';
+
+/** Room for the largest swarm, and for its sparks if it all bursts at once. */
+export const CAPACITY = 3 * MAX_SWARM + 20_000;
+
+/** Every fish is sent to every client, so online the network sets the limit rather than the machine. */
+const ONLINE_SWARM = 700;
+
+export default defineGame<Options>({
+  bounds: { minX: 0, minY: 0, maxX: WIDTH, maxY: HEIGHT },
+  frames: PICTURES,
+  buttons: ['fire', 'pulse', 'pause'],
+  systems: [
+    ...refereeSystems,
+    direct,
+    ...shipSystems,
+    ...leviathanSystems,
+    spit,
+    ...shoalSystems,
+    spell,
+    ...fishSystems,
+    collect,
+    ...combatSystems,
+    fade,
+    leave,
+    showHud,
+  ],
+  components: [Gift, Hub, Shown, Spitter, Turret],
+  resources: [Clock, Setting, Streams, Threats],
+  events: [Afford, Pause, Restart],
+  replicate: { resources: [Match], events: [Noise], clientEvents: [Proceed] },
+
+  setup(world, { online = false, players = online ? 0 : 1, ...chosen }) {
+    Object.assign(world.resource(Setting), online && { online: 1, swarm: ONLINE_SWARM }, chosen);
+    spawnSea(world);
+    if (!online) spawnSnow(world);
+    spawnHud(world);
+    spawnTitle(world);
+    for (let seat = 0; seat < players; seat++) launch(world, spawnPilot(world, seat, PlayerInput({ slot: seat })));
+  },
+});

@@ -1,0 +1,86 @@
+// The screens around the game are plain HTML over the canvas. They follow the resource Match, and their buttons send
+// events; the rules alone decide what happens.
+import type { App } from 'shoal-engine/browser';
+import { Match, Pause, Phase, Proceed, Restart } from '../rules/match.ts';
+import { CHAPTERS } from '../rules/script.ts';
+import './menus.css';
+import markup from './menus.html?raw';
+
+const SCREENS = Object.keys(Phase);
+const STATS_EVERY_MS = 250;
+
+const count = (value: number): string => Math.floor(value).toLocaleString('en');
+
+export class Menus {
+  private readonly root = document.createElement('div');
+  private shown = { phase: -1, chapter: -1 };
+
+  constructor(
+    private readonly app: App,
+    online: boolean,
+    toggleMute: () => void,
+  ) {
+    this.root.className = online ? 'menus online' : 'menus';
+    this.root.innerHTML = markup;
+    document.body.append(this.root);
+    const actions: Record<string, () => void> = {
+      proceed: () => app.send(Proceed()),
+      pause: () => app.send(Pause()),
+      restart: () => app.send(Restart()),
+      reload: () => location.reload(),
+      mute: toggleMute,
+    };
+    for (const button of this.all('[data-action]')) {
+      button.addEventListener('click', () => {
+        actions[button.dataset.action!]();
+        // With the focus, it would take Space from the ship.
+        button.blur();
+      });
+    }
+    this.follow();
+    app.pixi.ticker.add(this.follow, this);
+    setInterval(() => this.showStats(), STATS_EVERY_MS);
+  }
+
+  set muted(muted: boolean) {
+    this.all('[data-action=mute]')[0].ariaPressed = String(muted);
+  }
+
+  set notice(text: string) {
+    this.write('.notice', text);
+  }
+
+  /** The game has stopped for good. */
+  fail(reason: string): void {
+    this.write('.reason', reason);
+    this.app.pixi.ticker.remove(this.follow, this);
+    for (const element of this.all('[data-on]')) element.hidden = element.dataset.on !== 'failed';
+  }
+
+  private follow(): void {
+    const { phase, chapter, score } = this.app.resource(Match);
+    if (phase !== this.shown.phase) {
+      for (const element of this.all('[data-on]')) element.hidden = !element.dataset.on!.includes(SCREENS[phase]);
+    }
+    if (phase === Phase.lost || phase === Phase.won) this.write('.score', count(score));
+    if (chapter !== this.shown.chapter && chapter >= 0) {
+      this.write('.chapter', CHAPTERS[chapter]);
+      this.all('.chapter')[0].animate({ opacity: [0, 1, 1, 1, 0] }, 3000);
+    }
+    this.shown = { phase, chapter };
+  }
+
+  private showStats(): void {
+    const { entities, contacts, tickMs, threads } = this.app.stats();
+    const cost = `${count(contacts)} contacts · ${tickMs.toFixed(1)} ms a tick on ${threads} thread${threads > 1 ? 's' : ''}`;
+    this.write('.stats', `${count(entities)} entities · ${this.root.matches('.online') ? 'online' : cost}`);
+  }
+
+  private write(selector: string, text: string): void {
+    for (const element of this.all(selector)) if (element.textContent !== text) element.textContent = text;
+  }
+
+  private all(selector: string): HTMLElement[] {
+    return [...this.root.querySelectorAll<HTMLElement>(selector)];
+  }
+}

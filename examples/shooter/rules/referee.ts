@@ -1,0 +1,102 @@
+// Who is playing, and which screen they are on: joining, starting, pausing, losing ships and starting again.
+import { defineSerialSystem, Joined, NO_ENTITY, Owner, PlayerInput, type Entity, type World } from 'shoal-engine';
+import { SEAT_TINTS } from '../pictures.ts';
+import { Harm } from './combat.ts';
+import { Gift } from './gifts.ts';
+import { Afford, Clock, enter, Match, noise, Pause, Phase, Proceed, Restart, Setting } from './match.ts';
+import { SECOND } from './sea.ts';
+import { Craft, launch, Pilot, seatPosition, spawnPilot } from './ship.ts';
+import { Streams } from './shoals.ts';
+import { dismissTitle, spawnTitle } from './title.ts';
+
+export const MAX_SWARM = 60_000;
+
+const pilotsOf = (world: World): Entity[] => Array.from(world.query({ all: [Pilot] }), (row) => world.entityAt(row));
+
+/** Not `world.reset()`: online, the pilots must stay. */
+function clearTheWater(world: World): void {
+  for (const row of world.query({ any: [Harm, Gift] })) world.destroy(world.entityAt(row));
+  world.resource(Streams).flow = 0;
+  Object.assign(world.resource(Match), { score: 0, chapter: -1, boss: 0 });
+  dismissTitle(world);
+}
+
+function start(world: World): void {
+  const [match, { lives, from }, pilots] = [world.resource(Match), world.resource(Setting), pilotsOf(world)];
+  clearTheWater(world);
+  for (const pilot of pilots) {
+    if (match.phase !== Phase.title) world.teleport(pilot, seatPosition(world.get(pilot, Pilot).seat));
+    launch(world, pilot);
+  }
+  match.lives = lives * pilots.length;
+  world.resource(Clock).script = from * SECOND;
+  enter(world, Phase.playing);
+}
+
+const admit = defineSerialSystem({
+  name: 'admit',
+  run(world) {
+    const match = world.resource(Match);
+    for (const client of world.events(Joined).client) {
+      const taken = pilotsOf(world).map((pilot) => world.get(pilot, Pilot).seat);
+      const seat = SEAT_TINTS.findIndex((_, seat) => !taken.includes(seat));
+      if (seat < 0) continue;
+      const pilot = spawnPilot(world, seat, Owner({ client }), PlayerInput({ slot: -1 }));
+      if (match.phase !== Phase.lost) launch(world, pilot);
+      if (match.phase === Phase.playing) match.lives += world.resource(Setting).lives;
+    }
+    if (match.phase === Phase.title || pilotsOf(world).length > 0) return;
+    // Everyone has left, so whoever comes next finds the title.
+    clearTheWater(world);
+    spawnTitle(world);
+    enter(world, Phase.title);
+  },
+});
+
+/** So that a player who is still hammering the trigger sees how the match ended. */
+const LINGER_TICKS = 2 * SECOND;
+
+const menus = defineSerialSystem({
+  name: 'menus',
+  after: [admit],
+  whilePaused: true,
+  run(world) {
+    const [{ phase }, setting] = [world.resource(Match), world.resource(Setting)];
+    const { pressed } = world.columns(PlayerInput);
+    const anyone = (name: string): boolean =>
+      world.query({ all: [Pilot] }).some((row) => pressed[row] & world.button(name));
+    const settled = phase === Phase.title || world.tick >= world.resource(Clock).phaseBegan + LINGER_TICKS;
+    const proceed = world.events(Proceed).count > 0 || (settled && anyone('fire'));
+    const pause = world.events(Pause).count > 0 || anyone('pause');
+
+    for (const swarm of world.events(Afford).swarm) setting.swarm = Math.min(Math.max(swarm, 100), MAX_SWARM);
+    if (world.events(Restart).count > 0) start(world);
+    else if (phase === Phase.playing) {
+      if (pause && !setting.online) enter(world, Phase.paused);
+    } else if (phase === Phase.paused) {
+      if (pause || proceed || anyone('fire')) enter(world, Phase.playing);
+    } else if (proceed || pause) start(world);
+  },
+});
+
+/** `lives` counts the crafts in the water too, so a lost one is replaced only while there are more lives than those. */
+const replaceCrafts = defineSerialSystem({
+  name: 'replaceCrafts',
+  after: [menus],
+  when: (world) => world.resource(Match).phase === Phase.playing,
+  run(world) {
+    const match = world.resource(Match);
+    for (const pilot of pilotsOf(world)) {
+      const { craft, wait } = world.get(pilot, Pilot);
+      if (world.isAlive(craft)) continue;
+      if (craft !== NO_ENTITY) match.lives--;
+      world.set(pilot, Pilot, { craft: NO_ENTITY, wait: Math.max(wait - 1, 0) });
+      if (wait === 0 && match.lives > world.query({ all: [Craft] }).length) launch(world, pilot);
+    }
+    if (match.lives > 0) return;
+    enter(world, Phase.lost);
+    world.emit(noise('lost'));
+  },
+});
+
+export const refereeSystems = [admit, menus, replaceCrafts];

@@ -1,0 +1,182 @@
+import { Collider, Joined, Left, Owner, Transform, Velocity, type World } from 'shoal-engine';
+import { describe, expect, it } from 'vitest';
+import game from '../../examples/shooter/game.ts';
+import { Health, Shield } from '../../examples/shooter/rules/combat.ts';
+import { Fish } from '../../examples/shooter/rules/fish.ts';
+import { GiftKind, spawnGift } from '../../examples/shooter/rules/gifts.ts';
+import { Boss, Turret } from '../../examples/shooter/rules/leviathan.ts';
+import { Afford, Match, Phase, Proceed, Restart, Setting } from '../../examples/shooter/rules/match.ts';
+import { Layer, SECOND } from '../../examples/shooter/rules/sea.ts';
+import { Craft, Pilot } from '../../examples/shooter/rules/ship.ts';
+import { Fading } from '../../examples/shooter/rules/sparks.ts';
+import { openWorld, workerFor } from '../support/worlds.ts';
+import { pilotsOf, playTick } from './bot.ts';
+
+const worker = workerFor(new URL('../../examples/shooter/worker.ts', import.meta.url));
+const [SHOAL_BEGINS, BOSS_COMES] = [11, 67];
+
+const open = (params = {}, options = {}) =>
+  openWorld(game, { capacity: 60_000, params: { swarm: 1000, ...params }, ...options });
+
+async function started(params = {}, options = {}) {
+  const world = await open(params, options);
+  world.emit(Proceed());
+  world.step();
+  return world;
+}
+
+const all = (world: World, component) => Array.from(world.query({ all: [component] }), (row) => world.entityAt(row));
+const craftOf = (world: World, seat = 0) => world.get(pilotsOf(world)[seat], Pilot).craft;
+
+function hold(world: World, ticks: number, input) {
+  for (let i = 0; i < ticks; i++) {
+    world.input(pilotsOf(world)[0], { sequenceId: world.tick, ...input });
+    world.step();
+  }
+}
+
+function sink(world: World, seat = 0) {
+  world.set(craftOf(world, seat), Health, { points: 0 });
+  world.step(2 * SECOND);
+}
+
+describe('a whole match', () => {
+  async function playThrough(threads: number) {
+    const world = await open({ swarm: 3000 }, { threads, worker });
+    const match = world.resource(Match);
+    const turretCounts = new Set();
+    while (match.phase !== Phase.won && match.phase !== Phase.lost && world.tick < 200 * SECOND) {
+      expect(playTick(world, pilotsOf(world)[0])).toBe('accepted');
+      world.step();
+      if (match.boss > 0) turretCounts.add(all(world, Turret).length);
+    }
+    world.step(3 * SECOND);
+    return { phase: match.phase, turretCounts, bosses: all(world, Boss), stats: world.stats(), hash: world.hash() };
+  }
+
+  it('is won by input alone, turret after turret, with one hash at one thread and at three', async () => {
+    const [one, three] = [await playThrough(1), await playThrough(3)];
+    expect(one).toMatchObject({ phase: Phase.won, bosses: [], stats: { droppedSpawns: 0 } });
+    expect([...one.turretCounts]).toEqual([4, 3, 2, 1, 0]);
+    expect(three.hash).toBe(one.hash);
+  }, 300_000);
+
+  it('is lost by a player who does nothing', async () => {
+    const world = await started({ lives: 1 });
+    while (world.resource(Match).phase === Phase.playing && world.tick < 120 * SECOND) world.step();
+    expect(world.resource(Match)).toMatchObject({ phase: Phase.lost, lives: 0 });
+  });
+});
+
+describe('the ship', () => {
+  it('fires from where its nose is, the way it is banked', async () => {
+    const world = await started();
+    hold(world, 20, { moveY: -1 });
+    hold(world, 1, { moveY: -1, buttons: world.button('fire') });
+    const [missile] = all(world, Collider).filter((e) => world.get(e, Collider).layer === Layer.missile);
+    const { rotation } = world.get(craftOf(world), Transform);
+    const ship = world.worldPosition(craftOf(world));
+    const [at, velocity] = [world.get(missile, Transform), world.get(missile, Velocity)];
+    expect(rotation).toBeLessThan(-0.15);
+    expect(Math.atan2(velocity.y, velocity.x)).toBeCloseTo(rotation, 4);
+    expect(at.x).toBeCloseTo(ship.x + 56 * Math.cos(rotation) - 8 * Math.sin(rotation), 2);
+    expect(at.y).toBeCloseTo(ship.y + 56 * Math.sin(rotation) + 8 * Math.cos(rotation), 2);
+  });
+
+  it('takes each kind of gift once', async () => {
+    const world = await started();
+    const craft = craftOf(world);
+    world.set(craft, Health, { points: 10 });
+    world.teleport(pilotsOf(world)[0], { x: 1900, y: 100 });
+    for (const kind of Object.values(GiftKind)) spawnGift(world, kind, 100);
+    world.step(30);
+    expect(world.get(craft, Craft).drones).toBe(1);
+    expect(world.get(craft, Health).points).toBe(100);
+    expect(world.get(pilotsOf(world)[0], Pilot).pulses).toBe(3);
+  });
+});
+
+describe('a swarm wave', () => {
+  it('has the size that the page asked for, parts around the ship, and bursts into sparks', async () => {
+    const world = await open({ from: SHOAL_BEGINS });
+    world.emit(Afford({ swarm: 20_000 }));
+    world.emit(Proceed());
+    world.step();
+    world.teleport(pilotsOf(world)[0], { x: 900, y: 520 });
+    const within = (reach: number) => {
+      const { x, y } = world.columns(Transform);
+      return world.query({ all: [Fish] }).filter((row) => Math.hypot(x[row] - 900, y[row] - 520) < reach).length;
+    };
+    world.step(7 * SECOND);
+    const before = all(world, Fish).length;
+    expect(before).toBeGreaterThan(20_000);
+    expect(world.stats().contacts).toBeGreaterThan(2000);
+    expect(within(300)).toBeGreaterThan(1000);
+    expect(within(60)).toBe(0);
+
+    hold(world, 25, { buttons: world.button('pulse') });
+    expect(within(250)).toBe(0);
+    expect(all(world, Fading).length).toBeGreaterThan(2000);
+  });
+});
+
+describe('the boss', () => {
+  it('keeps each turret aimed at the ship, and its eye shut until they are gone', async () => {
+    const world = await started({ from: BOSS_COMES });
+    world.add(craftOf(world), Shield({ ticks: 60 * SECOND }));
+    world.step(4 * SECOND);
+    const ship = world.worldPosition(craftOf(world));
+    for (const turret of all(world, Turret)) {
+      let heading = 0;
+      for (let piece = turret; piece; piece = world.parentOf(piece)) heading += world.get(piece, Transform).rotation;
+      const { x, y } = world.worldPosition(turret);
+      expect(Math.cos(heading - Math.atan2(ship.y - y, ship.x - x))).toBeCloseTo(1, 4);
+    }
+    const eye = world.childNamed(all(world, Boss)[0], 'eye');
+    expect(world.has(eye, Health)).toBe(false);
+    for (const turret of all(world, Turret)) world.set(turret, Health, { points: 0 });
+    world.step();
+    expect(world.has(eye, Health)).toBe(true);
+  });
+
+  it('is gone, with all its pieces, when the match starts again', async () => {
+    const world = await started({ from: BOSS_COMES });
+    world.step(3 * SECOND);
+    const pieces = world.childrenOf(all(world, Boss)[0]);
+    world.resource(Setting).from = 0;
+    world.emit(Restart());
+    world.step();
+    expect([...pieces].filter((piece) => world.isAlive(piece))).toEqual([]);
+    expect(world.resource(Match)).toMatchObject({ phase: Phase.playing, score: 0, lives: 3, boss: 0 });
+  });
+});
+
+describe('a team', () => {
+  it('shares its lives, and loses only with its last ship', async () => {
+    const world = await started({ players: 2, lives: 1 });
+    sink(world, 0);
+    expect(all(world, Craft)).toEqual([craftOf(world, 1)]);
+    expect(world.resource(Match)).toMatchObject({ phase: Phase.playing, lives: 1 });
+    sink(world, 1);
+    expect(world.resource(Match)).toMatchObject({ phase: Phase.lost, lives: 0 });
+  });
+
+  it('online, gives a free seat to whoever joins, and returns to the title when all have left', async () => {
+    const world = await open({ online: true });
+    const tell = (...events) => {
+      for (const event of events) world.emit(event);
+      world.step(3);
+    };
+    const seats = () =>
+      Object.fromEntries(pilotsOf(world).map((e) => [world.get(e, Owner).client, world.get(e, Pilot).seat]));
+    tell(Joined({ client: 1 }), Joined({ client: 2 }));
+    tell(Proceed());
+    world.destroy(pilotsOf(world)[0]);
+    tell(Left({ client: 1 }), Joined({ client: 3 }));
+    expect(seats()).toEqual({ 2: 1, 3: 0 });
+    expect(all(world, Craft)).toHaveLength(2);
+    for (const pilot of pilotsOf(world)) world.destroy(pilot);
+    tell(Left({ client: 2 }), Left({ client: 3 }));
+    expect(world.resource(Match).phase).toBe(Phase.title);
+  });
+});
