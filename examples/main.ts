@@ -10,4 +10,5 @@ function explain(error: unknown): void {
   document.body.append(message);
 }
 
-import('./shooter/main.ts').catch(explain);
+const isLab = new URLSearchParams(location.search).has('scene');
+(isLab ? import('./lab/main.ts') : import('./shooter/main.ts')).catch(explain);

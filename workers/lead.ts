@@ -12,6 +12,7 @@ import { serverOwnsClock } from '../src/net/client/refusals.ts';
 import { BETWEEN_SYSTEMS, LeadStatus, LONG_WORK } from '../src/scheduling/lead-status.ts';
 import type { JournalOptions } from '../src/snapshot/journal.ts';
 import type { LoadOptions } from '../src/snapshot/matching.ts';
+import type { TickProfile } from '../src/scheduling/timeline.ts';
 import { Packer, type Viewing } from '../src/view/packer.ts';
 import type { Point2 } from '../src/view/projection.ts';
 import { Simulation } from '../src/world/simulation.ts';
@@ -24,6 +25,7 @@ import { LeadConnection } from './lead-connection.ts';
 export type LeadMessage =
   | { topic: 'failure'; report: ErrorReport; recording: Uint8Array<ArrayBuffer> | undefined }
   | { topic: 'player'; client: number; player: Entity }
+  | { topic: 'profile'; profile: TickProfile }
   | { topic: 'events'; type: number; count: number; columns: ArrayLike<number>[] };
 
 export interface LeadPart {
@@ -62,6 +64,7 @@ export class Lead {
   private connection: LeadConnection | undefined;
   private packMs = 0;
   private begun = false;
+  private profileIsDue = false;
 
   constructor(
     stage: Stage,
@@ -120,9 +123,26 @@ export class Lead {
   step(ticks: number): void {
     if (this.connection) throw serverOwnsClock();
     this.guarded(() => {
-      for (let i = 0; i < ticks; i++) this.tick();
-      this.publish(0);
+      for (let i = 1; i < ticks; i++) this.tick();
+      if (ticks > 0) this.tickAndPublish(0);
+      else this.publish(0);
     });
+  }
+
+  /** Has the next tick that is shown profiled, with the packing of its frame. */
+  requestProfile(): void {
+    this.profileIsDue = true;
+  }
+
+  private tickAndPublish(glideMs: number): void {
+    const { pool, tickNumber } = this.simulation;
+    if (this.profileIsDue) {
+      this.profileIsDue = false;
+      return this.post({ topic: 'profile', profile: pool.profile(tickNumber, () => this.tickAndPublish(glideMs)) });
+    }
+    this.tick();
+    pool.timeline?.beginSystem('(frame)');
+    this.publish(glideMs);
   }
 
   private tick(): void {
@@ -136,8 +156,7 @@ export class Lead {
 
   private readonly tickByClock = (): void => {
     try {
-      this.tick();
-      this.publish(this.clock.expectedMs);
+      this.tickAndPublish(this.clock.expectedMs);
     } catch (thrown) {
       this.fail(thrown);
     }

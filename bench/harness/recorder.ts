@@ -38,7 +38,8 @@ function percentile(sorted: readonly number[], share: number): number {
   return below + (above - below) * (at % 1);
 }
 
-function burst({ name, run, beforeEach }: Contender, time: number, iterations: number): number[] {
+/** Times calls for `time` ms, and at least `iterations` of them. Gives each one's length, shortest first. */
+export function burst({ name, run, beforeEach }: Contender, time: number, iterations: number): number[] {
   const bench = new Bench({ time, iterations, warmup: false, retainSamples: true, throws: true });
   // Whatever `run` returns stays out of tinybench's sight, which would read it as a duration or a promise.
   const [{ result }] = bench.add(name, () => void run(), { async: false, beforeEach }).runSync();

@@ -13,6 +13,7 @@ import { Resources } from '../messages/resources.ts';
 import { alignedBytes } from '../snapshot/file.ts';
 import type { LoadOptions } from '../snapshot/matching.ts';
 import { notAClientEvent, serverOwnsClock } from '../net/client/refusals.ts';
+import type { TickProfile } from '../scheduling/timeline.ts';
 import { checkShot, type Point2, type Shot } from '../view/projection.ts';
 import type { Seat } from './connection.ts';
 import type { Link } from './link.ts';
@@ -59,6 +60,7 @@ export class App<P = unknown> {
   private readonly table: Table;
   private readonly resources: Resources;
   private readonly errorHandlers = new Set<ErrorHandler>();
+  private nextProfile: Promise<TickProfile> | undefined;
 
   /** @internal */
   constructor(
@@ -126,6 +128,16 @@ export class App<P = unknown> {
   stats(): AppStats {
     const stats = this.statNames.map((name, i) => [name, this.link.status.stats[i]]);
     return { ...Object.fromEntries(stats), mainThreadMs: this.picture.mainThreadMs };
+  }
+
+  /** Where the time of the next tick goes, the packing of its frame included. While paused, it waits for `step`. */
+  profile(): Promise<TickProfile> {
+    if (this.nextProfile) return this.nextProfile;
+    this.link.tell((lead) => lead.requestProfile());
+    return (this.nextProfile = this.link.next('profile').then(({ profile }) => {
+      this.nextProfile = undefined;
+      return profile;
+    }));
   }
 
   /**

@@ -107,6 +107,12 @@ export class Link {
     this.listeners.set(topic, listener);
   }
 
+  /** The next message on a topic that has no other listener. The watchdog does not wait for it, so it can take long. */
+  next<T extends Topic>(topic: T): Promise<Extract<LeadMessage, { topic: T }>> {
+    const message = new Promise<Extract<LeadMessage, { topic: T }>>((resolve) => this.listen(topic, resolve));
+    return this.crew.guard(message).catch((error) => Promise.reject(this.ended ?? error));
+  }
+
   private receive(message: LeadMessage): void {
     if (!this.ended) this.listeners.get(message?.topic)?.(message as never);
   }

@@ -1,0 +1,48 @@
+// The parts of docs/performance.md that come from a run. Each lies between two comments that name it.
+import { describeHardware, figureCells, formatNumber, nameOf, targetRows } from '../harness/format.ts';
+import { TIMING_HEADINGS, timingCells } from '../harness/format.ts';
+import { fastest } from '../harness/recorder.ts';
+import type { Report, TrialReport } from '../harness/report.ts';
+
+function table(headings: string[], rows: string[][]): string {
+  if (rows.length === 0) return '';
+  const rule = headings.map((_, column) => (column === 0 ? '---' : '--:'));
+  const line = (cells: string[]): string => `| ${cells.map((cell) => cell.replaceAll('|', '\\|')).join(' | ')} |`;
+  return [headings, rule, ...rows].map(line).join('\n');
+}
+
+function peerWins(trials: TrialReport[]): string {
+  const rows = trials.flatMap((trial) => {
+    const [own, peers] = [false, true].map((peer) => trial.timings.filter((timing) => timing.peer === peer));
+    if (own.length === 0 || peers.length === 0) return [];
+    const lead = fastest(own).median / fastest(peers).median;
+    return lead > 1 ? [[nameOf(trial), fastest(peers).name, `${formatNumber(lead)}×`]] : [];
+  });
+  return table(['Trial', 'Peer', 'Faster by'], rows) || 'In this run no peer was faster than Shoal in any trial.';
+}
+
+function details(trial: TrialReport): string {
+  const figures = trial.figures.map((figure) => figureCells(figure).slice(0, 2));
+  return [
+    `### ${nameOf(trial)}`,
+    table(TIMING_HEADINGS, trial.timings.map(timingCells)),
+    figures.map(([name, value]) => `- ${name}: **${value}**`).join('\n'),
+    trial.notes.join(' '),
+  ].join('\n\n');
+}
+
+/** The page with its generated sections replaced. */
+export function fillSections(page: string, { trials, command, date, hardware }: Report): string {
+  const sections = {
+    run: `Measured on ${date.slice(0, 10)} with \`${command}\`: ${describeHardware(hardware)}.`,
+    targets: table(['', 'Measured', 'Target', ''], targetRows(trials)),
+    peers: peerWins(trials),
+    trials: trials.map(details).join('\n\n'),
+  };
+  return Object.entries(sections).reduce((text, [name, content]) => {
+    const [open, close] = [`<!-- ${name} -->`, `<!-- /${name} -->`];
+    const [start, end] = [text.indexOf(open), text.indexOf(close)];
+    if (start < 0 || end < start) throw new Error(`The page has no ${open} … ${close}.`);
+    return `${text.slice(0, start)}${open}\n\n${content}\n\n${text.slice(end)}`;
+  }, page);
+}

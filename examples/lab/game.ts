@@ -1,0 +1,79 @@
+// A standard scene, dressed to be seen. It runs in the workers too, so it uses no DOM.
+import { Collider, collision, defineGame, defineResource, defineSystem, Sprite, Static, Transform } from 'shoal-engine';
+import type { Game, Part, World } from 'shoal-engine';
+import { scenes, type SceneName, type SceneSetup } from '../scenes/index.ts';
+
+/** The box around where everything started, since not every scene has bounds. */
+export const Extent = defineResource('Extent', { minX: 0, minY: 0, maxX: 0, maxY: 0 });
+
+/** By number of contacts; the last is for any more. */
+export const TINTS = [0x22b8c9, 0xffb454, 0xff8a5c, 0xff5c8a, 0xe05ce0, 0xa88bff, 0xf2ecff];
+const STATIC_TINT = 0x24405c;
+/** Anything wider lets what it covers show through. */
+const LARGE = 32;
+
+const highlight = defineSystem({
+  name: 'highlight',
+  after: [collision],
+  contacts: true,
+  with: [Collider],
+  without: [Static],
+  writes: { sprite: Sprite },
+  run(rows, { sprite: { tint } }, tick) {
+    for (let i = 0; i < rows.length; i++) tint[rows[i]] = TINTS[Math.min(tick.contactCount(rows[i]), TINTS.length - 1)];
+  },
+});
+
+const PLAIN = Sprite({ tint: TINTS[0] });
+
+/** Some scenes spawn as they go. */
+const dress = defineSystem({
+  name: 'dress',
+  before: [highlight],
+  after: [collision],
+  with: [Transform],
+  without: [Sprite],
+  run(rows, _columns, tick) {
+    for (const row of rows) tick.commands.add(tick.entityAt(row), PLAIN);
+  },
+});
+
+function dressAll(world: World): void {
+  const [tile, dot] = [Sprite({ tint: STATIC_TINT }), Sprite({ tint: TINTS[0], width: 6, height: 6, round: true })];
+  const { width, radius } = world.columns(Collider);
+  const spriteFor = (row: number): Part => {
+    const entity = world.entityAt(row);
+    if (!world.has(entity, Collider)) return dot;
+    if (world.has(entity, Static)) return tile;
+    const size = width[row] + 2 * radius[row];
+    return size > LARGE ? Sprite({ tint: TINTS[0], alpha: Math.max(0.04, Math.sqrt(LARGE / size) / 2) }) : PLAIN;
+  };
+  for (const row of world.query({ all: [Transform] })) world.add(world.entityAt(row), spriteFor(row));
+}
+
+function measureExtent(world: World): void {
+  const { x, y } = world.columns(Transform);
+  const box = { minX: Infinity, minY: Infinity, maxX: -Infinity, maxY: -Infinity };
+  for (const row of world.query({ all: [Transform] })) {
+    box.minX = Math.min(box.minX, x[row]);
+    box.minY = Math.min(box.minY, y[row]);
+    box.maxX = Math.max(box.maxX, x[row]);
+    box.maxY = Math.max(box.maxY, y[row]);
+  }
+  Object.assign(world.resource(Extent), box);
+}
+
+export function labGame(scene: SceneName, entities: number): { game: Game; limits: SceneSetup['limits'] } {
+  const { game, limits } = scenes[scene].build(entities);
+  const dressed = defineGame({
+    ...game,
+    systems: [...(game.systems ?? []), dress, highlight],
+    resources: [...(game.resources ?? []), Extent],
+    setup(world, params) {
+      game.setup?.(world, params);
+      measureExtent(world);
+      dressAll(world);
+    },
+  });
+  return { game: dressed, limits };
+}

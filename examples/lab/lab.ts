@@ -1,0 +1,204 @@
+// What the lab is doing, and what each control does to that. The stage holds one world at a time, so whatever starts
+// a world is a task: it cancels the task before it, and waits for that to clear the stage.
+import type { App } from 'shoal-engine/browser';
+import { toChromeTrace } from 'shoal-engine/profiler';
+import { scenes } from '../scenes/index.ts';
+import { addControls, type Actions, type ControlState } from './controls.ts';
+import { download } from './exports.ts';
+import { History } from './history.ts';
+import { openLimitPanel, threadsOf } from './limit-panel.ts';
+import { Monitor } from './monitor.ts';
+import { addNavigation, showAll } from './navigation.ts';
+import { clearTiles, find, showProblems, showStatus, write } from './page.ts';
+import { machineOf, resultsAsCsv, resultsAsJson, type Results } from './results.ts';
+import { applyView, probe, startScene } from './run.ts';
+import { nextCount, threadCountsUpTo, type Probe } from './search.ts';
+import { formatCount, queryOf, readSettings, type Settings } from './settings.ts';
+
+const NOT_ISOLATED =
+  'This page is not cross-origin isolated, so it has one thread. Its host must send the COOP and COEP headers.';
+
+export class Lab implements Actions {
+  private mode: ControlState['mode'] = 'starting';
+  private monitor: Monitor | undefined;
+  private readonly results: Results;
+  private readonly showControls = addControls(find('#controls'), this);
+  private task = Promise.resolve();
+  private cancel = new AbortController();
+  /** A new world is paused if the last one was. */
+  private paused = false;
+
+  /** `onApp` hears of each app that comes to the stage, and of its going. */
+  constructor(
+    private settings: Settings,
+    private readonly onApp: (app: App | undefined) => void,
+  ) {
+    this.results = { machine: machineOf(undefined), settings, history: new History() };
+    addNavigation(find('#stage'), () => this.app);
+  }
+
+  private get app(): App | undefined {
+    return this.monitor?.app;
+  }
+
+  // Controls
+
+  change(query: URLSearchParams): void {
+    const { settings, problems } = readSettings(query, this.settings);
+    const isSameWorld = (['scene', 'entities', 'threads', 'seed'] as const).every(
+      (key) => settings[key] === this.settings[key],
+    );
+    this.settings = settings;
+    history.replaceState(null, '', `?${queryOf(settings)}`);
+    showProblems(problems);
+    if (!isSameWorld) return this.restart();
+    if (this.app) {
+      applyView(this.app, settings);
+      // Earlier readings were taken under other settings.
+      if (problems.length === 0) this.keepResultsOf(this.monitor!);
+    }
+    this.show();
+  }
+
+  restart(): void {
+    this.begin('starting', (signal) => this.watch(signal));
+  }
+
+  togglePause(): void {
+    this.setPaused(!this.paused);
+  }
+
+  step(): void {
+    this.setPaused(true);
+    this.app?.step().catch(() => {});
+  }
+
+  resetView(): void {
+    if (this.app) showAll(this.app);
+  }
+
+  toggleSearch(): void {
+    if (this.mode === 'searching') this.restart();
+    else this.begin('searching', (signal) => this.search(signal));
+  }
+
+  exportJson(): void {
+    download(`shoal-${this.results.settings.scene}.json`, resultsAsJson(this.results));
+  }
+
+  exportCsv(): void {
+    download(`shoal-${this.results.settings.scene}.csv`, resultsAsCsv(this.results));
+  }
+
+  exportTrace(): void {
+    const profile = this.monitor?.profiler.latest;
+    if (profile) download(`shoal-${this.settings.scene}-tick-${profile.tick}.trace.json`, toChromeTrace(profile));
+    else showProblems(['No tick has been profiled yet. Resume, or step one tick.']);
+  }
+
+  // Tasks
+
+  private begin(mode: ControlState['mode'], work: (signal: AbortSignal) => Promise<void>): void {
+    this.cancel.abort();
+    const { signal } = (this.cancel = new AbortController());
+    const cleared = this.clearStage();
+    this.show(mode);
+    showStatus(
+      'quiet',
+      mode === 'searching' ? 'Searching' : `Building ${formatCount(this.settings.entities)} entities`,
+    );
+    this.task = Promise.all([this.task, cleared])
+      .then(() => (signal.aborted ? undefined : work(signal)))
+      .catch((error: Error) => void (signal.aborted || this.fail(error)));
+  }
+
+  private async clearStage(): Promise<void> {
+    const { monitor } = this;
+    this.monitor = undefined;
+    this.onApp(undefined);
+    clearTiles();
+    monitor?.stop();
+    await monitor?.app.dispose();
+  }
+
+  private async watch(signal: AbortSignal): Promise<void> {
+    const app = await startScene(this.settings);
+    if (signal.aborted) return app.dispose();
+    applyView(app, this.settings);
+    app.onError((error) => this.fail(error));
+    this.monitor = new Monitor(app);
+    this.results.machine = machineOf(app);
+    this.keepResultsOf(this.monitor);
+    this.onApp(app);
+    this.setPaused(this.paused);
+  }
+
+  private async search(signal: AbortSignal): Promise<void> {
+    const { settings } = this;
+    const counts = threadCountsUpTo(crossOriginIsolated ? settings.threads : 1);
+    const showSearch = openLimitPanel(counts);
+    const probes: Probe[] = [];
+    let outcome = 'The search was stopped.';
+    this.results.search = { settings, probes };
+    showProblems([]);
+    try {
+      for (const threads of counts) {
+        const next = (): number | undefined => nextCount(probes.filter((it) => it.threads === threads));
+        for (let entities = next(); entities !== undefined; entities = next()) {
+          showSearch(probes, `Trying ${formatCount(entities)} entities on ${threadsOf(threads)}`);
+          probes.push(await probe({ ...settings, threads, entities }, signal));
+        }
+      }
+      const refusal = probes.find((it) => it.error)?.error ?? '';
+      outcome = `${settings.scene} with drawing ${settings.draw ? 'on' : 'off'}, by the median tick. ${refusal}`;
+    } finally {
+      showSearch(probes, outcome, true);
+    }
+    if (!signal.aborted) this.restart();
+  }
+
+  private fail(error: Error): void {
+    const { scene, entities } = this.settings;
+    const what = this.mode === 'searching' ? 'The search' : `${scene} with ${formatCount(entities)} entities`;
+    void this.clearStage();
+    showProblems([`${what} cannot run here.`, error.message]);
+    showStatus('bad', 'Stopped');
+    this.show('stopped');
+  }
+
+  // State
+
+  private keepResultsOf({ app, history }: Monitor): void {
+    history.readings = [];
+    Object.assign(this.results, { settings: { ...this.settings, threads: app.stats().threads }, history });
+  }
+
+  /** If the call fails, the world has stopped, and `onError` says why. */
+  private setPaused(paused: boolean): void {
+    if (!this.app) return;
+    this.paused = paused;
+    (paused ? this.app.pause() : this.app.resume()).catch(() => {});
+    this.show(paused ? 'paused' : 'running');
+  }
+
+  private show(mode = this.mode): void {
+    const { settings } = this;
+    const { cores, isolated, renderer } = this.results.machine;
+    this.mode = mode;
+    this.showControls({ settings, mode });
+    write('#about', scenes[settings.scene].description);
+    write(
+      '#hint',
+      settings.draw ? 'Drag to pan, scroll to zoom. Warmer colours have more contacts.' : 'Drawing is off.',
+    );
+    const caveat = !isolated
+      ? NOT_ISOLATED
+      : settings.threads > cores
+        ? 'That is fewer than the threads, which slows them.'
+        : '';
+    write(
+      '#machine',
+      `This machine has ${cores} logical ${cores === 1 ? 'core' : 'cores'}. ${caveat}\n\nRenderer: ${renderer}`,
+    );
+  }
+}

@@ -1,0 +1,9 @@
+// The stress lab: any standard scene at any size, with where its time goes. The address holds the settings.
+import { Lab } from './lab.ts';
+import { showProblems } from './page.ts';
+import { defaultSettings, readSettings } from './settings.ts';
+
+const defaults = defaultSettings(navigator.hardwareConcurrency || 1);
+const { settings, problems } = readSettings(new URLSearchParams(location.search), defaults);
+showProblems(problems);
+new Lab(settings, (app) => Object.assign(window, { app })).restart();

@@ -1,0 +1,228 @@
+import { readFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { TINTS } from '../../examples/lab/game.ts';
+import { scenes } from '../../examples/scenes/index.ts';
+import { createScene } from '../../examples/scenes/headless.ts';
+import { Pixels, useBrowser } from '../support/browser.ts';
+
+const browser = useBrowser();
+const viewport = { width: 1100, height: 640 };
+
+const statsOf = (page) => page.evaluate(() => window.app.stats());
+const press = (page, name) => page.getByRole('button', { name, exact: true }).click();
+const alertOf = (page) => page.getByRole('alert').textContent();
+const stageOf = async (page) => new Pixels(await page.locator('#stage').screenshot());
+
+function untilStats(page, wanted) {
+  const matches = (wanted) => Object.entries(wanted).every(([name, value]) => window.app?.stats()[name] === value);
+  return page.waitForFunction(matches, wanted, { polling: 50 });
+}
+
+function untilTick(page, tick) {
+  return page.waitForFunction((tick) => window.app?.stats().tick >= tick, tick, { polling: 50 });
+}
+
+async function openLab(query, options = {}) {
+  const opened = await browser.open(`/?${query}`, { viewport, ...options });
+  await untilTick(opened.page, 3);
+  return opened;
+}
+
+async function enter(page, label, text) {
+  await page.getByLabel(label, { exact: true }).fill(text);
+  await page.keyboard.press('Enter');
+}
+
+async function pause(page) {
+  await press(page, 'Pause');
+  await untilStats(page, { ticksPerSecond: 0 });
+}
+
+async function downloadOf(page, button) {
+  const [download] = await Promise.all([page.waitForEvent('download'), press(page, button)]);
+  return readFileSync(await download.path(), 'utf8');
+}
+
+test('100,000 entities run on two threads of an isolated page, and those that touch change colour', async () => {
+  const { page, errors, warnings } = await openLab('scene=swarm&entities=100000&threads=2');
+  expect(await page.evaluate(() => crossOriginIsolated)).toBe(true);
+  const stats = await statsOf(page);
+  expect(stats).toMatchObject({ entities: 100_000, threads: 2, sprites: 100_000 });
+  expect(stats.contacts / 100_000).toBeCloseTo(0.47, 1);
+  await untilTick(page, stats.tick + 5);
+  await page.locator('#entities', { hasText: '100,000' }).waitFor();
+  await page.locator('#tick-ms', { hasText: /\d ms/ }).waitFor();
+
+  await page.evaluate(async () => {
+    window.app.camera = { x: 2500, y: 2500, zoom: 2 };
+    await window.app.pause();
+    await window.app.step();
+  });
+  const pixels = await stageOf(page);
+  // Shapes cover about a fifth of the world, and more than a quarter of them have no contact, or one.
+  for (const tint of TINTS.slice(0, 2)) {
+    expect(pixels.find(tint).count / (pixels.width * pixels.height)).toBeGreaterThan(0.02);
+  }
+  expect([errors, warnings]).toEqual([[], []]);
+});
+
+test('the address gives the settings, and the controls write them back', async () => {
+  const { page, errors } = await openLab('scene=drift&entities=1.5k&threads=1&seed=5&draw=off');
+  expect(await statsOf(page)).toMatchObject({ entities: 1500, threads: 1, contacts: 0, sprites: 0 });
+  await pause(page);
+
+  await page.getByLabel('scene', { exact: true }).selectOption('swarm');
+  await enter(page, 'entities', '2e3');
+  await enter(page, 'threads', '2');
+  await page.getByLabel('drawing').evaluate((box) => box.click());
+  await untilStats(page, { entities: 2000, threads: 2, tick: 0, sprites: 2000 });
+  expect(new URL(page.url()).search).toBe('?scene=swarm&entities=2000&threads=2&seed=5&draw=on&debug=off');
+
+  await press(page, 'Step one tick');
+  await untilStats(page, { tick: 1 });
+  const twin = await createScene('swarm', 2000, { seed: 5 });
+  twin.step();
+  expect((await statsOf(page)).contacts).toBe(twin.stats().contacts);
+  await press(page, 'Resume');
+  await untilTick(page, 5);
+  expect(errors).toEqual([]);
+});
+
+test('every standard scene runs and is drawn', async () => {
+  const { page, errors, warnings } = await openLab('scene=orbits&entities=2600&threads=2');
+  for (const scene of Object.keys(scenes)) {
+    await page.getByLabel('scene', { exact: true }).selectOption(scene);
+    await untilTick(page, 3);
+    const { entities, sprites } = await statsOf(page);
+    expect(sprites, scene).toBeGreaterThan(0.95 * entities);
+  }
+  expect([errors, warnings]).toEqual([[], []]);
+});
+
+test('while paused it pans, zooms about the pointer, and shows the colliders', async () => {
+  const { page } = await openLab('scene=swarm&entities=300&threads=1');
+  await pause(page);
+  const box = await page.locator('#stage').boundingBox();
+  const worldAt = (x, y) => page.evaluate(([x, y]) => window.app.screenToWorld(x, y), [x, y]);
+  const zoom = () => page.evaluate(() => window.app.camera.zoom);
+  const [held, firstZoom] = [await worldAt(100, 100), await zoom()];
+
+  await page.mouse.move(box.x + 100, box.y + 100);
+  await page.mouse.down();
+  await page.mouse.move(box.x + 180, box.y + 150);
+  await page.mouse.up();
+  await page.mouse.wheel(0, -500);
+  await expect.poll(zoom, { timeout: 60_000 }).toBeGreaterThan(1.5 * firstZoom);
+  expect(await worldAt(180, 150)).toEqual({ x: expect.closeTo(held.x, 0), y: expect.closeTo(held.y, 0) });
+  await press(page, 'Show it all');
+  expect(await zoom()).toBe(firstZoom);
+
+  const background = async () => (await stageOf(page)).find(0x020611).count;
+  const plain = await background();
+  await page.getByLabel('colliders').evaluate((box) => box.click());
+  await expect.poll(background, { timeout: 60_000 }).toBeLessThan(plain);
+});
+
+test('a bad value gets a message, as text, and the lab carries on', async () => {
+  const { page } = await openLab(`scene=${encodeURIComponent('<b id=bold>x</b>')}&entities=500&threads=1`);
+  expect(await alertOf(page)).toMatch(/"scene" must be one of swarm, .* not "<b id=bold>x<\/b>"/);
+  expect(await page.locator('#bold').count()).toBe(0);
+
+  const { tick } = await statsOf(page);
+  await enter(page, 'entities', '5m');
+  expect(await alertOf(page)).toMatch(/from 100 to 2,000,000.* not "5m". Using 500\./);
+  expect(await page.getByLabel('entities', { exact: true }).inputValue()).toBe('500');
+  expect((await statsOf(page)).tick).toBeGreaterThanOrEqual(tick);
+});
+
+/** Runs in the page: a device that gives a world no more than this many bytes. */
+function limitMemory(bytes) {
+  WebAssembly.Memory = new Proxy(WebAssembly.Memory, {
+    construct(Memory, [options]) {
+      if (options.maximum * 65_536 > bytes) throw new RangeError('could not allocate memory');
+      return new Memory(options);
+    },
+  });
+}
+
+const smallDevice = { viewport, prepare: (page) => page.addInitScript(limitMemory, 300 * 2 ** 20) };
+
+test('a count that the device cannot afford gets a message, and a smaller one then runs', async () => {
+  const { page } = await browser.open('/?scene=swarm&entities=2m&threads=1', smallDevice);
+  expect(await alertOf(page)).toMatch(/swarm with 2,000,000 entities cannot run here.\nMEMORY: .* MB/);
+  await enter(page, 'entities', '200');
+  await untilStats(page, { entities: 200 });
+  expect(await page.getByRole('alert').count()).toBe(0);
+});
+
+test('it says when the simulation falls behind real time', async () => {
+  const { page } = await openLab('scene=flock&entities=400k&threads=1&draw=off');
+  await page.locator('#status', { hasText: /Behind real time: \d+% speed/ }).waitFor();
+});
+
+test('"Find my limit" brackets the limit on each thread count, and the results export', async () => {
+  const { page, errors } = await openLab('scene=flock&entities=500&threads=2&draw=off');
+  await press(page, 'Find my limit');
+  await page.locator('#limit-step', { hasText: /Trying [\d,]+ entities on 1 thread/ }).waitFor();
+  await page.locator('#limit-step', { hasText: 'flock with drawing off' }).waitFor({ timeout: 280_000 });
+  await untilTick(page, 3);
+  await page.locator('#tick-ms', { hasText: /\d ms/ }).waitFor();
+
+  const { machine, settings, search, readings } = JSON.parse(await downloadOf(page, 'Export JSON'));
+  expect([machine.isolated, settings.entities, readings.length > 0]).toEqual([true, 500, true]);
+  expect(search.limits.map(({ threads }) => threads)).toEqual([1, 2]);
+  const shown = await page.locator('#limit li').allTextContents();
+  for (const [i, { threads, entities }] of search.limits.entries()) {
+    const probes = search.probes.filter((probe) => probe.threads === threads);
+    expect(probes.find((probe) => probe.entities === entities).medianMs).toBeLessThanOrEqual(1000 / 60);
+    expect(probes.filter((probe) => probe.entities > entities && probe.medianMs > 1000 / 60)).not.toEqual([]);
+    expect(shown[i]).toContain(entities.toLocaleString('en-US'));
+  }
+
+  const [headings, ...rows] = (await downloadOf(page, 'Export CSV'))
+    .trim()
+    .split('\r\n')
+    .map((line) => line.split(','));
+  expect(rows.filter((row) => row.length !== headings.length)).toEqual([]);
+  const probed = rows.filter((row) => row[0] === 'probe').map((row) => Number(row[headings.indexOf('entities')]));
+  expect(probed).toEqual(search.probes.map((probe) => probe.entities));
+  expect(errors).toEqual([]);
+}, 300_000);
+
+test('a search can be stopped, and the scene comes back', async () => {
+  const { page, errors } = await openLab('scene=swarm&entities=500&threads=1&draw=off');
+  await press(page, 'Find my limit');
+  await page.locator('#limit-step', { hasText: 'Trying' }).waitFor();
+  await press(page, 'Stop the search');
+  await untilStats(page, { entities: 500 });
+  expect(await page.locator('#limit-step').textContent()).toBe('The search was stopped.');
+  expect([await page.locator('#stage canvas').count(), errors]).toEqual([1, []]);
+});
+
+test('a tick exports as a trace with a track for each thread', async () => {
+  const { page } = await openLab('scene=swarm&entities=30k&threads=2&draw=off');
+  await page.locator('#profiler .system', { hasText: 'highlight' }).waitFor();
+  const { traceEvents } = JSON.parse(await downloadOf(page, 'Export a tick for Perfetto'));
+  const tracks = traceEvents.filter((event) => event.name === 'thread_name');
+  expect(tracks.map((track) => track.args.name)).toEqual(['systems', 'lead', 'helper 1']);
+  const slices = traceEvents.filter((event) => event.ph !== 'M');
+  expect(slices.map((slice) => slice.name)).toEqual(
+    expect.arrayContaining(['collision', 'highlight', '(frame)', 'wait']),
+  );
+  for (const { tid } of tracks) {
+    let end = 0;
+    for (const slice of slices.filter((slice) => slice.tid === tid)) {
+      expect(slice).toMatchObject({ ph: 'X', pid: 1, name: expect.any(String), ts: end });
+      expect(slice.dur).toBeGreaterThanOrEqual(0);
+      end += slice.dur;
+    }
+    expect(end).toBeGreaterThan(0);
+  }
+});
+
+test('without isolation it runs on one thread, and says why', async () => {
+  const { page } = await openLab('scene=swarm&entities=500&threads=2', { isolated: false });
+  expect((await statsOf(page)).threads).toBe(1);
+  expect(await page.locator('#machine').textContent()).toContain('not cross-origin isolated');
+  await page.locator('#profiler .thread', { hasText: 'lead' }).waitFor();
+});
