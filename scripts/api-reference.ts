@@ -121,7 +121,10 @@ function withImports(doc: string, entries: Entry[]): string {
 /** The page, and the exports that have no doc comment. */
 export async function apiReference(): Promise<{ page: string; undocumented: string[] }> {
   const { entries, checker } = readEntries();
-  const parts = ['# API reference', 'Every export of the package. `npm run docs` writes this page from the doc comments.'];
+  const parts = [
+    '# API reference',
+    'Every export of the package. `npm run docs` writes this page from the doc comments.',
+  ];
   const sections: string[] = [];
   const anchors = new Map<string, number>();
   for (const { name, exports } of entries) {
@@ -142,7 +145,10 @@ export async function apiReference(): Promise<{ page: string; undocumented: stri
     parts.push(`**[${name}](#${anchorOf(name)})**: ${links.join(', ')}`);
   }
   return {
-    page: await format([...parts, ...sections].join('\n\n'), { ...(await resolveConfig(API_PAGE)), filepath: API_PAGE }),
+    page: await format([...parts, ...sections].join('\n\n'), {
+      ...(await resolveConfig(API_PAGE)),
+      filepath: API_PAGE,
+    }),
     undocumented: entries.flatMap(({ exports }) => exports.filter(({ doc }) => !doc).map(({ name }) => name)),
   };
 }

@@ -30,7 +30,8 @@ async function createPixi(): Promise<Application> {
 
 async function shoalDrawer(entities: number, threads: number): Promise<Drawer> {
   const pixi = await createPixi();
-  const worker = (): Worker => new Worker(new URL('./worker.ts', import.meta.url), { type: 'module', name: String(entities) });
+  const worker = (): Worker =>
+    new Worker(new URL('./worker.ts', import.meta.url), { type: 'module', name: String(entities) });
   const textures = { dot: Texture.WHITE };
   app = await play(dots(entities), { capacity: entities, threads, worker, pixi, textures, paused: true });
   return { pixi, tick: () => app.step(), draw: () => pixi.render() };

@@ -72,7 +72,9 @@ function trial(entities: number, threadCounts: number[]): Trial {
         const target = hasTarget ? { atLeast: TARGET.atLeast } : undefined;
         bench.ratio(`speed against pixi, ${threadsOf(threads)}`, pixi, own[i], target);
       });
-      bench.note("Shoal's time is a whole tick, movement included. pixi's is the update alone, after its hubs were set.");
+      bench.note(
+        "Shoal's time is a whole tick, movement included. pixi's is the update alone, after its hubs were set.",
+      );
       await Promise.all(worlds.map((world) => world.dispose()));
     },
   };

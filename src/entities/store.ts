@@ -60,7 +60,7 @@ export class Store {
       const entity = this.allocator.take();
       entities[i] = table.handles[entity & ROW_MASK] = entity;
     }
-    for (let i = 0; i < entities.length; ) {
+    for (let i = 0; i < entities.length;) {
       const start = entities[i] & ROW_MASK;
       let end = start;
       for (; i < entities.length && (entities[i] & ROW_MASK) === end; i++) end++;

@@ -29,37 +29,40 @@ test('a game has the same hash in Chromium at 1, 2, 3 and 8 threads as in Node',
   expect(errors).toEqual([]);
 });
 
-test.each([true, false])('events cross once each way, across pauses and a busy page (isolated: %s)', async (isolated) => {
-  const { page, errors, warnings } = await openPuppet({ isolated });
-  const seen = await page.evaluate(async (mover) => {
-    const app = await start([mover], { paused: false, threads: 2 });
-    const ticks = [];
-    app.on(puppet.Ticked, ({ tick }) => ticks.push(tick));
-    const ticksPass = async (count) => {
-      for (const until = ticks.length + count; ticks.length < until; ) await requestFrame();
-    };
-    app.send(puppet.Add({ amount: 1 }));
-    await ticksPass(3);
-    // The lead goes on while this thread is held up, so the page skips frames.
-    for (const until = app.stats().tick + 5; crossOriginIsolated && app.stats().tick < until; );
-    await app.pause();
-    app.send(puppet.Add({ amount: 10 }));
-    await app.step(2);
-    app.send(puppet.Add({ amount: 100 }));
-    await app.resume();
-    await ticksPass(3);
-    await app.pause();
-    const { sum, entities } = app.resource(puppet.Totals);
-    return { ticks, sum, stats: app.stats(), x: (await app.get(entities[0], shoal.Transform)).x };
-  }, MOVER);
+test.each([true, false])(
+  'events cross once each way, across pauses and a busy page (isolated: %s)',
+  async (isolated) => {
+    const { page, errors, warnings } = await openPuppet({ isolated });
+    const seen = await page.evaluate(async (mover) => {
+      const app = await start([mover], { paused: false, threads: 2 });
+      const ticks = [];
+      app.on(puppet.Ticked, ({ tick }) => ticks.push(tick));
+      const ticksPass = async (count) => {
+        for (const until = ticks.length + count; ticks.length < until;) await requestFrame();
+      };
+      app.send(puppet.Add({ amount: 1 }));
+      await ticksPass(3);
+      // The lead goes on while this thread is held up, so the page skips frames.
+      for (const until = app.stats().tick + 5; crossOriginIsolated && app.stats().tick < until;);
+      await app.pause();
+      app.send(puppet.Add({ amount: 10 }));
+      await app.step(2);
+      app.send(puppet.Add({ amount: 100 }));
+      await app.resume();
+      await ticksPass(3);
+      await app.pause();
+      const { sum, entities } = app.resource(puppet.Totals);
+      return { ticks, sum, stats: app.stats(), x: (await app.get(entities[0], shoal.Transform)).x };
+    }, MOVER);
 
-  expect(seen.ticks).toEqual(Array.from({ length: seen.stats.tick }, (_, tick) => tick));
-  expect(seen).toMatchObject({ sum: 111, x: expect.closeTo(320 + seen.stats.tick, 1) });
-  expect(seen.stats).toMatchObject({ entities: 1, contacts: 0, threads: isolated ? 2 : 1, ticksPerSecond: 0 });
-  expect(seen.stats.mainThreadMs).toBeGreaterThanOrEqual(0);
-  expect(warnings).toEqual(isolated ? [] : [expect.stringMatching(/Opener-Policy.*Embedder-Policy/)]);
-  expect(errors).toEqual([]);
-});
+    expect(seen.ticks).toEqual(Array.from({ length: seen.stats.tick }, (_, tick) => tick));
+    expect(seen).toMatchObject({ sum: 111, x: expect.closeTo(320 + seen.stats.tick, 1) });
+    expect(seen.stats).toMatchObject({ entities: 1, contacts: 0, threads: isolated ? 2 : 1, ticksPerSecond: 0 });
+    expect(seen.stats.mainThreadMs).toBeGreaterThanOrEqual(0);
+    expect(warnings).toEqual(isolated ? [] : [expect.stringMatching(/Opener-Policy.*Embedder-Policy/)]);
+    expect(errors).toEqual([]);
+  },
+);
 
 test('without isolation it still draws, and starts no worker', async () => {
   const { page } = await openPuppet({ isolated: false });

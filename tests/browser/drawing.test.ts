@@ -14,7 +14,12 @@ async function show(entities, options = {}, pageOptions = {}) {
   await page.evaluate((given) => start(...given).then(({ pixi }) => pixi.stop()), [entities, options]);
   const look = async () => {
     // Drawing only when asked spares the software rasteriser. The lead answers in order, so it has caught up.
-    await page.evaluate(() => app.hash().then(requestFrame).then(() => app.pixi.render()));
+    await page.evaluate(() =>
+      app
+        .hash()
+        .then(requestFrame)
+        .then(() => app.pixi.render()),
+    );
     const pixels = await pixelsOf(page);
     expect(errors).toEqual([]);
     return pixels;
@@ -340,9 +345,11 @@ test('the debug overlay outlines colliders and draws the normals of their contac
   expect((await look()).find(BLACK).count).toBe(640 * 480);
   await page.evaluate(() => void (app.debug = true));
   const pixels = await look();
-  expect(pixels.find((colour) => (colour & 0xff00) >> 8 > 1.3 * Math.max(colour & 0xff, colour >> 16))).toMatchObject(
-    { left: 60, top: 60, bottom: 140 },
-  );
+  expect(pixels.find((colour) => (colour & 0xff00) >> 8 > 1.3 * Math.max(colour & 0xff, colour >> 16))).toMatchObject({
+    left: 60,
+    top: 60,
+    bottom: 140,
+  });
   expect(pixels.find(0x40a0ff)).toMatchObject(box(130, 70, 210, 130));
   expect(pixels.find(0xffe030)).toMatchObject(box(140, 99, 152, 101));
   expect([pixels.at(90, 100), pixels.at(190, 100), await pick(130, 72)]).toEqual([BLACK, BLACK, null]);

@@ -15,7 +15,12 @@ test('an entity needs no components to be alive', async () => {
   world.remove(tagged, Tag);
   world.step();
   expect(new Set([NO_ENTITY, bare, tagged]).size).toBe(3);
-  expect([world.count, world.isAlive(bare), world.isAlive(tagged), world.has(tagged, Tag)]).toEqual([2, true, true, false]);
+  expect([world.count, world.isAlive(bare), world.isAlive(tagged), world.has(tagged, Tag)]).toEqual([
+    2,
+    true,
+    true,
+    false,
+  ]);
 });
 
 test('a dead handle stays dead through a million spawns, given two thousand spare rows', async () => {
@@ -53,7 +58,10 @@ test('a row never works as an entity', async () => {
 
 test("nothing shows through from a row's last owner, or from a raw write to a free row", async () => {
   const world = await worldOf({ components }, { capacity: 11 });
-  for (const spawn of [() => Array.from({ length: 11 }, () => world.spawn(Health())), () => world.spawnMany(11, Health())]) {
+  for (const spawn of [
+    () => Array.from({ length: 11 }, () => world.spawn(Health())),
+    () => world.spawnMany(11, Health()),
+  ]) {
     for (const junk of [7, -0, NaN]) {
       for (const column of Object.values(world.columns(Health))) column.fill(junk);
       for (const entity of spawn()) expect(world.get(entity, Health)).toEqual({ points: 100, shield: 0 });
@@ -81,9 +89,16 @@ test('parts merge by field in one call, add replaces, and set writes only what i
 });
 
 test('spawnMany gives what a loop of spawn gives, in fresh and scattered rows alike', async () => {
-  const [many, looped] = [await worldOf({ components }, { capacity: 300 }), await worldOf({ components }, { capacity: 300 })];
+  const [many, looped] = [
+    await worldOf({ components }, { capacity: 300 }),
+    await worldOf({ components }, { capacity: 300 }),
+  ];
   const kinds = [[], [Tag()], [Health({ shield: 2 }), Transform({ x: 1 }), Velocity({ y: 6 })], [Mixed(), Health()]];
-  const round = fc.record({ count: fc.nat(200), parts: fc.constantFrom(...kinds), stride: fc.integer({ min: 1, max: 5 }) });
+  const round = fc.record({
+    count: fc.nat(200),
+    parts: fc.constantFrom(...kinds),
+    stride: fc.integer({ min: 1, max: 5 }),
+  });
   const holds = (rounds) => {
     for (const world of [many, looped]) world.reset();
     for (const { count, parts, stride } of rounds) {
@@ -107,7 +122,12 @@ test.each([
   ['a string', (world, e) => world.set(e, Health, { points: '5' }), 'INVALID_VALUE', /Health\.points.*"5"/],
   ['a fraction', (world, e) => world.add(e, Mixed({ total: 0.5 })), 'INVALID_VALUE', /Mixed\.total.*0\.5/],
   ['an uncalled component', (world, e) => world.add(e, Mixed(), Tag), 'INVALID_ARGUMENT', /Tag\(\)/],
-  ['an unlisted component', (world) => world.spawn(Tag(), defineComponent('Stray')()), 'NOT_LISTED', /Stray.*"components"/],
+  [
+    'an unlisted component',
+    (world) => world.spawn(Tag(), defineComponent('Stray')()),
+    'NOT_LISTED',
+    /Stray.*"components"/,
+  ],
   ['half a position', (world, e) => world.teleport(e, { x: 1 }), 'INVALID_ARGUMENT', /y must be/],
 ])('a call that fails over %s names it and changes nothing', async (_, attempt, code, message) => {
   const world = await worldOf({ components }, { capacity: 2 });
@@ -143,7 +163,10 @@ test('reset gives what a new world with those parameters gives', async () => {
   used.emit(Ping());
   used.paused = true;
   used.reset({ count: 7 });
-  const future = (world) => (world.step(), [world.hash(), world.tick, world.events(Ping).count, world.spawn(), world.random()]);
+  const future = (world) => (
+    world.step(),
+    [world.hash(), world.tick, world.events(Ping).count, world.spawn(), world.random()]
+  );
   expect(future(used)).toEqual(future(fresh));
 });
 
@@ -159,7 +182,10 @@ test('a reset asked for by a system waits for the end of the tick', async () => 
 });
 
 test('the hash sees present fields, and neither leftovers nor the capacity', async () => {
-  const [small, large] = [await worldOf({ components }), await worldOf({ components: [Tag, Health] }, { capacity: 9000 })];
+  const [small, large] = [
+    await worldOf({ components }),
+    await worldOf({ components: [Tag, Health] }, { capacity: 9000 }),
+  ];
   small.remove(small.spawn(Health({ points: 1 }), Transform()), Health);
   const entity = large.spawn(Transform());
   const hashes = [small.hash()];

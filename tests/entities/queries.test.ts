@@ -12,7 +12,9 @@ test.each([31, 32, 33, 64, 70])('each of %i component types works in all, any an
   components.forEach((Tag, i) => {
     const other = (i + 32) % count;
     expect([...world.query({ all: [Tag] })]).toEqual([i]);
-    expect([...world.query({ any: [Tag, components[other]] })]).toEqual(rows.filter((row) => row === i || row === other));
+    expect([...world.query({ any: [Tag, components[other]] })]).toEqual(
+      rows.filter((row) => row === i || row === other),
+    );
     expect([...world.query({ none: [Tag] })]).toEqual(rows.filter((row) => row !== i));
     const { offset, bit } = world.maskBit(Tag);
     expect(rows.filter((row) => world.masks[offset + row] & bit)).toEqual([i]);
@@ -23,7 +25,12 @@ test('queries and systems match a brute-force search, through churn', async () =
   const components = tags(70);
   const used = [Transform, ...[0, 9, 20, 41, 69].map((i) => components[i])];
   const visited = [];
-  const visit = defineSystem({ name: 'visit', with: [used[1]], without: [used[5]], run: (rows) => visited.push(...rows) });
+  const visit = defineSystem({
+    name: 'visit',
+    with: [used[1]],
+    without: [used[5]],
+    run: (rows) => visited.push(...rows),
+  });
   const world = await worldOf({ components, systems: [visit] }, { capacity: 6000 });
 
   const few = fc.subarray(used, { maxLength: 2 });

@@ -39,14 +39,21 @@ test.for([SHOOTER, LAB, ...EXAMPLES])('"%s" plays on several threads, and draws'
 test.for([SHOOTER, LAB])('without isolation, "%s" plays on one thread and says why', async (path) => {
   const { page, errors, warnings } = await open((await hostFolder(site, { readsHeaders: false })) + path);
   expect((await statsOncePlaying(page)).threads).toBe(1);
-  await page.getByText(/isolat/).first().waitFor();
+  await page
+    .getByText(/isolat/)
+    .first()
+    .waitFor();
   expect([errors, warnings]).toEqual([[], [expect.stringContaining('Cross-Origin-Embedder-Policy')]]);
 });
 
-const lacks = Object.keys(WITHOUT).flatMap((lack) => [SHOOTER, LAB, EXAMPLES[0], EXAMPLES[3]].map((path) => [lack, path]));
+const lacks = Object.keys(WITHOUT).flatMap((lack) =>
+  [SHOOTER, LAB, EXAMPLES[0], EXAMPLES[3]].map((path) => [lack, path]),
+);
 
 test.for(lacks)('with no %s, "%s" shows a message', async ([lack, path]) => {
-  const { page } = await open((await hostFolder(site)) + path, { prepare: (page) => page.addInitScript(WITHOUT[lack]) });
+  const { page } = await open((await hostFolder(site)) + path, {
+    prepare: (page) => page.addInitScript(WITHOUT[lack]),
+  });
   await page.getByText(lack.replace('2', '')).last().waitFor();
   expect(page.workers()).toEqual([]);
 });

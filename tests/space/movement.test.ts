@@ -7,7 +7,9 @@ const bounds = { minX: 0, minY: -50, maxX: 100, maxY: 50 };
 
 test.each([2, 3])('in %i dimensions, exactly the rows with a Velocity and no Static move by it', async (dimensions) => {
   const world = await worldOf({ dimensions, tickRate: 32 });
-  const vector = fc.record(Object.fromEntries(['x', 'y', 'z'].map((axis) => [axis, fc.integer({ min: -999, max: 999 })])));
+  const vector = fc.record(
+    Object.fromEntries(['x', 'y', 'z'].map((axis) => [axis, fc.integer({ min: -999, max: 999 })])),
+  );
   const body = fc.record({ at: vector, speed: vector, kind: fc.constantFrom('moving', 'static', 'stopped') });
   const holds = (bodies) => {
     world.reset();
@@ -19,7 +21,11 @@ test.each([2, 3])('in %i dimensions, exactly the rows with a Velocity and no Sta
     world.step(4);
     bodies.forEach(({ at, speed, kind }, i) => {
       const after = (axis, counts = true) => at[axis] + (kind === 'moving' && counts ? speed[axis] / 8 : 0);
-      expect(world.get(entities[i], Transform)).toMatchObject({ x: after('x'), y: after('y'), z: after('z', dimensions === 3) });
+      expect(world.get(entities[i], Transform)).toMatchObject({
+        x: after('x'),
+        y: after('y'),
+        z: after('z', dimensions === 3),
+      });
     });
   };
   fc.assert(fc.property(fc.array(body, { maxLength: 80, size: 'max' }), holds), { seed: 1, numRuns: 15 });

@@ -14,7 +14,8 @@ export async function hostFolder(folder: string, { readsHeaders = true } = {}): 
   const headers = Object.fromEntries([...rules.matchAll(/^ +(.+): (.+)$/gm)].map((rule) => rule.slice(1)));
   const server = createServer(async (request, response) => {
     const path = new URL(request.url, 'http://localhost').pathname.replace(/\/$/, '/index.html');
-    const body = path.startsWith(SUB_PATH) && (await readFile(join(folder, path.slice(SUB_PATH.length))).catch(() => 0));
+    const body =
+      path.startsWith(SUB_PATH) && (await readFile(join(folder, path.slice(SUB_PATH.length))).catch(() => 0));
     if (body) response.writeHead(200, { ...headers, 'Content-Type': TYPES[extname(path)] ?? 'text/plain' }).end(body);
     else response.writeHead(404).end();
   });

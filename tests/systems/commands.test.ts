@@ -1,4 +1,12 @@
-import { defineComponent, defineResource, defineSystem, entityField, intField, NO_ENTITY, Transform } from 'shoal-engine';
+import {
+  defineComponent,
+  defineResource,
+  defineSystem,
+  entityField,
+  intField,
+  NO_ENTITY,
+  Transform,
+} from 'shoal-engine';
 import { expect, test } from 'vitest';
 import { captureWarnings, shoalError, worldOf } from '../support/worlds.ts';
 
@@ -78,7 +86,9 @@ test('commands for an entity that has since died are dropped, and never reach it
 
 test('spawns that find the world full are dropped, counted and warned of once', async () => {
   const warnings = captureWarnings();
-  const world = await acting((commands, entity) => commands.set(entity, Actor, { target: commands.spawn() }), { capacity: 5 });
+  const world = await acting((commands, entity) => commands.set(entity, Actor, { target: commands.spawn() }), {
+    capacity: 5,
+  });
   const actors = world.spawnMany(3, Actor());
   world.step(2);
   expect([world.count, world.stats().droppedSpawns, world.get(actors[0], Actor).target]).toEqual([5, 4, NO_ENTITY]);

@@ -45,12 +45,15 @@ test('each system and the caller see each event exactly once and in order, whoev
   fc.assert(fc.property(fc.array(tickOf, { maxLength: 25, size: 'max' }), holds), { seed: 1, numRuns: 100 });
 });
 
-test('a system sees an earlier one\'s event in that tick, and a later one\'s in the next', async () => {
+test("a system sees an earlier one's event in that tick, and a later one's in the next", async () => {
   const [before, after] = [[], []];
   const shout = defineSerialSystem({ name: 'shout', run: (world) => world.emit(Ping({ id: world.tick })) });
   const world = await worldOf({ events, systems: [listener('before', before), shout, listener('after', after)] });
   world.step(3);
-  expect([before, after]).toEqual([[0, 1], [0, 1, 2]]);
+  expect([before, after]).toEqual([
+    [0, 1],
+    [0, 1, 2],
+  ]);
   expect(world.events(Ping)).toEqual({ count: 1, id: Int32Array.of(2), strength: Float32Array.of(2) });
 });
 

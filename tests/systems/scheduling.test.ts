@@ -20,7 +20,10 @@ test('a system runs as early as before and after allow, ties in listed order, by
 
 test('while paused, only whilePaused systems run and nothing moves', async () => {
   const log = [];
-  const systems = [idle('game', { run: () => log.push('game') }), idle('menu', { whilePaused: true, run: () => log.push('menu') })];
+  const systems = [
+    idle('game', { run: () => log.push('game') }),
+    idle('menu', { whilePaused: true, run: () => log.push('menu') }),
+  ];
   const world = await worldOf({ systems });
   const entity = world.spawn(Transform(), Velocity({ x: 60 }));
   world.paused = true;
@@ -33,11 +36,21 @@ test('while paused, only whilePaused systems run and nothing moves', async () =>
 const late = idle('late', { after: [collision] });
 
 test.each([
-  ['a cycle', { systems: [late, idle('odd', { after: [late], before: [movement] })] }, 'ORDER_CYCLE', /late → odd → movement|odd → movement.*late/],
+  [
+    'a cycle',
+    { systems: [late, idle('odd', { after: [late], before: [movement] })] },
+    'ORDER_CYCLE',
+    /late → odd → movement|odd → movement.*late/,
+  ],
   ['two systems of one name', { systems: [idle('twin'), idle('twin')] }, 'DUPLICATE_NAME', /"twin"/],
   ["a built-in's name", { systems: [idle('movement')] }, 'DUPLICATE_NAME', /"movement"/],
   ['two components of one name', { components: [defineComponent('Velocity')] }, 'DUPLICATE_NAME', /"Velocity"/],
-  ['an ordering against a stranger', { systems: [idle('a', { after: [late] })] }, 'NOT_LISTED', /a is ordered against late/],
+  [
+    'an ordering against a stranger',
+    { systems: [idle('a', { after: [late] })] },
+    'NOT_LISTED',
+    /a is ordered against late/,
+  ],
   ['an async setup', { setup: async () => {} }, 'INVALID_DEFINITION', /async/],
 ])('%s is refused at the start, by name', async (_, game, code, message) => {
   await expect(worldOf(game)).rejects.toThrow(shoalError(code, message));
@@ -49,7 +62,9 @@ test('a faulty declaration is refused where it is made', () => {
   expect(declaring({ reads: [Transform] })).toThrow(shoalError('INVALID_ARGUMENT', /"reads" of odd/));
   expect(declaring({ writes: { Child } })).toThrow(shoalError('READ_ONLY', /odd cannot write Child/));
   expect(declaring({ with: [Child], without: [Child] })).toThrow(shoalError('INVALID_DEFINITION', /never run/));
-  expect(declaring({ reads: { a: Transform }, lookup: { a: Child } })).toThrow(shoalError('INVALID_DEFINITION', /twice/));
+  expect(declaring({ reads: { a: Transform }, lookup: { a: Child } })).toThrow(
+    shoalError('INVALID_DEFINITION', /twice/),
+  );
   expect(() => defineComponent('Odd', { name: 'text' })).toThrow(shoalError('INVALID_DEFINITION', /Odd\.name/));
   expect(() => defineGame({ bounds: { minX: 1, maxX: 1, minY: 0, maxY: 1 } })).toThrow(/minX/);
 });
@@ -59,7 +74,10 @@ test('a serial system that throws, or steps, stops the world with its name and t
     throw new TypeError('oops');
   }
   const world = await worldOf({ systems: [idle('clumsy', { run: stumble })] });
-  const failure = expect.objectContaining({ code: 'SYSTEM_FAILED', stack: expect.stringMatching(/"clumsy".*oops.*stumble/s) });
+  const failure = expect.objectContaining({
+    code: 'SYSTEM_FAILED',
+    stack: expect.stringMatching(/"clumsy".*oops.*stumble/s),
+  });
   expect(() => world.step()).toThrow(failure);
   expect(() => world.step()).toThrow(failure);
   const nested = await worldOf({ systems: [idle('eager', { run: (world) => world.step() })] });

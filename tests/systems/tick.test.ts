@@ -57,7 +57,8 @@ test('tick.random is uniform, and depends on the seed, tick, system, row and cal
   const shared = (other) => value.filter((each, row) => each === other[row]).length;
   expect(shared((await draw({ holes: true })).value)).toBe(COUNT / 2);
   expect(shared(second)).toBe(0);
-  for (const change of [{ seed: 2 }, { name: 'other' }, { ticks: 2 }]) expect(shared((await draw(change)).value)).toBe(0);
+  for (const change of [{ seed: 2 }, { name: 'other' }, { ticks: 2 }])
+    expect(shared((await draw(change)).value)).toBe(0);
   // Pairs of draws over a 4×4 grid: 312 a cell, give or take 17.
   const cells = Array(16).fill(0);
   value.forEach((each, row) => cells[4 * Math.floor(each * 4) + Math.floor(second[row] * 4)]++);
@@ -112,12 +113,17 @@ test('a steady tick allocates nothing per entity', async () => {
     name: 'wander',
     writes: { velocity: Velocity },
     run(rows, { velocity }, tick) {
-      for (let i = 0; i < rows.length; i++) velocity.spin[rows[i]] = tick.random(rows[i]) + tick.worldX(rows[i]) * tick.dt;
+      for (let i = 0; i < rows.length; i++)
+        velocity.spin[rows[i]] = tick.random(rows[i]) + tick.worldX(rows[i]) * tick.dt;
     },
   });
   const bounds = { minX: 0, minY: 0, maxX: 50, maxY: 50 };
   const world = await worldOf({ systems: [wander], bounds }, { capacity: entities });
-  const leaders = world.spawnMany(entities / 2, Pattern.sine({ speed: 90, amplitude: 5, frequency: 1 }), Confine.wrap());
+  const leaders = world.spawnMany(
+    entities / 2,
+    Pattern.sine({ speed: 90, amplitude: 5, frequency: 1 }),
+    Confine.wrap(),
+  );
   for (const leader of leaders) world.spawn(Transform({ x: 1 }), childOf(leader));
 
   // The measure does notice one small object for each entity.

@@ -9,7 +9,10 @@ const worker = workerFor(new URL('./fixtures/fleet-worker.ts', import.meta.url))
 const capacity = 30_000;
 
 test('helpers spawn prefabs and relink them to the one-thread hash, and sleep once the world is idle or paused', async () => {
-  const [alone, helped] = [await openWorld(fleet, { capacity }), await openWorld(fleet, { capacity, threads: 3, worker })];
+  const [alone, helped] = [
+    await openWorld(fleet, { capacity }),
+    await openWorld(fleet, { capacity, threads: 3, worker }),
+  ];
   const { words } = helped.simulation.stage.thread.signals;
   const allAsleep = () => expect.poll(() => Atomics.load(words, HELPERS_ASLEEP), { timeout: 60_000 }).toBe(2);
   await allAsleep();

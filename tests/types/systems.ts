@@ -1,5 +1,13 @@
 // What the types allow and forbid. The type checker is the test: this file is never run.
-import { arrayField, childOf, defineComponent, defineEvent, definePrefab, defineResource, defineSystem } from 'shoal-engine';
+import {
+  arrayField,
+  childOf,
+  defineComponent,
+  defineEvent,
+  definePrefab,
+  defineResource,
+  defineSystem,
+} from 'shoal-engine';
 import { entityField, intField, Transform, type Entity, type Row, type World } from 'shoal-engine';
 import { expectTypeOf } from 'vitest';
 
