@@ -1,24 +1,16 @@
 // The same swarm in Chromium and in Node, taking turns, with nothing drawn.
 import type * as SwarmPage from '../chromium/swarm.ts';
+import { inChromium } from '../harness/chromium.ts';
 import { counted } from '../harness/format.ts';
 import { burst, type Recorder } from '../harness/recorder.ts';
 import { defineSuite } from '../harness/suite.ts';
 import { HEADLINE, stepping, atEachSizeAndCount, TWO } from '../harness/worlds.ts';
 
-const MODULE = '/bench/chromium/swarm.ts';
 const WARM_UP_MS = 600;
 const BURST_MS = 100;
 
-async function measure(bench: Recorder, entities: number, threads: number, rounds: number): Promise<void> {
-  const [{ launchChromium }, { startDevServer }] = await Promise.all([
-    import('../../scripts/chromium.ts'),
-    import('../../scripts/dev-server.ts'),
-  ]);
-  const [browser, server] = await Promise.all([launchChromium(), startDevServer()]);
-  try {
-    const page = await browser.newPage();
-    await page.goto(`${server.origin}/bench/chromium/blank.html`);
-    const swarm = await page.evaluateHandle<typeof SwarmPage>(`import('${MODULE}')`);
+function measure(bench: Recorder, entities: number, threads: number, rounds: number): Promise<void> {
+  return inChromium<typeof SwarmPage>('/bench/chromium/swarm.ts', async (swarm, version) => {
     const granted = await swarm.evaluate(({ start }, size) => start(size[0], size[1]), [entities, threads]);
     if (granted !== threads) throw new Error(`The page got ${counted(granted, 'thread')}, not ${threads}.`);
     const node = await stepping('swarm', entities, threads);
@@ -33,15 +25,13 @@ async function measure(bench: Recorder, entities: number, threads: number, round
       bench.progress(`round ${bursts.length + 1} of ${rounds}`);
       bursts.push(await round(BURST_MS));
     }
-    const [inNode, inChromium] = ['Node', `Chromium ${browser.version()}`].map((name, i) => {
+    const [inNode, inChromium] = ['Node', `Chromium ${version}`].map((name, i) => {
       const samples = bursts.flatMap((both) => both[i]);
       return bench.timing(name, samples);
     });
     const target = entities === HEADLINE && threads === TWO ? { atMost: 1.25 } : undefined;
     bench.ratio('time in Chromium against Node', inChromium, inNode, target);
-  } finally {
-    await Promise.all([browser.close(), server.close()]);
-  }
+  });
 }
 
 export default defineSuite({
