@@ -3,7 +3,6 @@ import { createWorld, Transform, Worker } from 'shoal-engine';
 import { Color, HemisphereLight, IcosahedronGeometry, InstancedMesh, Matrix4, MeshLambertMaterial } from 'three';
 import { PerspectiveCamera, Scene, WebGLRenderer } from 'three';
 import { OrbitControls } from 'three/addons/controls/OrbitControls.js';
-import { explain } from '../explain.ts';
 import game, { COUNT, Glow, RADIUS, REACH } from './game.ts';
 
 const [COLD, HOT] = [new Color(0x1d6f9e), new Color(0xffb454)];
@@ -57,4 +56,9 @@ async function start(): Promise<void> {
   });
 }
 
-start().catch(explain);
+// `play` would tell the player what the browser lacks. Here that is the page's own job.
+start().catch((error: Error) => {
+  const caption = document.querySelector('.caption')!;
+  Object.assign(caption, { role: 'alert', textContent: `This example cannot run here. ${error.message}` });
+  throw error;
+});
