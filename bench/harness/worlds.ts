@@ -12,6 +12,8 @@ import type { Trial } from './suite.ts';
 /** The size and the thread count for which most targets are set. */
 export const HEADLINE = 100_000;
 export const TWO = 2;
+/** Two threads against one, by size. */
+export const SCALING_TARGETS: Record<number, Target> = { 1000: { atLeast: 1 }, [HEADLINE]: { atLeast: 1.7 } };
 
 export interface Stepping extends Contender {
   world: World;

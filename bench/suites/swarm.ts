@@ -3,13 +3,13 @@ import { entitiesOf } from '../harness/format.ts';
 import { fastest, type Contender, type Recorder } from '../harness/recorder.ts';
 import type { Target } from '../harness/report.ts';
 import { defineSuite } from '../harness/suite.ts';
-import { checkedPeers, HEADLINE, reportScaling, stepping, steppingOn, atEachSize, TWO } from '../harness/worlds.ts';
+import { atEachSize, checkedPeers, HEADLINE, reportScaling, SCALING_TARGETS } from '../harness/worlds.ts';
+import { stepping, steppingOn, TWO } from '../harness/worlds.ts';
 import { boxIntersection, flatbush } from '../peers/broad-phases.ts';
 import { rapierSensors } from '../peers/rapier.ts';
 
 const MILLION = 1_000_000;
 const AGAINST_PEER: Record<number, Target> = { [HEADLINE]: { atLeast: 45 }, [MILLION]: { atLeast: 60 } };
-const AGAINST_ONE_THREAD: Record<number, Target> = { 1000: { atLeast: 1 }, [HEADLINE]: { atLeast: 1.7 } };
 
 async function measure(bench: Recorder, entities: number, threads: number[], full: boolean): Promise<void> {
   const isLarge = entities > 2 * HEADLINE;
@@ -30,7 +30,7 @@ async function measure(bench: Recorder, entities: number, threads: number[], ful
     const target = threads[i] === TWO ? AGAINST_PEER[entities] : undefined;
     bench.ratio(`${timings[i].name}, against ${best.name}`, best, timings[i], target);
   }
-  reportScaling(bench, threads, timings, AGAINST_ONE_THREAD[entities]);
+  reportScaling(bench, threads, timings, SCALING_TARGETS[entities]);
   if (isLarge) {
     const growth = timings[own.length - 1].median / entities / (timings[own.length + 1].median / HEADLINE);
     const target = entities === MILLION && threads.at(-1) === TWO ? { atMost: 1.5 } : undefined;
