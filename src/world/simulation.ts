@@ -56,6 +56,8 @@ export class Simulation {
   resets = 0;
   /** Hears the index of each system whose turn begins. */
   onTurn: ((index: number) => void) | undefined;
+  /** Hears that a tick has ended, while its events can still be read: a reset that it asked for comes next. */
+  onTickEnd: (() => void) | undefined;
   /** Hears that the world has been emptied, to be reset or loaded. */
   onWipe: (() => void) | undefined;
   private readonly checker: SerialChecker | undefined;
@@ -105,6 +107,7 @@ export class Simulation {
     this.checkIdle('step');
     this.journal?.beforeTick();
     this.exclusively('step', this.tick);
+    this.onTickEnd?.();
     if (this.resetIsDue) this.restart();
     this.journal?.afterTick();
   }
