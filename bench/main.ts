@@ -4,6 +4,7 @@ import { accessSync, constants, existsSync, statSync, writeFileSync } from 'node
 import os from 'node:os';
 import { dirname, resolve } from 'node:path';
 import { listTrials, type Listing } from './harness/catalogue.ts';
+import { compile } from './harness/compile.ts';
 import { parseFlags, USAGE, UsageError } from './harness/flags.ts';
 import { aligned, counted, describeHardware, formatTrial, nameOf, targetRows } from './harness/format.ts';
 import type { Hardware, Report } from './harness/report.ts';
@@ -71,6 +72,8 @@ async function main(args: string[]): Promise<void> {
   if (list) return printList(trials);
 
   console.log(`${describeHardware(report.hardware)}\n`);
+  showProgress('Compiling …');
+  await compile();
   for (const [i, trial] of trials.entries()) {
     const label = `[${i + 1}/${trials.length}] ${nameOf(trial)} …`;
     showProgress(label);

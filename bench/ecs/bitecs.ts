@@ -110,7 +110,8 @@ export const bitecs: Library = {
     spawnMany(world, entities, [Position, Speed]);
     return {
       run() {
-        const [{ x, y }, { x: speedX, y: speedY }] = [Position, Speed];
+        const { x, y } = Position;
+        const { x: speedX, y: speedY } = Speed;
         const movers = query(world, [Position, Speed]);
         for (let i = 0; i < movers.length; i++) {
           const entity = movers[i];

@@ -14,7 +14,7 @@ export interface Listing {
 }
 
 export async function loadSuite(name: string): Promise<Suite> {
-  const { default: suite } = (await import(new URL(`${name}.ts`, FOLDER).href)) as { default?: Suite };
+  const { default: suite } = (await import(`../suites/${name}.ts`)) as { default?: Suite };
   if (!suite?.trials) throw new Error(`bench/suites/${name}.ts must have defineSuite(…) as its default export.`);
   return suite;
 }

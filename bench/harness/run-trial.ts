@@ -1,12 +1,14 @@
-// Runs one trial in a new process.
+// Runs one trial in a new process. `compile` must have run.
 import { fork } from 'node:child_process';
 import type { Listing } from './catalogue.ts';
+import { compiledFrom } from './compile.ts';
 import type { TrialReport } from './report.ts';
 import type { RunOptions } from './suite.ts';
 import type { Findings, Order, TrialMessage } from './trial-process.ts';
 
+const SCRIPT = compiledFrom('bench/harness/trial-process.ts');
 /** Some peers keep an object or an array for each of a million entities. */
-const NODE_FLAGS = ['--import', import.meta.resolve('tsx'), '--expose-gc', '--max-old-space-size=8192'];
+const NODE_FLAGS = ['--expose-gc', '--max-old-space-size=8192'];
 
 export function runTrial(
   { suite, title, entities }: Listing,
@@ -15,7 +17,7 @@ export function runTrial(
 ): Promise<TrialReport> {
   const started = performance.now();
   const order: Order = { suite, title, options };
-  const child = fork(new URL('./trial-process.ts', import.meta.url), [JSON.stringify(order)], { execArgv: NODE_FLAGS });
+  const child = fork(SCRIPT, [JSON.stringify(order)], { execArgv: NODE_FLAGS });
   let findings: Findings | undefined;
   child.on('message', (message: TrialMessage) => {
     if ('activity' in message) onProgress(message.activity);

@@ -4,8 +4,6 @@ import * as bitecs from 'bitecs';
 import * as koota from 'koota';
 import { bounce, type Bodies } from './bodies.ts';
 
-const AXES = ['x', 'y'] as const;
-
 export interface Mover {
   name: string;
   tick(): void;
@@ -28,13 +26,14 @@ export function bitecsMover({ count, dt, side, position, velocity }: Bodies): Mo
     xs: () => Position.x.subarray(1),
     tick() {
       const entities = bitecs.query(world, [Position, Velocity]);
-      for (const axis of AXES) {
-        const [place, speed] = [Position[axis], Velocity[axis]];
-        for (let i = 0; i < entities.length; i++) {
-          const id = entities[i];
-          const next = (place[id] += speed[id] * dt);
-          if (next < 0 || next > side) bounce(place, speed, id, side);
-        }
+      const { x, y } = Position;
+      const { x: speedX, y: speedY } = Velocity;
+      for (let i = 0; i < entities.length; i++) {
+        const id = entities[i];
+        const nextX = (x[id] += speedX[id] * dt);
+        const nextY = (y[id] += speedY[id] * dt);
+        if (nextX < 0 || nextX > side) bounce(x, speedX, id, side);
+        if (nextY < 0 || nextY > side) bounce(y, speedY, id, side);
       }
     },
   };

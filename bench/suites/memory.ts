@@ -22,9 +22,7 @@ async function measure(bench: Recorder, entities: number, threads: number): Prom
   bench.figure('resident, added by the world, per entity', (after - before) / entities, 'bytes');
   bench.figure('resident, the whole process', after / 2 ** 20, 'MiB');
   bench.figure("the world's buffer", world.stats().bufferBytes / 2 ** 20, 'MiB');
-  bench.note(
-    'The process includes Node, its TypeScript loader and the helpers. Unused pages of the buffer are not resident.',
-  );
+  bench.note('The whole process includes Node itself and the helpers. Unused pages of the buffer are not resident.');
 }
 
 export default defineSuite({
