@@ -1,66 +1,33 @@
 // The lead owns a page's world. It runs ticks by the clock, and after each it publishes a frame, its figures and the
 // events that the page listens for. It is in a worker, or on the page itself when that is not isolated.
 //
-// The page calls its methods between ticks, through comlink, so they take and return plain data. A feature that needs
-// a say in every tick adds itself to `parts`.
+// The page calls its methods between ticks, through comlink, so they take and return plain data.
 import { transfer } from 'comlink';
 import type { Entity } from '../src/entities/handles.ts';
-import { reportOf, ShoalError, wrapError, type ErrorReport } from '../src/errors.ts';
+import { reportOf, ShoalError, wrapError } from '../src/errors.ts';
 import { ControlBoard } from '../src/input/control-board.ts';
-import type { EventLog } from '../src/messages/events.ts';
 import { serverOwnsClock } from '../src/net/client/refusals.ts';
 import { BETWEEN_SYSTEMS, LeadStatus, LONG_WORK } from '../src/scheduling/lead-status.ts';
 import type { JournalOptions } from '../src/snapshot/journal.ts';
 import type { LoadOptions } from '../src/snapshot/matching.ts';
-import type { TickProfile } from '../src/scheduling/timeline.ts';
 import { Packer, type Viewing } from '../src/view/packer.ts';
-import type { Point2 } from '../src/view/projection.ts';
 import { Simulation } from '../src/world/simulation.ts';
 import type { Stage } from '../src/world/stage.ts';
-import type { WorldStats } from '../src/world/world.ts';
 import { LeadClock } from './lead-clock.ts';
 import { LeadConnection } from './lead-connection.ts';
-
-/** What the lead tells the page unasked. It arrives in order with the answers to calls. */
-export type LeadMessage =
-  | { topic: 'failure'; report: ErrorReport; recording: Uint8Array<ArrayBuffer> | undefined }
-  | { topic: 'player'; client: number; player: Entity }
-  | { topic: 'profile'; profile: TickProfile }
-  | { topic: 'events'; type: number; count: number; columns: ArrayLike<number>[] };
-
-export interface LeadPart {
-  beforeTick?(): void;
-  /** Before the frame is packed. */
-  afterTick?(): void;
-  /** The page has had the world reset or loaded. */
-  restarted?(): void;
-  dispose?(): void;
-}
-
-/** A world's figures, and the lead's. */
-export interface LeadStats extends WorldStats {
-  /** How many sprites the latest frame has in view. */
-  sprites: number;
-  /** How long packing that frame took, in milliseconds. It is not part of `tickMs`. */
-  packMs: number;
-  /** The recent rate of ticks. It falls below the game's `tickRate` when the machine cannot keep up. */
-  ticksPerSecond: number;
-  /** How many ticks of the option `replay` are still to run. */
-  replayTicksLeft: number;
-}
+import { LeadEvents } from './lead-events.ts';
+import type { LeadStats, Post } from './lead-messages.ts';
 
 const handedOver = (bytes: Uint8Array<ArrayBuffer>): Uint8Array<ArrayBuffer> => transfer(bytes, [bytes.buffer]);
 
 export class Lead {
-  readonly simulation: Simulation;
   readonly packer: Packer;
-  readonly clock: LeadClock;
-  readonly parts: LeadPart[] = [];
-  /** The page's devices. A networked client takes from it for itself. */
-  controls: ControlBoard | undefined;
+  readonly events: LeadEvents;
+  private readonly simulation: Simulation;
+  private readonly clock: LeadClock;
   private readonly status: LeadStatus;
-  /** The events that the page listens for. */
-  private readonly forwarded = new Set<EventLog>();
+  /** The page's devices. */
+  private controls: ControlBoard | undefined;
   private connection: LeadConnection | undefined;
   private packMs = 0;
   private begun = false;
@@ -68,15 +35,17 @@ export class Lead {
 
   constructor(
     stage: Stage,
-    readonly post: (message: LeadMessage) => void,
+    private readonly post: Post,
   ) {
     const { heap, table, schema } = stage;
     // The page started the workers, so it ends them.
     this.simulation = new Simulation(stage, async () => {});
     this.packer = new Packer(heap, table, this.simulation.selector, this.simulation.pool, schema.game.bounds);
+    this.events = new LeadEvents(stage.events, post);
     this.clock = new LeadClock(schema.dt * 1000, this.tickByClock);
     this.status = new LeadStatus(heap);
     this.simulation.onTurn = (system) => this.status.enter(system);
+    this.simulation.onTickEnd = this.events.forward;
     this.simulation.onWipe = () => this.packer.forget();
   }
 
@@ -94,21 +63,24 @@ export class Lead {
 
   /** In place of the first `reset`: follows a server's world. It resolves when that has arrived. */
   join(url: string): Promise<void> {
-    const connection = new LeadConnection(this, url);
-    this.replaceWorld(() => this.simulation.wipe());
-    this.parts.push((this.connection = connection));
+    const { simulation, events } = this;
+    const connection = new LeadConnection(simulation, this.post, url);
+    this.replaceWorld(() => simulation.wipe());
+    this.connection = connection;
+    const { stage } = simulation;
+    for (const type of stage.schema.game.replicate?.events ?? []) events.want(stage.events.logOf(type).index, true);
+    events.keep();
     this.clock.start();
     return connection.ready;
   }
 
   /** Runs work that puts another state in the world's place, and shows that. The world's failure stops the lead. */
-  replaceWorld(work: () => void): void {
+  private replaceWorld(work: () => void): void {
     if (this.connection) throw serverOwnsClock();
     this.status.enter(LONG_WORK);
     this.guarded(() => {
       work();
       this.begun = true;
-      for (const part of this.parts) part.restarted?.();
       this.publish(0);
     });
   }
@@ -116,7 +88,7 @@ export class Lead {
   setRunning(running: boolean): void {
     if (running) this.clock.start();
     else if (!this.connection) this.clock.stop();
-    if (running) this.connection?.release();
+    if (running) this.events.release();
     this.publishStats();
   }
 
@@ -146,12 +118,9 @@ export class Lead {
   }
 
   private tick(): void {
-    if (!this.simulation.isClient) this.controls?.feed(this.simulation.inputs);
-    for (const part of this.parts) part.beforeTick?.();
+    this.controls?.feed(this.simulation.inputs);
     (this.connection ?? this.simulation).step();
     this.status.enter(BETWEEN_SYSTEMS);
-    for (const part of this.parts) part.afterTick?.();
-    this.forwardEvents();
   }
 
   private readonly tickByClock = (): void => {
@@ -168,6 +137,13 @@ export class Lead {
     this.controls = new ControlBoard(buffer);
   }
 
+  /** `type` is its index in the game's schema. */
+  emit(type: number, values: readonly number[]): void {
+    const event = { type: this.simulation.stage.schema.events[type], values };
+    if (this.connection) this.connection.client.send(event);
+    else this.simulation.world.emit(event);
+  }
+
   save(): Uint8Array<ArrayBuffer> {
     return handedOver(this.simulation.world.save());
   }
@@ -181,10 +157,6 @@ export class Lead {
   }
 
   // What the page sees
-
-  useTextures(cellSources: number[]): void {
-    this.packer.useTextures(cellSources);
-  }
 
   view(viewing: Viewing): void {
     this.packer.viewing = viewing;
@@ -220,10 +192,6 @@ export class Lead {
     this.status.stats.set(Object.values(this.stats()));
   }
 
-  pick(inView: Point2, inWorld: Point2): Entity {
-    return this.packer.pick(inView, inWorld);
-  }
-
   /** `component` is its index in the game's schema. */
   get(entity: Entity, component: number): object {
     return this.simulation.world.get(entity, this.simulation.stage.schema.components[component] as never);
@@ -231,29 +199,6 @@ export class Lead {
 
   hash(): string {
     return this.simulation.world.hash();
-  }
-
-  // Events. A type is its index in the game's schema.
-
-  emit(type: number, values: readonly number[]): void {
-    const event = { type: this.simulation.stage.schema.events[type], values };
-    if (this.connection) this.connection.client.send(event);
-    else this.simulation.world.emit(event);
-  }
-
-  forward(type: number, wanted: boolean): void {
-    this.forwarded[wanted ? 'add' : 'delete'](this.simulation.stage.events.logs[type]);
-  }
-
-  private forwardEvents(): void {
-    for (const log of this.forwarded) {
-      const events = log.read() as { count: number } & Record<string, Float32Array>;
-      if (events.count === 0) continue;
-      const columns = log.type.list.names.map((name) => events[name].slice());
-      const message: LeadMessage = { topic: 'events', type: log.index, count: events.count, columns };
-      if (this.connection) this.connection.postEvents(message);
-      else this.post(message);
-    }
   }
 
   // The end
@@ -270,7 +215,7 @@ export class Lead {
   }
 
   /** Stops the world for good, and tells the page why. */
-  fail(thrown: unknown): ShoalError {
+  private fail(thrown: unknown): ShoalError {
     const own = thrown instanceof ShoalError ? thrown : wrapError('WORKER_FAILED', 'the engine failed', thrown);
     const error = this.simulation.fail(own);
     this.clock.stop();
@@ -281,7 +226,7 @@ export class Lead {
 
   dispose(): void {
     this.clock.stop();
-    for (const part of this.parts.splice(0)) part.dispose?.();
+    this.connection?.client.leave();
     void this.simulation.dispose();
   }
 }

@@ -1,50 +1,30 @@
 // The public face of a game in a page. Each method checks its arguments, then delegates to the lead or the picture.
 import type { Application, Container } from 'pixi.js';
-import type { LeadStats } from '../../workers/lead.ts';
-import { checkFinite, checkInteger, refuse } from '../checks.ts';
+import type { LeadStats } from '../../workers/lead-messages.ts';
+import { checkInteger } from '../checks.ts';
 import type { Component } from '../definitions/component.ts';
 import type { EventType, GameEvent } from '../definitions/event.ts';
 import type { Fields, Values } from '../definitions/fields.ts';
 import type { ReadonlyResourceValues, Resource, ResourceFields } from '../definitions/resource.ts';
 import { NO_ENTITY, type Entity } from '../entities/handles.ts';
 import { Table } from '../entities/table.ts';
-import { wrapError, type ShoalError } from '../errors.ts';
 import { Resources } from '../messages/resources.ts';
 import { alignedBytes } from '../snapshot/file.ts';
 import type { LoadOptions } from '../snapshot/matching.ts';
 import { notAClientEvent, serverOwnsClock } from '../net/client/refusals.ts';
 import type { TickProfile } from '../scheduling/timeline.ts';
 import { checkShot, type Point2, type Shot } from '../view/projection.ts';
+import { checkFlag, checkPoint, copyParams } from './arguments.ts';
 import type { Seat } from './connection.ts';
+import { Failures, type ErrorHandler } from './failures.ts';
 import type { Link } from './link.ts';
-import { callEach, PageEvents } from './page-events.ts';
+import { PageEvents } from './page-events.ts';
 import type { Layers, Picture } from './picture.ts';
-import { showNotice } from './surface.ts';
 
 /** An app's counts and times, as of the latest tick. */
 export interface AppStats extends LeadStats {
   /** How long the page's thread took over its latest frame, in milliseconds: Shoal's share and all of pixi's. */
   mainThreadMs: number;
-}
-
-/** Hears why a world has stopped. */
-export type ErrorHandler = (error: ShoalError) => void;
-
-function checkPoint(x: number, y: number): Point2 {
-  return { x: checkFinite('x', x), y: checkFinite('y', y) };
-}
-
-function checkFlag(name: string, value: boolean): boolean {
-  return typeof value === 'boolean' ? value : refuse(name, 'true or false', value);
-}
-
-/** A copy, so that a game gets the same whether its lead is a worker or not. */
-export function copyParams<P>(params: P): P {
-  try {
-    return structuredClone(params);
-  } catch (thrown) {
-    throw wrapError('INVALID_ARGUMENT', '"params" must be plain data, to cross to a worker', thrown);
-  }
 }
 
 /** A game that is running in a page. Screen positions are CSS pixels from the canvas's top left corner. */
@@ -59,7 +39,7 @@ export class App<P = unknown> {
   private readonly events: PageEvents;
   private readonly table: Table;
   private readonly resources: Resources;
-  private readonly errorHandlers = new Set<ErrorHandler>();
+  private readonly failures: Failures;
   private nextProfile: Promise<TickProfile> | undefined;
 
   /** @internal */
@@ -77,12 +57,9 @@ export class App<P = unknown> {
     this.events = new PageEvents(link);
     this.table = new Table(heap, schema.components, settings.capacity);
     this.resources = new Resources(heap, schema.resources);
-    link.onFailure = (error) => {
-      if (this.errorHandlers.size > 0) return callEach(this.errorHandlers, error);
-      console.error(error);
-      const notice = showNotice(parent, error);
-      this.cleanUps.push(() => notice.remove());
-    };
+    this.failures = new Failures(parent);
+    link.onFailure = (error) => this.failures.report(error);
+    this.cleanUps.push(() => this.failures.dispose());
   }
 
   /** With `connect`, the number by which the server's systems know this page. In a local game it is 0. */
@@ -145,11 +122,7 @@ export class App<P = unknown> {
    * the handler. With none, the error is logged and shown in the page.
    */
   get onError(): (handler: ErrorHandler) => () => void {
-    return (handler) => {
-      if (typeof handler !== 'function') refuse('the handler for onError', 'a function', handler);
-      this.errorHandlers.add(handler);
-      return () => void this.errorHandlers.delete(handler);
-    };
+    return (handler) => this.failures.listen(handler);
   }
 
   set onError(handler: ErrorHandler) {
@@ -220,7 +193,7 @@ export class App<P = unknown> {
   async pick(x: number, y: number): Promise<Entity> {
     const inWorld = this.screenToWorld(x, y);
     const inView = this.picture.screenToView({ x, y });
-    return inView ? this.link.call((lead) => lead.pick(inView, inWorld)) : NO_ENTITY;
+    return inView ? this.link.call((lead) => lead.packer.pick(inView, inWorld)) : NO_ENTITY;
   }
 
   /** What is being looked at. Assign to it to pan and zoom from the page, and `null` to return to the game's cameras. */

@@ -1,7 +1,8 @@
 // The entry `shoal-engine/browser`: running and drawing a game in a page. It is the only one that imports pixi.
 export type { Point2, Shot, ViewOptions } from '../view/projection.ts';
-export type { App, AppStats, ErrorHandler } from './app.ts';
+export type { App, AppStats } from './app.ts';
 export type { Textures } from './cells.ts';
 export type { Bindings, Controls, PlayerControls } from './controls/options.ts';
+export type { ErrorHandler } from './failures.ts';
 export type { Layers } from './picture.ts';
 export { play, type PlayOptions } from './play.ts';

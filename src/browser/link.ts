@@ -1,7 +1,8 @@
 // The page's end of a world: it makes the memory, starts the lead and the helpers, calls the lead and hears from it.
 // On a page that is not isolated the lead is an object on this thread, and the rest of the page cannot tell.
 import { canShareMemory } from '#platform';
-import { Lead, type LeadMessage } from '../../workers/lead.ts';
+import type { LeadMessage } from '../../workers/lead-messages.ts';
+import { Lead } from '../../workers/lead.ts';
 import type { ServedApi } from '../../workers/serve.ts';
 import { errorOf, ShoalError, type ErrorCode } from '../errors.ts';
 import { Heap, type Attachment } from '../memory/heap.ts';

@@ -1,5 +1,4 @@
-// Events between the page and the world. The lead posts a tick's events of each type that has a handler here, so the
-// page gets each once however many frames it skips.
+// Events between the page and the world. The lead posts only the types that have a handler here.
 import { refuse } from '../checks.ts';
 import type { AnyEventType, GameEvent } from '../definitions/event.ts';
 import { Events } from '../messages/events.ts';
@@ -43,7 +42,7 @@ export class PageEvents {
     if (typeof handler !== 'function') refuse(`the handler for ${type.name}`, 'a function', handler);
     const handlers = this.handlers[index];
     const own: Handler = (values) => handler(values);
-    const update = (): void => this.link.tell((lead) => lead.forward(index, handlers.size > 0));
+    const update = (): void => this.link.tell((lead) => lead.events.want(index, handlers.size > 0));
     handlers.add(own);
     update();
     return () => void (handlers.delete(own) && update());

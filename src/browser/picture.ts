@@ -74,7 +74,7 @@ export class Picture {
     pixi.stage.addChild(this.container);
 
     this.viewing = { viewport: viewportOf(options, 1, 1), shot: null, drawing: true, debug: false };
-    link.tell((lead) => lead.useTextures(cells.cellSources));
+    link.tell((lead) => lead.packer.useTextures(cells.cellSources));
     this.fit();
     pixi.renderer.on('resize', this.fit);
     pixi.renderer.runners.prerender.add(this);

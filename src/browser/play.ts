@@ -10,15 +10,17 @@ import { NOT_ISOLATED } from '../world/create-world.ts';
 import type { Game, Params } from '../world/game.ts';
 import { schemaOf } from '../world/schema.ts';
 import { settingsOf, WORLD_OPTION_KEYS, type Settings, type WorldOptions } from '../world/settings.ts';
-import { App, copyParams } from './app.ts';
+import { App } from './app.ts';
+import { checkFlag, copyParams } from './arguments.ts';
 import { Cells, listTextures, type Textures } from './cells.ts';
 import { attachControls } from './controls/attach.ts';
 import { bindingsOf } from './controls/bindings.ts';
 import type { Controls } from './controls/options.ts';
 import { joinServer, serverAddress } from './connection.ts';
+import { showNotice } from './failures.ts';
 import { Link } from './link.ts';
 import { Picture } from './picture.ts';
-import { borrowSurface, createSurface, showNotice } from './surface.ts';
+import { borrowSurface, createSurface } from './surface.ts';
 
 /** What `play` takes. */
 export interface PlayOptions<P = Params> extends WorldOptions<P> {
@@ -77,7 +79,7 @@ export async function play<P>(game: Game<P>, options: PlayOptions<NoInfer<P>>): 
   const schema = schemaOf(game);
   const { parent = document.body, paused = false } = checkKeys('play', options, PLAY_OPTION_KEYS);
   if (!(parent instanceof HTMLElement)) refuse('"parent"', 'an element', parent);
-  if (typeof paused !== 'boolean') refuse('"paused"', 'true or false', paused);
+  checkFlag('"paused"', paused);
   const view = checkView(options.view ?? {});
   const textures = listTextures(game.frames, options.textures);
   const params = copyParams(options.params ?? {});

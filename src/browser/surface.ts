@@ -3,20 +3,9 @@ import { Application, WebGLRenderer } from 'pixi.js';
 import { refuse } from '../checks.ts';
 import { ShoalError } from '../errors.ts';
 
-const NOTICE_STYLE =
-  'box-sizing:border-box;margin:0;padding:1em;max-height:100%;overflow:auto;white-space:pre-wrap;' +
-  'font:15px/1.5 system-ui,sans-serif;color:#fff;background:#5c1620;position:fixed;inset:0 0 auto;z-index:1000';
-
 export interface Surface {
   readonly pixi: Application;
   dispose(): void;
-}
-
-/** Says what went wrong where the player can see it. */
-export function showNotice(parent: HTMLElement, error: Error): HTMLElement {
-  const notice = Object.assign(document.createElement('p'), { textContent: error.message, role: 'alert' });
-  notice.style.cssText = NOTICE_STYLE;
-  return parent.appendChild(notice);
 }
 
 function noWebGl(cause?: unknown): ShoalError {

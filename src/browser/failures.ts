@@ -1,0 +1,42 @@
+// Who hears that a page's world has stopped: the game's handlers if it has any, and otherwise the player.
+import { refuse } from '../checks.ts';
+import type { ShoalError } from '../errors.ts';
+import { callEach } from './page-events.ts';
+
+const NOTICE_STYLE =
+  'box-sizing:border-box;margin:0;padding:1em;max-height:100%;overflow:auto;white-space:pre-wrap;' +
+  'font:15px/1.5 system-ui,sans-serif;color:#fff;background:#5c1620;position:fixed;inset:0 0 auto;z-index:1000';
+
+/** Hears why a world has stopped. */
+export type ErrorHandler = (error: ShoalError) => void;
+
+/** Says what went wrong where the player can see it. */
+export function showNotice(parent: HTMLElement, error: Error): HTMLElement {
+  const notice = Object.assign(document.createElement('p'), { textContent: error.message, role: 'alert' });
+  notice.style.cssText = NOTICE_STYLE;
+  return parent.appendChild(notice);
+}
+
+export class Failures {
+  private readonly handlers = new Set<ErrorHandler>();
+  private notice: HTMLElement | undefined;
+
+  constructor(private readonly parent: HTMLElement) {}
+
+  /** Returns a function that removes the handler. */
+  listen(handler: ErrorHandler): () => void {
+    if (typeof handler !== 'function') refuse('the handler for onError', 'a function', handler);
+    this.handlers.add(handler);
+    return () => void this.handlers.delete(handler);
+  }
+
+  report(error: ShoalError): void {
+    if (this.handlers.size > 0) return callEach(this.handlers, error);
+    console.error(error);
+    this.notice = showNotice(this.parent, error);
+  }
+
+  dispose(): void {
+    this.notice?.remove();
+  }
+}

@@ -1,0 +1,26 @@
+// What passes from the lead to the page, besides frames and the answers to calls.
+import type { Entity } from '../src/entities/handles.ts';
+import type { ErrorReport } from '../src/errors.ts';
+import type { TickProfile } from '../src/scheduling/timeline.ts';
+import type { WorldStats } from '../src/world/world.ts';
+
+/** What the lead tells the page unasked. It arrives in order with the answers to calls. */
+export type LeadMessage =
+  | { topic: 'failure'; report: ErrorReport; recording: Uint8Array<ArrayBuffer> | undefined }
+  | { topic: 'player'; client: number; player: Entity }
+  | { topic: 'profile'; profile: TickProfile }
+  | { topic: 'events'; type: number; count: number; columns: ArrayLike<number>[] };
+
+export type Post = (message: LeadMessage) => void;
+
+/** A world's figures, and the lead's. */
+export interface LeadStats extends WorldStats {
+  /** How many sprites the latest frame has in view. */
+  sprites: number;
+  /** How long packing that frame took, in milliseconds. It is not part of `tickMs`. */
+  packMs: number;
+  /** The recent rate of ticks. It falls below the game's `tickRate` when the machine cannot keep up. */
+  ticksPerSecond: number;
+  /** How many ticks of the option `replay` are still to run. */
+  replayTicksLeft: number;
+}
