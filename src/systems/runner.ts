@@ -4,6 +4,7 @@
 // columns, untouched until the shadow is copied back, and the cost follows the chunks that it matches.
 import { COLUMN_TYPES, type Column } from '../definitions/fields.ts';
 import type { AnyComponent } from '../definitions/component.ts';
+import { constantsOf } from '../entities/constants-of.ts';
 import { Filter, reserveFilter } from '../entities/filter.ts';
 import type { Rows } from '../entities/handles.ts';
 import { paddedRows } from '../entities/table.ts';
@@ -34,7 +35,7 @@ export class Runner {
   readonly writesTransform: boolean;
   private readonly filter: Filter;
   private readonly rows: Rows;
-  private readonly columns: Record<string, object> = {};
+  private readonly columns: object;
   /** The addresses of each shadowed column and of its shadow. */
   private readonly shadows: { real: number; shadow: number }[] = [];
   private readonly freezesPositions: boolean;
@@ -60,11 +61,12 @@ export class Runner {
     this.rows = heap.view(Uint32Array, 'systems.rows') as Rows;
 
     const shadowed = new Map(shadowedBy(system).map((component) => [component, this.shadowOf(component)]));
+    const columns: Record<string, object> = {};
     for (const [alias, component] of Object.entries({ ...system.reads, ...system.writes, ...system.lookup })) {
-      this.columns[alias] =
+      columns[alias] =
         (alias in system.lookup ? undefined : shadowed.get(component)) ?? table.slotOf(component).columns;
     }
-    Object.freeze(this.columns);
+    this.columns = constantsOf(columns);
     this.writesTransform = Object.values(system.writes).includes(Transform);
     this.freezesPositions = this.writesTransform && !shadowed.has(Transform);
     this.nameHash = hashText(system.name);
