@@ -44,7 +44,24 @@ function nameOf(statement: ts.Statement): string | undefined {
   return (declaration as { name?: ts.Identifier }).name?.text;
 }
 
-function readEntries(): { entries: Entry[]; checker: ts.TypeChecker } {
+/** The types of the package that a declaration names, not counting its private and internal members. */
+function typesNamedBy({ symbol, shipped }: Export, checker: ts.TypeChecker): ts.Symbol[] {
+  const words = new Set(shipped.flatMap((node) => describeDeclaration(node).match(/\b[A-Z]\w*/g) ?? []));
+  const scope = checker.getSymbolsInScope(symbol.declarations![0], ts.SymbolFlags.Type | ts.SymbolFlags.Alias);
+  return scope
+    .filter(({ name }) => words.has(name))
+    .map((found) => resolved(found, checker))
+    .filter(({ flags }) => flags & (ts.SymbolFlags.Interface | ts.SymbolFlags.TypeAlias))
+    .filter(({ declarations }) => !declarations![0].getSourceFile().fileName.includes('/node_modules/'));
+}
+
+function resolved(symbol: ts.Symbol, checker: ts.TypeChecker): ts.Symbol {
+  const own = checker.getExportSymbolOfSymbol(symbol);
+  return own.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(own) : own;
+}
+
+/** `supporting` has the types that the exports' signatures name, but that are not exported themselves. */
+function readEntries(): { entries: Entry[]; supporting: Export[]; checker: ts.TypeChecker } {
   const manifest = JSON.parse(readFileSync(new URL('../package.json', import.meta.url), 'utf8'));
   const paths = Object.keys(manifest.exports).filter((path) => !path.endsWith('.json'));
   const sources = paths.map((path) => fileURLToPath(new URL(`../src/${path}/index.ts`, import.meta.url)));
@@ -59,23 +76,46 @@ function readEntries(): { entries: Entry[]; checker: ts.TypeChecker } {
     return emitted.get(source)!;
   };
 
+  const read = (alias: ts.Symbol): Export => {
+    const symbol = resolved(alias, checker);
+    const { statements } = shippedFor(symbol.declarations![0].getSourceFile());
+    const doc = ts.displayPartsToString(symbol.getDocumentationComment(checker));
+    return { name: alias.name, doc, symbol, shipped: statements.filter((node) => nameOf(node) === symbol.name) };
+  };
+  const byName = (a: Export, b: Export): number => a.name.localeCompare(b.name, 'en');
+
   const entries = sources.map((source, i) => {
     const listed = checker.getExportsOfModule(checker.getSymbolAtLocation(program.getSourceFile(source)!)!);
-    const exports = listed
-      .filter(({ name }) => name !== 'default')
-      .map((alias) => {
-        const symbol = alias.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(alias) : alias;
-        const { statements } = shippedFor(symbol.declarations![0].getSourceFile());
-        const doc = ts.displayPartsToString(symbol.getDocumentationComment(checker));
-        return { name: alias.name, doc, symbol, shipped: statements.filter((node) => nameOf(node) === symbol.name) };
-      });
-    exports.sort((a, b) => a.name.localeCompare(b.name, 'en'));
-    return { name: `${manifest.name}${paths[i].slice(1)}`, exports };
+    const exports = listed.filter(({ name }) => name !== 'default').map(read);
+    return { name: `${manifest.name}${paths[i].slice(1)}`, exports: exports.sort(byName) };
   });
-  return { entries, checker };
+  const all = entries.flatMap(({ exports }) => exports);
+  const exportCount = all.length;
+  for (const each of all) {
+    if (definitionOf(each)) continue;
+    for (const type of typesNamedBy(each, checker))
+      if (!all.some(({ symbol }) => symbol === type)) all.push(read(type));
+  }
+  return { entries, supporting: all.slice(exportCount).sort(byName), checker };
+}
+
+/** The export's value, if it is a built-in component or event. */
+function definitionOf({ name }: Export): { fields: shoal.Fields } | undefined {
+  const value = (shoal as Record<string, unknown>)[name];
+  return typeof value === 'function' && 'fields' in value ? (value as never) : undefined;
 }
 
 const item = (code: string, doc: string): string => `- \`${code}\`${doc && `: ${oneLine(doc)}`}`;
+
+const namesIn = (type: ts.Type): string[] =>
+  (type.isUnion() ? type.types : []).flatMap((each) => (each.isStringLiteral() ? [each.value] : []));
+
+/** The names that a field takes, in the order of their numbers, unless it takes any. */
+function choicesOf(field: shoal.Field, member: ts.Symbol, checker: ts.TypeChecker): string[] | undefined {
+  const { numberOf } = field as shoal.NamedField<string>;
+  const names = namesIn(checker.getTypeArguments(checker.getTypeOfSymbol(member) as ts.TypeReference)[0]);
+  return names.length > 0 ? names.sort((a, b) => numberOf(a) - numberOf(b)).map((name) => `\`'${name}'\``) : undefined;
+}
 
 /** The fields of a built-in component or event, and whatever else it has that others of its kind lack. */
 function describeDefinition({ symbol }: Export, value: { fields: shoal.Fields }, checker: ts.TypeChecker): string[] {
@@ -84,7 +124,10 @@ function describeDefinition({ symbol }: Export, value: { fields: shoal.Fields },
   const docFor = (member?: ts.Symbol): string => ts.displayPartsToString(member?.getDocumentationComment(checker));
   const rows = Object.entries(value.fields).map(([name, field]) => {
     const { kind, initial } = typeof field === 'number' ? { kind: 'float', initial: field } : field;
-    return `| \`${name}\` | ${kind} | ${initial} | ${oneLine(docFor(declared.getProperty(name)))} |`;
+    const member = declared.getProperty(name)!;
+    const choices = typeof field === 'object' && 'numberOf' in field && choicesOf(field, member, checker);
+    const doc = `${oneLine(docFor(member))}${choices ? ` One of ${choices.join(', ')}.` : ''}`;
+    return `| \`${name}\` | ${kind} | ${initial > 255 ? `0x${initial.toString(16)}` : initial} | ${doc} |`;
   });
   const table = ['| Field | Kind | Default | |', '|-|-|-|-|', ...rows].join('\n');
   const makers = type
@@ -106,6 +149,16 @@ function describeDeclaration(node: ts.Statement): string {
   return `\`${keyword} ${node.name!.text}${parameters}${bases}\`\n\n${members.join('\n')}`;
 }
 
+function describe(each: Export, checker: ts.TypeChecker): string[] {
+  const definition = definitionOf(each);
+  if (definition) return describeDefinition(each, definition, checker);
+  // A union that is taken from a list is spelt out, since the list is not exported.
+  const names = namesIn(checker.getDeclaredTypeOfSymbol(each.symbol)).map((name) => `'${name}'`);
+  return names.length > 0
+    ? [`\`type ${each.name} = ${names.sort().join(' | ')}\``]
+    : each.shipped.map(describeDeclaration);
+}
+
 /** A comment's example leaves out its imports, but a page's must compile. */
 function withImports(doc: string, entries: Entry[]): string {
   return doc.replace(/```ts\n([^]*?)```/g, (_, code: string) => {
@@ -120,7 +173,7 @@ function withImports(doc: string, entries: Entry[]): string {
 
 /** The page, and the exports that have no doc comment. */
 export async function apiReference(): Promise<{ page: string; undocumented: string[] }> {
-  const { entries, checker } = readEntries();
+  const { entries, supporting, checker } = readEntries();
   const parts = [
     '# API reference',
     'Every export of the package. `npm run docs` writes this page from the doc comments.',
@@ -130,12 +183,7 @@ export async function apiReference(): Promise<{ page: string; undocumented: stri
   for (const { name, exports } of entries) {
     sections.push(`## ${name}`);
     const links = exports.map((each) => {
-      const value = (shoal as Record<string, unknown>)[each.name];
-      const isDefinition = typeof value === 'function' && 'fields' in value;
-      const body = isDefinition
-        ? describeDefinition(each, value as never, checker)
-        : each.shipped.map(describeDeclaration);
-      sections.push(`### ${each.name}`, withImports(each.doc, entries), ...body);
+      sections.push(`### ${each.name}`, withImports(each.doc, entries), ...describe(each, checker));
       // Headings that differ only in case get numbered anchors.
       const anchor = anchorOf(each.name);
       const repeats = anchors.get(anchor) ?? 0;
@@ -144,6 +192,11 @@ export async function apiReference(): Promise<{ page: string; undocumented: stri
     });
     parts.push(`**[${name}](#${anchorOf(name)})**: ${links.join(', ')}`);
   }
+  sections.push(
+    '## Supporting types',
+    'The signatures above name these. They are not exported, and their names may change.',
+  );
+  for (const each of supporting) sections.push(`### ${each.name}`, each.doc, ...describe(each, checker));
   return {
     page: await format([...parts, ...sections].join('\n\n'), {
       ...(await resolveConfig(API_PAGE)),

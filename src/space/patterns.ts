@@ -19,8 +19,7 @@ export interface WaveOptions {
 }
 
 const fields = {
-  /** In the order of the `PATTERN_` constants. */
-  mode: choiceField(['linear', 'sine', 'zigzag', 'follow']),
+  mode: choiceField(['linear', 'sine', 'zigzag', 'follow']), // in the order of the PATTERN_ constants
   speed: 0,
   amplitude: 0,
   frequency: 0,

@@ -15,7 +15,7 @@ function isInstalled(name: string, root: string): boolean {
 
 /**
  * Isolates the page under `vite` and `vite preview`, and writes `_headers` into a build for the hosts that read it.
- * A `_headers` file in the public folder is kept, with these rules after its own.
+ * A `_headers` file in the public folder is kept, with these rules after its own. It is also the default export.
  */
 export function shoal(): Plugin {
   let publicDir = '';
