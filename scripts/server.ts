@@ -1,18 +1,32 @@
-// `npm run server`: builds the site, serves it, and hosts the shooter on the same port.
+// `npm run server`: serves the built site and hosts the shooter on the same port.
+import { existsSync, readdirSync, statSync } from 'node:fs';
 import type { Server } from 'node:http';
 import { networkInterfaces } from 'node:os';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 import { Worker } from 'shoal-engine';
-import { host } from 'shoal-engine/net';
-import { build, preview } from 'vite';
-import game from '../examples/shooter/game.ts';
+import { host, type Drop } from 'shoal-engine/net';
+import { build, preview, type Plugin } from 'vite';
+import game, { ONLINE_CAPACITY } from '../examples/shooter/game.ts';
+import { SEAT_TINTS } from '../examples/shooter/pictures.ts';
 
 const USAGE = `Usage: npm run server -- [--port 8080] [--host 127.0.0.1] [--origin https://example.com]...
-  --host 0.0.0.0  lets other machines join
-  --origin        a page that may join; needed when players use a domain name`;
-const MAX_PLAYERS = 4;
+  --port    0 takes any that is free
+  --host    the address to listen on; 0.0.0.0 lets other machines join
+  --origin  a page that may join; needed when players use a domain name`;
 
-function readFlags(): { port: number; hostname: string; origins: string[] | undefined } {
+const ROOT = fileURLToPath(new URL('..', import.meta.url));
+const VITE = { configFile: join(ROOT, 'vite.config.ts'), logLevel: 'error' } as const;
+const SITE_SOURCES = ['index.html', 'vite.config.ts', 'package-lock.json', 'examples', 'src', 'workers'];
+
+interface Flags {
+  port: number;
+  hostname: string;
+  origins: string[] | undefined;
+}
+
+function readFlags(): Flags {
   const { values } = parseArgs({
     options: {
       port: { type: 'string', default: '8080' },
@@ -27,41 +41,78 @@ function readFlags(): { port: number; hostname: string; origins: string[] | unde
   }
   const port = /^\d+$/.test(values.port) ? Number(values.port) : NaN;
   if (!(port <= 65_535)) throw new Error(`--port must be from 0 to 65535, but is "${values.port}".`);
+  if (!URL.canParse(`http://${inUrl(values.host)}:1`) || /[/@?#]/.test(values.host)) {
+    throw new Error(`--host must be an address such as 0.0.0.0, but is "${values.host}".`);
+  }
   const odd = values.origin?.find((origin) => !URL.canParse(origin) || new URL(origin).origin !== origin);
   if (odd !== undefined) throw new Error(`--origin must be such as https://example.com, but is "${odd}".`);
   return { port, hostname: values.host, origins: values.origin };
 }
 
+const inUrl = (hostname: string): string => (hostname.includes(':') ? `[${hostname}]` : hostname);
+
 function addressesOf(hostname: string): string[] {
-  if (hostname !== '0.0.0.0' && hostname !== '::') return [hostname.includes(':') ? `[${hostname}]` : hostname];
+  if (hostname !== '0.0.0.0' && hostname !== '::') return [inUrl(hostname)];
   const all = Object.values(networkInterfaces()).flatMap((list) => list ?? []);
   return all.filter(({ family }) => family === 'IPv4').map(({ address }) => address);
 }
 
+/** When a file, or anything in a folder, last changed. */
+function changedAt(path: string): number {
+  const stats = statSync(path);
+  const inside = stats.isDirectory() ? readdirSync(path).map((name) => changedAt(join(path, name))) : [];
+  return Math.max(stats.mtimeMs, ...inside);
+}
+
+/** A page that is older than the game would be refused by the server. */
+async function buildIfStale(): Promise<void> {
+  const page = join(ROOT, 'site/index.html');
+  if (existsSync(page) && SITE_SOURCES.every((source) => changedAt(join(ROOT, source)) < changedAt(page))) return;
+  console.log('Building the site…');
+  await build(VITE);
+}
+
+/** The bare address joins the server. Any other, such as `/?players=1`, is left as on a static host. */
+const joinByDefault: Plugin = {
+  name: 'join-by-default',
+  configurePreviewServer({ middlewares }) {
+    middlewares.use((request, response, next) => {
+      if (request.url === '/') response.writeHead(302, { location: './?online' }).end();
+      else next();
+    });
+  },
+};
+
+function logDrop({ client, detail }: Drop): void {
+  console.log(`${client ? `Player ${client} has gone` : 'Refused a connection'}: ${detail}.`);
+}
+
 async function serve(): Promise<void> {
   const { port, hostname, origins } = readFlags();
-  console.log('Building the site…');
-  await build({ logLevel: 'error' });
+  await buildIfStale();
   const allowedHosts = origins?.map((origin) => new URL(origin).hostname);
-  const site = await preview({ logLevel: 'error', preview: { host: hostname, port, strictPort: true, allowedHosts } });
+  const listening = { host: hostname, port, strictPort: true, allowedHosts };
+  const site = await preview({ ...VITE, plugins: [joinByDefault], preview: listening });
   const running = await host(game, {
     server: site.httpServer as Server,
     path: '/play',
     origins,
     params: { online: true },
-    capacity: 20_000,
-    // A few hundred entities do not repay more.
+    capacity: ONLINE_CAPACITY,
+    // A thousand entities do not repay more.
     threads: 2,
     worker: () => new Worker(new URL('../examples/shooter/worker.ts', import.meta.url), { type: 'module' }),
-    maxClients: MAX_PLAYERS,
+    maxClients: SEAT_TINTS.length,
     sendRate: 30,
-    onDrop: ({ client, detail }) =>
-      console.log(`${client ? `Player ${client} has gone` : 'Refused a connection'}: ${detail}.`),
+    onDrop: logDrop,
   });
-  process.once('SIGINT', () => void Promise.all([running.dispose(), site.close()]).then(() => process.exit(0)));
-  console.log(`Open this address once for each player, up to ${MAX_PLAYERS}:`);
+  for (const signal of ['SIGINT', 'SIGTERM']) {
+    // Ahead of vite's own listener, which cuts the sockets, so that the players are told why.
+    process.prependOnceListener(signal, () => void running.dispose().then(() => process.exit(0)));
+  }
+  console.log(`Open this address once for each player, up to ${SEAT_TINTS.length}:`);
   const pages = origins ?? addressesOf(hostname).map((address) => `http://${address}:${running.port}`);
-  for (const page of pages) console.log(`  ${page}/?online`);
+  for (const page of pages) console.log(`  ${page}/`);
 }
 
 await serve().catch((error: Error) => {
