@@ -2,6 +2,7 @@
 // use neither the DOM nor pixi; main.ts is the page.
 import { defineGame, PlayerInput } from 'shoal-engine';
 import { PICTURES } from './pictures.ts';
+import { spawnCamera, tremble } from './rules/camera.ts';
 import { combatSystems } from './rules/combat.ts';
 import { fishSystems, Threats } from './rules/fish.ts';
 import { spit, Spitter } from './rules/foes.ts';
@@ -12,16 +13,17 @@ import { Afford, Clock, Match, Noise, Pause, Proceed, Restart, Setting, type Opt
 import { MAX_SWARM, refereeSystems } from './rules/referee.ts';
 import { direct } from './rules/script.ts';
 import { HEIGHT, leave, spawnSea, spawnSnow, WIDTH } from './rules/sea.ts';
-import { launch, shipSystems, spawnPilot } from './rules/ship.ts';
+import { launch, Pilot, shipSystems, spawnPilot } from './rules/ship.ts';
 import { Hub, shoalSystems, Streams } from './rules/shoals.ts';
 import { fade } from './rules/sparks.ts';
 import { spawnTitle, spell } from './rules/title.ts';
 
 /** Room for the largest swarm, and for its sparks if it all bursts at once. */
-export const CAPACITY = 3 * MAX_SWARM + 20_000;
+export const CAPACITY = 3 * MAX_SWARM;
 
 /** Every fish is sent to every client, so online the network sets the limit rather than the machine. */
 const ONLINE_SWARM = 700;
+export const ONLINE_CAPACITY = 20_000;
 
 export default defineGame<Options>({
   bounds: { minX: 0, minY: 0, maxX: WIDTH, maxY: HEIGHT },
@@ -40,15 +42,17 @@ export default defineGame<Options>({
     ...combatSystems,
     fade,
     leave,
+    tremble,
     showHud,
   ],
   components: [Gift, Hub, Shown, Spitter, Turret],
   resources: [Clock, Setting, Streams, Threats],
   events: [Afford, Pause, Restart],
-  replicate: { resources: [Match], events: [Noise], clientEvents: [Proceed] },
+  replicate: { components: [Pilot], resources: [Match], events: [Noise], clientEvents: [Proceed] },
 
   setup(world, { online = false, players = online ? 0 : 1, ...chosen }) {
     Object.assign(world.resource(Setting), online && { online: 1, swarm: ONLINE_SWARM }, chosen);
+    spawnCamera(world);
     spawnSea(world);
     if (!online) spawnSnow(world);
     spawnHud(world);

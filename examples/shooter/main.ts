@@ -3,13 +3,14 @@
 import { Worker } from 'shoal-engine';
 import { play } from 'shoal-engine/browser';
 import { paintTextures } from './art/atlas.ts';
-import game, { CAPACITY } from './game.ts';
+import game, { CAPACITY, ONLINE_CAPACITY } from './game.ts';
 import { controlsFor } from './page/controls.ts';
 import { Menus } from './page/menus.ts';
 import { sizeSwarm } from './page/sizing.ts';
 import { Sound } from './page/sound.ts';
 import { Noise } from './rules/match.ts';
 import { HEIGHT, WIDTH } from './rules/sea.ts';
+import { Pilot } from './rules/ship.ts';
 
 const address = new URLSearchParams(location.search);
 const online = address.has('online');
@@ -19,7 +20,7 @@ if (![1, 2, 3, 4].includes(players)) throw new Error(`"players" must be from 1 t
 const stage = document.body.appendChild(Object.assign(document.createElement('div'), { className: 'stage' }));
 const app = await play(game, {
   worker: () => new Worker(new URL('./worker.ts', import.meta.url), { type: 'module' }),
-  capacity: CAPACITY,
+  capacity: online ? ONLINE_CAPACITY : CAPACITY,
   params: { players },
   parent: stage,
   view: { width: WIDTH, height: HEIGHT, fit: 'contain' },
@@ -37,8 +38,9 @@ function toggleMute(): void {
 addEventListener('keydown', ({ code, repeat }) => code === 'KeyM' && !repeat && toggleMute());
 app.on(Noise, ({ kind }) => sound.play(kind));
 
-app.onError((error) => menus.fail(error.message));
-if (!online) sizeSwarm(app);
+app.onError((error) => menus.fail(error));
+if (online) menus.seat = (await app.get(app.player, Pilot)).seat;
+else sizeSwarm(app);
 if (!online && !crossOriginIsolated) {
   menus.notice = 'This page is not cross-origin isolated, so the game has one thread and a smaller swarm.';
 }

@@ -46,3 +46,4 @@ export type Picture = keyof typeof PICTURES;
 
 /** Each player's colour. */
 export const SEAT_TINTS = [0xffc94d, 0x7dff8a, 0xff8ad8, 0xb9a2ff];
+export const SEAT_COLOURS = ['gold', 'green', 'pink', 'violet'];

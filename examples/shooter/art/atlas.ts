@@ -60,7 +60,8 @@ function paintSheet(paints: Record<string, Paint>, density: number, gutter: numb
   const canvas = document.createElement('canvas');
   canvas.width = Math.max(...cells.map(({ frame }) => frame.right)) + gutter;
   canvas.height = Math.max(...cells.map(({ frame }) => frame.bottom)) + gutter;
-  const brush = new Brush(canvas.getContext('2d')!, density);
+  // This keeps the canvas off the graphics card, where thousands of small blurs are slow and can lose the picture.
+  const brush = new Brush(canvas.getContext('2d', { willReadFrequently: true })!, density);
   const source = new CanvasSource({ resource: canvas, autoGenerateMipmaps: gutter > 0 });
   const textures: Record<string, Texture[]> = {};
   for (const { name, index, frame } of cells) {

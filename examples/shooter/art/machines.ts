@@ -40,7 +40,7 @@ const GIFTS = [
 export function gift(brush: Brush, kind: number): void {
   const { colour, sign } = GIFTS[kind];
   brush.body(disc(0, 0, 28), colour, faded(INK, 0.9), 2.2);
-  brush.neon(sign, '#ffffff', 4);
+  brush.neon(sign, colour, 4.5);
 }
 
 const DIGITS = [

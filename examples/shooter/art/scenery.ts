@@ -30,17 +30,21 @@ function scatter(seed: number, count: number, paint: (x: number, roll: ReturnTyp
   }
 }
 
+/** Shafts of light are flat washes under one fade, since the dither of many gradients would add up to a pattern. */
 export function water(brush: Brush): void {
-  const depths = brush.gradient(0, -540, 0, 540, '#0b4668', '#072a50', '#051a3c', '#04122e', '#071d40');
-  brush.fill('M-1000 -560H1000V560H-1000Z', depths);
+  const everywhere = 'M-1000 -560H1000V560H-1000Z';
+  brush.fill(everywhere, '#0a4166');
+  brush.context.globalCompositeOperation = 'lighter';
   scatter(3, 13, (x, roll) => {
-    const [width, length] = [roll(30, 130), roll(520, 1000)];
-    const fading = brush.gradient(0, -540, 0, length - 540, '#5fe0ff06', '#5fe0ff02', '#5fe0ff00');
-    for (let share = 0.2; share <= 1.2; share += 0.2) {
+    const [width, light] = [roll(30, 130), roll(0, 1) < 0.5 ? '#010202' : '#010303'];
+    for (let share = 0.1; share <= 1.2; share += 0.1) {
       const half = width * share;
-      brush.fill(`M${x - half / 2} -560h${half}l${half - length * 0.36} ${length}h${-3 * half}Z`, fading);
+      brush.fill(`M${x - half / 2} -560h${half}l${half - 320} 900h${-3 * half}Z`, light);
     }
   });
+  brush.context.globalCompositeOperation = 'source-over';
+  const depths = ['#0a416600', '#06264ea8', '#051a3cec', '#04122e', '#071d40'];
+  brush.fill(everywhere, brush.gradient(0, -540, 0, 540, ...depths));
 }
 
 export function farRidge(brush: Brush): void {

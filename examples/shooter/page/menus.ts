@@ -1,6 +1,9 @@
 // The screens around the game are plain HTML over the canvas. They follow the resource Match, and their buttons send
 // events; the rules alone decide what happens.
+import type { ShoalError } from 'shoal-engine';
 import type { App } from 'shoal-engine/browser';
+import { cssColour } from '../art/brush.ts';
+import { SEAT_COLOURS, SEAT_TINTS } from '../pictures.ts';
 import { Match, Pause, Phase, Proceed, Restart } from '../rules/match.ts';
 import { CHAPTERS } from '../rules/script.ts';
 import './menus.css';
@@ -50,9 +53,16 @@ export class Menus {
     this.write('.notice', text);
   }
 
+  /** Online, tells the player which ship is theirs. */
+  set seat(seat: number) {
+    this.write('.seat', `Yours is the ${SEAT_COLOURS[seat]} ship`);
+    this.all('.seat')[0].style.color = cssColour(SEAT_TINTS[seat]);
+  }
+
   /** The game has stopped for good. */
-  fail(reason: string): void {
-    this.write('.reason', reason);
+  fail({ code, message }: ShoalError): void {
+    this.write('.failure', code === 'DISCONNECTED' ? 'Connection lost' : 'The game has stopped');
+    this.write('.reason', message);
     this.app.pixi.ticker.remove(this.follow, this);
     for (const element of this.all('[data-on]')) element.hidden = element.dataset.on !== 'failed';
   }

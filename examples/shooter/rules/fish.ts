@@ -47,7 +47,7 @@ function blend(from: number, to: number, share: number): number {
 }
 
 const HUES = [0x38ffc0, 0x18d8e8, 0x1c8cff, 0x4a54ff, 0xa04cff];
-const FRIGHTENED = 0xffe2a8;
+const FRIGHTENED = 0xff7a30;
 const [HUE_STEPS, FRIGHT_STEPS] = [32, 8];
 
 /** The tint for each step of hue and of fright. */

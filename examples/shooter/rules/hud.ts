@@ -50,11 +50,11 @@ function gauge(place: Part, width: number, tint: number, level: (readings: Readi
 }
 
 function seatWidgets(tint: number, seat: number): Widget[] {
-  const y = 112 + 34 * seat;
+  const y = 120 + 40 * seat;
   const pulses = times(MAX_PULSES, (i) => ({
     parts: [
-      ScreenTransform({ x: 318 + 34 * i, y }),
-      Sprite({ frame: 'gift', width: 40 }),
+      ScreenTransform({ x: 326 + 40 * i, y }),
+      Sprite({ frame: 'gift', width: 52 }),
       Animation({ fps: 0, cell: 2 }),
     ],
     look: ({ seats }) => ({ alpha: (seats[seat]?.pulses ?? 0) > i ? 1 : 0 }),

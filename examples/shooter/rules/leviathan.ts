@@ -21,6 +21,7 @@ import { armour, flesh, nearestCraft, Spitter } from './foes.ts';
 import { enter, isPlaying, Match, noise, Phase } from './match.ts';
 import { Depth, HEIGHT, Passing, SECOND, WIDTH } from './sea.ts';
 import { Pilot } from './ship.ts';
+import { Streams } from './shoals.ts';
 import { Fading, spawnFlash, spawnSparks } from './sparks.ts';
 import { spawnTitle } from './title.ts';
 
@@ -153,6 +154,7 @@ function win(world: World, boss: Entity): void {
   // Whatever could still be shot goes with it.
   const { points } = world.columns(Health);
   for (const row of world.query({ all: [Health, Passing] })) points[row] = 0;
+  world.resource(Streams).flow = 0;
   spawnTitle(world);
   enter(world, Phase.won);
   world.emit(noise('won'));

@@ -1,7 +1,6 @@
 // The stage: its size, what meets what, what is drawn over what, and the scenery. The camera stays put while the
 // layers of scenery slide past it, each at its own speed.
 import {
-  Camera,
   Confine,
   defineComponent,
   defineSystem,
@@ -50,7 +49,6 @@ const LAYERS = [
 ] as const;
 
 export function spawnSea(world: World): void {
-  world.spawn(Transform({ x: WIDTH / 2, y: HEIGHT / 2 }), Camera(), Replicated());
   for (const { frame, speed, zIndex } of LAYERS) {
     const onTheFloor = Transform({ x: WIDTH / 2, y: HEIGHT - PICTURES[frame].height / 2 });
     world.spawn(onTheFloor, Sprite({ frame, zIndex }), ScrollingBackground({ speed, fill: false }), Replicated());

@@ -76,7 +76,7 @@ const Missile = definePrefab('Missile', {
   parts: [
     Sprite({ frame: 'missile', anchorX: 0.8, additive: true, zIndex: Depth.spark }),
     circle({ radius: 13, layer: Layer.missile, mask: Layer.foe | Layer.fish, fast: true }),
-    Health({ points: 5 }),
+    Health({ points: 3 }),
     Harm({ points: 1 }),
     Passing({ maxX: WIDTH + 20 }),
     Replicated(),

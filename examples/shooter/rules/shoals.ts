@@ -45,7 +45,7 @@ export const Streams = defineResource('Streams', {
 function wildFish(swarm: number): Part[] {
   const weight = 24_000 / swarm;
   const size = Math.min(Math.sqrt(weight), 2.8);
-  const remains = Remains({ score: weight, tint: 0xffb050, size: Math.min(4, swarm / 500) });
+  const remains = Remains({ score: weight, tint: 0xff7424, size: 2 });
   return [...fishParts(size), Health({ points: 0.5 }), Harm({ points: Math.min(0.1 * weight, 1.5) }), remains];
 }
 
