@@ -4,12 +4,12 @@ import { defineSystem, entityField, PlayerInput, sin, Sprite, Transform, Velocit
 
 const [WIDTH, HEIGHT] = [1600, 900];
 const BEAMS = 2400;
-const REACH = 900;
+const REACH = 1200;
 
 const Beam = defineComponent('Beam');
 const Lantern = defineResource('Lantern', { bearer: entityField() });
 
-// Queries allocate nothing when they are given objects to reuse.
+// One query object serves every ray, so the loop allocates nothing.
 const ray = { x: 0, y: 0, dx: 0, dy: 0, maxDistance: REACH };
 
 const shine = defineSystem({
@@ -37,11 +37,11 @@ export default defineGame({
   resources: [Lantern],
   setup(world) {
     world.resource(Lantern).bearer = world.spawn(PlayerInput({ aimX: WIDTH / 2, aimY: HEIGHT / 2 }));
-    const light = Sprite({ height: 3, anchorX: 0, tint: 0xffb454, alpha: 0.12, additive: true });
+    const light = Sprite({ height: 8, anchorX: 0, tint: 0xffa040, alpha: 0.035, additive: true });
     for (let i = 0; i < BEAMS; i++) world.spawn(Beam(), Transform({ rotation: (2 * Math.PI * i) / BEAMS }), light);
 
     const between = (low: number, high: number): number => low + world.random() * (high - low);
-    for (let i = 0; i < 70; i++) {
+    for (let i = 0; i < 44; i++) {
       world.spawn(
         Transform({ x: between(0, WIDTH), y: between(0, HEIGHT) }),
         Velocity({ x: between(-25, 25), y: between(-25, 25) }),

@@ -22,8 +22,8 @@ export default defineGame({
   systems: [fall],
   setup(world) {
     const peg = [Static(), Solid(), circle({ radius: 26 }), Sprite({ tint: 0x35506b })];
-    for (let line = 0; line < 5; line++) {
-      for (let x = line % 2 ? 160 : 80; x < WIDTH; x += 160) world.spawn(Transform({ x, y: 200 + line * 130 }), ...peg);
+    for (let line = 0; line < 6; line++) {
+      for (let x = line % 2 ? 0 : 80; x <= WIDTH; x += 160) world.spawn(Transform({ x, y: 75 + line * 150 }), ...peg);
     }
     const ball = [Velocity(), Solid({ bounce: 0.4 }), circle({ radius: 3 }), Confine.wrap()];
     for (let i = 0; i < BALLS; i++) {

@@ -2,8 +2,8 @@
 import { collision, Confine, defineComponent, defineGame, defineSystem, Solid, sphere } from 'shoal-engine';
 import { Transform, Velocity } from 'shoal-engine';
 
-export const COUNT = 5000;
-export const RADIUS = 1.2;
+export const COUNT = 4000;
+export const RADIUS = 1.1;
 /** Half the cube's side. */
 export const REACH = 50;
 

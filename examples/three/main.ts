@@ -1,16 +1,16 @@
 // Another renderer needs no `play`. The page owns the world, steps it between frames, and reads its columns.
 import { createWorld, Transform, Worker } from 'shoal-engine';
 import { Color, HemisphereLight, IcosahedronGeometry, InstancedMesh, Matrix4, MeshLambertMaterial } from 'three';
-import { PerspectiveCamera, Scene, WebGLRenderer } from 'three';
+import { BoxGeometry, BoxHelper, DirectionalLight, Mesh, PerspectiveCamera, Scene, WebGLRenderer } from 'three';
 import { OrbitControls } from 'three/addons/controls/OrbitControls.js';
 import game, { COUNT, Glow, RADIUS, REACH } from './game.ts';
 
-const [COLD, HOT] = [new Color(0x1d6f9e), new Color(0xffb454)];
+const [COLD, HOT] = [new Color(0x1f7fc4), new Color(0xffb454)];
 /** A slow machine slows the game, instead of owing ever more ticks. */
 const MAX_SECONDS_OWED = 0.05;
 
 async function start(): Promise<void> {
-  const renderer = new WebGLRenderer();
+  const renderer = new WebGLRenderer({ antialias: true });
   const world = await createWorld(game, {
     capacity: COUNT,
     threads: Math.min(navigator.hardwareConcurrency, 4),
@@ -19,10 +19,13 @@ async function start(): Promise<void> {
   Object.assign(window, { world });
 
   const balls = new InstancedMesh(new IcosahedronGeometry(RADIUS, 1), new MeshLambertMaterial(), COUNT);
-  const scene = new Scene().add(balls, new HemisphereLight(0xffffff, 0x101828, 3));
+  const cube = new BoxHelper(new Mesh(new BoxGeometry(2 * REACH, 2 * REACH, 2 * REACH)), 0x35506b);
+  const sun = new DirectionalLight(0xffffff, 2.5);
+  sun.position.set(1, 2, 3);
+  const scene = new Scene().add(balls, cube, sun, new HemisphereLight(0xffffff, 0x101828, 1.5));
   scene.background = new Color(0x020611);
   const camera = new PerspectiveCamera(45);
-  camera.position.set(3 * REACH, 1.6 * REACH, 2.2 * REACH);
+  camera.position.set(3.6 * REACH, 1.7 * REACH, 2.4 * REACH);
   new OrbitControls(camera, renderer.domElement);
 
   const resize = (): void => {
