@@ -1,12 +1,11 @@
 import { expect, test } from 'vitest';
-import { pixelsOf, useBrowser } from '../support/browser.ts';
+import { pixelsOf } from '../support/browser.ts';
 import { openWorld } from '../support/worlds.ts';
 import churn from '../threads/fixtures/churn.ts';
+import { SMALL, usePuppet } from './support.ts';
 
-const { open } = useBrowser();
-/** A small window spares the software rasteriser. */
-const openPuppet = (options = {}) =>
-  open('/tests/browser/fixtures/puppet.html', { viewport: { width: 160, height: 120 }, ...options });
+const open = usePuppet();
+const openPuppet = (options = {}) => open({ ...SMALL, ...options });
 const MOVER = { Transform: { x: 320, y: 240 }, Velocity: { x: 60 }, Sprite: { width: 200, tint: 0xff0000 } };
 const refusal = (code, message) => ({ code, message: expect.stringMatching(message) });
 
@@ -16,8 +15,7 @@ test('a game has the same hash in Chromium at 1, 2, 3 and 8 threads as in Node',
   const { page, errors } = await openPuppet();
   for (const threads of [1, 2, 3, 8]) {
     const result = await page.evaluate(async (threads) => {
-      const app = await playChurn({ capacity: 30_000, threads, paused: true });
-      app.pixi.stop();
+      const app = await playChurn({ capacity: 30_000, threads });
       app.debug = true;
       for (let i = 0; i < 3; i++) await app.step(10);
       const result = { hash: await app.hash(), threads: app.stats().threads };
@@ -63,6 +61,20 @@ test.each([true, false])(
     expect(errors).toEqual([]);
   },
 );
+
+test('the page gets the events of a tick that resets the world', async () => {
+  const { page } = await openPuppet();
+  const ticks = await page.evaluate(async () => {
+    const app = await start();
+    const ticks = [];
+    app.on(puppet.Ticked, ({ tick }) => ticks.push(tick));
+    await app.step(2);
+    order('reset');
+    await app.step(3);
+    return ticks;
+  });
+  expect(ticks).toEqual([0, 1, 2, 0, 1]);
+});
 
 test('without isolation it still draws, and starts no worker', async () => {
   const { page } = await openPuppet({ isolated: false });
@@ -136,8 +148,8 @@ test('reset starts over with new params or the last, and a refused call changes 
 });
 
 test.each([
-  ['throw', 'SYSTEM_FAILED', /"obey" threw: as ordered[^]*puppet\.ts/],
-  ['throwOnPool', 'SYSTEM_FAILED', /"misbehave" threw: on the pool[^]*puppet\.ts/],
+  ['throw', 'SYSTEM_FAILED', /"obey" threw: as ordered[^]*puppet-worker/],
+  ['throwOnPool', 'SYSTEM_FAILED', /"misbehave" threw: on the pool[^]*puppet-worker/],
   ['hang', 'TIMEOUT', /"obey"/],
   ['hangOnPool', 'TIMEOUT', /"misbehave"/],
   ['kill', 'TIMEOUT', /lead worker/],
@@ -176,7 +188,7 @@ test('play refuses what it cannot run by name, and leaves nothing behind', async
       [[{ copies: 11 }], { capacity: 10 }],
       [[], { worker: undefined }],
       [[], { worker: () => new Worker('/nowhere.js', { type: 'module' }) }],
-      [[], { worker: () => new Worker('./puppet-worker.ts', { type: 'module', name: '30' }) }],
+      [[], { worker: () => puppetWorker(30) }],
       [[], { view: { fit: 'fill' } }],
     ]) {
       await start(entities, options).catch(({ code, message }) => refusals.push({ code, message }));

@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
-import { isNear, pixelsOf, useBrowser } from '../support/browser.ts';
+import { isNear, pixelsOf } from '../support/browser.ts';
+import { usePuppet } from './support.ts';
 
-const { open } = useBrowser();
+const open = usePuppet();
 const [BLACK, RED, GREEN, BLUE, WHITE, YELLOW] = [0x000000, 0xff0000, 0x00ff00, 0x0000ff, 0xffffff, 0xffff00];
 const swatch = (i: number) => (i + 1) * 0x0c00;
 
@@ -10,7 +11,7 @@ const box = (left, top, right, bottom) => ({ left, top, right, bottom });
 
 /** Starts the puppet game, paused, with these entities. */
 async function show(entities, options = {}, pageOptions = {}) {
-  const { page, errors } = await open('/tests/browser/fixtures/puppet.html', pageOptions);
+  const { page, errors } = await open(pageOptions);
   await page.evaluate((given) => start(...given).then(({ pixi }) => pixi.stop()), [entities, options]);
   const look = async () => {
     // Drawing only when asked spares the software rasteriser. The lead answers in order, so it has caught up.
@@ -269,7 +270,7 @@ test('motion is interpolated, but not a spawn, a wrap or a teleport', async () =
 });
 
 test("it draws with the user's own Application, among pixi's objects and under its filters", async () => {
-  const { page, errors } = await open('/tests/browser/fixtures/puppet.html');
+  const { page, errors } = await open();
   await page.evaluate(async () => {
     const own = (window.own = new pixi.Application());
     await own.init({ width: 640, height: 480, background: 0x0000ff });

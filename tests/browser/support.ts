@@ -1,0 +1,50 @@
+// The puppet page for a test file. It is bundled once, since a worker that fetches each module starts far more slowly.
+import { mkdtemp, readFile, rm } from 'node:fs/promises';
+import { createServer } from 'node:http';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { build } from 'vite';
+import { afterAll, beforeAll } from 'vitest';
+import { NO_ISOLATION } from '../../scripts/dev-server.ts';
+import { sourceAliases } from '../../scripts/source-aliases.ts';
+import { useBrowser } from '../support/browser.ts';
+
+const ISOLATION = { 'Cross-Origin-Opener-Policy': 'same-origin', 'Cross-Origin-Embedder-Policy': 'require-corp' };
+const root = fileURLToPath(new URL('./fixtures', import.meta.url));
+
+/** A window that spares the software rasteriser. */
+export const SMALL = { viewport: { width: 160, height: 120 } };
+
+function bundle(outDir: string) {
+  return build({
+    root,
+    configFile: false,
+    logLevel: 'error',
+    resolve: { alias: sourceAliases('browser') },
+    worker: { format: 'es' },
+    build: { outDir, minify: false, reportCompressedSize: false, rolldownOptions: { input: join(root, 'puppet.html') } },
+  });
+}
+
+/** Returns a function that opens the page, with the options of `open`. */
+export function usePuppet() {
+  const { open } = useBrowser();
+  let folder: string;
+  const server = createServer(async ({ url, headers }, response) => {
+    const body = await readFile(join(folder, url)).catch(() => undefined);
+    const type = url.endsWith('.js') ? 'text/javascript' : 'text/html';
+    response.writeHead(body ? 200 : 404, { 'Content-Type': type, ...(headers[NO_ISOLATION] ? {} : ISOLATION) });
+    response.end(body);
+  });
+  beforeAll(async () => {
+    folder = await mkdtemp(join(tmpdir(), 'shoal-puppet-'));
+    await bundle(folder);
+    await new Promise((listening) => server.listen(0, '127.0.0.1', listening));
+  });
+  afterAll(async () => {
+    server.close().closeAllConnections();
+    await rm(folder, { recursive: true });
+  });
+  return (options = {}) => open(`http://127.0.0.1:${server.address().port}/puppet.html`, options);
+}
