@@ -27,7 +27,7 @@ function measure(bench: Recorder, entities: number, threads: number, frames: num
     bench.timing(`Shoal, packing on ${threads} workers`, samples.packing);
     bench.ratio('speed against ParticleContainer', peer, own, entities === HEADLINE ? { atLeast: 10 } : undefined);
     bench.note(`Chromium ${version} on ${renderer}. The rasteriser's time is not counted.`);
-    bench.note('The ParticleContainer uploads only positions; Shoal also uploads size, angle, colour and picture.');
+    bench.note('Neither uploads sizes or colours, which do not change here. Shoal also uploads angles and steps.');
   });
 }
 

@@ -3,26 +3,15 @@
 //
 // A playhead moves through the frames' numbers with the page's clock, and is held between the latest frame and the one
 // before. So it finds the lead's rhythm by itself, and the two threads need no common clock.
-import { BufferImageSource, Container, Graphics, type Application } from 'pixi.js';
-import { LAYER_BACK, LAYER_FRONT, LAYER_OVERLAY, LAYER_WORLD } from '../kernels/assembly/view/format.ts';
-import { RECORD_WORDS, RECORDS_PER_ROW, RUN_WORDS } from '../kernels/assembly/view/format.ts';
-import {
-  FrameBuffers,
-  GLIDE_MS,
-  LAST_SHOT,
-  NUMBER,
-  readShot,
-  RECORD_COUNT,
-  RUN_COUNT,
-  SHOT,
-} from '../view/frame-buffers.ts';
+import { Container, Graphics, type Application } from 'pixi.js';
+import { LAYER_BACK, LAYER_FRONT, LAYER_OVERLAY, LAYER_WORLD, RUN_WORDS } from '../kernels/assembly/view/format.ts';
+import { FrameBuffers, GLIDE_MS, LAST_SHOT, NUMBER, readShot, RUN_COUNT, SHOT } from '../view/frame-buffers.ts';
 import type { Viewing } from '../view/packer.ts';
 import { projectionOf, viewportOf, type Point2, type Shot, type ViewOptions } from '../view/projection.ts';
 import type { Cells } from './cells.ts';
 import type { Link } from './link.ts';
+import { RecordTextures } from './record-textures.ts';
 import { SpriteLayer } from './sprite-layer.ts';
-
-const TEXELS_PER_ROW = (RECORDS_PER_ROW * RECORD_WORDS) / 4;
 
 /** Containers for your own pixi objects, which are drawn over that layer's sprites. */
 export interface Layers {
@@ -46,7 +35,7 @@ export class Picture {
   private readonly view = new Container();
   private readonly bars = new Graphics();
   private readonly buffers: FrameBuffers;
-  private readonly records: BufferImageSource;
+  private readonly records: RecordTextures;
   private readonly sprites: SpriteLayer[];
   private playhead = 0;
   private updatedAt = 0;
@@ -61,8 +50,7 @@ export class Picture {
     private readonly options: ViewOptions,
   ) {
     this.buffers = new FrameBuffers(link.heap, 'page');
-    const resource = this.buffers.current.records.subarray(0, TEXELS_PER_ROW * 4);
-    this.records = new BufferImageSource({ resource, width: TEXELS_PER_ROW, height: 1, scaleMode: 'nearest' });
+    this.records = new RecordTextures(this.buffers.current);
     const { back, world, front } = this.layers;
     this.sprites = [back, world, front, world].map((layer) => {
       const sprites = new SpriteLayer(this.records, cells);
@@ -154,23 +142,11 @@ export class Picture {
     if (!this.needsUpload) return;
     this.needsUpload = false;
     const { header, runs } = this.buffers.current;
-    this.upload(header[RECORD_COUNT]);
+    this.records.upload(this.buffers.current);
     for (let at = 0; at < header[RUN_COUNT] * RUN_WORDS; at += RUN_WORDS) {
       this.sprites[runs[at]].addRun(runs.subarray(at, at + RUN_WORDS));
     }
     for (const layer of this.sprites) layer.endFrame();
-  }
-
-  /** The texture's resource stays the page's own frame, so pixi can upload it again after losing its context. */
-  private upload(count: number): void {
-    const { records: texture } = this;
-    const { records } = this.buffers.current;
-    const rows = Math.ceil(count / RECORDS_PER_ROW);
-    const rowWords = TEXELS_PER_ROW * 4;
-    const height = rows > texture.height ? Math.min(Math.ceil(rows * 1.5), records.length / rowWords) : texture.height;
-    texture.resource = records.subarray(0, height * rowWords);
-    if (height > texture.height) texture.resize(TEXELS_PER_ROW, height);
-    else if (count > 0) texture.update(0, rows * TEXELS_PER_ROW);
   }
 
   worldToScreen(point: Point2): Point2 {

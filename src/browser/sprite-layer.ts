@@ -1,7 +1,8 @@
 // One layer's sprites as pixi objects: a Mesh for each of its draw calls, which is nearly always one.
-import { Bounds, Container, Geometry, Mesh, Shader, UniformGroup, type TextureSource } from 'pixi.js';
+import { Bounds, Container, Geometry, Mesh, Shader, UniformGroup } from 'pixi.js';
 import { RUN_SOURCES, TEXTURE_SLOTS } from '../kernels/assembly/view/format.ts';
 import type { Cells } from './cells.ts';
+import type { RecordTextures } from './record-textures.ts';
 import { spriteProgram } from './sprite-program.ts';
 
 /** Vertices without attributes. Filters take its bounds, which are all that can be seen. */
@@ -35,7 +36,7 @@ export class SpriteLayer {
   private used = 0;
 
   constructor(
-    private readonly records: TextureSource,
+    private readonly records: RecordTextures,
     private readonly cells: Cells,
   ) {
     this.slotCount = Math.min(cells.sources.length, TEXTURE_SLOTS);
@@ -84,7 +85,8 @@ export class SpriteLayer {
     const resources = {
       layer: this.shared,
       run: { uFirst: { value: 0, type: 'i32' } },
-      uRecords: this.records,
+      uPoses: this.records.poses,
+      uLooks: this.records.looks,
       uCells: this.cells.table,
       ...Object.fromEntries(textures),
     };

@@ -20,7 +20,8 @@ uniform mat3 uWorldTransformMatrix;
 uniform mat3 uTransformMatrix;
 uniform vec4 uWorldColorAlpha;
 uniform vec4 uColor;
-uniform highp usampler2D uRecords;
+uniform highp usampler2D uPoses;
+uniform highp usampler2D uLooks;
 uniform highp sampler2D uCells;
 uniform int uFirst;
 uniform float uRewind;
@@ -35,18 +36,19 @@ void main() {
   int index = uFirst + gl_VertexID / 6;
   int vertex = gl_VertexID % 6;
   vec2 corner = vec2((0x16 >> vertex) & 1, (0x34 >> vertex) & 1);
-  ivec2 texel = ivec2(index % ${format.RECORDS_PER_ROW} * 2, index / ${format.RECORDS_PER_ROW});
-  vec4 box = uintBitsToFloat(texelFetch(uRecords, texel, 0));
-  uvec4 rest = texelFetch(uRecords, texel + ivec2(1, 0), 0);
-  int style = int(rest.w);
+  ivec2 texel = ivec2(index % ${format.RECORDS_PER_ROW}, index / ${format.RECORDS_PER_ROW});
+  uvec4 pose = texelFetch(uPoses, texel, 0);
+  uvec4 look = texelFetch(uLooks, texel, 0);
+  int style = int(look.w);
   int cell = style & ${format.CELL_MASK};
 
-  vec2 centre = box.xy - unpackHalf2x16(rest.x) * uRewind;
-  int turn = int((rest.y - (rest.y >> 16)) << 16) >> 16; // The short way.
-  float angle = (float(int(rest.y << 16) >> 16) - float(turn) * uRewind) * (PI / 32768.0);
+  vec2 centre = uintBitsToFloat(pose.xy) - unpackHalf2x16(pose.z) * uRewind;
+  int turn = int((pose.w - (pose.w >> 16)) << 16) >> 16; // The short way.
+  float angle = (float(int(pose.w << 16) >> 16) - float(turn) * uRewind) * (PI / 32768.0);
   float angleOfY = angle + float(style >> ${format.SKEW_SHIFT}) * (PI / 4096.0);
+  vec2 size = uintBitsToFloat(look.xy);
   // A plain shape that is smaller than a pixel would flicker.
-  vec2 size = cell < ${format.FIRST_PICTURE_CELL} ? max(abs(box.zw), uPixel) : box.zw;
+  if (cell < ${format.FIRST_PICTURE_CELL}) size = max(abs(size), uPixel);
   mat2 axes = mat2(size.x * vec2(cos(angle), sin(angle)), size.y * uDown * vec2(-sin(angleOfY), cos(angleOfY)));
 
   vec4 kept = vec4(0.0, 0.0, 1.0, 1.0);
@@ -72,7 +74,7 @@ void main() {
   }
   vPoint = (point + 0.5 - kept.xy) / kept.zw;
 
-  vec4 colour = vec4((rest.zzzz >> uvec4(16, 8, 0, 24)) & 255u) / 255.0;
+  vec4 colour = vec4((look.zzzz >> uvec4(16, 8, 0, 24)) & 255u) / 255.0;
   // With premultiplied colours, light that covers nothing is added.
   vColour = vec4(colour.rgb * colour.a, (style & ${format.ADDITIVE}) == 0 ? colour.a : 0.0) * uColor * uWorldColorAlpha;
   mat3 toClip = uProjectionMatrix * uWorldTransformMatrix * uTransformMatrix;

@@ -1,6 +1,6 @@
 // Three frames in the shared buffer: one that the lead writes, one that the page draws, and the latest finished one.
 // Each side swaps its own for that third with one atomic exchange, so neither waits and no frame is ever torn.
-import { RECORD_BYTES, RECORDS_PER_ROW, RUN_WORDS, TEXTURE_SLOTS } from '../kernels/assembly/view/format.ts';
+import { RECORDS_PER_ROW, RUN_WORDS, TEXEL_BYTES, TEXTURE_SLOTS } from '../kernels/assembly/view/format.ts';
 import type { Heap } from '../memory/heap.ts';
 import type { LayoutPlan } from '../memory/layout.ts';
 import type { Shot } from './projection.ts';
@@ -17,12 +17,15 @@ export const RECORD_COUNT = 2;
 export const RUN_COUNT = 3;
 export const SHOT = 4;
 export const LAST_SHOT = 7;
-const HEADER_LENGTH = 10;
+/** The number of the frame in which the looks last changed. */
+export const LOOKS_SINCE = 10;
+const HEADER_LENGTH = 11;
 
 export interface PackedFrame {
   readonly header: Float64Array;
-  /** Whole rows of the page's texture; see kernels/assembly/view/format.ts. */
-  readonly records: Uint32Array;
+  /** Whole rows of the page's textures; see kernels/assembly/view/format.ts. */
+  readonly poses: Uint32Array;
+  readonly looks: Uint32Array;
   readonly runs: Int32Array;
 }
 
@@ -40,10 +43,12 @@ export class FrameBuffers {
   private own: number;
 
   static reserve(plan: LayoutPlan, records: number): void {
+    const planeBytes = Math.ceil(records / RECORDS_PER_ROW) * RECORDS_PER_ROW * TEXEL_BYTES;
+    plan.constant('packing.looksOffset', planeBytes);
     plan.reserve('frames.third', 4);
     for (let i = 0; i < 3; i++) {
       plan.reserve(`frames.${i}.header`, HEADER_LENGTH * 8);
-      plan.reserve(`frames.${i}.records`, Math.ceil(records / RECORDS_PER_ROW) * RECORDS_PER_ROW * RECORD_BYTES);
+      plan.reserve(`frames.${i}.records`, 2 * planeBytes);
       // Every run but a layer's last has filled all its slots.
       plan.reserve(`frames.${i}.runs`, (Math.ceil(records / TEXTURE_SLOTS) + 4) * RUN_WORDS * 4);
     }
@@ -52,11 +57,15 @@ export class FrameBuffers {
   constructor(heap: Heap, side: 'lead' | 'page') {
     this.third = heap.view(Int32Array, 'frames.third');
     this.own = side === 'lead' ? 1 : 2;
-    this.frames = [0, 1, 2].map((i) => ({
-      header: heap.view(Float64Array, `frames.${i}.header`),
-      records: heap.view(Uint32Array, `frames.${i}.records`),
-      runs: heap.view(Int32Array, `frames.${i}.runs`),
-    }));
+    this.frames = [0, 1, 2].map((i) => {
+      const records = heap.view(Uint32Array, `frames.${i}.records`);
+      return {
+        header: heap.view(Float64Array, `frames.${i}.header`),
+        poses: records.subarray(0, records.length / 2),
+        looks: records.subarray(records.length / 2),
+        runs: heap.view(Int32Array, `frames.${i}.runs`),
+      };
+    });
   }
 
   /** The frame that belongs to this side. */

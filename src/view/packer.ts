@@ -14,7 +14,7 @@ import type { Bounds } from '../space/bounds.ts';
 import { Cameras } from './cameras.ts';
 import { Sprite } from './components.ts';
 import { FrameBuffers, GLIDE_MS, LAST_SHOT, NUMBER, RECORD_COUNT, RUN_COUNT, SHOT } from './frame-buffers.ts';
-import { writeShot, type PackedFrame } from './frame-buffers.ts';
+import { LOOKS_SINCE, writeShot, type PackedFrame } from './frame-buffers.ts';
 import { frameName } from './frames.ts';
 import { topmostRecord } from './picking.ts';
 import { homeShot, viewportOf, type Point2, type Shot, type Viewport } from './projection.ts';
@@ -46,6 +46,7 @@ export class Packer {
   private readonly jumped: Uint8Array;
   private readonly layerCounts: Int32Array;
   private readonly unknownFrame: Int32Array;
+  private readonly looksChanged: Int32Array;
   private frameNumber = 0;
   private lastShot: Shot | undefined;
   private latest: PackedFrame | undefined;
@@ -69,9 +70,10 @@ export class Packer {
       rows: rows * 4,
       layerCounts: 16,
       unknownFrame: 4,
+      looksChanged: 4,
       cellSources: (format.CELL_MASK + 1) * 4,
     };
-    if (!drawn) return [...Object.keys(regions), 'draft'].forEach((name) => plan.constant(`packing.${name}`, 0));
+    if (!drawn) return [...Object.keys(regions), 'draft', 'looksOffset'].forEach((name) => plan.constant(`packing.${name}`, 0));
     for (const [name, bytes] of Object.entries(regions)) plan.reserve(`packing.${name}`, bytes);
     plan.reservePerThread('packing.draft', format.DRAFT_COLUMNS * BLOCK_ROWS * 4);
     FrameBuffers.reserve(plan, capacity + Math.min(8 * capacity, MAX_OVERLAY));
@@ -89,6 +91,7 @@ export class Packer {
     this.jumped = heap.view(Uint8Array, 'space.jumped');
     this.layerCounts = heap.view(Int32Array, 'packing.layerCounts');
     this.unknownFrame = heap.view(Int32Array, 'packing.unknownFrame');
+    this.looksChanged = heap.view(Int32Array, 'packing.looksChanged');
     this.cameras = new Cameras(table, selector, this.jumped);
   }
 
@@ -122,7 +125,7 @@ export class Packer {
     this.jumped.fill(0, 0, table.rowCount);
     this.checkFrames();
     this.spriteCount = heap.kernels.joinPieces(items);
-    pool.runKernel('gatherRecords', items, this.sort(items), frame.records.byteOffset);
+    this.gather(frame, items);
     if (drawing && debug) this.addOverlay(frame, contactCount);
     this.listRuns(frame);
     this.latest = frame;
@@ -162,6 +165,16 @@ export class Packer {
     lens[format.LENS_ZOOM] = shot.zoom;
   }
 
+  /** Puts the sprites' records in the frame in order, and notes whether their looks are those of the previous one. */
+  private gather({ header, poses }: PackedFrame, items: number): void {
+    const { latest, looksChanged } = this;
+    // The overlay and the texture slots are written later, and are not compared.
+    const comparable = this.spriteCount === latest?.header[RECORD_COUNT] && !this.viewing.debug && this.texturesFit;
+    looksChanged[0] = Number(!comparable);
+    this.pool.runKernel('gatherRecords', items, this.sort(items), poses.byteOffset, latest?.poses.byteOffset);
+    header[LOOKS_SINCE] = looksChanged[0] ? this.frameNumber : latest!.header[LOOKS_SINCE];
+  }
+
   /** Returns how many passes it took: none if all sprites have one layer and `zIndex`. */
   private sort(items: number): number {
     const { kernels } = this.heap;
@@ -175,17 +188,17 @@ export class Packer {
     return passes;
   }
 
-  private addOverlay({ records }: PackedFrame, contactCount: number): void {
+  private addOverlay({ poses }: PackedFrame, contactCount: number): void {
     const { pool, layerCounts } = this;
-    const start = records.byteOffset + this.spriteCount * format.RECORD_BYTES;
-    const room = records.length / format.RECORD_WORDS - this.spriteCount;
+    const start = poses.byteOffset + this.spriteCount * format.TEXEL_BYTES;
+    const room = poses.length / format.TEXEL_WORDS - this.spriteCount;
     pool.runKernel('outlineChunk', this.selector.listChunks(COLLIDERS), this.table.rowCount, start, room);
     pool.runKernel('normalsChunk', Math.ceil(contactCount / CHUNK_ROWS), contactCount, start, room);
     layerCounts[LAYER_OVERLAY] = Math.min(layerCounts[LAYER_OVERLAY], room);
   }
 
   /** Cuts the records into draw calls: one for each layer, and more where its textures outnumber the slots. */
-  private listRuns({ header, records, runs }: PackedFrame): void {
+  private listRuns({ header, looks, runs }: PackedFrame): void {
     const counts = this.layerCounts;
     counts[LAYER_WORLD] = this.spriteCount - counts[LAYER_BACK] - counts[LAYER_FRONT];
     let [start, at] = [0, 0];
@@ -194,7 +207,7 @@ export class Packer {
         for (let slot = 0; slot < TEXTURE_SLOTS; slot++) runs[at + RUN_SOURCES + slot] = slot;
         const end = this.texturesFit
           ? layerEnd
-          : this.heap.kernels.fillRun(records.byteOffset, start, layerEnd, runs.byteOffset + at * 4);
+          : this.heap.kernels.fillRun(looks.byteOffset, start, layerEnd, runs.byteOffset + at * 4);
         runs.set([layer, start, end - start], at);
         start = end;
       }

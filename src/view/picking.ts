@@ -4,16 +4,18 @@ import { cos, sin } from '../math/trigonometry.ts';
 import { RUN_COUNT, type PackedFrame } from './frame-buffers.ts';
 import type { Point2 } from './projection.ts';
 
-const { RECORD_WORDS, RUN_WORDS, TILED_X, TILED_Y } = format;
+const { RUN_WORDS, TEXEL_WORDS, TILED_X, TILED_Y } = format;
 
-function covers(words: Uint32Array, floats: Float32Array, at: number, point: Point2): boolean {
-  const [dx, dy] = [point.x - floats[at], point.y - floats[at + 1]];
-  const [width, height] = [floats[at + 2], floats[at + 3]];
-  const style = words[at + format.STYLE_WORD];
+const floatsOf = (words: Uint32Array): Float32Array => new Float32Array(words.buffer, words.byteOffset, words.length);
+
+function covers(frame: PackedFrame, centres: Float32Array, sizes: Float32Array, at: number, point: Point2): boolean {
+  const [dx, dy] = [point.x - centres[at], point.y - centres[at + 1]];
+  const [width, height] = [sizes[at], sizes[at + 1]];
+  const style = frame.looks[at + format.STYLE_WORD];
   const reach = (Math.abs(width) + Math.abs(height)) / 2;
   if ((style & (TILED_X | TILED_Y)) === 0 && (Math.abs(dx) > reach || Math.abs(dy) > reach)) return false;
 
-  const angle = ((words[at + format.ANGLES_WORD] & 0xffff) / 32_768) * Math.PI;
+  const angle = ((frame.poses[at + format.ANGLES_WORD] & 0xffff) / 32_768) * Math.PI;
   const skew = ((style >> format.SKEW_SHIFT) / 4096) * Math.PI;
   // Where the point is in the picture, whose edges are at ±0.5.
   let u = (dx * cos(angle + skew) + dy * sin(angle + skew)) / (width * cos(skew));
@@ -25,14 +27,15 @@ function covers(words: Uint32Array, floats: Float32Array, at: number, point: Poi
 }
 
 /** The index of the last record that covers the point, or −1. */
-export function topmostRecord({ header, records, runs }: PackedFrame, inView: Point2, inWorld: Point2): number {
-  const floats = new Float32Array(records.buffer, records.byteOffset, records.length);
+export function topmostRecord(frame: PackedFrame, inView: Point2, inWorld: Point2): number {
+  const { header, runs } = frame;
+  const [centres, sizes] = [frame.poses, frame.looks].map(floatsOf);
   for (let run = header[RUN_COUNT] - 1; run >= 0; run--) {
     const [layer, start, count] = runs.subarray(run * RUN_WORDS);
     if (layer === format.LAYER_OVERLAY) continue;
     const point = layer === format.LAYER_WORLD ? inWorld : inView;
     for (let index = start + count - 1; index >= start; index--) {
-      if (covers(records, floats, index * RECORD_WORDS, point)) return index;
+      if (covers(frame, centres, sizes, index * TEXEL_WORDS, point)) return index;
     }
   }
   return -1;

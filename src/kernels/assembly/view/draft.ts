@@ -9,7 +9,7 @@ import { space } from '../space/move';
 import { atan2Four, cos, cosFour, sin, sinFour } from '../trigonometry';
 import { CELL_DISC, LAYER_BACK, LAYER_FRONT, LAYER_WORLD, PLAIN_SIZE, TILED_X, TILED_Y } from './format';
 import { LENS_CUT, LENS_DOWN, LENS_PAN_X, LENS_PAN_Y, LENS_VIEW_HEIGHT, LENS_VIEW_WIDTH } from './format';
-import { cellCount, firstCell, frameOf, sideOf } from './frame-table';
+import { cellCount, firstCell, frameOf, frameSide, sideOf } from './frame-table';
 import { lens, packing } from './shared';
 
 // The offsets of a draft's columns.
@@ -119,6 +119,26 @@ function draftPicture(row: i32): void {
   store<i32>(draft, firstCell(frame) + cell, STYLE);
 }
 
+/** Drafts four rows at once if they show one still picture at its own size, as a swarm's do, and says whether it did. */
+// @inline
+function draftTwins(row: i32, draft: usize): bool {
+  const id = getInt(Sprite.frame, row);
+  if (id == 0) return false;
+  const still = matchFour(getFour(entities.masks, row), has.Sprite, has.Animation);
+  const unsized = i32x4.eq(v128.or(getFour(Sprite.width, row), getFour(Sprite.height, row)), i32x4.splat(0));
+  if (!i32x4.all_true(v128.and(v128.and(still, unsized), i32x4.eq(getFour(Sprite.frame, row), i32x4.splat(id))))) {
+    return false;
+  }
+  const frame = frameOf(row);
+  if (frame == 0) return false;
+  v128.store(draft, f32x4.splat(frameSide(frame, true)), WIDTH);
+  v128.store(draft, f32x4.splat(frameSide(frame, false)), HEIGHT);
+  v128.store(draft, i32x4.splat(0), OFFSET_X);
+  v128.store(draft, i32x4.splat(0), OFFSET_Y);
+  v128.store(draft, i32x4.splat(firstCell(frame)), STYLE);
+  return true;
+}
+
 function draftShapes(block: i32): void {
   const zero = f32x4.splat(0);
   const plainSize = f32x4.splat(<f32>PLAIN_SIZE);
@@ -126,6 +146,7 @@ function draftShapes(block: i32): void {
   const sprite = i32x4.splat(has.Sprite);
   const collider = i32x4.splat(has.Collider);
   for (let row = block, draft = packing.draft; row < block + BLOCK_ROWS; row += 4, draft += 16) {
+    if (draftTwins(row, draft)) continue;
     const masks = getFour(entities.masks, row);
     const plain = i32x4.eq(getFour(Sprite.frame, row), zero);
     const ownWidth = getFour(Sprite.width, row);

@@ -1,18 +1,21 @@
 // What the packing kernels, the TypeScript around them and the shaders agree on. This file is valid in both languages.
 //
-// A sprite's record is eight words:
+// A sprite's record is two texels of four words. Its pose:
 //   0, 1  its centre, float32
-//   2, 3  its width and height, float32, negative when mirrored
-//   4     how far the centre has moved since the previous frame, two float16
-//   5     its angle, then its previous angle, in 65,536ths of a turn
-//   6     0xAARRGGBB
-//   7     its style: the cell to show, flags, a texture slot, and the skew of its y axis in 4,096ths of half a turn
-export const RECORD_WORDS = 8;
-export const RECORD_BYTES = 32;
-export const ANGLES_WORD = 5;
-export const STYLE_WORD = 7;
-/** Records in one row of the page's texture. */
-export const RECORDS_PER_ROW = 1024;
+//   2     how far the centre has moved since the previous frame, two float16
+//   3     its angle, then its previous angle, in 65,536ths of a turn
+// And its look:
+//   0, 1  its width and height, float32, negative when mirrored
+//   2     0xAARRGGBB
+//   3     its style: the cell to show, flags, a texture slot, and the skew of its y axis in 4,096ths of half a turn
+// A frame has all its poses and then all its looks, so that the page need not upload looks that have not changed.
+export const TEXEL_WORDS = 4;
+export const TEXEL_BYTES = 16;
+export const RECORD_BYTES = 2 * TEXEL_BYTES;
+export const ANGLES_WORD = 3;
+export const STYLE_WORD = 3;
+/** Records in one row of the page's textures. */
+export const RECORDS_PER_ROW = 2048;
 
 export const CELL_MASK = 0x1fff;
 export const ADDITIVE = 1 << 13;
@@ -37,7 +40,7 @@ export const LAYER_WORLD = 1;
 export const LAYER_FRONT = 2;
 export const LAYER_OVERLAY = 3;
 
-/** Textures in one draw call. WebGL2 promises 16, and the records and the cells take two. */
+/** Textures in one draw call. WebGL2 promises 16, and the poses, the looks and the cells take three. */
 export const TEXTURE_SLOTS = 12;
 /** A run is one draw call: its layer, its first record, how many it has, and the texture in each slot. */
 export const RUN_SOURCES = 3;

@@ -35,6 +35,11 @@ export function cellCount(frame: usize): i32 {
   return load<i32>(frame, CELL_COUNT);
 }
 
+// @inline
+export function frameSide(frame: usize, isWidth: bool): f32 {
+  return load<f32>(frame + (isWidth ? WIDTH : HEIGHT));
+}
+
 /** A sprite's width or height before scale: its own, or else the frame's in proportion to its other side. */
 // @inline
 export function sideOf(row: i32, frame: usize, isWidth: bool): f32 {
@@ -42,6 +47,6 @@ export function sideOf(row: i32, frame: usize, isWidth: bool): f32 {
   const other = getFloat(isWidth ? Sprite.height : Sprite.width, row);
   if (own != 0) return own;
   if (frame == 0) return other != 0 ? other : <f32>PLAIN_SIZE;
-  const side = load<f32>(frame + (isWidth ? WIDTH : HEIGHT));
-  return other == 0 ? side : (side * other) / load<f32>(frame + (isWidth ? HEIGHT : WIDTH));
+  const side = frameSide(frame, isWidth);
+  return other == 0 ? side : (side * other) / frameSide(frame, !isWidth);
 }

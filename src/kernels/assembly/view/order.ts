@@ -3,7 +3,7 @@
 import { ROW_MASK } from '../constants';
 import { at, getInt, setInt } from '../rows';
 import { CELL_MASK, DIGIT_BITS, FIRST_PICTURE_CELL, PIECE_BYTES, RECORD_BYTES } from './format';
-import { RUN_SOURCES, SLOT_SHIFT, STYLE_WORD, TEXTURE_SLOTS } from './format';
+import { RUN_SOURCES, SLOT_SHIFT, STYLE_WORD, TEXEL_BYTES, TEXTURE_SLOTS } from './format';
 import { packing } from './shared';
 
 const DIGITS = 1 << DIGIT_BITS;
@@ -46,7 +46,13 @@ function digitOf(key: u64, shift: i32): i32 {
   return (<i32>(key >> (<u64>shift))) & (DIGITS - 1);
 }
 
-export function describePiece(item: i32, start: i32, count: i32, anyKey: u64, everyKey: u64): void {
+export function describePiece(item: i32, start: i32, count: i32): void {
+  let anyKey: u64 = 0;
+  let everyKey: u64 = <u64>-1;
+  for (let next = keyAt(packing.keys, start), end = keyAt(next, count); next < end; next += 8) {
+    anyKey |= load<u64>(next);
+    everyKey &= load<u64>(next);
+  }
   const piece = pieceOf(item);
   store<i32>(piece, start, KEYS_START);
   store<i32>(piece, count, COUNT);
@@ -110,29 +116,44 @@ export function scatterDigits(item: i32, passes: i32, shift: i32): void {
   }
 }
 
-export function gatherRecords(item: i32, passes: i32, frame: usize): void {
-  const keys = keysOf(item, passes);
+/** `frame` and `latest` are where the poses start, in the frame to fill and in the one before it. */
+export function gatherRecords(item: i32, passes: i32, frame: usize, latest: usize): void {
   const first = load<i32>(pieceOf(item), PACKED_START);
-  let to = frame + <usize>first * RECORD_BYTES;
-  for (let i = 0, count = load<i32>(pieceOf(item), COUNT); i < count; i++, to += RECORD_BYTES) {
-    const row = load<i32>(keyAt(keys, i)) & ROW_MASK;
-    const from = packing.records + <usize>row * RECORD_BYTES;
-    v128.store(to, v128.load(from));
-    v128.store(to, v128.load(from, 16), 16);
-    setInt(packing.rows, first + i, row);
+  const looks = packing.looksOffset;
+  const records = packing.records;
+  const keys = keysOf(item, passes);
+  const keysEnd = keyAt(keys, load<i32>(pieceOf(item), COUNT));
+  const start = <usize>first * TEXEL_BYTES;
+  let rows = at(packing.rows, first);
+  let end = start;
+  for (let key = keys; key < keysEnd; key += 8, rows += 4, end += TEXEL_BYTES) {
+    const row = load<i32>(key) & ROW_MASK;
+    const from = records + <usize>row * RECORD_BYTES;
+    v128.store(frame + end, v128.load(from));
+    v128.store(frame + looks + end, v128.load(from, TEXEL_BYTES));
+    store<i32>(rows, row);
   }
+  if (atomic.load<i32>(packing.looksChanged) != 0) return;
+  if (differ(frame + looks + start, latest + looks + start, end - start)) atomic.store<i32>(packing.looksChanged, 1);
+}
+
+function differ(a: usize, b: usize, bytes: usize): bool {
+  for (let i: usize = 0; i < bytes; i += TEXEL_BYTES) {
+    if (v128.any_true(v128.xor(v128.load(a + i), v128.load(b + i)))) return true;
+  }
+  return false;
 }
 
 /**
  * For a game with more textures than slots: gives slots to the records from `start` on, notes the textures in `run`,
  * and returns the first record that finds no slot, or `end`.
  */
-export function fillRun(frame: usize, start: i32, end: i32, run: usize): i32 {
+export function fillRun(looks: usize, start: i32, end: i32, run: usize): i32 {
   const sources = at(run, RUN_SOURCES);
   let used = 0;
   let slot = 0;
   for (let index = start; index < end; index++) {
-    const style = at(frame + <usize>index * RECORD_BYTES, STYLE_WORD);
+    const style = at(looks + <usize>index * TEXEL_BYTES, STYLE_WORD);
     const cell = load<i32>(style) & CELL_MASK;
     if (cell < FIRST_PICTURE_CELL) continue;
     const source = getInt(packing.cellSources, cell);

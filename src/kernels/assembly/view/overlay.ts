@@ -6,7 +6,7 @@ import { readRow, shapeHalfX, shapeHalfY, shapeIsRound, shapeX, shapeY } from '.
 import { BLOCK_ROWS, CHUNK_ROWS, ROW_MASK } from '../constants';
 import { chunkEnd, chunkStart, entities, getFloat, getInt } from '../rows';
 import { atan2 } from '../trigonometry';
-import { CELL_BOX, CELL_BOX_OUTLINE, CELL_DISC_OUTLINE, LAYER_OVERLAY, RECORD_BYTES } from './format';
+import { CELL_BOX, CELL_BOX_OUTLINE, CELL_DISC_OUTLINE, LAYER_OVERLAY, RECORD_BYTES, TEXEL_BYTES } from './format';
 import { LENS_REACH_X, LENS_REACH_Y, LENS_X, LENS_Y, LENS_ZOOM } from './format';
 import { countIn, lens, packing } from './shared';
 
@@ -20,11 +20,15 @@ const NORMAL_WIDTH: f32 = 1.5;
 /** How many records wait in this thread's draft. */
 let waiting = 0;
 
-/** `room` is how many records fit at `records`. What does not fit is counted but not written. */
-function flush(records: usize, room: i32): void {
+/** `room` is how many records fit at `poses`. What does not fit is counted but not written. */
+function flush(poses: usize, room: i32): void {
   const first = countIn(LAYER_OVERLAY, waiting);
   const fitting = min(waiting, room - first);
-  if (fitting > 0) memory.copy(records + <usize>first * RECORD_BYTES, packing.draft, fitting * RECORD_BYTES);
+  for (let i = 0; i < fitting; i++) {
+    const pose = poses + <usize>(first + i) * TEXEL_BYTES;
+    v128.store(pose, v128.load(packing.draft + i * RECORD_BYTES));
+    v128.store(pose + packing.looksOffset, v128.load(packing.draft + i * RECORD_BYTES, TEXEL_BYTES));
+  }
   waiting = 0;
 }
 
@@ -33,8 +37,8 @@ function add(x: f32, y: f32, width: f32, height: f32, angle: f32, colour: i32, c
   if (abs(x - lens(LENS_X)) > lens(LENS_REACH_X) + reach || abs(y - lens(LENS_Y)) > lens(LENS_REACH_Y) + reach) return;
   const turns = (<i32>nearest(angle * <f32>(32768 / Math.PI))) & 0xffff;
   const record = packing.draft + waiting * RECORD_BYTES;
-  v128.store(record, f32x4(x, y, width, height));
-  v128.store(record, i32x4(0, turns | (turns << 16), colour, cell), 16);
+  v128.store(record, i32x4(reinterpret<i32>(x), reinterpret<i32>(y), 0, turns | (turns << 16)));
+  v128.store(record, i32x4(reinterpret<i32>(width), reinterpret<i32>(height), colour, cell), TEXEL_BYTES);
   waiting++;
 }
 
@@ -44,14 +48,14 @@ function readCollider(row: i32): bool {
   return (getInt(entities.masks, row) & needed) == needed && readRow(row);
 }
 
-export function outlineChunk(item: i32, rowCount: i32, records: usize, room: i32): void {
+export function outlineChunk(item: i32, rowCount: i32, poses: usize, room: i32): void {
   for (let row = chunkStart(item), end = chunkEnd(item, rowCount); row < end; row++) {
     if (!readCollider(row)) continue;
     const colour = getInt(entities.masks, row) & has.Static ? STATIC_COLOUR : MOVER_COLOUR;
     add(shapeX, shapeY, 2 * shapeHalfX, 2 * shapeHalfY, 0, colour, shapeIsRound ? CELL_DISC_OUTLINE : CELL_BOX_OUTLINE);
-    if (waiting == BLOCK_ROWS) flush(records, room);
+    if (waiting == BLOCK_ROWS) flush(poses, room);
   }
-  flush(records, room);
+  flush(poses, room);
 }
 
 // @inline
@@ -86,10 +90,10 @@ function addNormal(contact: i32): void {
 }
 
 /** A work item is `CHUNK_ROWS` contacts. */
-export function normalsChunk(item: i32, contactCount: i32, records: usize, room: i32): void {
+export function normalsChunk(item: i32, contactCount: i32, poses: usize, room: i32): void {
   for (let contact = item * CHUNK_ROWS, end = min(contact + CHUNK_ROWS, contactCount); contact < end; contact++) {
     addNormal(contact);
-    if (waiting == BLOCK_ROWS) flush(records, room);
+    if (waiting == BLOCK_ROWS) flush(poses, room);
   }
-  flush(records, room);
+  flush(poses, room);
 }

@@ -9,7 +9,7 @@ import { noteNonFinite } from '../space/non-finite';
 import { cosFour, sinFour } from '../trigonometry';
 import { ANGLE, HEIGHT, LAYER, OFFSET_X, OFFSET_Y, SCALE_X, SCALE_Y, SKEW, STYLE, WIDTH, X, Y } from './draft';
 import { downOf, draftOf, draftSprites } from './draft';
-import { ADDITIVE, LAYER_WORLD, RECORD_BYTES, SKEW_SHIFT, TILED_X, TILED_Y } from './format';
+import { ADDITIVE, LAYER_WORLD, RECORD_BYTES, SKEW_SHIFT, TEXEL_BYTES, TILED_X, TILED_Y } from './format';
 import { LENS_REACH_X, LENS_REACH_Y, LENS_X, LENS_Y } from './format';
 import { describePiece } from './order';
 import { countIn, lens, packing } from './shared';
@@ -156,18 +156,39 @@ function packFour(row: i32, drawn: v128, frameStamp: i32): i32 {
 
   const records = packing.records + <usize>row * RECORD_BYTES;
   const steps = v128.or(halves(stepX), i32x4.shl(halves(stepY), 16));
-  storeAcross(records, x, y, width, height);
-  storeAcross(records + 16, steps, v128.or(turns, i32x4.shl(lastTurns, 16)), colours(row, alpha), styles(row, draft));
+  storeAcross(records, x, y, steps, v128.or(turns, i32x4.shl(lastTurns, 16)));
+  storeAcross(records + TEXEL_BYTES, width, height, colours(row, alpha), styles(row, draft));
   return visible;
 }
 
-/** Orders as the layer, then `zIndex`, then the row do. */
+/** Four values of `zIndex` as unsigned integers in the same order. */
 // @inline
-function sortKey(row: i32, layer: i32): u64 {
+function depthsOf(row: i32): v128 {
   // Adding 0 makes −0 the same as 0. A negative float orders backwards, so all its bits are turned over.
-  const z = reinterpret<i32>(load<f32>(Sprite.zIndex + ((<usize>row) << 2)) + 0);
-  const order = <u32>(z ^ ((z >> 31) | (<i32>0x80000000)));
-  return ((((<u64>layer) << 32) | (<u64>order)) << ROW_BITS) | (<u64>row);
+  const z = f32x4.add(getFour(Sprite.zIndex, row), f32x4.splat(0));
+  return v128.xor(z, v128.or(i32x4.shr_s(z, 31), i32x4.splat(<i32>0x80000000)));
+}
+
+/** Appends the sort keys of the visible lanes, and returns their end. A key is a layer, a depth and a row, in that order. */
+// @inline
+function addKeys(row: i32, visible: i32, end: usize): usize {
+  const depths = depthsOf(row);
+  const layers = v128.load(draftOf(row), LAYER);
+  const low = v128.or(i32x4.shl(depths, ROW_BITS), i32x4.add(i32x4.splat(row), i32x4(0, 1, 2, 3)));
+  const high = v128.or(i32x4.shl(layers, ROW_BITS), i32x4.shr_u(depths, 32 - ROW_BITS));
+  const first = i32x4.shuffle(low, high, 0, 4, 1, 5);
+  const second = i32x4.shuffle(low, high, 2, 6, 3, 7);
+  const onScreen = visible & i32x4.bitmask(i32x4.ne(layers, i32x4.splat(LAYER_WORLD)));
+  for (let lanes = onScreen; lanes != 0; lanes &= lanes - 1) countIn(load<i32>(draftOf(row + ctz(lanes)), LAYER), 1);
+  // The key of a hidden lane is overwritten by the next, which costs less than a branch that cannot be foreseen.
+  v128.store64_lane(end, first, 0);
+  end += (visible & 1) << 3;
+  v128.store64_lane(end, first, 1);
+  end += (visible & 2) << 2;
+  v128.store64_lane(end, second, 0);
+  end += (visible & 4) << 1;
+  v128.store64_lane(end, second, 1);
+  return end + (visible & 8);
 }
 
 export function packChunk(item: i32, rowCount: i32, frameNumber: i32): void {
@@ -175,9 +196,8 @@ export function packChunk(item: i32, rowCount: i32, frameNumber: i32): void {
   const end = chunkEnd(item, rowCount);
   const sprite = i32x4.splat(has.Sprite);
   const placed = i32x4.splat(has.Transform | has.ScreenTransform);
-  let next = start;
-  let anyKey: u64 = 0;
-  let everyKey: u64 = <u64>-1;
+  const keys = packing.keys + ((<usize>start) << 3);
+  let keysEnd = keys;
   for (let block = start; block < end; block += BLOCK_ROWS) {
     if (!blockMayHave(block, has.Sprite)) continue;
     draftSprites(block);
@@ -188,18 +208,11 @@ export function packChunk(item: i32, rowCount: i32, frameNumber: i32): void {
         i32x4.eq(v128.and(masks, placed), i32x4.splat(0)),
       );
       if (!v128.any_true(drawn)) continue;
-      for (let lanes = packFour(row, drawn, frameNumber * STAMP_STEP); lanes != 0; lanes &= lanes - 1) {
-        const layer = load<i32>(draftOf(row + ctz(lanes)), LAYER);
-        const key = sortKey(row + ctz(lanes), layer);
-        store<u64>(packing.keys + ((<usize>next) << 3), key);
-        next++;
-        anyKey |= key;
-        everyKey &= key;
-        if (layer != LAYER_WORLD) countIn(layer, 1);
-      }
+      const visible = packFour(row, drawn, frameNumber * STAMP_STEP);
+      if (visible != 0) keysEnd = addKeys(row, visible, keysEnd);
     }
   }
-  describePiece(item, start, next - start, anyKey, everyKey);
+  describePiece(item, start, <i32>((keysEnd - keys) >> 3));
 }
 
 // @inline

@@ -19,6 +19,10 @@ export declare namespace packing {
   const histograms: usize;
   /** The row behind each record of the latest frame. */
   const rows: usize;
+  /** How far a frame's looks are from its poses. */
+  const looksOffset: usize;
+  /** 1 once any thread has found a look that is not as in the previous frame. */
+  const looksChanged: usize;
   /** How many records the back and the front layer have, and the overlay. */
   const layerCounts: usize;
   /** One more than a row whose frame the game does not list, or 0. */
