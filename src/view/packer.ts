@@ -73,7 +73,8 @@ export class Packer {
       looksChanged: 4,
       cellSources: (format.CELL_MASK + 1) * 4,
     };
-    if (!drawn) return [...Object.keys(regions), 'draft', 'looksOffset'].forEach((name) => plan.constant(`packing.${name}`, 0));
+    if (!drawn)
+      return [...Object.keys(regions), 'draft', 'looksOffset'].forEach((name) => plan.constant(`packing.${name}`, 0));
     for (const [name, bytes] of Object.entries(regions)) plan.reserve(`packing.${name}`, bytes);
     plan.reservePerThread('packing.draft', format.DRAFT_COLUMNS * BLOCK_ROWS * 4);
     FrameBuffers.reserve(plan, capacity + Math.min(8 * capacity, MAX_OVERLAY));

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { isNear, pixelsOf } from '../support/browser.ts';
-import { usePuppet } from './support.ts';
+import { SMALL, usePuppet } from './support.ts';
 
 const open = usePuppet();
 const [BLACK, RED, GREEN, BLUE, WHITE, YELLOW] = [0x000000, 0xff0000, 0x00ff00, 0x0000ff, 0xffffff, 0xffff00];
@@ -291,6 +291,9 @@ test("it draws with the user's own Application, among pixi's objects and under i
 test('drawing recovers from a lost WebGL context, even while paused', async () => {
   const { page, look, step } = await show([at(100, 100, { frame: 'quarters' })]);
   await look();
+  // The frame that is uploaded again is then not the one whose looks were uploaded.
+  await step(['move', 0, 100, 200]);
+  await look();
   await page.evaluate(async () => {
     const { canvas, renderer } = app.pixi;
     const extension = renderer.gl.getExtension('WEBGL_lose_context');
@@ -298,7 +301,7 @@ test('drawing recovers from a lost WebGL context, even while paused', async () =
     await Promise.all([next('webglcontextlost'), extension.loseContext()]);
     await Promise.all([next('webglcontextrestored'), extension.restoreContext()]);
   });
-  expect(quarters(await look(), 100, 100)).toEqual([RED, GREEN, BLUE, WHITE]);
+  expect(quarters(await look(), 100, 200)).toEqual([RED, GREEN, BLUE, WHITE]);
   await step(['move', 0, 300, 300]);
   expect(quarters(await look(), 300, 300)).toEqual([RED, GREEN, BLUE, WHITE]);
 });
@@ -318,6 +321,33 @@ test('thousands of sprites are packed on several threads, and none while drawing
   await page.evaluate(() => void (app.drawing = false));
   await step();
   expect((await look()).find(BLACK).count).toBe(640 * 480);
+});
+
+test('a camera that is a child follows its parent without tilting', async () => {
+  const { look, step } = await show([
+    { Transform: { x: 1000, y: 0, rotation: Math.PI / 2 } },
+    { parent: 0, Transform: { x: 100 }, Camera: {} },
+    at(1000, 100, { width: 60, height: 20, tint: RED }),
+  ]);
+  expect((await look()).find(RED)).toMatchObject(box(290, 230, 350, 250));
+  await step(['teleport', 0, 1100, 0]);
+  expect((await look()).find(RED)).toMatchObject(box(190, 230, 250, 250));
+});
+
+test('a sprite sheet supplies frames and animations by name', async () => {
+  const { page } = await open(SMALL);
+  await page.evaluate(async () => {
+    const cell = (x, y) => ({ frame: { x, y, w: 1, h: 1 } });
+    const frames = Object.fromEntries(Object.keys(textures).map((name) => [name, cell(2, 1)]));
+    const data = { frames: { ...frames, blue: cell(1, 2) }, animations: { blink: ['turned', 'blue', 'turned'] } };
+    const atlas = new pixi.Texture({ source: textures.quarters.source });
+    const sheet = new pixi.Spritesheet(atlas, { ...data, meta: { scale: 1 } });
+    await sheet.parse();
+    const blink = { Transform: { x: 400, y: 240 }, Sprite: { frame: 'blink' }, Animation: { cell: 1 } };
+    await start([{ Transform: { x: 200, y: 240 }, Sprite: { frame: 'quarters' } }, blink], { textures: sheet });
+  });
+  const pixels = await pixelsOf(page);
+  expect([pixels.at(50, 60), pixels.at(100, 60)]).toEqual([GREEN, BLUE]);
 });
 
 test('children are drawn through their whole matrix, and screen-space children from the same anchor', async () => {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import arena, { Score } from '../snapshot/fixtures/arena.ts';
+import game, { Score } from '../snapshot/fixtures/arena.ts';
 import { playArena as playHeadless } from '../snapshot/support.ts';
 import { openWorld } from '../support/worlds.ts';
 import { SMALL, usePuppet } from './support.ts';
@@ -24,7 +24,7 @@ test('a run that is played by keys and by the clock in a page replays headless t
     return { bytes: await app.recording(), hash: await app.hash() };
   });
 
-  const world = await openWorld(arena, { replay: bytes });
+  const world = await openWorld(game, { replay: bytes });
   world.step(world.replayTicksLeft);
   expect(world.hash()).toBe(hash);
   expect([world.resource(Score).fired, world.resource(Score).points]).toEqual([3, 21]);
@@ -32,7 +32,7 @@ test('a run that is played by keys and by the clock in a page replays headless t
 });
 
 test('a headless run replays in a page to the same hash, whatever keys are pressed there', async () => {
-  const world = await openWorld(arena, { record: true, seed: 4, params: { shots: 50 } });
+  const world = await openWorld(game, { record: true, seed: 4, params: { shots: 50 } });
   playHeadless(world, 60);
   const { page, errors } = await open(SMALL);
   await page.evaluate((replay) => playArena({ replay, threads: 2 }).then(() => app.step(10)), world.recording());
@@ -48,7 +48,7 @@ test('a headless run replays in a page to the same hash, whatever keys are press
 });
 
 test.each([true, false])('snapshots pass between a page and Node (isolated: %s)', async (isolated) => {
-  const world = await openWorld(arena, { params: { shots: 50 } });
+  const world = await openWorld(game, { params: { shots: 50 } });
   playHeadless(world, 30);
   const { page, errors } = await open({ ...SMALL, isolated });
   const seen = await page.evaluate(async (bytes) => {

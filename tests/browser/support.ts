@@ -23,7 +23,12 @@ function bundle(outDir: string) {
     logLevel: 'error',
     resolve: { alias: sourceAliases('browser') },
     worker: { format: 'es' },
-    build: { outDir, minify: false, reportCompressedSize: false, rolldownOptions: { input: join(root, 'puppet.html') } },
+    build: {
+      outDir,
+      minify: false,
+      reportCompressedSize: false,
+      rolldownOptions: { input: join(root, 'puppet.html') },
+    },
   });
 }
 
