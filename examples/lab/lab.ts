@@ -2,21 +2,26 @@
 // a world is a task: it cancels the task before it, and waits for that to clear the stage.
 import type { App } from 'shoal-engine/browser';
 import { toChromeTrace } from 'shoal-engine/profiler';
-import { scenes } from '../scenes/index.ts';
+import { scenes, type SceneName } from '../scenes/index.ts';
 import { addControls, type Actions, type ControlState } from './controls.ts';
 import { download } from './exports.ts';
 import { History } from './history.ts';
 import { openLimitPanel, threadsOf } from './limit-panel.ts';
+import { describeMachine, machineOf } from './machine.ts';
 import { Monitor } from './monitor.ts';
 import { addNavigation, showAll } from './navigation.ts';
 import { clearTiles, find, showProblems, showStatus, write } from './page.ts';
-import { machineOf, resultsAsCsv, resultsAsJson, type Results } from './results.ts';
+import { resultsAsCsv, resultsAsJson, type Results } from './results.ts';
 import { applyView, probe, startScene } from './run.ts';
 import { nextCount, threadCountsUpTo, type Probe } from './search.ts';
 import { formatCount, queryOf, readSettings, type Settings } from './settings.ts';
 
-const NOT_ISOLATED =
-  'This page is not cross-origin isolated, so it has one thread. Its host must send the COOP and COEP headers.';
+/** For the scenes whose picture could mislead. */
+const REMARKS: Partial<Record<SceneName, string>> = {
+  islands: 'The view opens on one of them.',
+  flock: 'They make no contacts.',
+  volume: 'It is seen along z, so most shapes that seem to touch do not.',
+};
 
 export class Lab implements Actions {
   private mode: ControlState['mode'] = 'starting';
@@ -183,22 +188,11 @@ export class Lab implements Actions {
 
   private show(mode = this.mode): void {
     const { settings } = this;
-    const { cores, isolated, renderer } = this.results.machine;
     this.mode = mode;
     this.showControls({ settings, mode });
-    write('#about', scenes[settings.scene].description);
-    write(
-      '#hint',
-      settings.draw ? 'Drag to pan, scroll to zoom. Warmer colours have more contacts.' : 'Drawing is off.',
-    );
-    const caveat = !isolated
-      ? NOT_ISOLATED
-      : settings.threads > cores
-        ? 'That is fewer than the threads, which slows them.'
-        : '';
-    write(
-      '#machine',
-      `This machine has ${cores} logical ${cores === 1 ? 'core' : 'cores'}. ${caveat}\n\nRenderer: ${renderer}`,
-    );
+    write('#about', `${scenes[settings.scene].description} ${REMARKS[settings.scene] ?? ''}`);
+    write('#hint span', settings.draw ? 'Drag to pan. Scroll or pinch to zoom.' : 'Drawing is off.');
+    find('#key').hidden = !settings.draw;
+    write('#machine', describeMachine(this.results.machine, settings));
   }
 }

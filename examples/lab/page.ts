@@ -1,5 +1,6 @@
 // The lab's page: its fixed markup, and the places where the other files write. They write text, never markup.
 import 'uplot/dist/uPlot.min.css';
+import { TINTS } from './game.ts';
 import './lab.css';
 
 const tile = (id: string, label: string): string => `<div><dt>${label}</dt><dd id="${id}">–</dd></div>`;
@@ -9,10 +10,13 @@ document.body.insertAdjacentHTML(
   'beforeend',
   `<div id="lab">
     <header>
-      <h1><a href="./" title="Play the shooter">Shoal</a> lab</h1>
+      <div id="title">
+        <h1><b>Shoal</b> lab</h1>
+        <nav><a href="./">Shooter</a> <a href="./examples/">Examples</a></nav>
+      </div>
       <dl>
         ${tile('entities', 'entities')}${tile('contacts', 'contacts')}${tile('threads', 'threads')}
-        ${tile('tick-ms', 'per tick')}${tile('rate', 'ticks a second')}${tile('tick', 'tick')}
+        ${tile('tick-ms', 'per tick')}${tile('rate', 'ticks/s')}${tile('tick', 'tick')}
         ${tile('memory', 'world buffer')}
       </dl>
       <p id="status" role="status"></p>
@@ -24,7 +28,7 @@ document.body.insertAdjacentHTML(
     </aside>
     <main>
       <div id="stage"></div>
-      <p id="hint"></p>
+      <p id="hint"><span></span><span id="key">contacts</span></p>
       <div id="message" hidden><p role="alert"></p><button aria-label="Dismiss">×</button></div>
       <section id="limit" hidden>
         <h2>The most entities at 60 ticks a second <button aria-label="Close">×</button></h2>
@@ -69,4 +73,9 @@ export function formatMs(ms: number): string {
   return `${ms.toFixed(ms < 10 ? 2 : ms < 100 ? 1 : 0)} ms`;
 }
 
+TINTS.forEach((tint, contacts) => {
+  const swatch = find('#key').appendChild(document.createElement('i'));
+  swatch.textContent = contacts < TINTS.length - 1 ? `${contacts}` : `${contacts}+`;
+  swatch.style.background = `#${tint.toString(16).padStart(6, '0')}`;
+});
 find('#message button').onclick = () => showProblems([]);

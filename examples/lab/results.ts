@@ -1,18 +1,11 @@
 // What the lab has measured, as the files that it exports.
-import type { App } from 'shoal-engine/browser';
 import { toCsv } from './exports.ts';
 import type { History, Measure } from './history.ts';
+import type { Machine } from './machine.ts';
 import { limitOf, nextCount, type Probe } from './search.ts';
 import type { Settings } from './settings.ts';
 
 const MEASURES: Measure[] = ['tickMs', 'packMs', 'mainThreadMs', 'frameMs', 'contacts'];
-
-export interface Machine {
-  cores: number;
-  isolated: boolean;
-  renderer: string;
-  userAgent: string;
-}
 
 /** A search for the limit, with the settings under which it ran. */
 export interface Search {
@@ -25,14 +18,6 @@ export interface Results {
   settings: Settings;
   history: History;
   search?: Search;
-}
-
-export function machineOf(app: App | undefined): Machine {
-  const gl = app?.pixi.canvas.getContext('webgl2');
-  const info = gl?.getExtension('WEBGL_debug_renderer_info');
-  const renderer = gl ? String(gl.getParameter(info?.UNMASKED_RENDERER_WEBGL ?? gl.RENDERER)) : 'unknown';
-  const { hardwareConcurrency: cores, userAgent } = navigator;
-  return { cores, isolated: crossOriginIsolated, renderer, userAgent };
 }
 
 /** Only the thread counts whose search came to an end have a limit. */

@@ -1,6 +1,7 @@
 // Starts a scene on the stage, to watch or to time.
 import { ShoalError, Worker } from 'shoal-engine';
 import { play, type App } from 'shoal-engine/browser';
+import { squareFor } from '../scenes/scene.ts';
 import { labGame } from './game.ts';
 import { spreadOf } from './history.ts';
 import { showAll } from './navigation.ts';
@@ -9,6 +10,7 @@ import type { Probe } from './search.ts';
 import type { Settings } from './settings.ts';
 
 const BACKGROUND = 0x020611;
+const ISLANDS = 16;
 const WARM_UP = { ms: 350, ticks: 4 };
 const TIMED = { ms: 500, ticks: 9 };
 
@@ -28,7 +30,8 @@ export async function startScene(settings: Settings): Promise<App> {
   const app = await play(game, { ...limits, threads, seed, worker, parent: find('#stage'), paused: true });
   app.pixi.renderer.background.color = BACKGROUND;
   applyView(app, settings);
-  showAll(app);
+  // From afar, the islands are sixteen dots.
+  showAll(app, scene === 'islands' ? squareFor(entities / ISLANDS) : undefined);
   return app;
 }
 

@@ -47,6 +47,8 @@ export interface Profiler {
 
 interface Profiled {
   profile(): Promise<TickProfile>;
+  /** @internal */
+  readonly cleanUps?: (() => void)[];
 }
 
 function saveTrace(profile: TickProfile): void {
@@ -116,6 +118,7 @@ export function addProfiler(app: Profiled, options: ProfilerOptions = {}): Profi
   const panel = new Panel();
   panel.host.classList.toggle('floating', !parent);
   (parent ?? document.body).append(panel.host);
+  app.cleanUps?.push(() => panel.dispose());
   void panel.watch(app);
   return panel;
 }

@@ -123,6 +123,20 @@ test('while paused it pans, zooms about the pointer, and shows the colliders', a
   await expect.poll(background, { timeout: 60_000 }).toBeLessThan(plain);
 });
 
+test('on a phone the whole scene stays in view, nothing overflows, and the links lead out', async () => {
+  const { page } = await openLab('scene=swarm&entities=400&threads=1');
+  await pause(page);
+  await page.setViewportSize({ width: 360, height: 700 });
+  // The world is 320 units square.
+  const corners = () => page.evaluate(() => [0, 320].map((at) => window.app.worldToScreen(at, at).x));
+  await expect.poll(corners, { timeout: 60_000 }).toEqual([expect.closeTo(8, -1), expect.closeTo(352, -1)]);
+  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
+
+  expect(await page.getByRole('link', { name: 'Shooter' }).evaluate((link) => link.href)).toBe(`${browser.origin()}/`);
+  await page.getByRole('link', { name: 'Examples' }).click();
+  await page.getByRole('heading', { name: 'Shoal examples' }).waitFor();
+});
+
 test('a bad value gets a message, as text, and the lab carries on', async () => {
   const { page } = await openLab(`scene=${encodeURIComponent('<b id=bold>x</b>')}&entities=500&threads=1`);
   expect(await alertOf(page)).toMatch(/"scene" must be one of swarm, .* not "<b id=bold>x<\/b>"/);
