@@ -1,7 +1,6 @@
 // The parts of docs/performance.md that come from a run. Each lies between two comments that name it.
 import { describeHardware, figureCells, formatNumber, nameOf, targetRows } from '../harness/format.ts';
 import { TIMING_HEADINGS, timingCells } from '../harness/format.ts';
-import { fastest } from '../harness/recorder.ts';
 import type { Report, TrialReport } from '../harness/report.ts';
 
 function table(headings: string[], rows: string[][]): string {
@@ -12,13 +11,12 @@ function table(headings: string[], rows: string[][]): string {
 }
 
 function peerWins(trials: TrialReport[]): string {
-  const rows = trials.flatMap((trial) => {
-    const [own, peers] = [false, true].map((peer) => trial.timings.filter((timing) => timing.peer === peer));
-    if (own.length === 0 || peers.length === 0) return [];
-    const lead = fastest(own).median / fastest(peers).median;
-    return lead > 1 ? [[nameOf(trial), fastest(peers).name, `${formatNumber(lead)}×`]] : [];
-  });
-  return table(['Trial', 'Peer', 'Faster by'], rows) || 'In this run no peer was faster than Shoal in any trial.';
+  const rows = trials.flatMap((trial) =>
+    trial.figures
+      .flatMap(({ versus }) => (versus && versus.peerLead > 1 ? [versus] : []))
+      .map(({ own, peer, peerLead }) => [nameOf(trial), peer, own, `${formatNumber(peerLead)}×`]),
+  );
+  return table(['Trial', 'Faster', 'Than', 'By'], rows) || 'In this run no peer was faster than Shoal in any trial.';
 }
 
 function details(trial: TrialReport): string {

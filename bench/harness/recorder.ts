@@ -100,6 +100,9 @@ export class Recorder {
   /** Reports one median divided by another. */
   ratio(name: string, numerator: Timing, denominator: Timing, target?: Target): void {
     this.figure(name, numerator.median / denominator.median, '×', target);
+    if (numerator.peer === denominator.peer) return;
+    const [peer, own] = numerator.peer ? [numerator, denominator] : [denominator, numerator];
+    this.figures.at(-1)!.versus = { own: own.name, peer: peer.name, peerLead: own.median / peer.median };
   }
 
   figure(name: string, value: number, unit: string, target?: Target): void {

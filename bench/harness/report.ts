@@ -19,6 +19,8 @@ export interface Figure {
   unit: string;
   target?: Target;
   met?: boolean;
+  /** For a ratio between Shoal and a peer: their timings' names, and how many times faster the peer was. */
+  versus?: { own: string; peer: string; peerLead: number };
 }
 
 export interface TrialReport {

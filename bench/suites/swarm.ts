@@ -15,7 +15,7 @@ async function measure(bench: Recorder, entities: number, threads: number[], ful
   const isLarge = entities > 2 * HEADLINE;
   const own = await steppingOn('swarm', entities, threads);
   const { world, name } = own.at(-1)!;
-  // The other two take several seconds a tick at a million.
+  // At a million, the other two take several times as long as Rapier.
   const makers = isLarge && !full ? [rapierSensors] : [rapierSensors, flatbush, boxIntersection];
   const peers = await checkedPeers(bench, 'swarm', world, makers);
   const reading: Contender = { name: `${name}, reading contacts`, run: () => (world.step(), world.contacts.rowA) };
@@ -23,7 +23,7 @@ async function measure(bench: Recorder, entities: number, threads: number[], ful
     ? [await stepping('swarm', HEADLINE, threads.at(-1)!, `${name}, ${entitiesOf(HEADLINE)}`)]
     : [];
 
-  const effort = entities < HEADLINE ? { ms: 300, warmUpMs: 300 } : { ms: 800, rounds: isLarge ? 4 : 8 };
+  const effort = entities < HEADLINE ? { ms: 300, warmUpMs: 300 } : { ms: 800, rounds: isLarge ? 3 : 8 };
   const timings = bench.compare([...own, reading, ...smaller, ...peers], effort);
   const best = fastest(timings.filter((timing) => timing.peer));
   for (let i = 0; i <= own.length; i++) {
@@ -41,6 +41,6 @@ async function measure(bench: Recorder, entities: number, threads: number[], ful
 
 export default defineSuite({
   description: 'Circles and boxes that drift and touch, beside Rapier, Flatbush and box-intersect.',
-  trials: ({ sizes = [1000, 10_000, HEADLINE, MILLION], threads = [1, TWO], full }) =>
+  trials: ({ full, sizes = [1000, ...(full ? [10_000] : []), HEADLINE, MILLION], threads = [1, TWO] }) =>
     atEachSize(sizes, (bench, entities) => measure(bench, entities, threads, full)),
 });

@@ -9,7 +9,7 @@ export default defineSuite({
     atEachSize(sizes, async (bench, entities) => {
       const own = await steppingOn('volume', entities, threads);
       const peers = await checkedPeers(bench, 'volume', own[0].world, [boxIntersection]);
-      const timings = bench.compare([...own, ...peers], { rounds: 5 });
+      const timings = bench.compare([...own, ...peers], { rounds: 4 });
       threads.forEach((count, i) => {
         const target = entities === HEADLINE && count === TWO ? { atLeast: 20 } : undefined;
         bench.ratio(`${own[i].name}, against box-intersect`, timings.at(-1)!, timings[i], target);

@@ -75,6 +75,17 @@ test('a ratio of medians is marked against its target', () => {
   expect(bench.figures.map((figure) => figure.met)).toEqual([true, false, true, false]);
 });
 
+test('the page lists the comparisons that a peer wins, whichever way their ratio was taken', () => {
+  const bench = recorder();
+  const [slow, peer, quick] = [bench.timing('slow', [6]), bench.timing('rival', [2], true), bench.timing('quick', [1])];
+  bench.ratio('a', slow, peer);
+  bench.ratio('b', peer, quick);
+  bench.ratio('c', slow, quick);
+  const report = { date: '', hardware: { cores: 1 }, trials: [{ suite: 's', title: 't', ...bench }] };
+  const page = fillSections(readFileSync('docs/performance.md', 'utf8'), report);
+  expect(page.match(/^\| s: t \|.*/gm)).toEqual(['| s: t | rival | slow | 3× |']);
+});
+
 test('a peer that misses a pair, or invents one, fails the check', async () => {
   const bodies = new Bodies(await createScene('swarm', 500), scenes.swarm.build(500).game);
   const peer = flatbush(bodies);
