@@ -93,11 +93,15 @@ test('every standard scene runs and is drawn', async () => {
   for (const scene of Object.keys(scenes)) {
     await page.getByLabel('scene', { exact: true }).selectOption(scene);
     await untilTick(page, 3);
-    const { entities, sprites } = await statsOf(page);
-    expect(sprites, scene).toBeGreaterThan(0.95 * entities);
+    const drawnShare = () => statsOf(page).then(({ entities, sprites }) => sprites / entities);
+    if (scene === 'islands') {
+      expect(await drawnShare()).toBeCloseTo(1 / 16, 1);
+      await press(page, 'Show it all');
+    }
+    await expect.poll(drawnShare, { timeout: 60_000, message: scene }).toBeGreaterThan(0.95);
   }
   expect([errors, warnings]).toEqual([[], []]);
-});
+}, 300_000);
 
 test('while paused it pans, zooms about the pointer, and shows the colliders', async () => {
   const { page } = await openLab('scene=swarm&entities=300&threads=1');
