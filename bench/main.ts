@@ -5,7 +5,7 @@ import os from 'node:os';
 import { dirname, resolve } from 'node:path';
 import { listTrials, type Listing } from './harness/catalogue.ts';
 import { compile } from './harness/compile.ts';
-import { parseFlags, USAGE, UsageError } from './harness/flags.ts';
+import { commandOf, parseFlags, USAGE, UsageError } from './harness/flags.ts';
 import { aligned, counted, describeHardware, formatTrial, nameOf, targetRows } from './harness/format.ts';
 import type { Hardware, Report } from './harness/report.ts';
 import { runTrial } from './harness/run-trial.ts';
@@ -64,7 +64,7 @@ async function main(args: string[]): Promise<void> {
   const report: Report = {
     version: 1,
     date: new Date().toISOString(),
-    command: ['npm run bench', ...(args.length > 0 ? ['--', ...args] : [])].join(' '),
+    command: commandOf(filters, options),
     hardware: hardware(),
     trials: [],
   };

@@ -29,10 +29,20 @@ function details(trial: TrialReport): string {
   ].join('\n\n');
 }
 
+/** Each trial once, as the last report that has it found it. */
+export function latestTrials(reports: Report[]): TrialReport[] {
+  return [...new Map(reports.flatMap(({ trials }) => trials).map((trial) => [nameOf(trial), trial])).values()];
+}
+
+function describeRun({ command, date, hardware }: Report): string {
+  return `Measured on ${date.slice(0, 10)} with \`${command}\`: ${describeHardware(hardware)}.`;
+}
+
 /** The page with its generated sections replaced. */
-export function fillSections(page: string, { trials, command, date, hardware }: Report): string {
+export function fillSections(page: string, reports: Report[]): string {
+  const trials = latestTrials(reports);
   const sections = {
-    run: `Measured on ${date.slice(0, 10)} with \`${command}\`: ${describeHardware(hardware)}.`,
+    run: reports.map(describeRun).join('\n\n'),
     targets: table(['', 'Measured', 'Target', ''], targetRows(trials)),
     peers: peerWins(trials),
     trials: trials.map(details).join('\n\n'),

@@ -56,3 +56,14 @@ export function parseFlags(args: string[]): Flags {
   const options = { sizes: counts('sizes', sizes, 100, 2_000_000), threads: counts('threads', threads, 1, 64), full };
   return { filters: parsed.positionals, options, json, list, help };
 }
+
+/** A command line that runs the same trials. */
+export function commandOf(filters: string[], { sizes, threads, full }: RunOptions): string {
+  const words = [
+    ...filters.map((filter) => (/^\w+$/.test(filter) ? filter : JSON.stringify(filter))),
+    ...(sizes ? ['--sizes', sizes.join()] : []),
+    ...(threads ? ['--threads', threads.join()] : []),
+    ...(full ? ['--full'] : []),
+  ];
+  return words.length > 0 ? `npm run bench -- ${words.join(' ')}` : 'npm run bench';
+}

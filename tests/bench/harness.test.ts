@@ -50,10 +50,13 @@ test('a run checks its peers, shows progress and ratios, and writes JSON from wh
   const peers = report.trials[0].timings.filter((timing) => timing.peer).map((timing) => timing.name);
   expect(peers).toEqual(['Rapier', 'Flatbush', 'box-intersect']);
 
-  const page = fillSections(readFileSync('docs/performance.md', 'utf8'), report);
+  const page = fillSections(readFileSync('docs/performance.md', 'utf8'), [report]);
   expect(page.match(/^### \w+: .*/gm)).toEqual(['### swarm: 1,000 entities']);
   expect(page).toContain(report.hardware.cpu);
-  expect(fillSections(page, report)).toBe(page);
+  expect(page).toContain('`npm run bench -- swarm --sizes 1000`');
+  expect(fillSections(page, [report])).toBe(page);
+  const again = { ...report, trials: [{ ...report.trials[0], notes: ['Run again.'] }] };
+  expect(fillSections(page, [report, again]).match(/^### \w+: |Run again/gm)).toEqual(['### swarm: ', 'Run again']);
   expect(drawChart(report.trials).match(/<polyline points="[\d.]+,[\d.]+"/g)).toHaveLength(5);
 });
 
@@ -82,7 +85,7 @@ test('the page lists the comparisons that a peer wins, whichever way their ratio
   bench.ratio('b', peer, quick);
   bench.ratio('c', slow, quick);
   const report = { date: '', hardware: { cores: 1 }, trials: [{ suite: 's', title: 't', ...bench }] };
-  const page = fillSections(readFileSync('docs/performance.md', 'utf8'), report);
+  const page = fillSections(readFileSync('docs/performance.md', 'utf8'), [report]);
   expect(page.match(/^\| s: t \|.*/gm)).toEqual(['| s: t | rival | slow | 3× |']);
 });
 
