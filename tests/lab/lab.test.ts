@@ -174,7 +174,7 @@ test('a count that the device cannot afford gets a message, and a smaller one th
 });
 
 test('it says when the simulation falls behind real time', async () => {
-  const { page } = await openLab('scene=flock&entities=400k&threads=1&draw=off');
+  const { page } = await openLab('scene=flock&entities=200k&threads=1&draw=off');
   await page.locator('#status', { hasText: /Behind real time: \d+% speed/ }).waitFor();
 });
 
