@@ -85,7 +85,6 @@ test('200 cycles of play and dispose leak nothing', { timeout: 900_000 }, async 
   };
   const early = await measureAfter(40);
   const late = await measureAfter(160);
-  console.log(early, late);
   expect(late.counts).toEqual(early.counts);
   expect(late.counts.survivors).toEqual([]);
   // Compiled code and the test's own records grow a little. An app that stayed would be hundreds of kilobytes.

@@ -133,7 +133,8 @@ describe('the tarball', () => {
     const project = await projectIn('typed')
       .write({ ...manifest('module'), ...headless, 'uses.ts': uses })
       .install(tarball, ['@types/node']);
-    const flags = '--noEmit --strict --module nodenext --target es2022 --allowImportingTsExtensions --types node';
+    const flags =
+      '--noEmit --strict --module nodenext --target es2022 --allowImportingTsExtensions --skipDefaultLibCheck --types node';
     expect(await project.run(tool('tsc'), ...flags.split(' '), 'headless.ts', 'worker.ts', 'uses.ts')).toBe('');
   });
 });

@@ -17,7 +17,9 @@ const WITHOUT = {
     WebAssembly.compile = () => Promise.reject(new WebAssembly.CompileError('invalid opcode 0xfd'));`,
 };
 
-const { open } = useBrowser();
+const browser = useBrowser();
+/** Software WebGL is slow, so the window is small. */
+const open = (address, options = {}) => browser.open(address, { viewport: { width: 480, height: 320 }, ...options });
 const site = scratchFolder();
 beforeAll(() => run(repository, 'npm', 'run', 'build', '--', '--outDir', site).then(() => {}));
 afterAll(() => rmSync(site, { recursive: true, force: true }));
