@@ -1,4 +1,4 @@
-// Plays the shooter through `world.input` alone. It reads the world as a player reads the screen, tries each of nine
+// Plays the shooter through input alone. It reads the world as a player reads the screen, tries each of nine
 // directions a moment ahead, and takes the one that keeps clear of harm and lines up a target.
 import { Collider, Transform, Velocity, type Entity, type World } from 'shoal-engine';
 import { Health } from '../../examples/shooter/rules/combat.ts';
@@ -23,7 +23,7 @@ function sightings(world: World) {
   });
 }
 
-export function playTick(world: World, pilot: Entity) {
+export function chooseInput(world: World, pilot: Entity) {
   const me = world.get(pilot, Transform);
   const seen = sightings(world);
   const ahead = seen.filter(({ x, wanted }) => wanted > 0 && x > me.x && x < 1900);
@@ -46,5 +46,8 @@ export function playTick(world: World, pilot: Entity) {
   );
   const [moveX, moveY] = DIRECTIONS[costs.indexOf(Math.min(...costs))];
   const buttons = world.button('fire') | (risk(moveX, moveY) > 90 ? world.button('pulse') : 0);
-  return world.input(pilot, { sequenceId: world.tick % 65_536, moveX, moveY, buttons });
+  return { moveX, moveY, buttons };
 }
+
+export const playTick = (world: World, pilot: Entity) =>
+  world.input(pilot, { sequenceId: world.tick % 65_536, ...chooseInput(world, pilot) });

@@ -7,7 +7,7 @@ import { GiftKind, spawnGift } from '../../examples/shooter/rules/gifts.ts';
 import { Boss, Turret } from '../../examples/shooter/rules/leviathan.ts';
 import { Afford, Match, Phase, Proceed, Restart, Setting } from '../../examples/shooter/rules/match.ts';
 import { Layer, SECOND } from '../../examples/shooter/rules/sea.ts';
-import { Craft, Pilot } from '../../examples/shooter/rules/ship.ts';
+import { addDrone, Craft, Pilot } from '../../examples/shooter/rules/ship.ts';
 import { Fading } from '../../examples/shooter/rules/sparks.ts';
 import { openWorld, workerFor } from '../support/worlds.ts';
 import { pilotsOf, playTick } from './bot.ts';
@@ -65,6 +65,38 @@ describe('a whole match', () => {
     const world = await started({ lives: 1 });
     while (world.resource(Match).phase === Phase.playing && world.tick < 120 * SECOND) world.step();
     expect(world.resource(Match)).toMatchObject({ phase: Phase.lost, lives: 0 });
+  });
+});
+
+describe('under check: true', () => {
+  it.each([
+    ['title', 0, 0],
+    ['reef', 0, 7],
+    ['shoal', SHOAL_BEGINS, 6],
+    ['hunters', 31, 7],
+    ['whirl', 46, 5],
+    ['leviathan', BOSS_COMES, 5],
+  ])('the %s breaks no rule, and has the hash of an unchecked run', async (_, from, seconds) => {
+    const hashes = [];
+    for (const check of [true, false]) {
+      // With the online swarm, the title is small too.
+      const world = await open({ online: true, players: 1, swarm: 300, from }, { check, capacity: 4096 });
+      world.step(5);
+      if (seconds > 0) {
+        world.emit(Proceed());
+        world.step();
+        addDrone(world, craftOf(world));
+        hold(world, seconds * SECOND, { buttons: world.button('fire') });
+        hold(world, 20, { moveX: 1, moveY: -1, buttons: world.button('pulse') });
+      }
+      for (const bosses = all(world, Boss); bosses.some((boss) => world.has(boss, Boss)); world.step()) {
+        const targets = [...all(world, Turret), world.childNamed(bosses[0], 'eye')];
+        for (const target of targets) if (world.has(target, Health)) world.set(target, Health, { points: 0 });
+      }
+      world.step(5);
+      hashes.push(world.hash());
+    }
+    expect(hashes[0]).toBe(hashes[1]);
   });
 });
 

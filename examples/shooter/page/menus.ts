@@ -16,7 +16,7 @@ const count = (value: number): string => Math.floor(value).toLocaleString('en');
 
 export class Menus {
   private readonly root = document.createElement('div');
-  private shown = { phase: -1, chapter: -1 };
+  private shown = { phase: -1, chapter: -1, score: -1 };
 
   constructor(
     private readonly app: App,
@@ -72,12 +72,12 @@ export class Menus {
     if (phase !== this.shown.phase) {
       for (const element of this.all('[data-on]')) element.hidden = !element.dataset.on!.includes(SCREENS[phase]);
     }
-    if (phase === Phase.lost || phase === Phase.won) this.write('.score', count(score));
+    if (score !== this.shown.score) this.write('.score', count(score));
     if (chapter !== this.shown.chapter && chapter >= 0) {
       this.write('.chapter', CHAPTERS[chapter]);
       this.all('.chapter')[0].animate({ opacity: [0, 1, 1, 1, 0] }, 3000);
     }
-    this.shown = { phase, chapter };
+    this.shown = { phase, chapter, score };
   }
 
   private showStats(): void {

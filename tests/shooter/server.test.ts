@@ -1,0 +1,99 @@
+// `npm run server` as a process of its own, and the built shooter against it in Chromium.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { fileURLToPath } from 'node:url';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { SEAT_TINTS } from '../../examples/shooter/pictures.ts';
+import { isNear, pixelsOf, useBrowser } from '../support/browser.ts';
+
+const { open } = useBrowser();
+const PATIENCE = { timeout: 240_000, interval: 100 };
+const SCREEN = { width: 640, height: 360 };
+/** The rows of pixels, below the title's letters, in which the first two ships start. */
+const [TOP, BOTTOM] = [200, 290];
+
+function runServer(...flags: string[]) {
+  const cwd = fileURLToPath(new URL('../..', import.meta.url));
+  // Vitest's own value would make the build a development one.
+  const env = { ...process.env, NODE_ENV: undefined };
+  const child = spawn(process.execPath, ['--import', 'tsx', 'scripts/server.ts', ...flags], { cwd, env });
+  onTestFinished(() => void child.kill('SIGKILL'));
+  const server = { child, output: '', exited: once(child, 'close').then(([code]) => code) };
+  for (const stream of [child.stdout, child.stderr]) stream.on('data', (text) => (server.output += text));
+  return server;
+}
+
+async function addressOf(server): Promise<string> {
+  await vi.waitUntil(() => /http:\S+\n/.test(server.output) || server.child.exitCode !== null, PATIENCE);
+  expect(server.output).toMatch(/http:\/\/127\.0\.0\.1:\d+\/\n/);
+  return server.output.match(/http:\S+/)[0];
+}
+
+/** The leftmost pixel of a seat's colour. On the title, only its ship has that colour. */
+async function shipOn(page, seat) {
+  const pixels = await pixelsOf(page);
+  for (let x = 0; x < SCREEN.width; x++) {
+    for (let y = TOP; y < BOTTOM; y++) if (isNear(pixels.at(x, y), SEAT_TINTS[seat], 20)) return x;
+  }
+  return undefined;
+}
+
+test("two pages play together, a killed client's ship leaves, and a lost connection is shown", async () => {
+  const server = runServer('--port', '0');
+  const address = await addressOf(server);
+  const errorLists = [];
+  async function join(colour) {
+    const { page, errors } = await open(address, { viewport: SCREEN });
+    errorLists.push(errors);
+    await page.getByText(`Yours is the ${colour} ship`).waitFor();
+    expect(await page.evaluate('crossOriginIsolated')).toBe(true);
+    return page;
+  }
+  const eventually = (read) => expect.poll(read, PATIENCE);
+  const [gold, green] = [await join('gold'), await join('green')];
+
+  await green.keyboard.down('ArrowRight');
+  await eventually(() => shipOn(gold, 1)).toBeGreaterThan(600);
+  await green.keyboard.up('ArrowRight');
+  await eventually(() => shipOn(green, 1)).toBeGreaterThan(600);
+  await eventually(() => shipOn(green, 0)).toBeLessThan(100);
+
+  const crashed = gold.waitForEvent('crash');
+  void (await gold.context().newCDPSession(gold)).send('Page.crash').catch(() => {});
+  await crashed;
+  await eventually(() => shipOn(green, 0)).toBeUndefined();
+  await eventually(() => server.output).toContain('Player 1 has gone');
+
+  // A newcomer takes the free seat, starts the match for both, and scores for both.
+  const newcomer = await join('gold');
+  await newcomer.keyboard.down('Space');
+  await green.getByText('Dive', { exact: true }).waitFor({ state: 'hidden' });
+  await eventually(() => green.locator('.score').first().textContent()).toMatch(/^[1-9]/);
+
+  server.child.kill('SIGINT');
+  for (const page of [newcomer, green]) {
+    await page.getByRole('heading', { name: 'Connection lost' }).waitFor();
+    expect(await page.getByRole('alert').textContent()).toContain('the server has shut down');
+  }
+  expect(await server.exited).toBe(0);
+  expect(errorLists.flat()).toEqual([]);
+}, 600_000);
+
+test('it keeps a site that is up to date, and says so when its port is taken', async () => {
+  const { port } = new URL(await addressOf(runServer('--port', '0')));
+  const second = runServer('--port', port);
+  expect(await second.exited).toBe(1);
+  expect(second.output).toMatch(new RegExp(`^Port ${port} is already in use`));
+}, 400_000);
+
+test.each([
+  [['--port', '80x'], '--port must be from 0 to 65535, but is "80x".'],
+  [['--host', ''], '--host must be an address'],
+  [['--origin', 'example.com'], '--origin must be such as https://example.com, but is "example.com".'],
+  [['--prot', '1'], "Unknown option '--prot'"],
+])('%j is refused, with the usage', async (flags, message) => {
+  const server = runServer(...flags);
+  expect(await server.exited).toBe(1);
+  expect(server.output).toContain(message);
+  expect(server.output).toContain('Usage: npm run server');
+});
