@@ -1,20 +1,36 @@
 // Who hears that a page's world has stopped: the game's handlers if it has any, and otherwise the player.
 import { refuse } from '../checks.ts';
-import type { ShoalError } from '../errors.ts';
+import { ShoalError } from '../errors.ts';
 import { callEach } from './page-events.ts';
 
 const NOTICE_STYLE =
   'box-sizing:border-box;margin:0;padding:1em;max-height:100%;overflow:auto;white-space:pre-wrap;' +
   'font:15px/1.5 system-ui,sans-serif;color:#fff;background:#5c1620;position:fixed;inset:0 0 auto;z-index:1000';
 
+/** The failures that are the browser's, which a player must be told of. */
+const ALWAYS_SHOWN = ['NO_WEBGL', 'NO_SIMD'];
+/** How long a rejection is given to reach the window. */
+const UNCAUGHT_WITHIN_MS = 5000;
+
 /** Hears why a world has stopped. */
 export type ErrorHandler = (error: ShoalError) => void;
 
 /** Says what went wrong where the player can see it. */
-export function showNotice(parent: HTMLElement, error: Error): HTMLElement {
+function showNotice(parent: HTMLElement, error: Error): HTMLElement {
   const notice = Object.assign(document.createElement('p'), { textContent: error.message, role: 'alert' });
   notice.style.cssText = NOTICE_STYLE;
   return parent.appendChild(notice);
+}
+
+/** A game that did not start leaves a blank page, so the reason is shown unless the caller catches it. */
+export function showFailedStart(parent: HTMLElement, error: unknown): void {
+  if (!(error instanceof ShoalError)) return;
+  if (ALWAYS_SHOWN.includes(error.code)) return void showNotice(parent, error);
+  const show = (uncaught: unknown): void => void (uncaught === error && showNotice(parent, error));
+  const signal = AbortSignal.timeout(UNCAUGHT_WITHIN_MS);
+  // A top-level `await` that rejects is reported as an error.
+  addEventListener('error', (event) => show(event.error), { signal });
+  addEventListener('unhandledrejection', (event) => show(event.reason), { signal });
 }
 
 export class Failures {

@@ -17,7 +17,7 @@ import { attachControls } from './controls/attach.ts';
 import { bindingsOf } from './controls/bindings.ts';
 import type { Controls } from './controls/options.ts';
 import { joinServer, serverAddress } from './connection.ts';
-import { showNotice } from './failures.ts';
+import { showFailedStart } from './failures.ts';
 import { Link } from './link.ts';
 import { Picture } from './picture.ts';
 import { borrowSurface, createSurface } from './surface.ts';
@@ -46,8 +46,6 @@ export interface PlayOptions<P = Params> extends WorldOptions<P> {
 const PLAY_OPTION_KEYS = [...WORLD_OPTION_KEYS, 'parent', 'pixi', 'textures', 'view', 'controls', 'paused', 'connect'];
 /** More seldom repay the time it takes to start and to wake them. */
 const MAX_DEFAULT_THREADS = 16;
-/** The failures that are the browser's, which a player must be told of. */
-const SHOWN_CODES = ['NO_WEBGL', 'NO_SIMD'];
 
 function playSettings(options: PlayOptions<unknown>): Settings {
   const settings = settingsOf({ ...options, threads: options.threads ?? Math.min(coreCount(), MAX_DEFAULT_THREADS) });
@@ -74,8 +72,20 @@ function pauseWhileHidden(app: App): void {
   follow();
 }
 
-/** Runs a game on workers and draws it. The first tick comes after the code that awaits this has had its turn. */
+/**
+ * Runs a game on workers and draws it. The first tick comes after the code that awaits this has had its turn. If it
+ * rejects and nothing catches that, the error is shown in the page.
+ */
 export async function play<P>(game: Game<P>, options: PlayOptions<NoInfer<P>>): Promise<App<P>> {
+  try {
+    return await start(game, options);
+  } catch (error) {
+    showFailedStart(options?.parent instanceof HTMLElement ? options.parent : document.body, error);
+    throw error;
+  }
+}
+
+async function start<P>(game: Game<P>, options: PlayOptions<P>): Promise<App<P>> {
   const schema = schemaOf(game);
   const { parent = document.body, paused = false } = checkKeys('play', options, PLAY_OPTION_KEYS);
   if (!(parent instanceof HTMLElement)) refuse('"parent"', 'an element', parent);
@@ -110,7 +120,6 @@ export async function play<P>(game: Game<P>, options: PlayOptions<NoInfer<P>>): 
     return app;
   } catch (error) {
     for (const cleanUp of cleanUps.reverse()) cleanUp();
-    if (error instanceof ShoalError && SHOWN_CODES.includes(error.code)) showNotice(parent, error);
     throw error;
   }
 }

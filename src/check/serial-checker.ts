@@ -29,28 +29,24 @@ export class SerialChecker {
   }
 
   run(system: SerialSystem, world: World): void {
-    const alreadyBad = new Set(this.nonFiniteCells().map(keyOf));
+    const alreadyBad = new Set(this.nonFiniteCells(world).map(keyOf));
     const findMovedStatic = this.rememberStatics(world);
     this.announced.clear();
     system.run(world);
 
-    const bad = this.nonFiniteCells().find((cell) => !alreadyBad.has(keyOf(cell)));
+    const bad = this.nonFiniteCells(world).find((cell) => !alreadyBad.has(keyOf(cell)));
     if (bad) throw nonFiniteWrite(system.name, bad.column, bad.row, bad.value);
     const moved = findMovedStatic();
     if (moved) throw staticWrite(system.name, moved.column, moved.row);
   }
 
-  private nonFiniteCells(): Cell[] {
-    const { table } = this;
-    const { rowCount } = table;
+  private nonFiniteCells(world: World): Cell[] {
     const cells: Cell[] = [];
-    const rows = new Uint32Array(rowCount);
-    for (const slot of table.slots) {
-      let count = 0;
-      for (let row = 0; row < rowCount; row++) if (table.has(row, slot)) rows[count++] = row;
+    for (const slot of this.table.slots) {
+      const rows = world.query({ all: [slot.component] });
       slot.arrays.forEach((array, field) => {
         if (!(array instanceof Float32Array)) return;
-        for (let i = 0; i < count; i++) {
+        for (let i = 0; i < rows.length; i++) {
           const value = array[rows[i]];
           if (!Number.isFinite(value)) cells.push({ column: nameOf(slot, field), row: rows[i], value });
         }

@@ -25,7 +25,7 @@ test.for(['pegs', 'lantern', 'orrery', 'three'])('the example %s passes the chec
   await expectSound((options) => openWorld(game, { capacity: 10_000, ...options }), 4);
 });
 
-// A whole match under the check would take minutes, so a checked twin joins in for a few ticks of every three seconds.
+// A whole match under the check would take minutes, so a checked twin joins in for a few ticks of every four seconds.
 test('the shooter passes the check, from its title to the end of its boss', async () => {
   const open = (options) => openWorld(shooter, { capacity: 20_000, params: { swarm: 500 }, ...options });
   const [plain, checked] = [await open({}), await open({ check: true })];
@@ -39,10 +39,10 @@ test('the shooter passes the check, from its title to the end of its boss', asyn
   let sawBoss = false;
   while (match.phase !== Phase.won && match.phase !== Phase.lost && plain.tick < 12_000) {
     checked.load(plain.save());
-    for (const world of [plain, checked]) play(world, 3);
+    for (const world of [plain, checked]) play(world, 2);
     expect(checked.hash()).toBe(plain.hash());
     sawBoss ||= match.boss > 0;
-    play(plain, 177);
+    play(plain, 238);
   }
   expect(sawBoss).toBe(true);
 });

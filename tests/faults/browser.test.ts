@@ -51,6 +51,14 @@ test('play refuses memory that the browser will not give', async () => {
   expect(await meet({}, { prepare })).toEqual({ atStart: shoalError('MEMORY', /refused the \d+ MB/), canvases: 0 });
 });
 
+test('a failed start is shown in the page, unless it is caught', async () => {
+  const { page } = await openFixture();
+  await page.evaluate(() => window.meetFault({ params: { fault: 'setupOverfills' } }));
+  await page.evaluate(() => void window.playUncaught({ params: { fault: 'setupThrows' } }));
+  await page.getByText('the reactor is too hot').waitFor();
+  expect(await page.getByRole('alert').allTextContents()).toEqual([expect.stringMatching(/^SYSTEM_FAILED/)]);
+});
+
 const killing = (kill) => ({ params: { fault: 'helperSpins' }, timeoutMs: 3000, kill });
 
 test.for([
