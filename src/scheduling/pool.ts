@@ -2,7 +2,7 @@
 // A job's results must depend only on its work items, never on which thread ran them or in what order.
 import { canBlock } from '#platform';
 import { formatCount, ShoalError } from '../errors.ts';
-import { ARGUMENTS, HELPERS_ASLEEP, ITEM_COUNT, JOB, LEAD_ASLEEP, TIMED, UNCLAIMED, UNFINISHED } from './signals.ts';
+import { ARGUMENTS, HELPERS_ASLEEP, JOB, LEAD_ASLEEP, PHASE, TIMED, UNFINISHED } from './signals.ts';
 import { Timeline, type TickProfile } from './timeline.ts';
 import { SPIN_MS, SPINS_PER_CLOCK, type KernelName, type WorkerThread } from './worker-thread.ts';
 
@@ -35,7 +35,7 @@ export class Pool {
   run(job: number, items: number, a = 0, b = 0, c = 0): void {
     const { name, run } = this.thread.jobs[job];
     this.timeline?.beginPhase();
-    if (items < 2 || this.threads === 1 || this.inline) {
+    if (items < 2 || this.threads === 1 || this.inline || !this.thread.signals.running) {
       for (let item = 0; item < items; item++) run(item, a, b, c);
       this.timeline?.endInlinePhase(name, items);
     } else {
@@ -60,16 +60,16 @@ export class Pool {
   }
 
   private fork(job: number, items: number, a: number, b: number, c: number): void {
-    const { words } = this.thread.signals;
+    const { words, shares } = this.thread.signals;
     words[TIMED] = this.timeline ? 1 : 0;
     words[JOB] = job;
-    words[ITEM_COUNT] = items;
     words[ARGUMENTS] = a;
     words[ARGUMENTS + 1] = b;
     words[ARGUMENTS + 2] = c;
     Atomics.store(words, UNFINISHED, items);
-    Atomics.store(words, UNCLAIMED, items);
-    if (Atomics.load(words, HELPERS_ASLEEP) > 0) Atomics.notify(words, UNCLAIMED, items - 1);
+    shares.deal(items);
+    Atomics.add(words, PHASE, 1);
+    if (Atomics.load(words, HELPERS_ASLEEP) > 0) Atomics.notify(words, PHASE, items - 1);
   }
 
   private join(job: number): void {

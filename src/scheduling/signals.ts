@@ -1,18 +1,18 @@
 // The words through which a world's threads coordinate. Each group has a cache line of its own.
 //
-// A phase is some number of work items. The lead describes it, then stores that number in UNCLAIMED. A thread claims
-// an item by subtracting 1, and reads the description only once it holds an item: the phase cannot end before that
-// item does, so a thread that wakes late can never act on an old phase.
+// A phase is some number of work items. The lead describes it, deals the items out (shares.ts), and changes PHASE to
+// call the helpers. A thread reads the description only once it holds an item: the phase cannot end before that item
+// does, so a thread that wakes late can never act on an old phase.
 import { errorOf, reportOf, type ErrorReport, type ShoalError } from '../errors.ts';
 import type { Heap } from '../memory/heap.ts';
 import type { LayoutPlan } from '../memory/layout.ts';
+import { Shares } from './shares.ts';
 
-export const UNCLAIMED = 0;
+export const PHASE = 0;
 export const JOB = 1;
-export const ITEM_COUNT = 2;
-export const ARGUMENTS = 3;
+export const ARGUMENTS = 2;
 /** 1 if threads are to time their shares of the phase. */
-export const TIMED = 6;
+export const TIMED = 5;
 export const UNFINISHED = 16;
 export const LEAD_ASLEEP = 17;
 export const HELPERS_ASLEEP = 32;
@@ -32,15 +32,18 @@ const REPORT_TEXT_LENGTH = 2600;
 
 export class Signals {
   readonly words: Int32Array;
+  readonly shares: Shares;
   private readonly report: Uint8Array;
 
-  static reserve(plan: LayoutPlan): void {
+  static reserve(plan: LayoutPlan, threads: number): void {
+    Shares.reserve(plan, threads);
     plan.reserve('pool.signals', WORDS * 4);
     plan.reserve('pool.report', REPORT_CAPACITY);
   }
 
   constructor(heap: Heap) {
     this.words = heap.view(Int32Array, 'pool.signals');
+    this.shares = new Shares(heap);
     this.report = heap.view(Uint8Array, 'pool.report');
   }
 
@@ -74,9 +77,10 @@ export class Signals {
   }
 
   private wakeAll(): void {
+    this.shares.withdraw();
     // A helper about to sleep expects the value it last saw, so change it.
-    Atomics.store(this.words, UNCLAIMED, -(2 ** 30));
-    Atomics.notify(this.words, UNCLAIMED);
+    Atomics.add(this.words, PHASE, 1);
+    Atomics.notify(this.words, PHASE);
     Atomics.notify(this.words, UNFINISHED);
   }
 }

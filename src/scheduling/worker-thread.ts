@@ -3,15 +3,15 @@
 import { ShoalError, wrapError } from '../errors.ts';
 import type { Kernels } from '../kernels/compiled.ts';
 import type { Heap } from '../memory/heap.ts';
+import { NO_ITEM } from './shares.ts';
 import {
   ARGUMENTS,
   HELPERS_ASLEEP,
-  ITEM_COUNT,
   JOB,
   LEAD_ASLEEP,
+  PHASE,
   Signals,
   TIMED,
-  UNCLAIMED,
   UNFINISHED,
 } from './signals.ts';
 import { Stopwatch } from './stopwatch.ts';
@@ -33,8 +33,10 @@ export class WorkerThread {
   readonly signals: Signals;
   readonly stopwatch: Stopwatch;
   readonly jobs: Job[];
+  private readonly index: number;
 
   constructor(heap: Heap) {
+    this.index = heap.thread;
     this.signals = new Signals(heap);
     this.stopwatch = new Stopwatch(heap);
     this.jobs = Object.entries(heap.kernels).map(([name, run]) => ({ name, run: run as Job['run'] }));
@@ -49,41 +51,51 @@ export class WorkerThread {
     return this.jobs[this.signals.words[JOB]]?.name ?? 'a system';
   }
 
-  /** Runs work items until none is left to claim. */
+  /** Runs work items until none is left to claim: this thread's own, its neighbour's, and then the rest. */
   drain(): void {
-    const { words } = this.signals;
-    for (let left = Atomics.sub(words, UNCLAIMED, 1); left > 0; left = Atomics.sub(words, UNCLAIMED, 1)) {
-      const job = this.jobs[words[JOB]];
+    const { words, shares } = this.signals;
+    let finished = this.drainShare(this.index);
+    if ((this.index ^ 1) < shares.count) finished += this.drainShare(this.index ^ 1);
+    for (let i = 1; i < shares.count; i++) finished += this.drainShare((this.index + i) % shares.count);
+    const wasLast = finished > 0 && Atomics.sub(words, UNFINISHED, finished) === finished;
+    if (wasLast && Atomics.load(words, LEAD_ASLEEP) === 1) Atomics.notify(words, UNFINISHED);
+  }
+
+  private drainShare(share: number): number {
+    const { words, shares } = this.signals;
+    for (let finished = 0; ; finished++) {
+      const item = shares.claim(share, share === this.index);
+      if (item === NO_ITEM) return finished;
       const timed = words[TIMED] === 1;
       if (timed) this.stopwatch.beginItem();
-      job.run(words[ITEM_COUNT] - left, words[ARGUMENTS], words[ARGUMENTS + 1], words[ARGUMENTS + 2]);
+      this.jobs[words[JOB]].run(item, words[ARGUMENTS], words[ARGUMENTS + 1], words[ARGUMENTS + 2]);
       if (timed) this.stopwatch.endItem();
-      const wasLast = Atomics.sub(words, UNFINISHED, 1) === 1;
-      if (wasLast && Atomics.load(words, LEAD_ASLEEP) === 1) Atomics.notify(words, UNFINISHED);
     }
   }
 
   /** A helper's whole life. Returns when the world stops or fails. */
   help(): void {
     try {
-      while (this.awaitWork()) this.drain();
+      while (true) {
+        const phase = Atomics.load(this.signals.words, PHASE);
+        if (!this.signals.running) return;
+        this.drain();
+        this.awaitPhaseAfter(phase);
+      }
     } catch (thrown) {
       this.signals.fail(thrown instanceof ShoalError ? thrown : wrapError('WORKER_FAILED', 'a helper failed', thrown));
     }
   }
 
-  private awaitWork(): boolean {
-    const { signals } = this;
-    const { words } = signals;
+  private awaitPhaseAfter(phase: number): void {
+    const { words } = this.signals;
     const sleepAt = performance.now() + SPIN_MS;
     do {
-      for (let spin = 0; spin < SPINS_PER_CLOCK; spin++) if (Atomics.load(words, UNCLAIMED) > 0) return true;
+      for (let spin = 0; spin < SPINS_PER_CLOCK; spin++) if (Atomics.load(words, PHASE) !== phase) return;
     } while (performance.now() < sleepAt);
 
     Atomics.add(words, HELPERS_ASLEEP, 1);
-    const seen = Atomics.load(words, UNCLAIMED);
-    if (seen <= 0 && signals.running) Atomics.wait(words, UNCLAIMED, seen);
+    Atomics.wait(words, PHASE, phase);
     Atomics.sub(words, HELPERS_ASLEEP, 1);
-    return signals.running;
   }
 }

@@ -31,7 +31,7 @@ export function planLayout(schema: Schema, settings: Settings, drawn = false): L
   plan.constant('game.dt', schema.dt);
   plan.constant('pool.threads', settings.threads);
 
-  Signals.reserve(plan);
+  Signals.reserve(plan, settings.threads);
   Stopwatch.reserve(plan, settings.threads);
   Table.reserve(plan, components, capacity);
   RowAllocator.reserve(plan, capacity);

@@ -8,7 +8,7 @@ export * from './collision';
 export * from './entities/copy';
 export * from './entities/hash';
 export * from './entities/runs';
-export * from './entities/select';
+export { listChunks, matchRows, rebuildSummaries } from './entities/select';
 export { moveChunk } from './space/move';
 export * from './hierarchy/compose';
 export { steerChunk } from './space/patterns';

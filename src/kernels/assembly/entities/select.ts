@@ -51,7 +51,7 @@ function equalSixteen(masks: usize, bits: v128, expected: v128): u64 {
 
 /** One bit for each row of a block: whether `mask & bits` is `expected`. */
 // @inline
-function compareBlock(masks: usize, bits: i32, expected: i32): u64 {
+export function compareBlock(masks: usize, bits: i32, expected: i32): u64 {
   const wanted = i32x4.splat(bits);
   const value = i32x4.splat(expected);
   const low = equalSixteen(masks, wanted, value) | (equalSixteen(masks + 64, wanted, value) << 16);
