@@ -1,7 +1,7 @@
 // The regions that collision needs. kernels/assembly/collision says what each holds.
 import { paddedRows } from '../entities/table.ts';
 import * as format from '../kernels/assembly/collision/format.ts';
-import { SYSTEM_CHUNK_ROWS } from '../kernels/assembly/constants.ts';
+import { BLOCK_ROWS, SYSTEM_CHUNK_ROWS } from '../kernels/assembly/constants.ts';
 import type { LayoutPlan } from '../memory/layout.ts';
 
 export const CONTACT_COLUMNS = ['rowA', 'rowB', 'normalX', 'normalY', 'normalZ', 'depth', 'time'] as const;
@@ -36,7 +36,8 @@ export function reserveCollision(
 
 function reserveIndexes(plan: LayoutPlan, rows: number, threads: number, is3d: boolean): void {
   const { INDEX_COUNT, MAX_GROUPS, BIN_CELLS, PAGE_RECORDS } = format;
-  const bins = Math.ceil((2 * CELLS_PER_MEMBER * rows) / BIN_CELLS) + MAX_GROUPS + 1;
+  // Rounded up so that two threads' cursors never share a cache line.
+  const bins = (Math.ceil((2 * CELLS_PER_MEMBER * rows) / BIN_CELLS) + MAX_GROUPS + 8) & -8;
   const pages = rows / PAGE_RECORDS + threads * bins;
   const slots = INDEX_COUNT * rows + pages * PAGE_RECORDS;
   plan.constant('collision.slotStride', rows);
@@ -49,7 +50,8 @@ function reserveIndexes(plan: LayoutPlan, rows: number, threads: number, is3d: b
   plan.constant('pages.binStride', bins);
   plan.reserve('pages.cursors', threads * bins * 8);
   plan.reserve('pages.links', pages * 4);
-  plan.reservePerThread('pages.lanes', 7 * 16);
+  plan.constant('pages.count', pages);
+  plan.reservePerThread('scatter.block', format.SAVED_COLUMNS * BLOCK_ROWS * 4);
   plan.reserve('sorting.bins', bins * format.BIN_WORDS * 4);
 }
 

@@ -4,16 +4,7 @@ import { ShoalError, wrapError } from '../errors.ts';
 import type { Kernels } from '../kernels/compiled.ts';
 import type { Heap } from '../memory/heap.ts';
 import { NO_ITEM } from './shares.ts';
-import {
-  ARGUMENTS,
-  HELPERS_ASLEEP,
-  JOB,
-  LEAD_ASLEEP,
-  PHASE,
-  Signals,
-  TIMED,
-  UNFINISHED,
-} from './signals.ts';
+import { ARGUMENTS, HELPERS_ASLEEP, JOB, LEAD_ASLEEP, PHASE, Signals, TIMED, UNFINISHED } from './signals.ts';
 import { Stopwatch } from './stopwatch.ts';
 
 export interface Job {

@@ -10,8 +10,7 @@ import {
   GROUP_LAYER_STEP,
 } from './format';
 import { GROUP_LOW, GROUP_LOW_Z, GROUP_ROW_STEP, GROUP_SCALE, GROUP_START } from './format';
-import { collision, depthAt, PAD, PAD_FACTOR, recordAt } from './memory';
-import { ROUNDER } from './scatter';
+import { collision, depthAt, PAD, PAD_FACTOR, recordAt, ROUNDER } from './memory';
 
 let lowX: f64 = 0;
 let lowY: f64 = 0;
@@ -53,7 +52,7 @@ export function groupHigh(group: usize, axis: i32): f64 {
   return <f64>getFloat(group, axis == 2 ? GROUP_HIGH_Z : GROUP_HIGH + axis) + largestHalf(group, axis);
 }
 
-/** The cell of a position as `scatterFour` would round it, give or take `slack` quanta. */
+/** The cell of a position as scatter.ts would round it, give or take `slack` quanta. */
 // @inline
 function cellOf(position: f64, scale: f64, slack: f64): i32 {
   return (<i32>reinterpret<i64>(position * scale + slack + 6755399441055744) + reinterpret<i32>(ROUNDER)) >> CELL_SHIFT;
@@ -96,7 +95,7 @@ function collectRun(start: i32, end: i32, limits: v128, addend: i32, out: usize)
  */
 export function collectSlice(group: usize, from: i32, to: i32, addend: i32, out: usize): usize {
   const is3d = game.dimensions == 3;
-  // The group's bounds are off by a rounding at most, which `scatterFour` counts as part of every reach.
+  // The group's bounds are off by a rounding at most, which scatter.ts counts as part of every reach.
   if (<f32>highX < <f32>groupLow(group, 0) || <f32>lowX > <f32>groupHigh(group, 0)) return out;
   if (<f32>highY < <f32>groupLow(group, 1) || <f32>lowY > <f32>groupHigh(group, 1)) return out;
   if (is3d && (<f32>highZ < <f32>groupLow(group, 2) || <f32>lowZ > <f32>groupHigh(group, 2))) return out;

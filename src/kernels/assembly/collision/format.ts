@@ -103,14 +103,16 @@ export const LIST_EVENTS = 3;
 export const HEADER_CONTACTS = 0;
 /** The OR of the contacts' TAG_EVENTS, TAG_SOLID and TAG_SWEPT. */
 export const HEADER_TAGS = 1;
-export const HEADER_PAGES = 16;
+/** How many pages have been taken from each end of their pool, a cache line apart. */
+export const HEADER_PAGES = 64;
+export const HEADER_LINE = 32;
 /** Which of the two per-row lists is this pass's, and how many rows each covers. */
 export const HEADER_CURRENT_LIST = 32;
 export const HEADER_LISTED_ROWS = 33;
 export const HEADER_GROUP_COUNTS = 35;
 export const HEADER_BEGAN = 38;
 export const HEADER_ENDED = 39;
-export const HEADER_WORDS = 48;
+export const HEADER_WORDS = 128;
 
 // A query's arguments and its answer, as float64s in the thread's own scratch.
 export const QUERY_X = 0;

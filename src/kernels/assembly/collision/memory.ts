@@ -35,6 +35,8 @@ export declare namespace contacts {
 /** Bounds are widened by this factor and this much more, so that they cover all that the float32 test can accept. */
 export const PAD_FACTOR: f32 = 1.00000095367431640625;
 export const PAD: f32 = 1e-18;
+/** Adding this to a float below 2^22 rounds it to a whole number, which is then the low bits of the sum. */
+export const ROUNDER: f32 = 12582912;
 
 // @inline
 export function recordAt(slot: i32): usize {

@@ -1,6 +1,6 @@
 // Building an index, second phase: a counting sort of each bin's pages into its own run of slots.
 import { at, game, getFloat, getFour, getInt, setFloat, setFour, setInt } from '../rows';
-import { BIN_CELLS, BIN_SHIFT, BIN_WORDS, HEADER_PAGES, PAGE_RECORDS, RECORD_BOX, RECORD_CELL } from './format';
+import { BIN_CELLS, BIN_SHIFT, BIN_WORDS, RECORD_BOX, RECORD_CELL } from './format';
 import {
   GROUP_CELL_MASK,
   GROUP_CROWDING,
@@ -12,7 +12,7 @@ import {
 } from './format';
 import { GROUP_LOW_Z, GROUP_START } from './format';
 import { accumulate, collision, depthAt, endGroupOf, firstGroupOf, groupAt, recordAt } from './memory';
-import { firstPageSlot, pages } from './scatter';
+import { cursorOf, freePages, pageStart, previousPageEnd, recordsUnder } from './pages';
 
 declare namespace pool {
   const threads: i32;
@@ -26,23 +26,6 @@ declare namespace sorting {
 // @inline
 function binAt(item: i32): usize {
   return at(sorting.bins, item * BIN_WORDS);
-}
-
-// @inline
-function cursorOf(thread: i32, firstCell: i32): usize {
-  return at(pages.cursors, (thread * pages.binStride + ((firstCell >>> BIN_SHIFT) % pages.binStride)) * 2);
-}
-
-/** The first slot of the page whose last record comes before `end`. */
-// @inline
-function pageStart(end: i32): i32 {
-  return (end - 1) & -PAGE_RECORDS;
-}
-
-/** The end of the page that was filled before that one. */
-// @inline
-function previousPageEnd(end: i32): i32 {
-  return firstPageSlot() + (getInt(pages.links, (end - 1 - firstPageSlot()) / PAGE_RECORDS) + 1) * PAGE_RECORDS;
 }
 
 /** Gives each bin of each group its slots, and returns how many bins there are to sort. */
@@ -59,10 +42,7 @@ export function listBins(index: i32): i32 {
       setInt(bin, GROUP_FIRST_CELL, cell);
       setInt(bin, GROUP_CELL_MASK, cellMask & (BIN_CELLS - 1));
       setInt(bin, GROUP_START, slot);
-      for (let thread = 0; thread < pool.threads; thread++) {
-        const end = getInt(cursorOf(thread, cell), 0);
-        if (end != 0) slot += (getInt(cursorOf(thread, cell), 1) - 1) * PAGE_RECORDS + end - pageStart(end);
-      }
+      for (let thread = 0; thread < pool.threads; thread++) slot += recordsUnder(cursorOf(thread, cell));
       setInt(bin, GROUP_END, slot);
     }
     setInt(group, GROUP_END, slot);
@@ -77,7 +57,7 @@ function countCells(firstCell: i32): i64 {
   let crowding: i64 = 0;
   for (let thread = 0; thread < pool.threads; thread++) {
     const cursor = cursorOf(thread, firstCell);
-    for (let left = getInt(cursor, 1), end = getInt(cursor, 0); left > 0; left--, end = previousPageEnd(end)) {
+    for (let end = getInt(cursor, 0); end != 0; end = previousPageEnd(end)) {
       for (let record = recordAt(pageStart(end)), last = recordAt(end); record < last; record += 32) {
         const counter = at(cells, load<i32>(record, RECORD_CELL * 4));
         const count = load<i32>(counter);
@@ -101,7 +81,7 @@ function placeRecords(is3d: bool, bin: usize, firstCell: i32): void {
     highZ = high;
   for (let thread = 0; thread < pool.threads; thread++) {
     const cursor = cursorOf(thread, firstCell);
-    for (let left = getInt(cursor, 1), end = getInt(cursor, 0); left > 0; left--, end = previousPageEnd(end)) {
+    for (let end = getInt(cursor, 0); end != 0; end = previousPageEnd(end)) {
       for (let record = recordAt(pageStart(end)), last = recordAt(end); record < last; record += 32) {
         const counter = at(cells, load<i32>(record, RECORD_CELL * 4));
         const slot = load<i32>(counter) - 1;
@@ -155,5 +135,5 @@ export function finishIndex(index: i32): void {
       setFour(group, GROUP_HIGH_Z, f32x4.pmax(getFour(group, GROUP_HIGH_Z), getFour(bin, GROUP_HIGH_Z)));
     }
   }
-  setInt(collision.header, HEADER_PAGES, 0);
+  freePages();
 }
