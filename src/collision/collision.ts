@@ -4,7 +4,14 @@ import type { Store } from '../entities/store.ts';
 import type { Table } from '../entities/table.ts';
 import { formatCount, ShoalError } from '../errors.ts';
 import { Child, WorldTransform } from '../hierarchy/components.ts';
-import { MOVING_INDEX, PRESENT_INDEX, STATIC_INDEX, TAG_SOLID } from '../kernels/assembly/collision/format.ts';
+import {
+  BODY_BATCH,
+  MOVING_INDEX,
+  PRESENT_INDEX,
+  RESPONSE_PASSES,
+  STATIC_INDEX,
+  TAG_SOLID,
+} from '../kernels/assembly/collision/format.ts';
 import { SYSTEM_CHUNK_ROWS } from '../kernels/assembly/constants.ts';
 import type { Heap } from '../memory/heap.ts';
 import type { LayoutPlan } from '../memory/layout.ts';
@@ -19,8 +26,6 @@ import { LATEST_PASS } from './queries.ts';
 import { MIN_FORKED_COLLIDERS, SpatialIndex } from './spatial-index.ts';
 import { checkState, exportState, importState, type CollisionState } from './state.ts';
 
-/** Passes of the response among movers. */
-const JACOBI_PASSES = 4;
 const FILTERS = {
   colliders: [Transform, Collider],
   statics: [Transform, Collider, Static],
@@ -173,11 +178,12 @@ export class Collision {
   private respond(): void {
     const { pool } = this;
     const list = this.lists.currentList;
-    const items = this.filters.solids.listChunks(SYSTEM_CHUNK_ROWS);
+    const batches = Math.ceil(this.moving.count / BODY_BATCH);
     pool.inline = this.moving.count < MIN_FORKED_COLLIDERS;
-    pool.runKernel('makeBodies', items, list, this.table.rowCount);
-    for (let pass = 0; pass < JACOBI_PASSES; pass++) pool.runKernel('relaxBodies', items, list, pass);
-    pool.runKernel('settleBodies', items, JACOBI_PASSES, this.statics.count);
+    pool.runKernel('makeBodies', batches, list, this.moving.count);
+    for (let pass = 0; pass < RESPONSE_PASSES; pass++) pool.runKernel('relaxBodies', batches, pass);
+    const chunks = this.filters.solids.listChunks(SYSTEM_CHUNK_ROWS);
+    pool.runKernel('settleBodies', chunks, list, this.table.rowCount, this.statics.count);
     pool.inline = false;
   }
 }

@@ -1,7 +1,7 @@
 // The regions that collision needs. kernels/assembly/collision says what each holds.
 import { paddedRows } from '../entities/table.ts';
 import * as format from '../kernels/assembly/collision/format.ts';
-import { BLOCK_ROWS, SYSTEM_CHUNK_ROWS } from '../kernels/assembly/constants.ts';
+import { BLOCK_ROWS } from '../kernels/assembly/constants.ts';
 import type { LayoutPlan } from '../memory/layout.ts';
 
 export const CONTACT_COLUMNS = ['rowA', 'rowB', 'normalX', 'normalY', 'normalZ', 'depth', 'time'] as const;
@@ -28,9 +28,10 @@ export function reserveCollision(
   plan.reserve('queries.changedRows', 1024);
   plan.reserve('queries.isChanged', rows);
 
-  plan.reserve('solids.bodies', rows * format.BODY_WORDS * 4);
-  plan.reserve('solids.rows', rows * 4);
-  plan.reserve('solids.counts', Math.ceil(rows / SYSTEM_CHUNK_ROWS) * 4);
+  plan.reserve('solids.bodies', 2 * rows * format.BODY_WORDS * 4);
+  plan.reserve('solids.restsOfPaths', rows * 16);
+  plan.reserve('solids.slots', rows * 4);
+  plan.reserve('solids.linkSpans', Math.ceil(rows / format.BODY_BATCH) * 8);
   plan.reservePerThread('walls.scratch', 64);
 }
 

@@ -112,7 +112,9 @@ export const HEADER_LISTED_ROWS = 33;
 export const HEADER_GROUP_COUNTS = 35;
 export const HEADER_BEGAN = 38;
 export const HEADER_ENDED = 39;
-export const HEADER_WORDS = 128;
+/** How many links the response has made room for. */
+export const HEADER_LINKS = 128;
+export const HEADER_WORDS = 160;
 
 // A query's arguments and its answer, as float64s in the thread's own scratch.
 export const QUERY_X = 0;
@@ -131,7 +133,11 @@ export const SEARCH_CHANGED_ROWS = 1 << INDEX_COUNT;
 /** A shape with its path, as floats: centre, half extents, displacement. */
 export const SWEEP_WORDS = 9;
 /** A solid's working state in the response, as floats. */
-export const BODY_WORDS = 32;
+export const BODY_WORDS = 16;
+/** Jacobi passes among the solids that move. */
+export const RESPONSE_PASSES = 4;
+/** A work item of the response takes this many slots. */
+export const BODY_BATCH = 512;
 
 /** The columns of the saved shapes: x, y, z, their half extents, the filter, and SAVED_ flags. */
 export const SAVED_COLUMNS = 8;

@@ -4,16 +4,16 @@
 // whatever it meets. So no crowd can squeeze it through a wall, and it does not catch on the seams between tiles.
 import { has } from '../bits';
 import { Solid, Transform, Velocity } from '../columns';
-import { ROW_MASK } from '../constants';
-import { at, entities, game, getFloat, getFour, getInt, setFloat } from '../rows';
+import { ROW_MASK, SYSTEM_CHUNK_ROWS } from '../constants';
+import { at, entities, game, getFloat, getFour, getInt, matchFour, setFloat } from '../rows';
 import { confineRow } from '../space/move';
-import { bodyAt, BOUNCE, dot, firstRowOf, lastNormal, REST_OF_PATH, scaled, separationOf, shapeCentre } from './bodies';
-import { shapePath, shapeSize, SIZE, solids, STATE, STATE_WORDS, VELOCITY, velocityOf } from './bodies';
+import { bodyAt, BOUNCE, rowStart, POSITION, SIZE, solids, VELOCITY, velocityOf } from './bodies';
 import { aimAt, collect } from './collect';
-import { RECORD_FILTER, RECORD_TAG, STATIC_INDEX, TAG_SOLID } from './format';
+import { RECORD_FILTER, RECORD_TAG, RESPONSE_PASSES, STATIC_INDEX, TAG_SOLID } from './format';
 import { MISS, timeOfImpact } from './geometry';
 import { collision, endGroupOf, filtersMeet, firstGroupOf, groupAt, recordAt } from './memory';
 import { filterOfRow, readPath, readRow, readSlot } from './shape';
+import { dot, lastNormal, scaled, separationOf, shapeCentre, shapePath, shapeSize } from './vectors';
 
 const MAX_SLIDES = 4;
 const MAX_PUSHES = 8;
@@ -23,12 +23,13 @@ declare namespace walls {
   const scratch: usize;
 }
 
-const POSITION = 0;
+const PLACE = 0;
 const SPEED = 4;
 /** The box within which `collision.candidates` lists the statics that can stop the body. */
 const NEARBY_CENTRE = 8;
 const NEARBY_HALF = 12;
 
+let body: usize = 0;
 let bodyRow = 0;
 let nearbyEnd: usize = 0;
 
@@ -55,8 +56,8 @@ function largest(vector: v128): f32 {
 
 /** Makes sure that the list of nearby statics covers the body all along `path`. */
 function lookAlong(path: v128): void {
-  const extents = halfExtents(getFour(bodyAt(bodyRow), SIZE));
-  const centre = f32x4.add(get(POSITION), scaled(path, 0.5));
+  const extents = halfExtents(getFour(body, SIZE));
+  const centre = f32x4.add(get(PLACE), scaled(path, 0.5));
   let half = f32x4.add(extents, scaled(f32x4.abs(path), 0.5));
   if (i32x4.all_true(f32x4.le(f32x4.add(f32x4.abs(f32x4.sub(centre, get(NEARBY_CENTRE))), half), get(NEARBY_HALF))))
     return;
@@ -101,7 +102,7 @@ function deflect(vector: v128, normal: v128, bounce: f32): v128 {
 
 // @inline
 function bounceWith(staticRow: i32): f32 {
-  return max(getFloat(bodyAt(bodyRow), BOUNCE), getFloat(Solid.bounce, staticRow));
+  return max(getFloat(body, BOUNCE), getFloat(Solid.bounce, staticRow));
 }
 
 /** Pushes the body out of the statics that it overlaps: the deepest first, and then it looks again. */
@@ -109,30 +110,27 @@ function pushOut(): void {
   for (let push = 0; push < MAX_PUSHES; push++) {
     lookAlong(f32x4.splat(0));
     // An overlap within the rounding of the position cannot be pushed out.
-    let deepest = largest(get(POSITION)) * 0.0000001;
+    let deepest = largest(get(PLACE)) * 0.0000001;
     let deepestRow = -1;
     let normal = f32x4.splat(0);
     for (let next = collision.candidates; next < nearbyEnd; next += 4) {
       const row = readStatic(next);
-      const depth = -separationOf(
-        f32x4.sub(get(POSITION), shapeCentre()),
-        f32x4.add(getFour(bodyAt(bodyRow), SIZE), shapeSize()),
-      );
+      const depth = -separationOf(f32x4.sub(get(PLACE), shapeCentre()), f32x4.add(getFour(body, SIZE), shapeSize()));
       if (!(depth > deepest || (depth == deepest && row < deepestRow))) continue;
       deepest = depth;
       deepestRow = row;
       normal = lastNormal();
     }
     if (deepestRow < 0) return;
-    set(POSITION, f32x4.add(get(POSITION), scaled(normal, deepest)));
+    set(PLACE, f32x4.add(get(PLACE), scaled(normal, deepest)));
     set(SPEED, deflect(get(SPEED), normal, bounceWith(deepestRow)));
   }
 }
 
 /** When the body, less a skin, meets the static that was just read. The skin lets it glide over what it touches. */
 function timeToMeet(path: v128, skin: f32): f64 {
-  const offset = f32x4.sub(get(POSITION), shapeCentre());
-  let size = f32x4.add(getFour(bodyAt(bodyRow), SIZE), shapeSize());
+  const offset = f32x4.sub(get(PLACE), shapeCentre());
+  let size = f32x4.add(getFour(body, SIZE), shapeSize());
   const shrinking = f32x4.extract_lane(size, 3) >= skin ? f32x4(0, 0, 0, skin) : f32x4.splat(skin);
   size = f32x4.pmax(f32x4.sub(size, shrinking), f32x4.splat(0));
   if (separationOf(offset, size) <= 0) return dot(path, lastNormal()) < 0 ? 0 : MISS;
@@ -154,10 +152,10 @@ function timeToMeet(path: v128, skin: f32): f64 {
 /** Moves the body towards `target`. At each static it meets, the rest of its way is turned along the surface. */
 function slideTo(target: v128, isFast: bool): void {
   for (let slide = 0; slide < MAX_SLIDES; slide++) {
-    const path = f32x4.sub(target, get(POSITION));
+    const path = f32x4.sub(target, get(PLACE));
     lookAlong(path);
-    const extent = largest(halfExtents(getFour(bodyAt(bodyRow), SIZE)));
-    const skin = extent * 0.001 + (largest(get(POSITION)) + largest(path)) * 0.0000005;
+    const extent = largest(halfExtents(getFour(body, SIZE)));
+    const skin = extent * 0.001 + (largest(get(PLACE)) + largest(path)) * 0.0000005;
     let earliest: f64 = 1;
     let earliestRow = -1;
     let earliestAt: usize = 0;
@@ -171,20 +169,17 @@ function slideTo(target: v128, isFast: bool): void {
       earliestAt = next;
       normal = lastNormal();
     }
-    if (earliestRow < 0) return set(POSITION, target);
+    if (earliestRow < 0) return set(PLACE, target);
 
     // Step back out of the skin, to rest exactly on the surface.
-    const reached = f32x4.add(get(POSITION), scaled(path, <f32>earliest));
+    const reached = f32x4.add(get(PLACE), scaled(path, <f32>earliest));
     readStatic(earliestAt);
-    const sunk = -separationOf(
-      f32x4.sub(reached, shapeCentre()),
-      f32x4.add(getFour(bodyAt(bodyRow), SIZE), shapeSize()),
-    );
-    set(POSITION, f32x4.add(reached, scaled(normal, earliest > 0 ? min<f32>(sunk, 2 * skin) : 0)));
+    const sunk = -separationOf(f32x4.sub(reached, shapeCentre()), f32x4.add(getFour(body, SIZE), shapeSize()));
+    set(PLACE, f32x4.add(reached, scaled(normal, earliest > 0 ? min<f32>(sunk, 2 * skin) : 0)));
     set(SPEED, deflect(get(SPEED), normal, bounceWith(earliestRow)));
     target = f32x4.add(
-      get(POSITION),
-      deflect(f32x4.sub(target, get(POSITION)), normal, isFast ? bounceWith(earliestRow) : 0),
+      get(PLACE),
+      deflect(f32x4.sub(target, get(PLACE)), normal, isFast ? bounceWith(earliestRow) : 0),
     );
   }
 }
@@ -194,14 +189,13 @@ function shift(column: usize, row: i32, from: f32, to: f32): void {
   setFloat(column, row, <f32>(<f64>getFloat(column, row) - from + to));
 }
 
-function settleBody(row: i32, state: i32, hasStatics: bool): void {
-  const body = bodyAt(row);
+function settleBody(row: i32, hasStatics: bool): void {
   readRow(row);
   const isFast = readPath(row);
   const centre = shapeCentre();
-  const target = f32x4.add(getFour(body, state), getFour(body, REST_OF_PATH));
-  set(POSITION, target);
-  set(SPEED, getFour(body, state + VELOCITY));
+  const target = f32x4.add(getFour(body, POSITION), isFast ? getFour(solids.restsOfPaths, row * 4) : f32x4.splat(0));
+  set(PLACE, target);
+  set(SPEED, getFour(body, VELOCITY));
   if (hasStatics) {
     // Only a fast collider's path is known. Another's is taken from its velocity, unless that would reach past a wall.
     let path = isFast ? shapePath() : scaled(velocityOf(row), game.dt);
@@ -209,14 +203,14 @@ function settleBody(row: i32, state: i32, hasStatics: bool): void {
     if (!isFast && !isShort) path = f32x4.splat(0);
     bodyRow = row;
     set(NEARBY_HALF, f32x4.splat(-1));
-    set(POSITION, f32x4.sub(centre, path));
+    set(PLACE, f32x4.sub(centre, path));
     pushOut();
     slideTo(target, isFast);
     pushOut();
   }
 
   // A neighbour with a mass or a velocity that is not finite must not spread it.
-  const position = get(POSITION),
+  const position = get(PLACE),
     speed = get(SPEED);
   if (!isFinite(dot(position, f32x4.splat(0))) || !isFinite(dot(speed, f32x4.splat(0)))) return;
   const masks = getInt(entities.masks, row);
@@ -231,8 +225,15 @@ function settleBody(row: i32, state: i32, hasStatics: bool): void {
   if (masks & has.Confine) confineRow(row);
 }
 
-export function settleBodies(item: i32, passes: i32, hasStatics: i32): void {
-  const rows = at(solids.rows, firstRowOf(item));
-  const state = STATE + (passes & 1) * STATE_WORDS;
-  for (let i = 0; i < getInt(solids.counts, item); i++) settleBody(getInt(rows, i), state, hasStatics != 0);
+export function settleBodies(item: i32, list: i32, rowCount: i32, hasStatics: i32): void {
+  const start = getInt(entities.chunks, item) * SYSTEM_CHUNK_ROWS;
+  for (let four = start; four < min(start + SYSTEM_CHUNK_ROWS, rowCount); four += 4) {
+    const solid = matchFour(getFour(entities.masks, four), has.Transform | has.Collider | has.Solid, has.Static);
+    for (let lanes = i32x4.bitmask(solid); lanes != 0; lanes &= lanes - 1) {
+      const row = four + ctz(lanes);
+      if (rowStart(list, row) == rowStart(list, row + 1) || getInt(solids.slots, row) < 0) continue;
+      body = bodyAt(getInt(solids.slots, row), RESPONSE_PASSES);
+      settleBody(row, hasStatics != 0);
+    }
+  }
 }
