@@ -1,0 +1,22 @@
+import { expect, test } from 'vitest';
+import { createScene } from '../../examples/scenes/headless.ts';
+import { scenes } from '../../examples/scenes/index.ts';
+
+// Large enough that every phase is shared out, also in `tiles`, where few entities move.
+const ENTITIES = 30_000;
+
+async function hashOf(name, options) {
+  const world = await createScene(name, ENTITIES, options);
+  try {
+    world.step(30);
+    return world.hash();
+  } finally {
+    await world.dispose();
+  }
+}
+
+test.each(Object.keys(scenes))('%s has one hash at every thread count, and another with another seed', async (name) => {
+  const alone = await hashOf(name, { threads: 1 });
+  for (const threads of [2, 3, 8]) expect(await hashOf(name, { threads }), `${threads} threads`).toBe(alone);
+  expect(await hashOf(name, { seed: 99 })).not.toBe(alone);
+});
