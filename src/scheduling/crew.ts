@@ -1,7 +1,7 @@
 // The workers of one world, as whoever started them sees them: starting, calling through comlink, and ending.
 // A comlink call to a dead worker stays pending for ever, so every call races against failure and disposal.
 import { endpointOf, hasEnded, letProcessExit, onWorkerFailure } from '#platform';
-import { wrap, type Remote } from 'comlink';
+import { wrap, type Endpoint, type Remote } from 'comlink';
 import { formatCount, ShoalError, wrapError } from '../errors.ts';
 import type { WorkerFactory, WorkerHandle } from '../platform/types.ts';
 
@@ -10,10 +10,35 @@ export const READY = 'shoal:ready';
 /** Workers load their scripts over the network, so this is far longer than any tick may take. */
 const START_TIMEOUT_MS = 60_000;
 
+/**
+ * Comlink holds an endpoint for as long as a proxy of it lives, and a worker's listeners lead back to those proxies and
+ * to the world's memory. So comlink gets this instead of the worker, and it lets go of the worker when cut.
+ */
+class Line implements Endpoint {
+  constructor(private endpoint: Endpoint | undefined) {}
+
+  postMessage(...message: Parameters<Endpoint['postMessage']>): void {
+    this.endpoint?.postMessage(...message);
+  }
+
+  addEventListener(...listener: Parameters<Endpoint['addEventListener']>): void {
+    this.endpoint?.addEventListener(...listener);
+  }
+
+  removeEventListener(...listener: Parameters<Endpoint['removeEventListener']>): void {
+    this.endpoint?.removeEventListener(...listener);
+  }
+
+  cut(): void {
+    this.endpoint = undefined;
+  }
+}
+
 export class Crew {
   /** Hears of the first worker that fails. */
   onFailure: (error: ShoalError) => void = () => {};
   private readonly workers: WorkerHandle[] = [];
+  private readonly lines: Line[] = [];
   private readonly pending = new Set<(error: ShoalError) => void>();
   private ended: ShoalError | undefined;
   private terminated: Promise<unknown> | undefined;
@@ -24,7 +49,8 @@ export class Crew {
     const worker = create(factory);
     this.workers.push(worker);
     onWorkerFailure(worker, (reason) => this.fail(wrapError('WORKER_FAILED', 'a worker failed', reason)));
-    const endpoint = endpointOf(worker);
+    const endpoint = new Line(endpointOf(worker));
+    this.lines.push(endpoint);
     const ready = new Promise<void>((resolve) => {
       endpoint.addEventListener('message', (event) => (event as MessageEvent).data === READY && resolve());
     });
@@ -55,6 +81,7 @@ export class Crew {
 
   async dispose(): Promise<void> {
     this.end(new ShoalError('DISPOSED', 'this world has been disposed of.'));
+    for (const line of this.lines) line.cut();
     await (this.terminated ??= Promise.all(this.workers.map((worker) => worker.terminate())));
   }
 
