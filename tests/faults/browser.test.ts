@@ -84,18 +84,19 @@ test('200 cycles of play and dispose leak nothing', { timeout: 900_000 }, async 
   const { page, errors } = await openFixture();
   const devTools = await page.context().newCDPSession(page);
   const measureAfter = async (cycles) => {
-    await page.evaluate((cycles) => window.cycle(cycles), cycles);
+    await page.evaluate(cycles);
     await noWorkerIsLeft(page);
     for (let i = 0; i < 3; i++) await devTools.send('HeapProfiler.collectGarbage');
     const { nodes, jsEventListeners } = await devTools.send('Memory.getDOMCounters');
     const { usedSize } = await devTools.send('Runtime.getHeapUsage');
     return { heapBytes: usedSize, counts: { nodes, jsEventListeners, survivors: await page.evaluate('survivors()') } };
   };
-  const early = await measureAfter(40);
-  const late = await measureAfter(160);
+  const early = await measureAfter('cycle(40)');
+  const late = await measureAfter('cycle(160)');
   expect(late.counts).toEqual(early.counts);
   expect(late.counts.survivors).toEqual([]);
-  // Compiled code and the test's own records grow a little. An app that stayed would be hundreds of kilobytes.
-  expect((late.heapBytes - early.heapBytes) / 160).toBeLessThan(8192);
+  // Pixi keeps the text of each renderer's shaders for ever. Beyond that, only compiled code and the test's records grow.
+  const keptByPixi = ((await measureAfter('cyclePixiAlone(160)')).heapBytes - late.heapBytes) / 160;
+  expect((late.heapBytes - early.heapBytes) / 160 - keptByPixi).toBeLessThan(4096);
   expect(errors).toEqual([]);
 });

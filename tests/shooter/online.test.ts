@@ -27,7 +27,6 @@ test('four players win a match together, within 4 Mbit/s each and with no correc
     });
     bytesEachSecond.push(members[0].down.bytes);
   }
-  console.log(bytesEachSecond.map((b) => Math.round(b / 1000)).join(' '), { ...world.resource(Match) });
   for (const member of members) member.input = {};
   network.run(5 * SECOND);
 

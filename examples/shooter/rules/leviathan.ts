@@ -18,7 +18,7 @@ import {
 } from 'shoal-engine';
 import { die, Harm, Health } from './combat.ts';
 import { armour, flesh, nearestCraft, Spitter } from './foes.ts';
-import { enter, isPlaying, Match, noise, Phase } from './match.ts';
+import { enter, isPlaying, Match, noise, Phase, Setting } from './match.ts';
 import { Depth, HEIGHT, Passing, SECOND, WIDTH } from './sea.ts';
 import { Pilot } from './ship.ts';
 import { Streams } from './shoals.ts';
@@ -142,7 +142,7 @@ function shatter(world: World, piece: Entity): void {
   }
   const random = (): number => world.random();
   const burst = { ...world.worldPosition(piece), tint: 0xff6f9b, size: 90 };
-  spawnSparks(world, random, 24, burst);
+  spawnSparks(world, random, world.resource(Setting).online ? 2 : 24, burst);
   spawnFlash(world, burst);
   for (const component of [Boss, Joint, Harm]) world.remove(piece, component);
   const drift = Velocity({ x: 900 * (random() - 0.5), y: 900 * (random() - 0.5), spin: random() - 0.5 });
@@ -151,9 +151,12 @@ function shatter(world: World, piece: Entity): void {
 
 function win(world: World, boss: Entity): void {
   shatter(world, boss);
-  // Whatever could still be shot goes with it.
+  // Whatever could still be shot goes with it. Online, the network has no room for all their sparks.
   const { points } = world.columns(Health);
-  for (const row of world.query({ all: [Health, Passing] })) points[row] = 0;
+  for (const row of world.query({ all: [Health, Passing] })) {
+    if (world.resource(Setting).online) world.destroy(world.entityAt(row));
+    else points[row] = 0;
+  }
   world.resource(Streams).flow = 0;
   spawnTitle(world);
   enter(world, Phase.won);
