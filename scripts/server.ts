@@ -18,7 +18,15 @@ const USAGE = `Usage: npm run server -- [--port 8080] [--host 127.0.0.1] [--orig
 
 const ROOT = fileURLToPath(new URL('..', import.meta.url));
 const VITE = { configFile: join(ROOT, 'vite.config.ts'), logLevel: 'error' } as const;
-const SITE_SOURCES = ['index.html', 'vite.config.ts', 'package.json', 'package-lock.json', 'examples', 'src', 'workers'];
+const SITE_SOURCES = [
+  'index.html',
+  'vite.config.ts',
+  'package.json',
+  'package-lock.json',
+  'examples',
+  'src',
+  'workers',
+];
 
 interface Flags {
   port: number;
