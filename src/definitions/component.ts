@@ -47,18 +47,12 @@ export interface Component<F extends Fields = NoFields> extends AnyComponent {
 
 let nextId = 0;
 
-/** Gives a function the name of the definition that it stands for. */
-export function named<T extends object>(name: string, definition: T): T & { readonly name: string } {
-  return Object.defineProperty(definition, 'name', { value: name }) as T & { name: string };
-}
-
 export function defineBuiltIn<F extends Fields>(name: string, fields: F, traits: ComponentTraits): Component<F> {
   const list = new FieldList(checkName('a component', name), fields);
-  const makePart = (values?: SomeValues<F>): Part => new ComponentPart(component, list.parse(values));
-  const component: Component<F> = named(
-    name,
-    Object.assign(makePart, { kind: 'component' as const, id: nextId++, list, traits, fields }),
-  );
+  // The key names the function. Redefining its `name` instead would make V8 slow to read any property of it.
+  const named = { [name]: (values?: SomeValues<F>): Part => new ComponentPart(component, list.parse(values)) };
+  const properties = { kind: 'component' as const, id: nextId++, list, traits, fields };
+  const component: Component<F> = Object.assign(named[name], properties);
   return component;
 }
 

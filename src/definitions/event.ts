@@ -1,6 +1,5 @@
 // An event type is a named set of fields, and a function that makes one event.
 import { ShoalError } from '../errors.ts';
-import { named } from './component.ts';
 import { checkName, FieldList, type Fields, type NoFields, type ReadonlyColumns, type SomeValues } from './fields.ts';
 
 /** An event type of any fields. */
@@ -34,7 +33,7 @@ export function defineEvent<F extends Fields = NoFields>(name: string, fields: F
   if (list.names.includes('count')) {
     throw new ShoalError('INVALID_DEFINITION', `${name}.count would hide the number of events. Rename the field.`);
   }
-  const makeEvent = (values?: SomeValues<F>): GameEvent => ({ type, values: list.parse(values) });
-  const type: EventType<F> = named(name, Object.assign(makeEvent, { kind: 'event' as const, list, fields }));
+  const named = { [name]: (values?: SomeValues<F>): GameEvent => ({ type, values: list.parse(values) }) };
+  const type: EventType<F> = Object.assign(named[name], { kind: 'event' as const, list, fields });
   return type;
 }

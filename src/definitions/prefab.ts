@@ -4,7 +4,7 @@ import { checkKeys, refuse } from '../checks.ts';
 import { MAX_CAPACITY, type Entity } from '../entities/handles.ts';
 import { describe, formatCount, ShoalError } from '../errors.ts';
 import { hashText } from '../math/random.ts';
-import { ComponentPart, isComponent, named, type Part } from './component.ts';
+import { ComponentPart, isComponent, type Part } from './component.ts';
 import { checkName } from './fields.ts';
 
 /** A kind of entity, with its children. Call it to make a part; the overrides merge into its own parts by field. */
@@ -111,7 +111,7 @@ export function definePrefab(name: string, options: PrefabOptions): Prefab {
     overrides.forEach(checkPart);
     return new PrefabPart(name, own, readChildren, overrides);
   };
-  return named(name, Object.assign(makePart, { kind: 'prefab' as const }));
+  return Object.assign(Object.defineProperty(makePart, 'name', { value: name }), { kind: 'prefab' as const });
 }
 
 /** A blueprint whose children are not resolved yet. */
