@@ -53,6 +53,7 @@ function reserveIndexes(plan: LayoutPlan, rows: number, threads: number, is3d: b
   plan.reserve('pages.links', pages * 4);
   plan.constant('pages.count', pages);
   plan.reservePerThread('scatter.block', format.SAVED_COLUMNS * BLOCK_ROWS * 4);
+  plan.reservePerThread('scatter.unread', 32);
   plan.reserve('sorting.bins', bins * format.BIN_WORDS * 4);
 }
 

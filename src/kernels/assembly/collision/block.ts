@@ -13,6 +13,7 @@ import { shapeHalfX, shapeHalfY, shapeHalfZ, shapeX, shapeY, shapeZ } from './sh
 
 export declare namespace scatter {
   const block: usize;
+  const unread: usize;
 }
 
 // Where each column starts, in bytes. They are in the order of the saved shapes.

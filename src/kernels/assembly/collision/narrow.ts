@@ -4,6 +4,7 @@
 // when the length of the positive gaps is at most the sum of the radii. A is always the lower row, so a contact's bits
 // do not depend on which of the two found the other.
 import { ROW_BITS, ROW_MASK } from '../constants';
+import { Deep, Flat, isDeep } from '../dimensions';
 import { at, game, getFour, getInt, setFloat, setInt } from '../rows';
 import { HEADER_CONTACTS, HEADER_TAGS, NARROW_BATCH, RECORD_FILTER, RECORD_TAG } from './format';
 import { TAG_EVENTS, TAG_HUGE, TAG_SOLID, TAG_SWEPT } from './format';
@@ -125,8 +126,7 @@ function loadPair(first: usize, second: usize): v128 {
 }
 
 /** Tests `count` candidates, at most NARROW_BATCH, and returns how many bytes of each column of hits it filled. */
-// @inline
-function testBatch(is3d: bool, pairs: usize, count: i32, firstSeeker: i32, firstTarget: i32): usize {
+function testBatch<D>(pairs: usize, count: i32, firstSeeker: i32, firstTarget: i32): usize {
   const seekers = recordAt(firstSeeker);
   const targets = recordAt(firstTarget);
   const zero = f32x4.splat(0);
@@ -194,7 +194,7 @@ function testBatch(is3d: bool, pairs: usize, count: i32, firstSeeker: i32, first
     let widest = f32x4.pmax(gapX, gapY);
     let z = zero,
       outZ = zero;
-    if (is3d) {
+    if (isDeep<D>()) {
       const toDepth = depthAt(0) - (recordAt(0) >>> 2);
       front = loadPair(toDepth + (a0 >>> 2), toDepth + (a1 >>> 2));
       back = loadPair(toDepth + (a2 >>> 2), toDepth + (a3 >>> 2));
@@ -233,7 +233,7 @@ function testBatch(is3d: bool, pairs: usize, count: i32, firstSeeker: i32, first
     v128.store(out, i8x16.swizzle(normalX, packing), 2 * HIT_STRIDE);
     v128.store(out, i8x16.swizzle(normalY, packing), 3 * HIT_STRIDE);
     v128.store(out, i8x16.swizzle(depth, packing), 4 * HIT_STRIDE);
-    if (is3d) {
+    if (isDeep<D>()) {
       const normalZ = signed(v128.bitselect(f32x4.div(outZ, distance), v128.andnot(one, v128.or(byX, byY)), apart), z);
       v128.store(out, i8x16.swizzle(normalZ, packing), 5 * HIT_STRIDE);
     }
@@ -267,8 +267,8 @@ export function testCandidates(end: usize, firstSeeker: i32, firstTarget: i32): 
     const count = min(<i32>((end - pairs) >>> 2), NARROW_BATCH);
     const bytes =
       game.dimensions == 3
-        ? testBatch(true, pairs, count, firstSeeker, firstTarget)
-        : testBatch(false, pairs, count, firstSeeker, firstTarget);
+        ? testBatch<Deep>(pairs, count, firstSeeker, firstTarget)
+        : testBatch<Flat>(pairs, count, firstSeeker, firstTarget);
     if (bytes > 0) publish(bytes);
   }
   return !isOverLimit();

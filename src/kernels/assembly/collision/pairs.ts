@@ -4,6 +4,7 @@
 // next row and layer. It compares their quantised boxes four at a time, a byte to a side.
 // Across groups, each seeker collects the targets that meet its bounds.
 import { ROW_BITS } from '../constants';
+import { Deep, Flat, isDeep } from '../dimensions';
 import { at, game, getFloat, getInt } from '../rows';
 import { aimAt, collectSlice } from './collect';
 import { GROUP_CELL_MASK, GROUP_END, GROUP_FIRST_CELL, GROUP_LAYER_STEP, GROUP_ROW_STEP, GROUP_START } from './format';
@@ -20,36 +21,62 @@ declare namespace pairs {
 const TEST_BYTES = NARROW_BATCH * 3;
 
 /**
- * Writes `addend + slot` for each slot of [slot, end) whose box meets the seeker's. `probe` is the seeker's box with
- * its halves swapped, so that adding a box gives low − high on every side, and none of those may be positive.
+ * Which of four boxes meet the seeker's. `probe` is the seeker's box with its halves swapped, so that adding a box gives
+ * low − high on every side, and none of those may be positive.
  */
 // @inline
-function scanRun(boxes: usize, table: usize, probe: v128, slot: i32, end: i32, addend: i32, out: usize): usize {
+function lanesThatMeet(boxes: usize, probe: v128): i32 {
   const zero = i32x4.splat(0);
-  do {
-    const apart = i8x16.gt_s(i8x16.add(v128.load(at(boxes, slot)), probe), zero);
-    const lanes = i32x4.bitmask(i32x4.eq(apart, zero)) & ~(-1 << min(end - slot, 4));
-    v128.store(out, i32x4.add(v128.load(table + ((<usize>lanes) << 4)), i32x4.splat(addend + slot)));
-    out = at(out, popcnt(lanes));
-    slot += 4;
-  } while (slot < end);
-  return out;
+  return i32x4.bitmask(i32x4.eq(i8x16.gt_s(i8x16.add(v128.load(boxes), probe), zero), zero));
+}
+
+// @inline
+function writeLanes(table: usize, lanes: i32, first: v128, out: usize): usize {
+  v128.store(out, i32x4.add(v128.load(table + ((<usize>lanes) << 4)), first));
+  return at(out, popcnt(lanes));
+}
+
+/** Writes `first + i` for each i below `count` whose box meets the seeker's. Most runs fit one vector. */
+// @inline
+function scanRun(boxes: usize, count: i32, table: usize, probe: v128, first: v128, out: usize): usize {
+  for (; count > 4; count -= 4, boxes += 16) {
+    out = writeLanes(table, lanesThatMeet(boxes, probe), first, out);
+    first = i32x4.add(first, i32x4.splat(4));
+  }
+  return writeLanes(table, lanesThatMeet(boxes, probe) & ~(-1 << count), first, out);
+}
+
+/** Scans the slots from those of the cell at the address `cell` up to `end`. */
+// @inline
+function scanFrom(cell: usize, end: i32, boxes: usize, table: usize, probe: v128, addend: v128, out: usize): usize {
+  const start = load<i32>(cell);
+  return scanRun(at(boxes, start), end - start, table, probe, i32x4.add(v128.load32_splat(cell), addend), out);
+}
+
+// @inline
+function probeOf(boxes: usize, slot: i32): v128 {
+  return i32x4.splat(rotl(getInt(boxes, slot), 16));
 }
 
 /** Scans `count` cells from `first` on, which may lie past the end of the group's table. */
-function scanWrapped(group: usize, probe: v128, first: i32, count: i32, addend: i32, out: usize): usize {
+function scanWrapped(group: usize, probe: v128, first: i32, count: i32, addend: v128, out: usize): usize {
   const firstCell = getInt(group, GROUP_FIRST_CELL);
   for (let i = 0; i < count; i++) {
     const cell = at(collision.cells, firstCell + ((first + i) & getInt(group, GROUP_CELL_MASK)));
-    out = scanRun(collision.boxes, narrow.laneTable, probe, getInt(cell, 0), getInt(cell, 1), addend, out);
+    out = scanFrom(cell, getInt(cell, 1), collision.boxes, narrow.laneTable, probe, addend, out);
   }
   return out;
 }
 
-function scanNeighboursWrapped(group: usize, probe: v128, slot: i32, cell: i32, addend: i32, out: usize): usize {
+/** Scans for one seeker whose neighbours may wrap. `addend` turns a target's slot into a candidate pair. */
+function scanNearTheEnd(group: usize, slot: i32, addend: v128, out: usize): usize {
   const rowStep = getInt(group, GROUP_ROW_STEP);
+  const cell = getInt(recordAt(slot), RECORD_CELL);
   const local = cell - getInt(group, GROUP_FIRST_CELL);
-  out = scanRun(collision.boxes, narrow.laneTable, probe, slot + 1, getInt(collision.cells, cell + 1), addend, out);
+  const probe = probeOf(collision.boxes, slot);
+  const rest = getInt(collision.cells, cell + 1) - slot - 1;
+  const next = i32x4.add(addend, i32x4.splat(slot + 1));
+  out = scanRun(at(collision.boxes, slot + 1), rest, narrow.laneTable, probe, next, out);
   out = scanWrapped(group, probe, local + 1, 1, addend, out);
   out = scanWrapped(group, probe, local + rowStep - 1, 3, addend, out);
   if (game.dimensions == 2) return out;
@@ -58,44 +85,60 @@ function scanNeighboursWrapped(group: usize, probe: v128, slot: i32, cell: i32, 
   return out;
 }
 
-// @inline
-function pairWithin(is3d: bool, group: usize, first: i32, end: i32): void {
+/** The end of the candidates that `scanSeekers` wrote. */
+let scanned: usize = 0;
+
+/** Scans for seekers whose neighbours do not wrap, until there are enough candidates. Returns the next seeker. */
+function scanSeekers<D>(group: usize, slot: i32, end: i32, addend: v128): i32 {
   const boxes = collision.boxes;
   const cells = collision.cells;
   const table = narrow.laneTable;
-  const start = getInt(group, GROUP_START);
   const rowStep = getInt(group, GROUP_ROW_STEP);
-  const layerStep = is3d ? getInt(group, GROUP_LAYER_STEP) : 0;
-  const firstToWrap = getInt(group, GROUP_FIRST_CELL) + getInt(group, GROUP_CELL_MASK) - layerStep - rowStep;
+  const layerStep = getInt(group, GROUP_LAYER_STEP);
   const full = collision.candidates + TEST_BYTES;
+  const nextSeeker = i32x4.splat(1 << ROW_BITS);
   let out = collision.candidates;
-  let addend = -start;
-  let slot = first;
-  while (slot < end) {
-    for (let record = recordAt(slot); slot < end && out < full; slot++, record += 32, addend += 1 << ROW_BITS) {
-      const cell = load<i32>(record, RECORD_CELL * 4);
-      if (cell >= firstToWrap) break;
-      const probe = i32x4.splat(rotl(getInt(boxes, slot), 16));
-      out = scanRun(boxes, table, probe, slot + 1, load<i32>(at(cells, cell), 8), addend, out);
-      let run = at(cells, cell + rowStep - 1);
-      out = scanRun(boxes, table, probe, load<i32>(run), load<i32>(run, 12), addend, out);
-      if (!is3d) continue;
+  let record = recordAt(slot);
+  do {
+    const cell = at(cells, load<i32>(record, RECORD_CELL * 4));
+    const probe = probeOf(boxes, slot++);
+    out = scanRun(at(boxes, slot), load<i32>(cell, 8) - slot, table, probe, i32x4.add(addend, i32x4.splat(slot)), out);
+    let run = at(cell, rowStep - 1);
+    out = scanFrom(run, load<i32>(run, 12), boxes, table, probe, addend, out);
+    if (isDeep<D>()) {
       run = at(run, layerStep);
-      out = scanRun(boxes, table, probe, load<i32>(run), load<i32>(run, 12), addend, out);
+      out = scanFrom(run, load<i32>(run, 12), boxes, table, probe, addend, out);
       run = at(run, -rowStep);
-      out = scanRun(boxes, table, probe, load<i32>(run), load<i32>(run, 12), addend, out);
+      out = scanFrom(run, load<i32>(run, 12), boxes, table, probe, addend, out);
       run = at(run, -rowStep);
-      out = scanRun(boxes, table, probe, load<i32>(run), load<i32>(run, 12), addend, out);
+      out = scanFrom(run, load<i32>(run, 12), boxes, table, probe, addend, out);
     }
-    if (slot < end && out < full) {
-      const probe = i32x4.splat(rotl(getInt(boxes, slot), 16));
-      out = scanNeighboursWrapped(group, probe, slot, getInt(recordAt(slot), RECORD_CELL), addend, out);
-      slot++;
-      addend += 1 << ROW_BITS;
+    addend = i32x4.add(addend, nextSeeker);
+    record += 32;
+    if (out >= full) break;
+  } while (slot < end);
+  scanned = out;
+  return slot;
+}
+
+function pairWithin(group: usize, first: i32, end: i32): void {
+  const start = getInt(group, GROUP_START);
+  const reach = getInt(group, GROUP_ROW_STEP) + (game.dimensions == 3 ? getInt(group, GROUP_LAYER_STEP) : 0);
+  const firstToWrap = getInt(group, GROUP_FIRST_CELL) + max(getInt(group, GROUP_CELL_MASK) - reach, 0);
+  const straightEnd = min(getInt(collision.cells, firstToWrap), end);
+  let slot = first;
+  while (slot < straightEnd) {
+    const addend = i32x4.splat(((slot - first) << ROW_BITS) - start);
+    if (game.dimensions == 3) slot = scanSeekers<Deep>(group, slot, straightEnd, addend);
+    else slot = scanSeekers<Flat>(group, slot, straightEnd, addend);
+    if (!testCandidates(scanned, first, start)) return;
+  }
+  while (slot < end) {
+    let out = collision.candidates;
+    for (; slot < end && out < collision.candidates + TEST_BYTES; slot++) {
+      out = scanNearTheEnd(group, slot, i32x4.splat(((slot - first) << ROW_BITS) - start), out);
     }
-    if (slot < end && out < full) continue;
     if (!testCandidates(out, first, start)) return;
-    out = collision.candidates;
   }
 }
 
@@ -143,9 +186,7 @@ export function findPairs(item: i32, taskCount: i32): void {
     const sliceSlots = (getInt(targets, GROUP_END) - getInt(targets, GROUP_START) + slices - 1) / slices;
     const from = getInt(targets, GROUP_START) + (share % slices) * sliceSlots;
     pairAcross(targets, from, min(from + sliceSlots, getInt(targets, GROUP_END)), first, end);
-  } else if (game.dimensions == 3) {
-    pairWithin(true, seekers, first, end);
   } else {
-    pairWithin(false, seekers, first, end);
+    pairWithin(seekers, first, end);
   }
 }

@@ -122,6 +122,10 @@ function fileUnder<D>(group: usize, cursors: usize, rows: u64): u64 {
     const highY = i32x4.shl(negatedQuanta(f32x4.add(y, padY), scale), 24);
     const box = v128.or(v128.or(asByte(lowX, 0), asByte(lowY, 1)), v128.or(highX, highY));
 
+    // Nothing reads these stores. Without them, V8 works out both vectors again in each of the four branches below.
+    v128.store(scatter.unread, cell);
+    v128.store(scatter.unread, box, 16);
+
     const cursor = i32x4.add(i32x4.shl(i32x4.shr_u(cell, BIN_SHIFT), 3), i32x4.splat(<i32>cursors));
     const halfX = v128.load(four, BLOCK_HALF_X);
     const halfY = v128.load(four, BLOCK_HALF_Y);

@@ -1,6 +1,7 @@
 // Building an index, second phase: a counting sort of each bin's pages into its own run of slots.
+import { Deep, Flat, isDeep } from '../dimensions';
 import { at, game, getFloat, getFour, getInt, setFloat, setFour, setInt } from '../rows';
-import { BIN_CELLS, BIN_SHIFT, BIN_WORDS, RECORD_BOX, RECORD_CELL } from './format';
+import { BIN_CELLS, BIN_SHIFT, BIN_WORDS, RECORD_CELL } from './format';
 import {
   GROUP_CELL_MASK,
   GROUP_CROWDING,
@@ -69,16 +70,13 @@ function countCells(firstCell: i32): i64 {
   return crowding;
 }
 
-/** Each cell's counter starts at the cell's end, and counts down to its start. */
-// @inline
-function placeRecords(is3d: bool, bin: usize, firstCell: i32): void {
+/**
+ * Leaves the address of each slot's record in `collision.boxes`. Each cell's counter starts at the cell's end, and counts
+ * down to its start.
+ */
+function assignSlots(firstCell: i32): void {
   const cells = collision.cells;
-  const records = collision.records;
   const boxes = collision.boxes;
-  let low = f32x4.splat(Infinity),
-    high = f32x4.splat(-Infinity);
-  let lowZ = low,
-    highZ = high;
   for (let thread = 0; thread < pool.threads; thread++) {
     const cursor = cursorOf(thread, firstCell);
     for (let end = getInt(cursor, 0); end != 0; end = previousPageEnd(end)) {
@@ -86,22 +84,37 @@ function placeRecords(is3d: bool, bin: usize, firstCell: i32): void {
         const counter = at(cells, load<i32>(record, RECORD_CELL * 4));
         const slot = load<i32>(counter) - 1;
         store<i32>(counter, slot);
-        const geometry = v128.load(record);
-        const to = records + ((<usize>slot) << 5);
-        v128.store(to, geometry);
-        v128.store(to, v128.load(record, 16), 16);
-        setInt(boxes, slot, load<i32>(record, RECORD_BOX * 4));
-        low = f32x4.pmin(low, geometry);
-        high = f32x4.pmax(high, geometry);
-        if (is3d) {
-          const depth = v128.load64_zero(depthAt(<i32>((record - records) >>> 5)));
-          v128.store64_lane(depthAt(slot), depth, 0);
-          lowZ = f32x4.pmin(lowZ, depth);
-          highZ = f32x4.pmax(highZ, depth);
-        }
+        store<usize>(at(boxes, slot), record);
       }
     }
     store<i64>(cursor, 0);
+  }
+}
+
+/** Fills the slots in order, since scattered loads overlap in the processor where scattered stores queue up. */
+function gatherRecords<D>(bin: usize): void {
+  const toDepth = depthAt(0) - (recordAt(0) >>> 2);
+  let low = f32x4.splat(Infinity),
+    high = f32x4.splat(-Infinity);
+  let lowZ = low,
+    highZ = high;
+  let to = recordAt(getInt(bin, GROUP_START));
+  const end = at(collision.boxes, getInt(bin, GROUP_END));
+  for (let box = at(collision.boxes, getInt(bin, GROUP_START)); box < end; box += 4, to += 32) {
+    const record = load<usize>(box);
+    const geometry = v128.load(record);
+    const identity = v128.load(record, 16);
+    v128.store(to, geometry);
+    v128.store(to, identity, 16);
+    v128.store32_lane(box, identity, 3);
+    low = f32x4.pmin(low, geometry);
+    high = f32x4.pmax(high, geometry);
+    if (isDeep<D>()) {
+      const depth = v128.load64_zero(toDepth + (record >>> 2));
+      v128.store64_lane(toDepth + (to >>> 2), depth, 0);
+      lowZ = f32x4.pmin(lowZ, depth);
+      highZ = f32x4.pmax(highZ, depth);
+    }
   }
   setFour(bin, GROUP_LOW, low);
   setFour(bin, GROUP_HIGH, high);
@@ -116,8 +129,9 @@ export function sortBin(item: i32): void {
   memory.fill(at(collision.cells, firstCell), 0, cellCount * 4);
   setFloat(bin, GROUP_CROWDING, <f32>countCells(firstCell));
   accumulate(at(collision.cells, firstCell), cellCount, getInt(bin, GROUP_START));
-  if (game.dimensions == 3) placeRecords(true, bin, firstCell);
-  else placeRecords(false, bin, firstCell);
+  assignSlots(firstCell);
+  if (game.dimensions == 3) gatherRecords<Deep>(bin);
+  else gatherRecords<Flat>(bin);
 }
 
 /** Sums up each group's bins, and frees the pages. */
