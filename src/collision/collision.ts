@@ -91,7 +91,8 @@ export class Collision {
     heap.kernels.fillLaneTable();
   }
 
-  beginTick(): void {
+  beginTick(paused: boolean): void {
+    this.lists.holdsEvents = paused;
     this.inTick = true;
     this.present.invalidate();
   }

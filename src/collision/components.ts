@@ -77,7 +77,8 @@ export function box(options: BoxOptions): Part {
   if (options.width === undefined || options.height === undefined) {
     throw new ShoalError('INVALID_ARGUMENT', 'box needs "width" and "height", or "min" and "max".');
   }
-  return Collider(options);
+  // A shape names every size, so that it replaces another kind of shape in a prefab.
+  return Collider({ ...options, radius: 0 });
 }
 
 function boxBetween(options: ColliderOptions & { min: Corner; max: Corner }): Part {
@@ -90,7 +91,7 @@ function boxBetween(options: ColliderOptions & { min: Corner; max: Corner }): Pa
   const [offsetX, offsetY, offsetZ] = (['offsetX', 'offsetY', 'offsetZ'] as const).map(
     (name, axis) => checkFinite(`box.${name}`, rest[name] ?? 0) + (low[axis] + high[axis]) / 2,
   );
-  return Collider({ ...rest, width, height, depth, offsetX, offsetY, offsetZ });
+  return Collider({ ...rest, width, height, depth, radius: 0, offsetX, offsetY, offsetZ });
 }
 
 export function checkCorner(name: string, corner: Corner): number[] {
@@ -102,7 +103,7 @@ function round(name: string, options: SphereOptions): Part {
   if (checkKeys(name, options, SPHERE_KEYS).radius === undefined) {
     throw new ShoalError('INVALID_ARGUMENT', `${name} needs a "radius".`);
   }
-  return Collider(options);
+  return Collider({ ...options, width: 0, height: 0, depth: 0 });
 }
 
 /** A sphere collider. In a 2D game it is a circle. */

@@ -55,6 +55,8 @@ export class ContactLists {
   readonly ended: ContactPairs;
   /** How many pairs with events were touching at the latest pass. */
   touchingCount = 0;
+  /** While the game is paused, `began` and `ended` read as empty, so that no system sees a pair twice or misses one. */
+  holdsEvents = false;
   private readonly header: Int32Array;
   private isOrdered = false;
 
@@ -65,13 +67,22 @@ export class ContactLists {
   ) {
     this.header = heap.view(Int32Array, 'collision.header');
     const columns = CONTACT_COLUMNS.map((name) => [name, contactColumn(heap, 'ordered', name)] as const);
-    this.contacts = this.viewOf(format.HEADER_CONTACTS, columns, () => this.order()) as Contacts;
+    this.contacts = this.viewOf(
+      () => this.count,
+      columns,
+      () => this.order(),
+    ) as Contacts;
     this.began = this.pairsView('touching.began', format.HEADER_BEGAN);
     this.ended = this.pairsView('touching.ended', format.HEADER_ENDED);
   }
 
   get count(): number {
     return this.header[format.HEADER_CONTACTS];
+  }
+
+  /** Held or not. */
+  get eventCounts(): { began: number; ended: number } {
+    return { began: this.header[format.HEADER_BEGAN], ended: this.header[format.HEADER_ENDED] };
   }
 
   /** Whether any contact has this tag. */
@@ -133,22 +144,25 @@ export class ContactLists {
       ['entityA', both],
       ['entityB', both.subarray(both.length / 2)],
     ] as const;
-    return this.viewOf(countWord, columns, () => {}) as ContactPairs;
+    return this.viewOf(
+      () => (this.holdsEvents ? 0 : this.header[countWord]),
+      columns,
+      () => {},
+    ) as ContactPairs;
   }
 
   /** An object whose columns are as long as its count, and are filled by `prepare` when one is read. */
   private viewOf(
-    countWord: number,
+    count: () => number,
     columns: readonly (readonly [string, Uint32Array | Float32Array])[],
     prepare: () => void,
   ): object {
-    const { header } = this;
-    const view = Object.defineProperty({}, 'count', { enumerable: true, get: () => header[countWord] });
+    const view = Object.defineProperty({}, 'count', { enumerable: true, get: count });
     for (const [name, column] of columns) {
       let filled = column.subarray(0, 0);
       const get = (): Uint32Array | Float32Array => {
         prepare();
-        return filled.length === header[countWord] ? filled : (filled = column.subarray(0, header[countWord]));
+        return filled.length === count() ? filled : (filled = column.subarray(0, count()));
       };
       Object.defineProperty(view, name, { enumerable: true, get });
     }

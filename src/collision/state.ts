@@ -57,7 +57,7 @@ export function exportState(collision: Collision): CollisionState {
     state[`contact.${name}`] = wordsOf(lists.contacts[name] as ArrayBufferView);
   if (options.listsByRow) [state['before.rowA'], state['before.rowB']] = pairsBefore(collision);
 
-  const counts = { touching: lists.touchingCount, began: lists.began.count, ended: lists.ended.count };
+  const counts = { touching: lists.touchingCount, ...lists.eventCounts };
   for (const [name, count] of Object.entries(counts)) {
     const columns = pairColumns(collision, PAIR_REGIONS[name as keyof typeof counts]);
     [state[`${name}.entityA`], state[`${name}.entityB`]] = columns.map((column) => column.subarray(0, count));
@@ -155,6 +155,7 @@ export function importState(collision: Collision, state: Loaded): void {
     pairColumns(collision, region).forEach((column, i) => restore(column, `${name}.entity${'AB'[i]}`, countOf(name)));
   }
   lists.touchingCount = countOf('touching');
+  lists.holdsEvents = false;
   header[format.HEADER_BEGAN] = countOf('began');
   header[format.HEADER_ENDED] = countOf('ended');
 }

@@ -7,6 +7,7 @@ import type { Bounds } from '../space/bounds.ts';
 import { Transform } from '../space/components.ts';
 import { MAX_SLOTS, Player, PlayerInput } from './components.ts';
 import { checkInput, isNewer, type CheckedInput, type Input, type InputResult } from './input.ts';
+import type { Movement } from '../space/movement.ts';
 import { Mover } from './mover.ts';
 
 export const MAX_QUEUED_INPUTS = 128;
@@ -42,10 +43,11 @@ export class Inputs {
   constructor(
     private readonly table: Table,
     private readonly selector: Selector,
+    movement: Movement,
     dt: number,
     bounds: Bounds | undefined,
   ) {
-    this.mover = new Mover(table, dt, bounds);
+    this.mover = new Mover(table, movement, dt, bounds);
   }
 
   /** The caller has checked the target. */

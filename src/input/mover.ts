@@ -1,9 +1,11 @@
 // What an input does to one row: it becomes the row's PlayerInput, and then a Player moves by that. Neither step keeps
 // any state outside the row, so a client can put a row back and go through its later inputs again.
+import { Collider } from '../collision/components.ts';
 import type { Columns } from '../definitions/fields.ts';
 import type { Slot, Table } from '../entities/table.ts';
 import { UNBOUNDED, type Bounds } from '../space/bounds.ts';
 import { Static, Transform } from '../space/components.ts';
+import type { Movement } from '../space/movement.ts';
 import { Player, PlayerInput } from './components.ts';
 import type { CheckedInput } from './input.ts';
 
@@ -19,6 +21,7 @@ export class Mover {
 
   constructor(
     private readonly table: Table,
+    private readonly movement: Movement,
     private readonly dt: number,
     private readonly bounds: Bounds = UNBOUNDED,
   ) {
@@ -60,6 +63,7 @@ export class Mover {
     if (input.applied[row] === 0 || table.has(row, this.staticSlot)) return false;
     for (const slot of this.needs) if (!table.has(row, slot)) return false;
     const reach = this.speed[row] * this.dt;
+    const [x, y] = [transform.x[row], transform.y[row]];
     if (input.hasAngle[row]) transform.rotation[row] = input.angle[row];
     if (input.hasPosition[row] && this.believes(row, input.x[row], input.y[row], reach)) {
       transform.x[row] = input.x[row];
@@ -68,6 +72,7 @@ export class Mover {
       transform.x[row] += input.moveX[row] * reach;
       transform.y[row] += input.moveY[row] * reach;
     }
+    if (table.has(row, table.slotOf(Collider))) this.movement.addPath(row, transform.x[row] - x, transform.y[row] - y);
     return true;
   }
 

@@ -1,5 +1,7 @@
 // The built-in `movement`: velocity into position, then confinement. The loops are in kernels/assembly/space/move.ts.
+import { Collider } from '../collision/components.ts';
 import { Filter, reserveFilter, type Selector } from '../entities/filter.ts';
+import type { Entity } from '../entities/handles.ts';
 import type { Store } from '../entities/store.ts';
 import { paddedRows } from '../entities/table.ts';
 import { warn } from '../errors.ts';
@@ -15,9 +17,11 @@ const STEERED = { all: [Pattern] };
 const MOVED_REGIONS = ['space.movedX', 'space.movedY', 'space.movedZ'];
 
 export class Movement {
-  /** True from movement until collision has swept the fast colliders along their paths. */
+  /** True from the first path of a tick until collision has followed them. */
   hasPaths = false;
   private readonly movers: Filter;
+  /** Fast colliders that `Confine.destroy` has caught in this tick. */
+  private readonly leavers: Entity[] = [];
   private readonly anyMoved: Int32Array;
   private readonly jumped: Uint8Array;
   private readonly moved: Float32Array[];
@@ -37,7 +41,7 @@ export class Movement {
   }
 
   constructor(
-    heap: Heap,
+    private readonly heap: Heap,
     private readonly store: Store,
     private readonly selector: Selector,
     private readonly pool: Pool,
@@ -52,7 +56,7 @@ export class Movement {
     if (!bounds) warnOfConfine(store);
   }
 
-  /** Calls `destroy` for each row that `Confine.destroy` caught, in row order. */
+  /** Calls `destroy` for each row that `Confine.destroy` caught, in row order, unless its path has yet to be swept. */
   run(destroy: (row: number) => void): void {
     const { table } = this.store;
     this.pool.runKernel('steerChunk', this.selector.listChunks(STEERED), table.rowCount);
@@ -61,8 +65,35 @@ export class Movement {
     this.hasPaths = this.anyMoved[0] === 1;
     for (let item = 0; item < items; item++) {
       const start = table.chunks[item] * SYSTEM_CHUNK_ROWS;
-      for (let i = 0; i < this.escapedCounts[item]; i++) destroy(this.escaped[start + i]);
+      for (let i = 0; i < this.escapedCounts[item]; i++) {
+        const row = this.escaped[start + i];
+        if (this.hasPaths && this.isFast(row)) this.leavers.push(table.handles[row]);
+        else destroy(row);
+      }
     }
+  }
+
+  /** At the end of the tick, calls `destroy` for those of the rest that nothing has stopped or brought back. */
+  destroyLeavers(destroy: (row: number) => void): void {
+    for (const entity of this.leavers) {
+      const row = this.store.table.rowOf(entity);
+      if (row >= 0 && this.heap.kernels.isOutOfBounds(row)) destroy(row);
+    }
+    this.leavers.length = 0;
+  }
+
+  /** Tells collision how far a row has moved by other means than its velocity. */
+  addPath(row: number, dx: number, dy: number): void {
+    this.moved[0][row] += dx;
+    this.moved[1][row] += dy;
+    this.anyMoved[0] = 1;
+    this.hasPaths = true;
+  }
+
+  private isFast(row: number): boolean {
+    const { table } = this.store;
+    const slot = table.slotOf(Collider);
+    return table.has(row, slot) && slot.columns.fast[row] !== 0;
   }
 
   /** Once they have been swept, paths are not state: a later tick must find none. */

@@ -88,6 +88,9 @@ const PARALLEL_KEYS = [...SERIAL_KEYS, 'reads', 'writes', 'with', 'without', 'lo
 function checkCommon(caller: string, options: SystemOptions & { run: unknown }, keys: string[]): void {
   const name = checkName('a system', checkKeys(caller, options, keys).name);
   if (typeof options.run !== 'function') refuse(`"run" of ${name}`, 'a function', options.run);
+  if (options.run.constructor.name === 'AsyncFunction') {
+    throw new ShoalError('INVALID_DEFINITION', `"run" of ${name} cannot be async: a tick does not wait for it.`);
+  }
   if (typeof (options.when ?? options.run) !== 'function') refuse(`"when" of ${name}`, 'a function', options.when);
   for (const key of ['before', 'after'] as const) {
     if (!Array.isArray(options[key] ?? [])) refuse(`"${key}" of ${name}`, 'an array of systems', options[key]);

@@ -25,7 +25,9 @@ export interface Schema {
 function checkNames<T extends { name: string }>(what: string, definitions: readonly T[]): readonly T[] {
   const names = new Set<string>();
   for (const { name } of definitions) {
-    if (names.has(name)) throw new ShoalError('DUPLICATE_NAME', `two ${what} are named "${name}". Rename one.`);
+    if (names.has(name)) {
+      throw new ShoalError('DUPLICATE_NAME', `two ${what} are named "${name}", counting Shoal's own. Rename one.`);
+    }
     names.add(name);
   }
   return definitions;

@@ -87,7 +87,7 @@ export class Simulation {
     this.composer = new Composer(heap, this.store, this.selector, this.pool);
     const links = new Links(this.store, this.movement, this.composer, schema.game.dimensions);
     this.edits = new Edits(this.store, this.movement, links);
-    this.inputs = new Inputs(table, this.selector, schema.dt, schema.game.bounds);
+    this.inputs = new Inputs(table, this.selector, this.movement, schema.dt, schema.game.bounds);
     this.commands = new CommandReader(stage, this.edits);
     this.nonFinite = new NonFiniteRows(heap, table);
     this.animator = new Animator(heap, table, this.selector, this.pool, schema.game.frames);
@@ -128,7 +128,7 @@ export class Simulation {
     const { events, schema } = this.stage;
     const { paused } = this;
     events.beginTick(paused);
-    this.collision.beginTick();
+    this.collision.beginTick(paused);
     if (!this.isClient && this.inputs.run(paused)) this.composer.markStale();
     this.composeHierarchy();
     for (let index = 0; index < schema.systems.length; index++) {
@@ -140,6 +140,7 @@ export class Simulation {
       else this.runBuiltIn(system, index, paused);
     }
     this.pool.timeline?.beginSystem('(end of tick)');
+    this.movement.destroyLeavers(this.destroyRow);
     if (!this.isClient) destroyAbandoned(events, this.stage.table, this.selector, this.destroyRow);
     this.composer.refresh();
     if (!paused) this.animate();
@@ -164,6 +165,7 @@ export class Simulation {
         if (system.kind === 'built-in') this.runBuiltIn(system, index, paused);
         else if ((system as UserSystem).predicted) this.runUserSystem(system as UserSystem, index, paused);
       });
+      this.movement.destroyLeavers(this.destroyRow);
     };
     this.exclusively('step', () => events.discarding(runSystems));
     this.resetIsDue = false;

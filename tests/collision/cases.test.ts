@@ -1,5 +1,5 @@
 import { aabbIntersect, box, circle, Collider, Confine, NO_ENTITY, sphere, sphereIntersect } from 'shoal-engine';
-import { collision, defineSerialSystem, Static, Transform, Velocity } from 'shoal-engine';
+import { collision, definePrefab, defineSerialSystem, Solid, Static, Transform, Velocity } from 'shoal-engine';
 import { describe, expect, test } from 'vitest';
 import { captureWarnings, shoalError, worldOf } from '../support/worlds.ts';
 import { listContacts, listPairs } from './twin.ts';
@@ -51,6 +51,14 @@ describe('contacts', () => {
     world.spawn(Transform({ scaleX: -1 }), box({ min: [1, -1], max: [3, 1] }));
     const covered = [-3.1, -3, -1, -0.9, 2].map((x) => world.overlap({ x, y: 0 }).length);
     expect(covered).toEqual([0, 1, 1, 0, 0]);
+  });
+
+  test("a shape replaces another kind in a prefab's parts", async () => {
+    const world = await worldOf();
+    const prefabOf = (shape) => definePrefab('Thing', { parts: [Transform(), shape] });
+    world.spawn(prefabOf(circle({ radius: 8 }))(box({ width: 100, height: 2 })));
+    world.spawn(prefabOf(square(100))(circle({ radius: 0 })));
+    expect([world.overlap({ x: 40, y: 0 }).length, world.overlap({ x: 0, y: 7 }).length]).toEqual([1, 0]);
   });
 
   test('a box of half-extent 1e30 meets all that it holds, and a collider at 1e30 meets nothing', async () => {
@@ -111,6 +119,24 @@ describe('began and ended', () => {
     ]);
   });
 
+  test('across a pause, every system sees a pair once', async () => {
+    const seen = [];
+    const watch = (name, options) =>
+      defineSerialSystem({ name, ...options, run: ({ began }) => void (began.count && seen.push(name)) });
+    const late = { after: [collision], whilePaused: true };
+    const systems = [watch('early'), watch('early menu', { whilePaused: true }), watch('late menu', late)];
+    const world = await worldOf({ systems });
+    world.spawnMany(2, Transform(), square(2, { events: true }));
+    world.step();
+    world.paused = true;
+    world.step(3);
+    expect(world.began.count).toBe(0);
+    world.load(world.save());
+    world.paused = false;
+    world.step(3);
+    expect(seen).toEqual(['late menu', 'early', 'early menu']);
+  });
+
   test('a new entity in a reused row is a new pair', async () => {
     const world = await worldOf({}, { capacity: 2 });
     const a = world.spawn(Transform(), square(2, { events: true }));
@@ -141,6 +167,19 @@ describe('fast colliders', () => {
       [Transform({ x: 100 }), Velocity({ x: -6000 }), bullet],
     ]);
     expect(contact.time).toBeCloseTo(0.495, 5);
+  });
+
+  test('one that leaves the bounds hits on its way out, and is gone when the tick ends', async () => {
+    const hits = [];
+    const run = (world) => void hits.push(...Array.from(world.contacts.rowB, (row) => world.entityAt(row)));
+    const systems = [defineSerialSystem({ name: 'look', after: [collision], run })];
+    const world = await worldOf({ systems, bounds: { minX: 0, minY: -10, maxX: 80, maxY: 10 } });
+    world.spawn(...wall, Solid());
+    const parts = [Velocity({ x: 6000 }), bullet, Confine.destroy()];
+    const shots = [world.spawn(Transform(), ...parts), world.spawn(Transform({ y: 5 }), ...parts, Solid())];
+    world.step();
+    expect(hits).toEqual(shots);
+    expect(shots.map((e) => world.isAlive(e))).toEqual([false, true]);
   });
 
   test('neither a wrap nor a set is swept', async () => {

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { box, childOf, circle, defineSystem, Solid, Static, Transform, Velocity } from 'shoal-engine';
+import { box, childOf, circle, defineSystem, Player, Solid, Static, Transform, Velocity } from 'shoal-engine';
 import { describe, expect, test } from 'vitest';
 import { worldOf } from '../support/worlds.ts';
 
@@ -94,6 +94,20 @@ test.each([
   for (let tick = 1; tick <= 200; tick++) {
     world.step();
     expect(world.get(e, Transform)).toMatchObject({ x: expect.closeTo(4 + 1.5 * tick, 1), y: near(-4) });
+  }
+});
+
+test.each([
+  ['slow', 300, false],
+  ['fast', 6000, true],
+])('a %s Player stops at a thin wall and slides along its tiles', async (_, speed, fast) => {
+  const world = await worldOf();
+  for (let y = -16; y < 1000; y += 16) world.spawn(...wall([50, y], [51, y + 16]));
+  const player = world.spawn(Transform({ x: 46 }), Player({ speed }), box({ width: 8, height: 8, fast }), Solid());
+  for (let tick = 1; tick <= 10; tick++) {
+    world.input(player, { sequenceId: tick, moveX: 0.8, moveY: 0.6 });
+    world.step();
+    expect(world.get(player, Transform)).toMatchObject({ x: near(46), y: near((0.6 * speed * tick) / 60) });
   }
 });
 

@@ -354,3 +354,11 @@ describe('clients and events', () => {
     );
   });
 });
+
+test('a newcomer to a loaded world does not inherit the player of an earlier client', async () => {
+  const [earlier, later] = [await openNetwork(arena), await openNetwork(arena)];
+  await earlier.join();
+  later.world.load(earlier.world.save());
+  const { client, world } = await later.join();
+  expect([world.get(client.player, Owner).client, later.world.query({ all: [Owner, Player] }).length]).toEqual([2, 2]);
+});

@@ -83,3 +83,7 @@ test('a serial system that throws, or steps, stops the world with its name and t
   const nested = await worldOf({ systems: [idle('eager', { run: (world) => world.step() })] });
   expect(() => nested.step()).toThrow(shoalError('SYSTEM_FAILED', /"eager".*REENTRANT/));
 });
+
+test('an async system is refused by name', () => {
+  expect(() => defineSerialSystem({ name: 'fetcher', async run() {} })).toThrow(/fetcher cannot be async/);
+});

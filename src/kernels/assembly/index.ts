@@ -9,7 +9,7 @@ export * from './entities/copy';
 export * from './entities/hash';
 export * from './entities/runs';
 export { listChunks, matchRows, rebuildSummaries } from './entities/select';
-export { moveChunk } from './space/move';
+export { isOutOfBounds, moveChunk } from './space/move';
 export * from './hierarchy/compose';
 export { steerChunk } from './space/patterns';
 export { cos, sin } from './trigonometry';

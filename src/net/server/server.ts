@@ -74,7 +74,7 @@ export class Server {
       idleTicks: idleSeconds * tickRate,
       maxBufferedBytes: checkInteger('"maxBufferedBytes"', options.maxBufferedBytes ?? 2 ** 22, 1, 2 ** 31),
       admit: () => {
-        if (this.clients.length < maxClients) return ++this.lastClient;
+        if (this.clients.length < maxClients) return this.newClient();
         throw new Violation('full', `the server is full, with ${formatCount(maxClients)} clients`);
       },
       dropped: (connection, reason, detail) => {
@@ -130,6 +130,13 @@ export class Server {
   close(): void {
     this.isClosed = true;
     for (const connection of this.connections) connection.drop('shutdown', 'the server has shut down');
+  }
+
+  /** A loaded world may hold entities of clients from an earlier run, which a newcomer must not inherit. */
+  private newClient(): number {
+    const owners = this.world.columns(Owner).client;
+    for (const row of this.world.query({ all: [Owner] })) this.lastClient = Math.max(this.lastClient, owners[row]);
+    return ++this.lastClient;
   }
 
   /** Newcomers join as a frame begins, so that they get every event from their `Joined` on and none from before. */

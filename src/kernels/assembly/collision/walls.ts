@@ -6,14 +6,14 @@ import { has } from '../bits';
 import { Solid, Transform, Velocity } from '../columns';
 import { ROW_MASK, SYSTEM_CHUNK_ROWS } from '../constants';
 import { at, entities, game, getFloat, getFour, getInt, matchFour, setFloat } from '../rows';
-import { confineRow } from '../space/move';
+import { confineRow, space } from '../space/move';
 import { bodyAt, BOUNCE, rowStart, POSITION, SIZE, solids, VELOCITY, velocityOf } from './bodies';
 import { aimAt, collect } from './collect';
 import { RECORD_FILTER, RECORD_TAG, RESPONSE_PASSES, STATIC_INDEX, TAG_SOLID } from './format';
 import { MISS, timeOfImpact } from './geometry';
 import { collision, endGroupOf, filtersMeet, firstGroupOf, groupAt, recordAt } from './memory';
 import { filterOfRow, readPath, readRow, readSlot } from './shape';
-import { dot, lastNormal, scaled, separationOf, shapeCentre, shapePath, shapeSize } from './vectors';
+import { dot, lastNormal, scaled, separationOf, shapeCentre, shapePath, shapeSize, vector } from './vectors';
 
 const MAX_SLIDES = 4;
 const MAX_PUSHES = 8;
@@ -197,8 +197,9 @@ function settleBody(row: i32, hasStatics: bool): void {
   set(PLACE, target);
   set(SPEED, getFour(body, VELOCITY));
   if (hasStatics) {
-    // Only a fast collider's path is known. Another's is taken from its velocity, unless that would reach past a wall.
-    let path = isFast ? shapePath() : scaled(velocityOf(row), game.dt);
+    // Only a fast collider's path is known. Another's is a guess, which must not reach past a wall.
+    const steered = vector(getFloat(space.movedX, row), getFloat(space.movedY, row), 0);
+    let path = isFast ? shapePath() : f32x4.add(scaled(velocityOf(row), game.dt), steered);
     const isShort = i32x4.all_true(f32x4.le(f32x4.abs(path), scaled(halfExtents(getFour(body, SIZE)), 2)));
     if (!isFast && !isShort) path = f32x4.splat(0);
     bodyRow = row;

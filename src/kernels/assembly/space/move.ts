@@ -8,7 +8,7 @@ import { getFloat, matchFour, setFloat, setFour, setInt } from '../rows';
 export declare namespace space {
   /** One byte a row, set when it wraps or teleports, so that drawing does not interpolate. */
   const jumped: usize;
-  /** How far this tick's movement took a row with a fast collider. */
+  /** How far this tick's movement took a row with a fast collider, and its input a Player with any collider. */
   const movedX: usize;
   const movedY: usize;
   const movedZ: usize;
@@ -59,7 +59,8 @@ function spin(row: i32, moving: v128): void {
 
 // @inline
 function recordStep(moved: usize, velocity: usize, row: i32, fast: v128): void {
-  setFour(moved, row, v128.and(fast, f32x4.mul(getFour(velocity, row), f32x4.splat(game.dt))));
+  const step = v128.and(fast, f32x4.mul(getFour(velocity, row), f32x4.splat(game.dt)));
+  setFour(moved, row, f32x4.add(getFour(moved, row), step));
 }
 
 // @inline
@@ -99,6 +100,15 @@ export function confineRow(row: i32): void {
   confineAxis(row, Transform.x, Velocity.x, space.movedX, bounds.minX, bounds.maxX);
   confineAxis(row, Transform.y, Velocity.y, space.movedY, bounds.minY, bounds.maxY);
   if (game.dimensions == 3) confineAxis(row, Transform.z, Velocity.z, space.movedZ, bounds.minZ, bounds.maxZ);
+}
+
+export function isOutOfBounds(row: i32): bool {
+  const z = game.dimensions == 3 ? getFloat(Transform.z, row) : NaN;
+  const beyond = v128.or(
+    outside(f32x4.splat(getFloat(Transform.x, row)), bounds.minX, bounds.maxX),
+    outside(f32x4.splat(getFloat(Transform.y, row)), bounds.minY, bounds.maxY),
+  );
+  return v128.any_true(v128.or(beyond, outside(f32x4.splat(z), bounds.minZ, bounds.maxZ)));
 }
 
 export function moveChunk(item: i32, rowCount: i32): void {
