@@ -1,4 +1,4 @@
-// A frame's records as two textures, a texel to a sprite. Uploading them is nearly all that a frame costs the page.
+// A frame's records as two textures, a texel to a sprite. Uploading them is the page's only cost per sprite.
 import { BufferImageSource } from 'pixi.js';
 import { RECORDS_PER_ROW, TEXEL_WORDS } from '../kernels/assembly/view/format.ts';
 import { LOOKS_SINCE, RECORD_COUNT, type PackedFrame } from '../view/frame-buffers.ts';
