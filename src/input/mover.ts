@@ -18,6 +18,7 @@ export class Mover {
   private readonly speed: Float32Array;
   private readonly needs: readonly Slot[];
   private readonly staticSlot: Slot;
+  private readonly colliderSlot: Slot;
 
   constructor(
     private readonly table: Table,
@@ -30,6 +31,7 @@ export class Mover {
     this.speed = table.slotOf(Player).columns.speed as Float32Array;
     this.needs = [table.slotOf(Player), table.slotOf(Transform)];
     this.staticSlot = table.slotOf(Static);
+    this.colliderSlot = table.slotOf(Collider);
   }
 
   /** Makes an input the row's PlayerInput. `wereDown` is the buttons of the input before it. */
@@ -72,7 +74,7 @@ export class Mover {
       transform.x[row] += input.moveX[row] * reach;
       transform.y[row] += input.moveY[row] * reach;
     }
-    if (table.has(row, table.slotOf(Collider))) this.movement.addPath(row, transform.x[row] - x, transform.y[row] - y);
+    if (table.has(row, this.colliderSlot)) this.movement.addPath(row, transform.x[row] - x, transform.y[row] - y);
     return true;
   }
 

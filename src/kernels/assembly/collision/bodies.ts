@@ -79,10 +79,11 @@ function isUnder(row: i32, root: i32): bool {
 
 /** How far a vector goes along a contact's normal as it was detected, pointing away from the entry's row. */
 // @inline
-function along(entry: u64, x: f32, y: f32, z: f32): f32 {
+function along(entry: u64, way: v128): f32 {
   const contact = contactOf(entry);
-  let length = x * getFloat(contacts.normalX, contact) + y * getFloat(contacts.normalY, contact);
-  if (game.dimensions == 3) length += z * getFloat(contacts.normalZ, contact);
+  let length = f32x4.extract_lane(way, 0) * getFloat(contacts.normalX, contact);
+  length += f32x4.extract_lane(way, 1) * getFloat(contacts.normalY, contact);
+  if (game.dimensions == 3) length += f32x4.extract_lane(way, 2) * getFloat(contacts.normalZ, contact);
   return reinterpret<f32>(reinterpret<i32>(length) ^ ((<i32>entry) << 31));
 }
 
@@ -98,8 +99,7 @@ function cutPath(row: i32, next: usize, end: usize): v128 {
   const path = shapePath();
   for (; next < end; next += 8) {
     const entry = load<u64>(next);
-    const ahead = along(entry, f32x4.extract_lane(path, 0), f32x4.extract_lane(path, 1), f32x4.extract_lane(path, 2));
-    if (!pushes(row, entry) || !(ahead > 0)) continue;
+    if (!pushes(row, entry) || !(along(entry, path) > 0)) continue;
     const beyond = scaled(path, 1 - timeOf(contactOf(entry)));
     if (rowHas(otherRowOf(entry), has.Static)) setFour(solids.restsOfPaths, row * 4, beyond);
     return beyond;
@@ -133,7 +133,7 @@ function makeBody(slot: i32, row: i32, first: usize, end: usize): bool {
     link += 8;
     const otherMass = getFloat(Solid.mass, other);
     const share: f32 = rowHas(other, has.Child) ? 1 : otherMass / (otherMass + mass);
-    const ahead = along(entry, f32x4.extract_lane(step, 0), f32x4.extract_lane(step, 1), f32x4.extract_lane(step, 2));
+    const ahead = along(entry, step);
     blocking += share * getFloat(contacts.depth, contactOf(entry)) * (ahead + abs(ahead));
   }
   const neighbours = <i32>((link - nextLink) >>> 3);

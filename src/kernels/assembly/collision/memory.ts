@@ -48,6 +48,12 @@ export function depthAt(slot: i32): usize {
   return collision.depths + ((<usize>slot) << 3);
 }
 
+/** Add a quarter of a record's address to this, to get the address of its depth. */
+// @inline
+export function depthsByRecord(): usize {
+  return depthAt(0) - (recordAt(0) >>> 2);
+}
+
 /** Groups are numbered across the indexes. */
 // @inline
 export function groupAt(group: i32): usize {

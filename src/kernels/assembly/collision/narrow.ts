@@ -12,7 +12,7 @@ import { MISS, normalX, normalY, normalZ, separation, timeOfImpact } from './geo
 import {
   collision,
   contacts,
-  depthAt,
+  depthsByRecord,
   filtersMeet,
   highHalves,
   highLanes,
@@ -195,7 +195,7 @@ function testBatch<D>(pairs: usize, count: i32, firstSeeker: i32, firstTarget: i
     let z = zero,
       outZ = zero;
     if (isDeep<D>()) {
-      const toDepth = depthAt(0) - (recordAt(0) >>> 2);
+      const toDepth = depthsByRecord();
       front = loadPair(toDepth + (a0 >>> 2), toDepth + (a1 >>> 2));
       back = loadPair(toDepth + (a2 >>> 2), toDepth + (a3 >>> 2));
       const zA = lowHalves(front, back),

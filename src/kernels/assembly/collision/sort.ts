@@ -1,7 +1,7 @@
 // Building an index, second phase: a counting sort of each bin's pages into its own run of slots.
 import { Deep, Flat, isDeep } from '../dimensions';
 import { at, game, getFloat, getFour, getInt, setFloat, setFour, setInt } from '../rows';
-import { BIN_CELLS, BIN_SHIFT, BIN_WORDS, RECORD_CELL } from './format';
+import { BIN_CELLS, BIN_SHIFT, BIN_WORDS, RECORD_BOX, RECORD_CELL } from './format';
 import {
   GROUP_CELL_MASK,
   GROUP_CROWDING,
@@ -12,7 +12,7 @@ import {
   GROUP_LOW,
 } from './format';
 import { GROUP_LOW_Z, GROUP_START } from './format';
-import { accumulate, collision, depthAt, endGroupOf, firstGroupOf, groupAt, recordAt } from './memory';
+import { accumulate, collision, depthsByRecord, endGroupOf, firstGroupOf, groupAt, recordAt } from './memory';
 import { cursorOf, freePages, pageStart, previousPageEnd, recordsUnder } from './pages';
 
 declare namespace pool {
@@ -93,7 +93,7 @@ function assignSlots(firstCell: i32): void {
 
 /** Fills the slots in order, since scattered loads overlap in the processor where scattered stores queue up. */
 function gatherRecords<D>(bin: usize): void {
-  const toDepth = depthAt(0) - (recordAt(0) >>> 2);
+  const toDepth = depthsByRecord();
   let low = f32x4.splat(Infinity),
     high = f32x4.splat(-Infinity);
   let lowZ = low,
@@ -106,7 +106,7 @@ function gatherRecords<D>(bin: usize): void {
     const identity = v128.load(record, 16);
     v128.store(to, geometry);
     v128.store(to, identity, 16);
-    v128.store32_lane(box, identity, 3);
+    v128.store32_lane(box, identity, <u8>(RECORD_BOX - 4));
     low = f32x4.pmin(low, geometry);
     high = f32x4.pmax(high, geometry);
     if (isDeep<D>()) {
