@@ -1,0 +1,4 @@
+import { serve } from 'shoal-engine';
+import { garden } from './garden.ts';
+
+serve(garden);
