@@ -6,7 +6,7 @@ const source = (path: string): string => fileURLToPath(new URL(`../src/${path}`,
 
 export function sourceAliases(platform: 'browser' | 'node'): Alias[] {
   return [
-    { find: '#platform', replacement: source(`platform/${platform}.ts`) },
+    { find: '#platform', replacement: source(`core/platform/${platform}.ts`) },
     { find: /^shoal-engine$/, replacement: source('index.ts') },
     { find: /^shoal-engine\/(\w+)$/, replacement: source('$1/index.ts') },
   ];

@@ -1,5 +1,5 @@
 // The worker that `createWorld` starts when it is given none. It runs kernels, and knows no game.
-import { WorkerThread } from '../src/scheduling/worker-thread.ts';
+import { WorkerThread } from '../src/core/threads/worker-thread.ts';
 import { helpWith, listen } from './helper.ts';
 
 listen({ fingerprint: () => null, help: helpWith((heap) => new WorkerThread(heap)) });

@@ -1,10 +1,10 @@
 // A helper attaches to a world's buffer, then claims work until the world stops. It takes no messages after that.
 import { onOwnExit, parentEndpoint } from '#platform';
 import { expose } from 'comlink';
-import { ShoalError } from '../src/errors.ts';
-import { Heap, type Attachment } from '../src/memory/heap.ts';
-import { READY } from '../src/scheduling/crew.ts';
-import type { WorkerThread } from '../src/scheduling/worker-thread.ts';
+import { ShoalError } from '../src/core/errors.ts';
+import { Heap, type Attachment } from '../src/core/memory/heap.ts';
+import { READY } from '../src/core/threads/worker-group.ts';
+import type { WorkerThread } from '../src/core/threads/worker-thread.ts';
 import type { Settings } from '../src/world/settings.ts';
 
 export interface HelperApi {

@@ -1,10 +1,10 @@
 // A lead that has joined a server. Its ticks are a client's, with the first local player's input. They never stop, or
 // the server would drop it.
-import type { Entity } from '../src/entities/handles.ts';
-import { checkInput } from '../src/input/input.ts';
+import type { Entity } from '../src/core/entities/handles.ts';
+import { checkInput } from '../src/features/input/input.ts';
 import { Client } from '../src/net/client/client.ts';
 import { webSocketLink } from '../src/net/client/web-socket-link.ts';
-import type { Simulation } from '../src/world/simulation.ts';
+import type { Simulation } from '../src/core/simulation.ts';
 import type { Post } from './lead-messages.ts';
 
 const NO_INPUT = checkInput({ sequenceId: 0 })!;

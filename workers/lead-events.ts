@@ -1,6 +1,6 @@
 // Events on their way to the page. After each tick, those of every type that the page listens for are posted, so the
 // page gets each once however many frames it skips.
-import type { EventLog, Events } from '../src/messages/events.ts';
+import type { EventLog, Events } from '../src/core/messages/events.ts';
 import type { LeadMessage, Post } from './lead-messages.ts';
 
 export class LeadEvents {

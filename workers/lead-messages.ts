@@ -1,7 +1,7 @@
 // What passes from the lead to the page, besides frames and the answers to calls.
-import type { Entity } from '../src/entities/handles.ts';
-import type { ErrorReport } from '../src/errors.ts';
-import type { TickProfile } from '../src/scheduling/timeline.ts';
+import type { Entity } from '../src/core/entities/handles.ts';
+import type { ErrorReport } from '../src/core/errors.ts';
+import type { TickProfile } from '../src/core/threads/timeline.ts';
 import type { WorldStats } from '../src/world/world.ts';
 
 /** What the lead tells the page unasked. It arrives in order with the answers to calls. */

@@ -3,16 +3,16 @@
 //
 // The page calls its methods between ticks, through comlink, so they take and return plain data.
 import { transfer } from 'comlink';
-import type { Entity } from '../src/entities/handles.ts';
-import { reportOf, ShoalError, wrapError } from '../src/errors.ts';
-import { ControlBoard } from '../src/input/control-board.ts';
+import type { Entity } from '../src/core/entities/handles.ts';
+import { reportOf, ShoalError, wrapError } from '../src/core/errors.ts';
+import { ControlBoard } from '../src/features/input/control-board.ts';
 import { serverOwnsClock } from '../src/net/client/refusals.ts';
-import { BETWEEN_SYSTEMS, LeadStatus, LONG_WORK } from '../src/scheduling/lead-status.ts';
-import type { JournalOptions } from '../src/snapshot/journal.ts';
-import type { LoadOptions } from '../src/snapshot/matching.ts';
-import { Packer, type Viewing } from '../src/view/packer.ts';
-import { Simulation } from '../src/world/simulation.ts';
-import type { Stage } from '../src/world/stage.ts';
+import { BETWEEN_SYSTEMS, LeadStatus, LONG_WORK } from './lead-status.ts';
+import type { JournalOptions } from '../src/saving/journal.ts';
+import type { LoadOptions } from '../src/saving/matching.ts';
+import { Packer, type Viewing } from '../src/features/view/packer.ts';
+import { Simulation } from '../src/core/simulation.ts';
+import type { Stage } from '../src/core/context.ts';
 import { LeadClock } from './lead-clock.ts';
 import { LeadConnection } from './lead-connection.ts';
 import { LeadEvents } from './lead-events.ts';

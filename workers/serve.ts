@@ -1,9 +1,9 @@
 import { parentEndpoint } from '#platform';
-import { Heap, type Attachment } from '../src/memory/heap.ts';
+import { Heap, type Attachment } from '../src/core/memory/heap.ts';
 import type { AnyGame } from '../src/world/game.ts';
-import { fingerprintOf, schemaOf } from '../src/world/schema.ts';
+import { fingerprintOf, schemaOf } from '../src/core/schema.ts';
 import type { Settings } from '../src/world/settings.ts';
-import { Stage } from '../src/world/stage.ts';
+import { Stage } from '../src/core/context.ts';
 import { helpWith, listen, type HelperApi } from './helper.ts';
 import { Lead } from './lead.ts';
 

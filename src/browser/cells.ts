@@ -1,10 +1,10 @@
 // Matches the game's frames with pixi's textures. A cell is one picture; the shader finds where in which texture it
 // lies from a table, four texels to a cell.
 import { BufferImageSource, type Spritesheet, type Texture, type TextureSource } from 'pixi.js';
-import { refuse } from '../checks.ts';
-import { ShoalError } from '../errors.ts';
-import { FIRST_PICTURE_CELL, TEXTURE_SLOTS } from '../kernels/assembly/view/format.ts';
-import type { Frames } from '../view/frames.ts';
+import { refuse } from '../core/checks.ts';
+import { ShoalError } from '../core/errors.ts';
+import { FIRST_PICTURE_CELL, TEXTURE_SLOTS } from '../features/view/kernels/format.ts';
+import type { Frames } from '../features/view/frames.ts';
 
 export const CELLS_PER_ROW = 256;
 const CELL_FLOATS = 16;

@@ -1,7 +1,7 @@
 // The page's side of `play(game, { connect })`. The socket and the protocol are the lead's.
-import { refuse } from '../checks.ts';
-import { NO_ENTITY, type Entity } from '../entities/handles.ts';
-import { ShoalError } from '../errors.ts';
+import { refuse } from '../core/checks.ts';
+import { NO_ENTITY, type Entity } from '../core/entities/handles.ts';
+import { ShoalError } from '../core/errors.ts';
 import type { Link } from './link.ts';
 
 const SOCKET_PROTOCOLS: Record<string, string> = { 'ws:': 'ws:', 'wss:': 'wss:', 'http:': 'ws:', 'https:': 'wss:' };

@@ -1,6 +1,6 @@
 // Who hears that a page's world has stopped: the game's handlers if it has any, and otherwise the player.
-import { refuse } from '../checks.ts';
-import { ShoalError } from '../errors.ts';
+import { refuse } from '../core/checks.ts';
+import { ShoalError } from '../core/errors.ts';
 import { callEach } from './page-events.ts';
 
 const NOTICE_STYLE =

@@ -1,7 +1,7 @@
 // Events between the page and the world. The lead posts only the types that have a handler here.
-import { refuse } from '../checks.ts';
-import type { AnyEventType, GameEvent } from '../definitions/event.ts';
-import { Events } from '../messages/events.ts';
+import { refuse } from '../core/checks.ts';
+import type { AnyEventType, GameEvent } from '../core/definitions/event.ts';
+import { Events } from '../core/messages/events.ts';
 import type { Link } from './link.ts';
 
 type Handler = (values: never) => void;

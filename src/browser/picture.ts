@@ -4,10 +4,18 @@
 // A playhead moves through the frames' numbers with the page's clock, and is held between the latest frame and the one
 // before. So it finds the lead's rhythm by itself, and the two threads need no common clock.
 import { Container, Graphics, type Application } from 'pixi.js';
-import { LAYER_BACK, LAYER_FRONT, LAYER_OVERLAY, LAYER_WORLD, RUN_WORDS } from '../kernels/assembly/view/format.ts';
-import { FrameBuffers, GLIDE_MS, LAST_SHOT, NUMBER, readShot, RUN_COUNT, SHOT } from '../view/frame-buffers.ts';
-import type { Viewing } from '../view/packer.ts';
-import { projectionOf, viewportOf, type Point2, type Shot, type ViewOptions } from '../view/projection.ts';
+import { LAYER_BACK, LAYER_FRONT, LAYER_OVERLAY, LAYER_WORLD, RUN_WORDS } from '../features/view/kernels/format.ts';
+import {
+  FrameBuffers,
+  GLIDE_MS,
+  LAST_SHOT,
+  NUMBER,
+  readShot,
+  RUN_COUNT,
+  SHOT,
+} from '../features/view/frame-buffers.ts';
+import type { Viewing } from '../features/view/packer.ts';
+import { projectionOf, viewportOf, type Point2, type Shot, type ViewOptions } from '../features/view/projection.ts';
 import type { Cells } from './cells.ts';
 import type { Link } from './link.ts';
 import { RecordTextures } from './record-textures.ts';

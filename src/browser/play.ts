@@ -1,14 +1,14 @@
 // Starts a game in a page: the canvas, the memory, the workers, `setup`, and then the clock.
 import { canShareMemory, coreCount } from '#platform';
 import type { Application } from 'pixi.js';
-import { checkKeys, refuse } from '../checks.ts';
-import { ShoalError, warn } from '../errors.ts';
-import type { WorkerFactory } from '../platform/types.ts';
-import { withRecordedOptions } from '../snapshot/journal.ts';
-import { checkView, type ViewOptions } from '../view/projection.ts';
+import { checkKeys, refuse } from '../core/checks.ts';
+import { ShoalError, warn } from '../core/errors.ts';
+import type { WorkerFactory } from '../core/platform/types.ts';
+import { withRecordedOptions } from '../saving/journal.ts';
+import { checkView, type ViewOptions } from '../features/view/projection.ts';
 import { NOT_ISOLATED } from '../world/create-world.ts';
 import type { Game, Params } from '../world/game.ts';
-import { schemaOf } from '../world/schema.ts';
+import { schemaOf } from '../core/schema.ts';
 import { settingsOf, WORLD_OPTION_KEYS, type Settings, type WorldOptions } from '../world/settings.ts';
 import { App } from './app.ts';
 import { checkFlag, copyParams } from './arguments.ts';

@@ -1,6 +1,6 @@
 // One layer's sprites as pixi objects: a Mesh for each of its draw calls, which is nearly always one.
 import { Bounds, Container, Geometry, Mesh, Shader, UniformGroup } from 'pixi.js';
-import { RUN_SOURCES, TEXTURE_SLOTS } from '../kernels/assembly/view/format.ts';
+import { RUN_SOURCES, TEXTURE_SLOTS } from '../features/view/kernels/format.ts';
 import type { Cells } from './cells.ts';
 import type { RecordTextures } from './record-textures.ts';
 import { spriteProgram } from './sprite-program.ts';

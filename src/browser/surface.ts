@@ -1,7 +1,7 @@
 // The pixi Application that a game is drawn with: the user's own, or one that fills an element of the page.
 import { Application, WebGLRenderer } from 'pixi.js';
-import { refuse } from '../checks.ts';
-import { ShoalError } from '../errors.ts';
+import { refuse } from '../core/checks.ts';
+import { ShoalError } from '../core/errors.ts';
 
 export interface Surface {
   readonly pixi: Application;

@@ -1,8 +1,8 @@
 // A system that never returns on the lead, or a lead that was killed, can report nothing. So the page watches the
 // lead's pulse for as long as it expects one. It counts its own checks, so a machine's sleep is not taken for a hang.
-import { formatCount, ShoalError } from '../errors.ts';
-import { LONG_WORK, type LeadStatus } from '../scheduling/lead-status.ts';
-import type { Schema } from '../world/schema.ts';
+import { formatCount, ShoalError } from '../core/errors.ts';
+import { LONG_WORK, type LeadStatus } from '../../workers/lead-status.ts';
+import type { Schema } from '../core/schema.ts';
 
 const CHECK_MS = 250;
 /** Lets the lead's own timeout come first, which knows more, and covers the wait between slow ticks. */

@@ -1,5 +1,5 @@
 // All that the protocol asks of a transport: one connection that carries whole messages.
-import { checkInteger, refuse } from '../checks.ts';
+import { checkInteger, refuse } from '../core/checks.ts';
 
 /** Why a connection ended. Later releases may add more. */
 export type DropReason = (typeof DROP_REASONS)[number];

@@ -1,5 +1,5 @@
 // The panel's two pictures, as plain elements: a bar for each system, and a lane for each thread.
-import type { Span, ThreadSpan, TickProfile } from '../scheduling/timeline.ts';
+import type { Span, ThreadSpan, TickProfile } from '../core/threads/timeline.ts';
 import { threadName } from './chrome-trace.ts';
 
 const COLOURS = ['#45f0e0', '#ffb454', '#8f9bff', '#ff6b9d', '#9be564', '#5ab8ff', '#e58cff', '#ffe066'];

@@ -1,6 +1,6 @@
 // A profiled tick in the Trace Event Format: one track for the systems, and one for each thread.
-import { refuse } from '../checks.ts';
-import type { Span, TickProfile } from '../scheduling/timeline.ts';
+import { refuse } from '../core/checks.ts';
+import type { Span, TickProfile } from '../core/threads/timeline.ts';
 
 const PROCESS = 1;
 const SYSTEMS_TRACK = 1;

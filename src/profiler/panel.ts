@@ -1,8 +1,8 @@
 // The profiler's panel. A few times a second it asks the app to profile one tick; all other ticks run as usual.
 // It lives in a shadow root, so that it and the page leave each other's styles alone.
-import { checkKeys, refuse } from '../checks.ts';
-import { formatCount } from '../errors.ts';
-import type { TickProfile } from '../scheduling/timeline.ts';
+import { checkKeys, refuse } from '../core/checks.ts';
+import { formatCount } from '../core/errors.ts';
+import type { TickProfile } from '../core/threads/timeline.ts';
 import { coloursOf, element, formatMs, median, systemRows, threadRows } from './charts.ts';
 import { toChromeTrace } from './chrome-trace.ts';
 

@@ -1,16 +1,16 @@
 import { canShareMemory } from '#platform';
-import { checkKeys } from '../checks.ts';
-import { ShoalError, warn } from '../errors.ts';
-import { Heap } from '../memory/heap.ts';
-import { Crew } from '../scheduling/crew.ts';
-import { withRecordedOptions } from '../snapshot/journal.ts';
+import { checkKeys } from '../core/checks.ts';
+import { ShoalError, warn } from '../core/errors.ts';
+import { Heap } from '../core/memory/heap.ts';
+import { Crew } from '../core/threads/worker-group.ts';
+import { withRecordedOptions } from '../saving/journal.ts';
 import type { Game } from './game.ts';
 import { builtInWorker, startHelpers } from './helpers.ts';
 import { createAttachment } from './layout.ts';
-import { schemaOf } from './schema.ts';
+import { schemaOf } from '../core/schema.ts';
 import { settingsOf, WORLD_OPTION_KEYS, type WorldOptions } from './settings.ts';
-import { Simulation } from './simulation.ts';
-import { Stage } from './stage.ts';
+import { Simulation } from '../core/simulation.ts';
+import { Stage } from '../core/context.ts';
 import type { World } from './world.ts';
 
 export const NOT_ISOLATED =

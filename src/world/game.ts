@@ -1,13 +1,13 @@
 // A game is a description: its systems, its definitions and how it starts. Every thread loads the same one.
-import { checkKeys, refuse } from '../checks.ts';
-import type { AnyComponent } from '../definitions/component.ts';
-import type { AnyEventType } from '../definitions/event.ts';
-import type { Resource } from '../definitions/resource.ts';
-import { checkReplicate, type ReplicateOptions } from '../replication/options.ts';
-import { checkButtons } from '../input/buttons.ts';
-import { checkBounds, type Bounds } from '../space/bounds.ts';
-import type { System } from '../systems/system.ts';
-import { checkFrames, type Frames } from '../view/frames.ts';
+import { checkKeys, refuse } from '../core/checks.ts';
+import type { AnyComponent } from '../core/definitions/component.ts';
+import type { AnyEventType } from '../core/definitions/event.ts';
+import type { Resource } from '../core/definitions/resource.ts';
+import { checkReplicate, type ReplicateOptions } from '../features/replication/options.ts';
+import { checkButtons } from '../features/input/buttons.ts';
+import { checkBounds, type Bounds } from '../features/movement/bounds.ts';
+import type { System } from './systems.ts';
+import { checkFrames, type Frames } from '../features/view/frames.ts';
 import type { World } from './world.ts';
 
 /** What `setup` is given: plain data, since it may cross to a worker. */

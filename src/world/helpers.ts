@@ -1,10 +1,10 @@
 // Starts a world's helper threads and sets them to work.
 import { Worker } from '#platform';
 import type { HelperApi } from '../../workers/helper.ts';
-import type { Attachment } from '../memory/heap.ts';
-import type { WorkerFactory } from '../platform/types.ts';
-import type { Crew } from '../scheduling/crew.ts';
-import { checkSameGame, fingerprintOf, type Schema } from './schema.ts';
+import type { Attachment } from '../core/memory/heap.ts';
+import type { WorkerFactory } from '../core/platform/types.ts';
+import type { Crew } from '../core/threads/worker-group.ts';
+import { checkSameGame, fingerprintOf, type Schema } from '../core/schema.ts';
 import type { Settings } from './settings.ts';
 
 /** A worker that knows no game, and so can help only with the built-ins. */

@@ -1,25 +1,25 @@
 // The one place where a world's buffer is laid out. Each part says what it needs.
-import { Collision } from '../collision/collision.ts';
-import { Selector } from '../entities/filter.ts';
-import { RowAllocator } from '../entities/row-allocator.ts';
-import { Table } from '../entities/table.ts';
-import { Composer } from '../hierarchy/composer.ts';
-import { SYSTEM_CHUNK_ROWS } from '../kernels/assembly/constants.ts';
-import { Arena } from '../memory/arena.ts';
-import { compileKernels, type Attachment } from '../memory/heap.ts';
-import { allocate, LayoutPlan, type Layout } from '../memory/layout.ts';
-import { Events } from '../messages/events.ts';
-import { Resources } from '../messages/resources.ts';
-import { LeadStatus } from '../scheduling/lead-status.ts';
-import { Signals } from '../scheduling/signals.ts';
-import { Stopwatch } from '../scheduling/stopwatch.ts';
-import { Movement } from '../space/movement.ts';
-import { NonFiniteRows } from '../space/non-finite.ts';
-import { Positions } from '../systems/positions.ts';
-import { Runner } from '../systems/runner.ts';
-import { Animator } from '../view/animator.ts';
-import { Packer } from '../view/packer.ts';
-import type { Schema } from './schema.ts';
+import { Collision } from '../features/collision/collision.ts';
+import { Selector } from '../core/entities/filter.ts';
+import { RowAllocator } from '../core/entities/row-allocator.ts';
+import { Table } from '../core/entities/table.ts';
+import { Composer } from '../features/hierarchy/composer.ts';
+import { SYSTEM_CHUNK_ROWS } from '../core/kernels/constants.ts';
+import { Arena } from '../core/memory/arena.ts';
+import { compileKernels, type Attachment } from '../core/memory/heap.ts';
+import { allocate, LayoutPlan, type Layout } from '../core/memory/layout.ts';
+import { Events } from '../core/messages/events.ts';
+import { Resources } from '../core/messages/resources.ts';
+import { LeadStatus } from '../../workers/lead-status.ts';
+import { Signals } from '../core/threads/signals.ts';
+import { Stopwatch } from '../core/threads/stopwatch.ts';
+import { Movement } from '../features/movement/movement.ts';
+import { NonFiniteRows } from '../features/movement/non-finite.ts';
+import { Positions } from '../features/hierarchy/positions.ts';
+import { Runner } from '../core/systems/runner.ts';
+import { Animator } from '../features/view/animator.ts';
+import { Packer } from '../features/view/packer.ts';
+import type { Schema } from '../core/schema.ts';
 import type { Settings } from './settings.ts';
 
 /** Only a world that is `drawn` has room for frames. */

@@ -1,7 +1,7 @@
 // A world's options, checked and with their defaults filled in.
-import { checkInteger, refuse } from '../checks.ts';
-import { MAX_CAPACITY } from '../entities/handles.ts';
-import type { WorkerFactory } from '../platform/types.ts';
+import { checkInteger, refuse } from '../core/checks.ts';
+import { MAX_CAPACITY } from '../core/entities/handles.ts';
+import type { WorkerFactory } from '../core/platform/types.ts';
 import type { Params } from './game.ts';
 
 /** What `createWorld` takes. */

@@ -1,14 +1,20 @@
 // The public face of a simulation. Each method checks its arguments before it changes anything, then delegates.
-import { checkFinite, checkInteger, checkKeys, refuse } from '../checks.ts';
-import { Collider } from '../collision/components.ts';
-import type { ContactPairs, Contacts } from '../collision/contact-lists.ts';
-import { newHit, type NearestQuery, type PointQuery, type RayHit, type RayQuery } from '../collision/queries.ts';
-import type { AnyComponent, Component, Part } from '../definitions/component.ts';
-import type { EventColumns, EventType, GameEvent } from '../definitions/event.ts';
-import type { Columns, Fields, ReadonlyColumn, SomeValues, Values } from '../definitions/fields.ts';
-import { nameKey, type Blueprint } from '../definitions/prefab.ts';
-import type { Resource, ResourceFields, ResourceValues } from '../definitions/resource.ts';
-import { QUERY_CLAUSES, type Query } from '../entities/filter.ts';
+import { checkFinite, checkInteger, checkKeys, refuse } from '../core/checks.ts';
+import { Collider } from '../features/collision/components.ts';
+import type { ContactPairs, Contacts } from '../features/collision/contact-lists.ts';
+import {
+  newHit,
+  type NearestQuery,
+  type PointQuery,
+  type RayHit,
+  type RayQuery,
+} from '../features/collision/queries.ts';
+import type { AnyComponent, Component, Part } from '../core/definitions/component.ts';
+import type { EventColumns, EventType, GameEvent } from '../core/definitions/event.ts';
+import type { Columns, Fields, ReadonlyColumn, SomeValues, Values } from '../core/definitions/fields.ts';
+import { nameKey, type Blueprint } from '../features/hierarchy/prefab.ts';
+import type { Resource, ResourceFields, ResourceValues } from '../core/definitions/resource.ts';
+import { QUERY_CLAUSES, type Query } from '../core/entities/filter.ts';
 import {
   isProvisional,
   MAX_CAPACITY,
@@ -18,24 +24,24 @@ import {
   type Entity,
   type Row,
   type Rows,
-} from '../entities/handles.ts';
-import type { Slot, Table } from '../entities/table.ts';
-import { describe, ShoalError } from '../errors.ts';
-import { WorldTransform } from '../hierarchy/components.ts';
-import { buttonBit } from '../input/buttons.ts';
-import { MAX_SLOTS, PlayerInput } from '../input/components.ts';
-import type { Input, InputResult } from '../input/input.ts';
-import { lengthOf, minus } from '../math/affine.ts';
-import type { TickProfile } from '../scheduling/timeline.ts';
-import { notRecording } from '../snapshot/journal.ts';
-import type { LoadOptions } from '../snapshot/matching.ts';
-import { saveSnapshot } from '../snapshot/snapshot.ts';
-import { Transform } from '../space/components.ts';
-import { keepsWorld, positionValues, type LinkOptions, type Point } from '../systems/commands.ts';
-import { arePlain, checkedBlueprint, writableSlot } from '../systems/parts.ts';
-import type { Edits } from './edits.ts';
-import { hashWorld } from './hash.ts';
-import type { Simulation } from './simulation.ts';
+} from '../core/entities/handles.ts';
+import type { Slot, Table } from '../core/entities/table.ts';
+import { describe, ShoalError } from '../core/errors.ts';
+import { WorldTransform } from '../features/hierarchy/components.ts';
+import { buttonBit } from '../features/input/buttons.ts';
+import { MAX_SLOTS, PlayerInput } from '../features/input/components.ts';
+import type { Input, InputResult } from '../features/input/input.ts';
+import { lengthOf, minus } from '../features/hierarchy/affine.ts';
+import type { TickProfile } from '../core/threads/timeline.ts';
+import { notRecording } from '../saving/journal.ts';
+import type { LoadOptions } from '../saving/matching.ts';
+import { saveSnapshot } from '../saving/snapshot.ts';
+import { Transform } from '../features/movement/components.ts';
+import { keepsWorld, positionValues, type LinkOptions, type Point } from './commands.ts';
+import { arePlain, checkedBlueprint, writableSlot } from '../core/entities/parts.ts';
+import type { Edits } from '../core/entities/edits.ts';
+import { hashWorld } from '../saving/hash.ts';
+import type { Simulation } from '../core/simulation.ts';
 
 /** A world's counts and times. */
 export interface WorldStats {

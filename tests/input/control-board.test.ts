@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { Player, PlayerInput, Transform } from 'shoal-engine';
 import { expect, test } from 'vitest';
 import { bindingsOf } from '../../src/browser/controls/bindings.ts';
-import { ControlBoard, DIRECTIONS } from '../../src/input/control-board.ts';
+import { ControlBoard, DIRECTIONS } from '../../src/features/input/control-board.ts';
 import { shoalError, worldOf } from '../support/worlds.ts';
 
 async function localGame() {

@@ -63,7 +63,7 @@ test('every link of the manual leads to a file', () => {
 
 test('docs/errors.md lists every error code and every limit that a world takes', () => {
   const page = read('docs/errors.md');
-  const union = /type ErrorCode =([^;]*)/.exec(read('src/errors.ts'))[1];
+  const union = /type ErrorCode =([^;]*)/.exec(read('src/core/errors.ts'))[1];
   const listed = [...page.matchAll(/^\| `([A-Z_0-9]+)` /gm)].map((row) => row[1]);
   expect(listed.sort()).toEqual(union.match(/(?<=')[A-Z_0-9]+(?=')/g).sort());
   const limits = WORLD_OPTION_KEYS.filter((key) => /^(max|capacity|timeout)/.test(key));

@@ -1,7 +1,7 @@
 // A server and its clients in one thread, joined by simulated links. Time is counted in ticks.
 import { createClient, createServer } from 'shoal-engine/net';
 import { onTestFinished } from 'vitest';
-import { MULBERRY_STEP, mulberryOutput } from '../../src/math/random.ts';
+import { MULBERRY_STEP, mulberryOutput } from '../../src/core/math/random.ts';
 import { openWorld } from '../support/worlds.ts';
 
 export const PERFECT = { reliable: true };

@@ -2,7 +2,7 @@
 import fc from 'fast-check';
 import { createWorld, defineGame, ShoalError } from 'shoal-engine';
 import { expect, test } from 'vitest';
-import { seal } from '../../src/snapshot/file.ts';
+import { seal } from '../../src/core/files/file.ts';
 import { captureWarnings, openWorld } from '../support/worlds.ts';
 import arena, { Shot } from './fixtures/arena.ts';
 import { furnished } from './fixtures/furnished.ts';

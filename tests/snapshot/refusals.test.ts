@@ -1,6 +1,6 @@
 import { Transform } from 'shoal-engine';
 import { describe, expect, test } from 'vitest';
-import { checksum } from '../../src/snapshot/checksum.ts';
+import { checksum } from '../../src/core/files/checksum.ts';
 import { openWorld, shoalError } from '../support/worlds.ts';
 import arena from './fixtures/arena.ts';
 import { columnOf, edited, playArena } from './support.ts';

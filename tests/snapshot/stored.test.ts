@@ -2,7 +2,7 @@
 // would lose their saves: change the reader, never the file.
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { REPLAY, SNAPSHOT } from '../../src/snapshot/file.ts';
+import { REPLAY, SNAPSHOT } from '../../src/core/files/file.ts';
 import { openWorld } from '../support/worlds.ts';
 import arena, { Score } from './fixtures/arena.ts';
 import { storedPath, survey } from './fixtures/stored.ts';

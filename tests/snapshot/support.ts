@@ -1,4 +1,4 @@
-import { seal } from '../../src/snapshot/file.ts';
+import { seal } from '../../src/core/files/file.ts';
 import { Bonus } from './fixtures/arena.ts';
 
 /** Plays the arena for some ticks, with input and events that depend only on the tick. */

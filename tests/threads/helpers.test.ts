@@ -1,6 +1,6 @@
 import { Child } from 'shoal-engine';
 import { expect, test } from 'vitest';
-import { HELPERS_ASLEEP } from '../../src/scheduling/signals.ts';
+import { HELPERS_ASLEEP } from '../../src/core/threads/signals.ts';
 import { openWorld, shoalError, workerFor } from '../support/worlds.ts';
 import churn from './fixtures/churn.ts';
 import fleet from './fixtures/fleet.ts';

@@ -1,14 +1,14 @@
 import fc from 'fast-check';
 import { defineGame, ScreenTransform, Sprite, Transform } from 'shoal-engine';
 import { expect, onTestFinished, test } from 'vitest';
-import { CELL_MASK, FIRST_PICTURE_CELL } from '../../src/kernels/assembly/view/format.ts';
-import { Heap } from '../../src/memory/heap.ts';
-import { FrameBuffers, LOOKS_SINCE, RECORD_COUNT } from '../../src/view/frame-buffers.ts';
-import { viewportOf } from '../../src/view/projection.ts';
+import { CELL_MASK, FIRST_PICTURE_CELL } from '../../src/features/view/kernels/format.ts';
+import { Heap } from '../../src/core/memory/heap.ts';
+import { FrameBuffers, LOOKS_SINCE, RECORD_COUNT } from '../../src/features/view/frame-buffers.ts';
+import { viewportOf } from '../../src/features/view/projection.ts';
 import { createAttachment } from '../../src/world/layout.ts';
-import { schemaOf } from '../../src/world/schema.ts';
+import { schemaOf } from '../../src/core/schema.ts';
 import { settingsOf } from '../../src/world/settings.ts';
-import { Stage } from '../../src/world/stage.ts';
+import { Stage } from '../../src/core/context.ts';
 import { Lead } from '../../workers/lead.ts';
 
 const FRAMES = { wide: { width: 30, height: 10 }, tall: { width: 4, height: 12 } };

@@ -1,10 +1,10 @@
 // One client of a server, over any transport and with no timer: whoever owns it calls `step`. Messages are read as they
 // arrive, but change the world only in `step`, when the clock reaches their tick.
-import { refuse } from '../../checks.ts';
-import type { GameEvent } from '../../definitions/event.ts';
-import { NO_ENTITY, type Entity } from '../../entities/handles.ts';
-import { describe, ShoalError, type ErrorCode } from '../../errors.ts';
-import { checkInput, type CheckedInput, type Input } from '../../input/input.ts';
+import { refuse } from '../../core/checks.ts';
+import type { GameEvent } from '../../core/definitions/event.ts';
+import { NO_ENTITY, type Entity } from '../../core/entities/handles.ts';
+import { describe, ShoalError, type ErrorCode } from '../../core/errors.ts';
+import { checkInput, type CheckedInput, type Input } from '../../features/input/input.ts';
 import { createWorld } from '../../world/create-world.ts';
 import type { Game } from '../../world/game.ts';
 import type { WorldOptions } from '../../world/settings.ts';

@@ -1,10 +1,10 @@
 // A client moves its own player at once, and keeps what it predicted for each input. The server confirms a state with
 // the sequence that it has applied. If that is not what was predicted for that sequence, the player is put there and
 // the later inputs are run again.
-import { NO_ENTITY, type Entity } from '../../entities/handles.ts';
-import { PlayerInput } from '../../input/components.ts';
-import { isNewer, type CheckedInput } from '../../input/input.ts';
-import { InputQueue } from '../../input/inputs.ts';
+import { NO_ENTITY, type Entity } from '../../core/entities/handles.ts';
+import { PlayerInput } from '../../features/input/components.ts';
+import { isNewer, type CheckedInput } from '../../features/input/input.ts';
+import { InputQueue } from '../../features/input/inputs.ts';
 import type { World } from '../../world/world.ts';
 import type { Catalogue } from '../wire/catalogue.ts';
 import { MAX_REPORTED_INPUTS } from '../wire/report.ts';

@@ -1,5 +1,5 @@
 // What a local game may do and a client may not.
-import { ShoalError } from '../../errors.ts';
+import { ShoalError } from '../../core/errors.ts';
 
 export function notAClientEvent(name: string): ShoalError {
   const advice = 'List it under "replicate.clientEvents" in defineGame.';

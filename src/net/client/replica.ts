@@ -1,10 +1,10 @@
 // The client's copy of the server's entities and resources, kept in an ordinary world with handles of its own.
-import { ComponentPart } from '../../definitions/component.ts';
-import { NO_ENTITY, type Entity } from '../../entities/handles.ts';
-import type { Slot } from '../../entities/table.ts';
-import { Owner } from '../../replication/definitions.ts';
-import { Transform } from '../../space/components.ts';
-import { Camera } from '../../view/components.ts';
+import { ComponentPart } from '../../core/definitions/component.ts';
+import { NO_ENTITY, type Entity } from '../../core/entities/handles.ts';
+import type { Slot } from '../../core/entities/table.ts';
+import { Owner } from '../../features/replication/components.ts';
+import { Transform } from '../../features/movement/components.ts';
+import { Camera } from '../../features/view/components.ts';
 import type { World } from '../../world/world.ts';
 import { malformed } from '../link.ts';
 import type { Catalogue, SentComponent } from '../wire/catalogue.ts';

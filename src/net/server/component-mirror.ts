@@ -1,6 +1,6 @@
 // What clients have been told of one component: a copy of its columns, compared with the real ones for each frame.
-import type { Table } from '../../entities/table.ts';
-import { Animation, ScrollingBackground } from '../../view/components.ts';
+import type { Table } from '../../core/entities/table.ts';
+import { Animation, ScrollingBackground } from '../../features/view/components.ts';
 import type { SentComponent } from '../wire/catalogue.ts';
 import type { FrameWriter } from '../wire/frame.ts';
 import { isFiniteWord, type Shape, type Translate, type Words } from '../wire/shape.ts';

@@ -1,7 +1,7 @@
 // The server's end of one client. Messages are read whole as they arrive, and what they ask for only waits in queues
 // here: nothing that a client sends touches the world until the server's next tick takes it.
-import { formatCount } from '../../errors.ts';
-import { isNewer, type CheckedInput } from '../../input/input.ts';
+import { formatCount } from '../../core/errors.ts';
+import { isNewer, type CheckedInput } from '../../features/input/input.ts';
 import { DATAGRAM_BYTES, malformed, Violation, type DropReason, type Link } from '../link.ts';
 import { Reader, Writer } from '../wire/bytes.ts';
 import type { Catalogue } from '../wire/catalogue.ts';

@@ -1,5 +1,5 @@
 // What one client may send: how large, how often, and each packet once. It is asked before a message is acted on.
-import { formatCount } from '../../errors.ts';
+import { formatCount } from '../../core/errors.ts';
 import { DATAGRAM_BYTES, Violation } from '../link.ts';
 
 /** A client may save up this many seconds of each allowance, since a stalled connection delivers them all at once. */

@@ -1,6 +1,6 @@
 // Any page that a player has open can ask for a WebSocket to any address, so the server checks where the page is from.
 import { isIP } from 'node:net';
-import { refuse } from '../../checks.ts';
+import { refuse } from '../../core/checks.ts';
 
 const LOOPBACK = ['localhost', '127.0.0.1', '[::1]'];
 

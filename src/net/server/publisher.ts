@@ -1,10 +1,10 @@
 // Turns the world into frames. It keeps one mirror of what has been sent, which every client shares: a frame is found
 // and encoded once, however many clients there are, and a newcomer is sent the mirror itself.
-import type { Slot, Table } from '../../entities/table.ts';
-import { Child, Parent } from '../../hierarchy/components.ts';
-import { ROW_MASK } from '../../kernels/assembly/constants.ts';
-import { Replicated } from '../../replication/definitions.ts';
-import type { Simulation } from '../../world/simulation.ts';
+import type { Slot, Table } from '../../core/entities/table.ts';
+import { Child, Parent } from '../../features/hierarchy/components.ts';
+import { ROW_MASK } from '../../core/kernels/constants.ts';
+import { Replicated } from '../../features/replication/components.ts';
+import type { Simulation } from '../../core/simulation.ts';
 import { Writer } from '../wire/bytes.ts';
 import type { Catalogue } from '../wire/catalogue.ts';
 import { FrameWriter } from '../wire/frame.ts';

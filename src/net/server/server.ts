@@ -1,9 +1,9 @@
 // An authoritative world and its clients, over any transport and with no timer: whoever owns it calls `step`.
-import { checkInteger, checkKeys, refuse } from '../../checks.ts';
-import { NO_ENTITY, type Entity } from '../../entities/handles.ts';
-import { formatCount, ShoalError } from '../../errors.ts';
-import { PlayerInput } from '../../input/components.ts';
-import { Joined, Left, Owner } from '../../replication/definitions.ts';
+import { checkInteger, checkKeys, refuse } from '../../core/checks.ts';
+import { NO_ENTITY, type Entity } from '../../core/entities/handles.ts';
+import { formatCount, ShoalError } from '../../core/errors.ts';
+import { PlayerInput } from '../../features/input/components.ts';
+import { Joined, Left, Owner } from '../../features/replication/components.ts';
 import { World } from '../../world/world.ts';
 import { checkLink, Violation, type DropReason, type Link } from '../link.ts';
 import { Catalogue } from '../wire/catalogue.ts';

@@ -1,17 +1,17 @@
 // What a game sends, numbered. Both ends derive it from their own copy of the game, and the handshake proves them equal.
-import type { AnyComponent } from '../../definitions/component.ts';
-import type { AnyEventType } from '../../definitions/event.ts';
-import type { Resource } from '../../definitions/resource.ts';
-import type { Slot } from '../../entities/table.ts';
-import { ShoalError } from '../../errors.ts';
-import { Player, PlayerInput } from '../../input/components.ts';
-import type { ResourceSlot } from '../../messages/resources.ts';
-import { Owner, senderFieldsOf } from '../../replication/definitions.ts';
-import { Confine, Transform, Velocity } from '../../space/components.ts';
-import { requiredBy, type UserSystem } from '../../systems/system.ts';
-import { Animation, Camera, ScreenTransform, ScrollingBackground, Sprite } from '../../view/components.ts';
-import { fingerprintOf } from '../../world/schema.ts';
-import type { Stage } from '../../world/stage.ts';
+import type { AnyComponent } from '../../core/definitions/component.ts';
+import type { AnyEventType } from '../../core/definitions/event.ts';
+import type { Resource } from '../../core/definitions/resource.ts';
+import type { Slot } from '../../core/entities/table.ts';
+import { ShoalError } from '../../core/errors.ts';
+import { Player, PlayerInput } from '../../features/input/components.ts';
+import type { ResourceSlot } from '../../core/messages/resources.ts';
+import { Owner, senderFieldsOf } from '../../features/replication/components.ts';
+import { Confine, Transform, Velocity } from '../../features/movement/components.ts';
+import { requiredBy, type UserSystem } from '../../world/systems.ts';
+import { Animation, Camera, ScreenTransform, ScrollingBackground, Sprite } from '../../features/view/components.ts';
+import { fingerprintOf } from '../../core/schema.ts';
+import type { Stage } from '../../core/context.ts';
 import { Shape } from './shape.ts';
 
 const ALWAYS_SENT = [Transform, Sprite, Owner, Animation, Camera, ScreenTransform, ScrollingBackground];

@@ -1,6 +1,6 @@
 // A frame is what has changed since the one before it, and travels in the reliable stream. A client's first frame is
 // the whole state, as changes from an empty world.
-import { MAX_CAPACITY } from '../../entities/handles.ts';
+import { MAX_CAPACITY } from '../../core/entities/handles.ts';
 import { malformed } from '../link.ts';
 import { ListWriter, Writer, type Reader } from './bytes.ts';
 import type { Catalogue, SentEvent } from './catalogue.ts';

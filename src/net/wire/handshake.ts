@@ -1,6 +1,6 @@
 // How a connection begins and ends. The start of a hello and the whole of a goodbye are the same in every version of
 // the protocol, so that any two releases can tell each other why they cannot play.
-import { hashText } from '../../math/random.ts';
+import { hashText } from '../../core/math/random.ts';
 import { DROP_REASONS, malformed, Violation, type DropReason, type Link } from '../link.ts';
 import { Writer, type Reader } from './bytes.ts';
 import { GOODBYE, HELLO } from './kinds.ts';

@@ -1,7 +1,7 @@
 // A pose is 12 bytes: x, y and rotation. Poses are listed by ascending row, each after a varint that is usually one
 // byte: the step from the previous row, whether the entity jumped there, and the two low bits of its generation.
-import { MAX_CAPACITY } from '../../entities/handles.ts';
-import { ROW_BITS, ROW_MASK } from '../../kernels/assembly/constants.ts';
+import { MAX_CAPACITY } from '../../core/entities/handles.ts';
+import { ROW_BITS, ROW_MASK } from '../../core/kernels/constants.ts';
 import { malformed } from '../link.ts';
 import { ListWriter, type Reader, type Writer } from './bytes.ts';
 

@@ -1,6 +1,6 @@
 // Fields travel as 32-bit words, whatever their kind: a bit for each field that differs from what the receiver has,
 // and then those fields. For something new, the receiver has the defaults.
-import type { FieldKind, FieldList } from '../../definitions/fields.ts';
+import type { FieldKind, FieldList } from '../../core/definitions/fields.ts';
 import { malformed } from '../link.ts';
 import type { Reader, Writer } from './bytes.ts';
 

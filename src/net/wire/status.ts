@@ -1,5 +1,5 @@
 // What the server tells one client with every frame. Each status stands alone, and only the newest matters.
-import type { Table } from '../../entities/table.ts';
+import type { Table } from '../../core/entities/table.ts';
 import type { Reader, Writer } from './bytes.ts';
 import type { Catalogue } from './catalogue.ts';
 import { STATUS } from './kinds.ts';

@@ -1,6 +1,6 @@
 // Messages that must arrive once and in order, over a link that promises neither. Each is cut into numbered chunks.
 // The receiver says which it has, and the sender repeats the rest. Chunks are views, so many clients share one frame.
-import { formatCount } from '../../errors.ts';
+import { formatCount } from '../../core/errors.ts';
 import { malformed, Violation, type Link } from '../link.ts';
 import type { Reader, Writer } from './bytes.ts';
 

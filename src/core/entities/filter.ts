@@ -1,0 +1,94 @@
+// Finding rows by their components. A filter is three words (all, any, none) for each word of a mask, kept in the
+// buffer where the kernels can read it.
+import type { AnyComponent } from '../definitions/component.ts';
+import { ALIVE, CHUNK_ROWS } from '../kernels/constants.ts';
+import type { Heap } from '../memory/heap.ts';
+import type { LayoutPlan } from '../memory/layout.ts';
+import type { Rows } from './handles.ts';
+import { maskWordsFor, type Table } from './table.ts';
+
+/** Which rows to find: those with every component of `all`, at least one of `any`, and none of `none`. */
+export interface Query {
+  all?: readonly AnyComponent[];
+  any?: readonly AnyComponent[];
+  none?: readonly AnyComponent[];
+}
+
+export const QUERY_CLAUSES = ['all', 'any', 'none'] as const;
+
+export function reserveFilter(plan: LayoutPlan, name: string, componentCount: number): void {
+  plan.reserve(name, maskWordsFor(componentCount) * QUERY_CLAUSES.length * 4);
+}
+
+export class Filter {
+  private readonly words: Int32Array;
+  private readonly address: number;
+
+  constructor(
+    private readonly heap: Heap,
+    private readonly table: Table,
+    region: string,
+  ) {
+    this.words = heap.view(Int32Array, region);
+    this.address = heap.address(region);
+  }
+
+  /** Only the world's own thread writes a filter, and never during a phase. */
+  write(query: Query): this {
+    this.words.fill(0);
+    this.words[0] = ALIVE;
+    this.writeClause(0, query.all);
+    this.writeClause(1, query.any);
+    this.writeClause(2, query.none);
+    return this;
+  }
+
+  private writeClause(offset: number, components: readonly AnyComponent[] | undefined): void {
+    if (components === undefined) return;
+    for (const component of components) {
+      const { word, bit } = this.table.slotOf(component);
+      this.words[word * QUERY_CLAUSES.length + offset] |= bit;
+    }
+  }
+
+  /** Makes the chunks that may hold a match the next phase's work items, and returns how many there are. */
+  listChunks(chunkRows: number): number {
+    return this.heap.kernels.listChunks(this.address, chunkRows, this.table.rowCount);
+  }
+
+  /** Writes the matching rows of one chunk to the address `out`, and returns how many. */
+  matchChunk(chunk: number, chunkRows: number, out: number): number {
+    const start = chunk * chunkRows;
+    return this.heap.kernels.matchRows(this.address, start, Math.min(start + chunkRows, this.table.rowCount), out);
+  }
+}
+
+/** Queries that are made on the world's own thread, one at a time. */
+export class Selector {
+  private readonly filter: Filter;
+  private readonly found: Uint32Array;
+
+  static reserve(plan: LayoutPlan, capacity: number, componentCount: number): void {
+    reserveFilter(plan, 'entities.filter', componentCount);
+    plan.reserve('entities.found', capacity * 4);
+  }
+
+  constructor(
+    heap: Heap,
+    private readonly table: Table,
+  ) {
+    this.filter = new Filter(heap, table, 'entities.filter');
+    this.found = heap.view(Uint32Array, 'entities.found');
+  }
+
+  /** The matching rows, ascending, in an array that the next call overwrites. */
+  borrow(query: Query): Rows {
+    const count = this.filter.write(query).matchChunk(0, this.table.rowCount, this.found.byteOffset);
+    return this.found.subarray(0, count) as Rows;
+  }
+
+  /** Makes the chunks that may hold all of these components the next kernel's work items, and returns how many. */
+  listChunks(query: Query): number {
+    return this.filter.write(query).listChunks(CHUNK_ROWS);
+  }
+}

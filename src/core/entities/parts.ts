@@ -1,0 +1,29 @@
+// The checks on what users give to `spawn`, `add`, `set` and `remove`, shared by the World and by commands.
+import { ComponentPart, type AnyComponent, type Part } from '../definitions/component.ts';
+import { blueprintOf, nodesOf, type Blueprint } from '../../features/hierarchy/prefab.ts';
+import type { Slot, Table } from './table.ts';
+import { ShoalError } from '../errors.ts';
+
+/** The slot of a component that users may change. */
+export function writableSlot(table: Table, component: AnyComponent): Slot {
+  const slot = table.slotOf(component);
+  const { managed } = component.traits;
+  if (managed !== undefined) throw new ShoalError('READ_ONLY', `${component.name} is kept by the engine. ${managed}`);
+  return slot;
+}
+
+/** Whether all are components' parts, which it checks. Any others are for `checkedBlueprint`. */
+export function arePlain(table: Table, parts: readonly Part[]): parts is readonly ComponentPart[] {
+  for (let i = 0; i < parts.length; i++) {
+    const part = parts[i];
+    if (!(part instanceof ComponentPart)) return false;
+    writableSlot(table, part.component);
+  }
+  return true;
+}
+
+export function checkedBlueprint(table: Table, parts: readonly Part[]): Blueprint {
+  const blueprint = blueprintOf(parts);
+  for (const node of nodesOf(blueprint)) for (const part of node.parts) writableSlot(table, part.component);
+  return blueprint;
+}

@@ -1,0 +1,158 @@
+// Structural change: spawning, destroying, adding, removing and setting. It happens only on the world's own thread,
+// between phases. Nothing here checks its arguments; src/world/edits.ts does that first.
+import type { ComponentPart } from '../definitions/component.ts';
+import { ALIVE, BLOCK_ROWS, ROW_MASK } from '../kernels/constants.ts';
+import type { Heap } from '../memory/heap.ts';
+import { ColumnWriter } from './column-writer.ts';
+import { NO_ENTITY, type Entities, type Entity } from './handles.ts';
+import { RowAllocator } from './row-allocator.ts';
+import type { Slot, Table } from './table.ts';
+
+/** A feature that keeps something derived from built-in components, and must hear when they change. */
+export interface Watcher {
+  /** It hears of rows that have, or have just lost, any of these bits of the first mask word. */
+  readonly rowBits: number;
+  /** It hears only of changes to these components. */
+  readonly changeBits: number;
+  /** `rowBits` is the row's mask with what it has just lost, and `changeBits` what was added, set or removed. */
+  changed(row: number, rowBits: number, changeBits: number): void;
+}
+
+export class Store {
+  readonly allocator: RowAllocator;
+  private readonly writer: ColumnWriter;
+  private readonly watchers: Watcher[] = [];
+  private watchedBits = 0;
+  /** The components written so far by the current call, as a mask. */
+  private readonly written: Int32Array;
+  private readonly blockStride: number;
+
+  constructor(
+    heap: Heap,
+    readonly table: Table,
+  ) {
+    this.allocator = new RowAllocator(heap, table);
+    this.writer = new ColumnWriter(heap, table);
+    this.written = new Int32Array(table.maskWords);
+    this.blockStride = table.rowStride / BLOCK_ROWS;
+  }
+
+  watch(watcher: Watcher): void {
+    this.watchers.push(watcher);
+    this.watchedBits |= watcher.changeBits;
+  }
+
+  /** A new entity with no components. */
+  create(): Entity {
+    const entity = this.allocator.take();
+    const row = entity & ROW_MASK;
+    this.table.handles[row] = entity;
+    this.table.masks[row] = ALIVE;
+    this.table.summaries[(row / BLOCK_ROWS) | 0] |= ALIVE;
+    return entity;
+  }
+
+  /** Fills `entities` with new copies of a row that is not linked, a column and a run of neighbouring rows at a time. */
+  createCopies(model: number, entities: Entities): void {
+    const { table } = this;
+    const slots = table.slots.filter((slot) => table.has(model, slot));
+    for (let i = 0; i < entities.length; i++) {
+      const entity = this.allocator.take();
+      entities[i] = table.handles[entity & ROW_MASK] = entity;
+    }
+    for (let i = 0; i < entities.length;) {
+      const start = entities[i] & ROW_MASK;
+      let end = start;
+      for (; i < entities.length && (entities[i] & ROW_MASK) === end; i++) end++;
+      for (const slot of slots) this.writer.repeat(slot, model, start, end);
+      this.repeatMask(model, start, end);
+    }
+    const bits = table.masks[model];
+    if (bits & this.watchedBits) for (const entity of entities) this.notify(entity & ROW_MASK, bits, bits);
+  }
+
+  /** A component's first part writes all of its fields. Further parts for it write only the fields they give. */
+  add(row: number, parts: readonly ComponentPart[], count: number): void {
+    const { table, written } = this;
+    for (let i = 0; i < count; i++) {
+      const { component, values } = parts[i];
+      const slot = table.slotOf(component);
+      this.writer.write(slot, row, values, (written[slot.word] & slot.bit) === 0);
+      written[slot.word] |= slot.bit;
+      if (component.traits.requires !== undefined) this.addRequired(row, slot);
+    }
+    const builtIns = written[0];
+    for (let word = 0; word < written.length; word++) {
+      table.masks[word * table.rowStride + row] |= written[word];
+      table.summaries[word * this.blockStride + ((row / BLOCK_ROWS) | 0)] |= written[word];
+      written[word] = 0;
+    }
+    this.notify(row, table.masks[row], builtIns);
+  }
+
+  /** Gives the row a component with its defaults, unless it has it. */
+  ensure(row: number, slot: Slot): void {
+    if (this.table.has(row, slot)) return;
+    this.writer.write(slot, row, slot.component.list.parse(undefined), true);
+    this.table.masks[slot.plane + row] |= slot.bit;
+    this.table.summaries[slot.word * this.blockStride + ((row / BLOCK_ROWS) | 0)] |= slot.bit;
+    if (slot.word === 0) this.notify(row, this.table.masks[row], slot.bit);
+  }
+
+  /** `values` is in field order, with NaN for the fields to leave. */
+  set(row: number, slot: Slot, values: readonly number[]): void {
+    this.writer.write(slot, row, values, false);
+    if (slot.word === 0) this.notify(row, this.table.masks[row], slot.bit);
+  }
+
+  remove(row: number, slot: Slot): void {
+    const before = this.table.masks[slot.plane + row];
+    if ((before & slot.bit) === 0) return;
+    this.table.masks[slot.plane + row] = before & ~slot.bit;
+    if (slot.word === 0) this.notify(row, before, slot.bit);
+  }
+
+  destroy(row: number): void {
+    const { masks, handles, rowStride } = this.table;
+    const before = masks[row];
+    for (let at = row; at < masks.length; at += rowStride) masks[at] = 0;
+    this.allocator.free(handles[row]);
+    handles[row] = NO_ENTITY;
+    this.notify(row, before, before);
+  }
+
+  /** Empties the table as if it were new. Watchers hear nothing, so their owners reset too. */
+  reset(): void {
+    const { masks, handles, summaries, history, rowStride, rowCount } = this.table;
+    for (let plane = 0; plane < masks.length; plane += rowStride) masks.fill(0, plane, plane + rowCount);
+    handles.fill(0, 0, rowCount);
+    for (let i = 0; i < summaries.length; i++) history[i] |= summaries[i];
+    summaries.fill(0);
+    this.allocator.reset();
+  }
+
+  private repeatMask(model: number, start: number, end: number): void {
+    const { masks, summaries, maskWords, rowStride } = this.table;
+    for (let word = 0; word < maskWords; word++) {
+      const bits = masks[word * rowStride + model];
+      masks.fill(bits, word * rowStride + start, word * rowStride + end);
+      for (let block = (start / BLOCK_ROWS) | 0; block * BLOCK_ROWS < end; block++) {
+        summaries[word * this.blockStride + block] |= bits;
+      }
+    }
+  }
+
+  private addRequired(row: number, slot: Slot): void {
+    for (const component of slot.component.traits.requires ?? []) {
+      const required = this.table.slotOf(component);
+      if ((this.written[required.word] & required.bit) === 0) this.ensure(row, required);
+    }
+  }
+
+  private notify(row: number, rowBits: number, changeBits: number): void {
+    if ((changeBits & this.watchedBits) === 0) return;
+    for (const watcher of this.watchers) {
+      if (rowBits & watcher.rowBits && changeBits & watcher.changeBits) watcher.changed(row, rowBits, changeBits);
+    }
+  }
+}

@@ -1,0 +1,142 @@
+// Reads the world shapes of a block of rows into this thread's scratch, a column for each part of a shape.
+// Plain colliders are read four at a time. Those with an offset, a parent or a path are then read again, one by one.
+import { has } from '../../../kernels/assembly/bits';
+import { Collider, Transform } from '../../../kernels/assembly/columns';
+import { BLOCK_ROWS } from '../../../core/kernels/constants';
+import { isDeep } from '../../../core/kernels/dimensions';
+import { at, entities, getInt, matchFour } from '../../../core/kernels/rows';
+import { SAVED_ROUND, TAG_EVENTS, TAG_ROUND, TAG_SOLID, TAG_SWEPT } from './format';
+import { PAD_FACTOR } from './memory';
+import { savedColumn } from './saved';
+import { pathX, pathY, pathZ, readPath, readRow, storeSweep } from './shape';
+import { shapeHalfX, shapeHalfY, shapeHalfZ, shapeX, shapeY, shapeZ } from './shape';
+
+export declare namespace scatter {
+  const block: usize;
+  const unread: usize;
+}
+
+// Where each column starts, in bytes. They are in the order of the saved shapes.
+const COLUMN_BYTES = BLOCK_ROWS * 4;
+export const BLOCK_X = 0;
+export const BLOCK_Y = COLUMN_BYTES;
+export const BLOCK_Z = 2 * COLUMN_BYTES;
+export const BLOCK_HALF_X = 3 * COLUMN_BYTES;
+export const BLOCK_HALF_Y = 4 * COLUMN_BYTES;
+export const BLOCK_HALF_Z = 5 * COLUMN_BYTES;
+export const BLOCK_FILTER = 6 * COLUMN_BYTES;
+export const BLOCK_TAG = 7 * COLUMN_BYTES;
+
+// @inline
+function halfSize(size: usize, scale: v128, half: v128): v128 {
+  return f32x4.mul(f32x4.mul(f32x4.abs(v128.load(size)), half), scale);
+}
+
+// @inline
+function rowsFrom(row: i32): v128 {
+  return i32x4.add(i32x4.splat(row), i32x4(0, 1, 2, 3));
+}
+
+/** Reads every row of the block as if it were a plain collider. */
+function readPlain<D>(firstRow: i32): void {
+  const zero = i32x4.splat(0);
+  const half = f32x4.splat(0.5);
+  const four = i32x4.splat(4);
+  let rows = rowsFrom(firstRow);
+  let from = at(0, firstRow);
+  let to = scatter.block;
+  const end = to + COLUMN_BYTES;
+  do {
+    const scaleX = f32x4.abs(v128.load(Transform.scaleX + from));
+    const scaleY = f32x4.abs(v128.load(Transform.scaleY + from));
+    const scaleZ = isDeep<D>() ? f32x4.abs(v128.load(Transform.scaleZ + from)) : zero;
+    // As integers, sizes keep their order and NaN is the largest.
+    const largest = i32x4.max_s(scaleX, scaleY);
+    const radius = v128.load(Collider.radius + from);
+    const scaledRadius = f32x4.mul(radius, isDeep<D>() ? i32x4.max_s(largest, scaleZ) : largest);
+    const round = f32x4.gt(radius, zero);
+    v128.store(to, v128.load(Transform.x + from), BLOCK_X);
+    v128.store(to, v128.load(Transform.y + from), BLOCK_Y);
+    v128.store(to, v128.bitselect(scaledRadius, halfSize(Collider.width + from, scaleX, half), round), BLOCK_HALF_X);
+    v128.store(to, v128.bitselect(scaledRadius, halfSize(Collider.height + from, scaleY, half), round), BLOCK_HALF_Y);
+    if (isDeep<D>()) {
+      v128.store(to, v128.load(Transform.z + from), BLOCK_Z);
+      v128.store(to, v128.bitselect(scaledRadius, halfSize(Collider.depth + from, scaleZ, half), round), BLOCK_HALF_Z);
+    }
+    const layers = i32x4.shr_u(i32x4.shl(v128.load(Collider.layer + from), 16), 16);
+    v128.store(to, v128.or(layers, i32x4.shl(v128.load(Collider.mask + from), 16)), BLOCK_FILTER);
+    v128.store(to, v128.or(rows, i32x4.shl(round, ctz(TAG_ROUND))), BLOCK_TAG);
+    rows = i32x4.add(rows, four);
+    from += 16;
+    to += 16;
+  } while (to < end);
+}
+
+// @inline
+function unionOfSixteen(words: usize): v128 {
+  return v128.or(v128.or(v128.load(words), v128.load(words, 16)), v128.or(v128.load(words, 32), v128.load(words, 48)));
+}
+
+/** The OR of a block's words in a column. */
+// @inline
+function unionOf(column: usize, firstRow: i32): v128 {
+  const words = at(column, firstRow);
+  const front = v128.or(unionOfSixteen(words), unionOfSixteen(words + 64));
+  return v128.or(front, v128.or(unionOfSixteen(words + 128), unionOfSixteen(words + 192)));
+}
+
+function addTags(firstRow: i32): void {
+  for (let i = 0; i < BLOCK_ROWS; i += 4) {
+    const solid = matchFour(v128.load(at(entities.masks, firstRow + i)), has.Solid, 0);
+    const silent = i32x4.eq(v128.load(at(Collider.events, firstRow + i)), i32x4.splat(0));
+    const tags = v128.or(v128.and(solid, i32x4.splat(TAG_SOLID)), v128.andnot(i32x4.splat(TAG_EVENTS), silent));
+    v128.store(at(scatter.block, i), v128.or(v128.load(at(scatter.block, i), BLOCK_TAG), tags), BLOCK_TAG);
+  }
+}
+
+/** Writes one axis: the shape's own extent, or with a path the bounds of all of it. */
+// @inline
+function setAxis(to: usize, centre: f32, half: f32, path: f32, swept: bool): void {
+  const wider = half + abs(path) * 0.5;
+  store<f32>(to, centre - path * 0.5);
+  store<f32>(to, swept ? wider + (abs(centre) + wider) * (PAD_FACTOR - 1) : half, BLOCK_HALF_X);
+}
+
+function readUnusual(firstRow: i32, rows: u64, sweeps: bool): void {
+  for (; rows != 0; rows &= rows - 1) {
+    const row = firstRow + <i32>ctz(rows);
+    const offsets = getInt(Collider.offsetX, row) | getInt(Collider.offsetY, row) | getInt(Collider.offsetZ, row);
+    if ((offsets | getInt(Collider.fast, row) | (getInt(entities.masks, row) & has.Child)) == 0) continue;
+    const swept = readRow(row) && sweeps && readPath(row);
+    const to = at(scatter.block, row - firstRow);
+    setAxis(to + BLOCK_X, shapeX, shapeHalfX, pathX, swept);
+    setAxis(to + BLOCK_Y, shapeY, shapeHalfY, pathY, swept);
+    setAxis(to + BLOCK_Z, shapeZ, shapeHalfZ, pathZ, swept);
+    if (!swept) continue;
+    storeSweep(row);
+    store<i32>(to, load<i32>(to, BLOCK_TAG) | TAG_SWEPT, BLOCK_TAG);
+  }
+}
+
+/** `rows` has a bit for each row of the block that is wanted. The others get values that mean nothing. */
+// @inline
+export function readBlock<D>(firstRow: i32, rows: u64, sweeps: bool): void {
+  const summary = getInt(entities.summaries, <u32>firstRow / BLOCK_ROWS);
+  readPlain<D>(firstRow);
+  if (summary & has.Solid || v128.any_true(unionOf(Collider.events, firstRow))) addTags(firstRow);
+  let unusual = v128.or(unionOf(Collider.offsetX, firstRow), unionOf(Collider.offsetY, firstRow));
+  unusual = v128.or(unusual, unionOf(Collider.fast, firstRow));
+  if (isDeep<D>()) unusual = v128.or(unusual, unionOf(Collider.offsetZ, firstRow));
+  if (summary & has.Child || v128.any_true(unusual)) readUnusual(firstRow, rows, sweeps);
+}
+
+/** The same from the shapes of a snapshot, whose last column has flags in place of tags. */
+export function readSavedBlock(firstRow: i32): void {
+  for (let column = 0; column * COLUMN_BYTES <= BLOCK_TAG; column++) {
+    memory.copy(scatter.block + column * COLUMN_BYTES, at(savedColumn(column), firstRow), COLUMN_BYTES);
+  }
+  for (let i = 0; i < BLOCK_ROWS; i += 4) {
+    const round = matchFour(v128.load(at(scatter.block, i), BLOCK_TAG), SAVED_ROUND, 0);
+    v128.store(at(scatter.block, i), v128.or(rowsFrom(firstRow + i), i32x4.shl(round, ctz(TAG_ROUND))), BLOCK_TAG);
+  }
+}

@@ -1,0 +1,275 @@
+// The exact test of candidate pairs, four at a time, and their normals and depths.
+//
+// Every shape is a box with rounded edges. On each axis, gap = |Δ| − the sum of the boxes' half extents. A pair touches
+// when the length of the positive gaps is at most the sum of the radii. A is always the lower row, so a contact's bits
+// do not depend on which of the two found the other.
+import { ROW_BITS, ROW_MASK } from '../../../core/kernels/constants';
+import { Deep, Flat, isDeep } from '../../../core/kernels/dimensions';
+import { at, game, getFour, getInt, setFloat, setInt } from '../../../core/kernels/rows';
+import { HEADER_CONTACTS, HEADER_TAGS, NARROW_BATCH, RECORD_FILTER, RECORD_TAG } from './format';
+import { TAG_EVENTS, TAG_HUGE, TAG_SOLID, TAG_SWEPT } from './format';
+import { MISS, normalX, normalY, normalZ, separation, timeOfImpact } from './geometry';
+import {
+  collision,
+  contacts,
+  depthsByRecord,
+  filtersMeet,
+  highHalves,
+  highLanes,
+  lowHalves,
+  lowLanes,
+  recordAt,
+} from './memory';
+import {
+  pathX,
+  pathY,
+  pathZ,
+  readSlot,
+  shapeCoreX,
+  shapeCoreY,
+  shapeCoreZ,
+  shapeRadius,
+  shapeX,
+  shapeY,
+  shapeZ,
+} from './shape';
+
+export declare namespace narrow {
+  /** For each set of four lanes, their numbers packed to the front: as words, then as bytes for a swizzle. */
+  const laneTable: usize;
+  /** This thread's contacts from one batch: six columns of HIT_STRIDE bytes. */
+  const hits: usize;
+}
+
+const SWIZZLES = 256;
+const HIT_STRIDE = (NARROW_BATCH + 16) * 4;
+
+/** The world's own thread fills the table once. */
+export function fillLaneTable(): void {
+  for (let lanes = 0; lanes < 16; lanes++) {
+    for (let left = lanes, i = 0; left != 0; left &= left - 1, i++) {
+      setInt(narrow.laneTable, lanes * 4 + i, ctz(left));
+      setInt(narrow.laneTable + SWIZZLES, lanes * 4 + i, 0x03020100 + 0x04040404 * ctz(left));
+    }
+  }
+}
+
+// @inline
+export function isOverLimit(): bool {
+  return <u32>atomic.load<i32>(at(collision.header, HEADER_CONTACTS)) > <u32>collision.maxContacts;
+}
+
+/** Takes room for `count` contacts, and returns where, or −1 if the world's limit is passed. */
+function claim(count: i32, tags: i32): i32 {
+  if (tags & ~getInt(collision.header, HEADER_TAGS)) atomic.or<i32>(at(collision.header, HEADER_TAGS), tags);
+  const first = atomic.add<i32>(at(collision.header, HEADER_CONTACTS), count);
+  return first + count > collision.maxContacts ? -1 : first;
+}
+
+/** A pair with a path or a huge size, in float64. A pair that starts the tick touching has time 0. */
+function testSlowly(slot: i32, other: i32): void {
+  const ordered = (getInt(recordAt(slot), RECORD_TAG) & ROW_MASK) < (getInt(recordAt(other), RECORD_TAG) & ROW_MASK);
+  const slotA = ordered ? slot : other;
+  const slotB = ordered ? other : slot;
+  if (!filtersMeet(getInt(recordAt(slotA), RECORD_FILTER), getInt(recordAt(slotB), RECORD_FILTER))) return;
+
+  readSlot(slotA);
+  let x: f64 = shapeX,
+    y: f64 = shapeY,
+    z: f64 = shapeZ;
+  let dx: f64 = pathX,
+    dy: f64 = pathY,
+    dz: f64 = pathZ;
+  let halfX = shapeCoreX(),
+    halfY = shapeCoreY(),
+    halfZ = shapeCoreZ(),
+    radius = shapeRadius();
+  readSlot(slotB);
+  dx = pathX - dx;
+  dy = pathY - dy;
+  dz = pathZ - dz;
+  x = shapeX - x - dx;
+  y = shapeY - y - dy;
+  z = shapeZ - z - dz;
+  halfX += shapeCoreX();
+  halfY += shapeCoreY();
+  halfZ += shapeCoreZ();
+  radius += shapeRadius();
+
+  const apart = separation(x, y, z, halfX, halfY, halfZ, radius);
+  const time = apart <= 0 ? 0 : timeOfImpact(x, y, z, dx, dy, dz, halfX, halfY, halfZ, radius, 1);
+  if (time == MISS) return;
+  const tagA = getInt(recordAt(slotA), RECORD_TAG);
+  const tagB = getInt(recordAt(slotB), RECORD_TAG);
+  const tags = ((tagA | tagB) & (TAG_EVENTS | TAG_SWEPT)) | (tagA & tagB & TAG_SOLID);
+  const contact = claim(1, tags);
+  if (contact < 0) return;
+  setInt(contacts.rowA, contact, (tagA & ROW_MASK) | tags);
+  setInt(contacts.rowB, contact, tagB & ROW_MASK);
+  setFloat(contacts.normalX, contact, <f32>normalX);
+  setFloat(contacts.normalY, contact, <f32>normalY);
+  setFloat(contacts.normalZ, contact, <f32>normalZ);
+  setFloat(contacts.depth, contact, apart < 0 ? <f32>min<f64>(-apart, f32.MAX_VALUE) : 0);
+  setFloat(contacts.time, contact, <f32>abs(time));
+}
+
+/** Gives `size` the sign of `side`, where a side of zero is positive and so is a size of zero. */
+// @inline
+function signed(size: v128, side: v128): v128 {
+  const zero = f32x4.splat(0);
+  return f32x4.add(v128.xor(size, i32x4.shl(f32x4.lt(side, zero), 31)), zero);
+}
+
+// @inline
+function loadPair(first: usize, second: usize): v128 {
+  return lowLanes(v128.load64_zero(first), v128.load64_zero(second));
+}
+
+/** Tests `count` candidates, at most NARROW_BATCH, and returns how many bytes of each column of hits it filled. */
+function testBatch<D>(pairs: usize, count: i32, firstSeeker: i32, firstTarget: i32): usize {
+  const seekers = recordAt(firstSeeker);
+  const targets = recordAt(firstTarget);
+  const zero = f32x4.splat(0);
+  let out = narrow.hits;
+  for (let left = count; left > 0; left -= 4, pairs += 16) {
+    const a0 = seekers + ((load<u32>(pairs, 0) >>> ROW_BITS) << 5),
+      b0 = targets + ((load<u32>(pairs, 0) & ROW_MASK) << 5);
+    const a1 = seekers + ((load<u32>(pairs, 4) >>> ROW_BITS) << 5),
+      b1 = targets + ((load<u32>(pairs, 4) & ROW_MASK) << 5);
+    const a2 = seekers + ((load<u32>(pairs, 8) >>> ROW_BITS) << 5),
+      b2 = targets + ((load<u32>(pairs, 8) & ROW_MASK) << 5);
+    const a3 = seekers + ((load<u32>(pairs, 12) >>> ROW_BITS) << 5),
+      b3 = targets + ((load<u32>(pairs, 12) & ROW_MASK) << 5);
+
+    let front = lowLanes(v128.load(a0, 16), v128.load(a1, 16));
+    let back = lowLanes(v128.load(a2, 16), v128.load(a3, 16));
+    const tagA = lowHalves(front, back),
+      filterA = highHalves(front, back);
+    front = lowLanes(v128.load(b0, 16), v128.load(b1, 16));
+    back = lowLanes(v128.load(b2, 16), v128.load(b3, 16));
+    const tagB = lowHalves(front, back),
+      filterB = highHalves(front, back);
+    const shared = v128.and(filterA, v128.or(i32x4.shl(filterB, 16), i32x4.shr_u(filterB, 16)));
+    let lanes = i32x4.bitmask(i32x4.eq(i16x8.eq(shared, zero), zero)) & ((1 << min(left, 4)) - 1);
+
+    const eitherTag = v128.or(tagA, tagB);
+    let slowLanes = lanes & ~i32x4.bitmask(i32x4.eq(v128.and(eitherTag, i32x4.splat(TAG_SWEPT | TAG_HUGE)), zero));
+    for (lanes &= ~slowLanes; slowLanes != 0; slowLanes &= slowLanes - 1) {
+      const pair = getInt(pairs, ctz(slowLanes));
+      testSlowly(firstSeeker + (pair >>> ROW_BITS), firstTarget + (pair & ROW_MASK));
+    }
+
+    const rowA = v128.and(tagA, i32x4.splat(ROW_MASK)),
+      rowB = v128.and(tagB, i32x4.splat(ROW_MASK));
+    const flip = i32x4.shl(i32x4.gt_s(rowA, rowB), 31);
+    const roundA = i32x4.shr_s(tagA, 31),
+      roundB = i32x4.shr_s(tagB, 31);
+    const shapeA0 = v128.load(a0),
+      shapeA1 = v128.load(a1),
+      shapeA2 = v128.load(a2),
+      shapeA3 = v128.load(a3);
+    const shapeB0 = v128.load(b0),
+      shapeB1 = v128.load(b1),
+      shapeB2 = v128.load(b2),
+      shapeB3 = v128.load(b3);
+    front = lowLanes(f32x4.sub(shapeB0, shapeA0), f32x4.sub(shapeB1, shapeA1));
+    back = lowLanes(f32x4.sub(shapeB2, shapeA2), f32x4.sub(shapeB3, shapeA3));
+    const x = v128.xor(lowHalves(front, back), flip),
+      y = v128.xor(highHalves(front, back), flip);
+    front = highLanes(shapeA0, shapeA1);
+    back = highLanes(shapeA2, shapeA3);
+    const halfXA = lowHalves(front, back),
+      halfYA = highHalves(front, back);
+    front = highLanes(shapeB0, shapeB1);
+    back = highLanes(shapeB2, shapeB3);
+    const halfXB = lowHalves(front, back),
+      halfYB = highHalves(front, back);
+
+    const radius = f32x4.add(v128.and(halfXA, roundA), v128.and(halfXB, roundB));
+    const gapX = f32x4.sub(f32x4.abs(x), f32x4.add(v128.andnot(halfXA, roundA), v128.andnot(halfXB, roundB)));
+    const gapY = f32x4.sub(f32x4.abs(y), f32x4.add(v128.andnot(halfYA, roundA), v128.andnot(halfYB, roundB)));
+    const outX = f32x4.pmax(gapX, zero),
+      outY = f32x4.pmax(gapY, zero);
+    let squared = f32x4.add(f32x4.mul(outX, outX), f32x4.mul(outY, outY));
+    let widest = f32x4.pmax(gapX, gapY);
+    let z = zero,
+      outZ = zero;
+    if (isDeep<D>()) {
+      const toDepth = depthsByRecord();
+      front = loadPair(toDepth + (a0 >>> 2), toDepth + (a1 >>> 2));
+      back = loadPair(toDepth + (a2 >>> 2), toDepth + (a3 >>> 2));
+      const zA = lowHalves(front, back),
+        halfZA = highHalves(front, back);
+      front = loadPair(toDepth + (b0 >>> 2), toDepth + (b1 >>> 2));
+      back = loadPair(toDepth + (b2 >>> 2), toDepth + (b3 >>> 2));
+      z = v128.xor(f32x4.sub(lowHalves(front, back), zA), flip);
+      const gapZ = f32x4.sub(
+        f32x4.abs(z),
+        f32x4.add(v128.andnot(halfZA, roundA), v128.andnot(highHalves(front, back), roundB)),
+      );
+      outZ = f32x4.pmax(gapZ, zero);
+      squared = f32x4.add(squared, f32x4.mul(outZ, outZ));
+      widest = f32x4.pmax(widest, gapZ);
+    }
+    lanes &= i32x4.bitmask(f32x4.le(squared, f32x4.mul(radius, radius)));
+
+    // Where the boxes themselves overlap, the way out is along the axis of the widest gap.
+    const distance = f32x4.sqrt(squared);
+    const apart = f32x4.gt(squared, zero);
+    const byX = f32x4.eq(gapX, widest);
+    const byY = v128.andnot(f32x4.eq(gapY, widest), byX);
+    const one = f32x4.splat(1);
+    const normalX = signed(v128.bitselect(f32x4.div(outX, distance), v128.and(byX, one), apart), x);
+    const normalY = signed(v128.bitselect(f32x4.div(outY, distance), v128.and(byY, one), apart), y);
+    const depth = f32x4.pmax(zero, f32x4.sub(radius, v128.bitselect(distance, widest, apart)));
+    const tags = v128.or(
+      v128.and(eitherTag, i32x4.splat(TAG_EVENTS)),
+      v128.and(v128.and(tagA, tagB), i32x4.splat(TAG_SOLID)),
+    );
+
+    const packing = v128.load(narrow.laneTable + ((<usize>lanes) << 4), SWIZZLES);
+    v128.store(out, i8x16.swizzle(v128.or(i32x4.min_s(rowA, rowB), tags), packing));
+    v128.store(out, i8x16.swizzle(i32x4.max_s(rowA, rowB), packing), HIT_STRIDE);
+    v128.store(out, i8x16.swizzle(normalX, packing), 2 * HIT_STRIDE);
+    v128.store(out, i8x16.swizzle(normalY, packing), 3 * HIT_STRIDE);
+    v128.store(out, i8x16.swizzle(depth, packing), 4 * HIT_STRIDE);
+    if (isDeep<D>()) {
+      const normalZ = signed(v128.bitselect(f32x4.div(outZ, distance), v128.andnot(one, v128.or(byX, byY)), apart), z);
+      v128.store(out, i8x16.swizzle(normalZ, packing), 5 * HIT_STRIDE);
+    }
+    out = at(out, popcnt(lanes));
+  }
+  return out - narrow.hits;
+}
+
+function publish(bytes: usize): void {
+  const hits = narrow.hits;
+  const count = <i32>(bytes >>> 2);
+  let tags = i32x4.splat(0);
+  v128.store(hits + bytes, tags);
+  for (let i = 0; i < count; i += 4) tags = v128.or(tags, getFour(hits, i));
+  tags = v128.or(tags, highHalves(tags, tags));
+  const first = claim(count, (i32x4.extract_lane(tags, 0) | i32x4.extract_lane(tags, 1)) & ~ROW_MASK);
+  if (first < 0) return;
+  memory.copy(at(contacts.rowA, first), hits, bytes);
+  memory.copy(at(contacts.rowB, first), hits + HIT_STRIDE, bytes);
+  memory.copy(at(contacts.normalX, first), hits + 2 * HIT_STRIDE, bytes);
+  memory.copy(at(contacts.normalY, first), hits + 3 * HIT_STRIDE, bytes);
+  memory.copy(at(contacts.depth, first), hits + 4 * HIT_STRIDE, bytes);
+  if (game.dimensions == 3) memory.copy(at(contacts.normalZ, first), hits + 5 * HIT_STRIDE, bytes);
+}
+
+/** Turns this thread's candidates, up to the address `end`, into contacts. Returns false once the limit is passed. */
+export function testCandidates(end: usize, firstSeeker: i32, firstTarget: i32): bool {
+  // The lanes past the last candidate must still name real slots.
+  v128.store(end, i32x4.splat(0));
+  for (let pairs = collision.candidates; pairs < end; pairs += NARROW_BATCH * 4) {
+    const count = min(<i32>((end - pairs) >>> 2), NARROW_BATCH);
+    const bytes =
+      game.dimensions == 3
+        ? testBatch<Deep>(pairs, count, firstSeeker, firstTarget)
+        : testBatch<Flat>(pairs, count, firstSeeker, firstTarget);
+    if (bytes > 0) publish(bytes);
+  }
+  return !isOverLimit();
+}

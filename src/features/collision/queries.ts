@@ -1,0 +1,188 @@
+// Spatial queries, as any thread makes them. This checks the arguments and passes them to the kernels through the
+// thread's own scratch, so that a query need not allocate.
+import { checkFinite, checkKeys, checkNotNegative, refuse } from '../../core/checks.ts';
+import { ComponentPart, type Part } from '../../core/definitions/component.ts';
+import { NO_ENTITY, NO_ROW, type Entities, type Entity, type Row } from '../../core/entities/handles.ts';
+import type { Table } from '../../core/entities/table.ts';
+import { ShoalError } from '../../core/errors.ts';
+import * as format from './kernels/format.ts';
+import type { Heap } from '../../core/memory/heap.ts';
+import { ALL_LAYERS, Collider, LAYER_SET } from './components.ts';
+
+/** Where a query looks, and what it may find. */
+export interface PointQuery {
+  x: number;
+  y: number;
+  z?: number;
+  /** The layers to look in. The default is all. The colliders' own masks do not matter. */
+  mask?: number;
+  /** An entity to pass over, such as the one that is looking. */
+  ignore?: Entity;
+}
+
+/** A search around a point, up to `maxDistance` world units. The default is no limit. */
+export interface NearestQuery extends PointQuery {
+  maxDistance?: number;
+}
+
+/** A ray. Its direction need not be a unit vector, but cannot be zero. */
+export interface RayQuery extends NearestQuery {
+  dx: number;
+  dy: number;
+  dz?: number;
+}
+
+/** Where a ray met a collider. From inside one, `distance` is 0 and the normal points back along the ray. */
+export interface RayHit {
+  entity: Entity;
+  /** In world units. */
+  distance: number;
+  x: number;
+  y: number;
+  z: number;
+  normalX: number;
+  normalY: number;
+  normalZ: number;
+}
+
+/** The indexes that a query searches during a tick. */
+export const LATEST_PASS = (1 << format.MOVING_INDEX) | (1 << format.STATIC_INDEX);
+
+const POINT_KEYS = ['x', 'y', 'z', 'mask', 'ignore'];
+const NEAREST_KEYS = [...POINT_KEYS, 'maxDistance'];
+const RAY_KEYS = [...NEAREST_KEYS, 'dx', 'dy', 'dz'];
+/** The kernel sorts up to this many rows by insertion. */
+const SHORT_LIST = 96;
+const [WIDTH, RADIUS, OFFSET_X] = ['width', 'radius', 'offsetX'].map((field) => Collider.list.indexOf(field));
+
+function checkMask(mask: unknown): number {
+  const isBits = typeof mask === 'number' && (mask >>> 0 === mask || (mask | 0) === mask);
+  return isBits && LAYER_SET.accepts(mask) ? mask & ALL_LAYERS : refuse('"mask"', LAYER_SET.expected, mask);
+}
+
+export function newHit(): RayHit {
+  return { entity: NO_ENTITY, distance: 0, x: 0, y: 0, z: 0, normalX: 0, normalY: 0, normalZ: 0 };
+}
+
+export class SpatialQueries {
+  private readonly numbers: Float64Array;
+  private readonly found: Uint32Array;
+  private mask = 0;
+  private ignoredRow = NO_ROW;
+
+  constructor(
+    private readonly heap: Heap,
+    private readonly table: Table,
+    private readonly dimensions: number,
+  ) {
+    this.numbers = heap.view(Float64Array, 'queries.numbers');
+    this.found = heap.view(Uint32Array, 'collision.candidates');
+  }
+
+  /** Fills `hit` and returns it, or returns null. */
+  raycast(indexes: number, query: RayQuery, hit: RayHit): RayHit | null {
+    const { numbers } = this;
+    this.begin(checkKeys('raycast', query, RAY_KEYS), query.maxDistance);
+    let dx = checkFinite('"dx"', query.dx);
+    let dy = checkFinite('"dy"', query.dy);
+    let dz = this.third('"dz"', query.dz);
+    const length = Math.sqrt(dx * dx + dy * dy + dz * dz);
+    if (length === 0) throw new ShoalError('INVALID_ARGUMENT', "a ray's direction cannot be zero.");
+    numbers[format.QUERY_VECTOR_X] = dx /= length;
+    numbers[format.QUERY_VECTOR_Y] = dy /= length;
+    numbers[format.QUERY_VECTOR_Z] = dz /= length;
+
+    const row = this.heap.kernels.castRay(indexes, this.mask, this.ignoredRow);
+    if (row < 0) return null;
+    hit.entity = this.table.handles[row];
+    hit.distance = numbers[format.QUERY_DISTANCE];
+    hit.x = numbers[format.QUERY_X] + dx * hit.distance;
+    hit.y = numbers[format.QUERY_Y] + dy * hit.distance;
+    hit.z = numbers[format.QUERY_Z] + dz * hit.distance;
+    hit.normalX = numbers[format.QUERY_VECTOR_X];
+    hit.normalY = numbers[format.QUERY_VECTOR_Y];
+    hit.normalZ = numbers[format.QUERY_VECTOR_Z];
+    return hit;
+  }
+
+  nearest(indexes: number, query: NearestQuery): Entity {
+    this.begin(checkKeys('nearest', query, NEAREST_KEYS), query.maxDistance);
+    const row = this.heap.kernels.findNearest(indexes, this.mask, this.ignoredRow);
+    return row < 0 ? NO_ENTITY : this.table.handles[row];
+  }
+
+  overlap(indexes: number, query: PointQuery, shape: Part | undefined): Entities {
+    this.aimShape(query, shape);
+    const count = this.findOverlaps(indexes);
+    return this.found.slice(0, count).map((row) => this.table.handles[row]) as Entities;
+  }
+
+  overlapInto(indexes: number, query: PointQuery, shape: Part | undefined, outRows: Uint32Array | Int32Array): number {
+    this.aimShape(query, shape);
+    return this.copyRows(this.findOverlaps(indexes), outRows);
+  }
+
+  /** Sets the centre for `within`. */
+  aimAt(x: number, y: number, z: number): void {
+    this.numbers[format.QUERY_X] = x;
+    this.numbers[format.QUERY_Y] = y;
+    this.numbers[format.QUERY_Z] = z;
+  }
+
+  within(indexes: number, row: Row, radius: number, mask: number, outRows: Uint32Array | Int32Array): number {
+    const { numbers } = this;
+    if (row >>> 0 !== row || row >= this.table.capacity) refuse('the first argument of within', 'a row', row);
+    numbers[format.QUERY_VECTOR_X] = numbers[format.QUERY_VECTOR_Y] = numbers[format.QUERY_VECTOR_Z] = 0;
+    numbers[format.QUERY_DISTANCE] = checkNotNegative('the radius', radius);
+    this.mask = checkMask(mask);
+    this.ignoredRow = row;
+    const isSomewhere = Number.isFinite(numbers[format.QUERY_X] + numbers[format.QUERY_Y] + numbers[format.QUERY_Z]);
+    return this.copyRows(isSomewhere ? this.findOverlaps(indexes) : 0, outRows);
+  }
+
+  private begin(query: PointQuery, maxDistance = Infinity): void {
+    this.aimAt(checkFinite('"x"', query.x), checkFinite('"y"', query.y), this.third('"z"', query.z));
+    if (!(typeof maxDistance === 'number' && maxDistance >= 0)) refuse('"maxDistance"', '0 or more', maxDistance);
+    this.numbers[format.QUERY_DISTANCE] = maxDistance;
+    this.mask = checkMask(query.mask ?? ALL_LAYERS);
+    const ignore = query.ignore ?? NO_ENTITY;
+    if (typeof ignore !== 'number') refuse('"ignore"', 'one entity', ignore);
+    this.ignoredRow = this.table.rowOf(ignore);
+  }
+
+  /** A z, which is optional, and which a 2D game ignores. */
+  private third(name: string, value = 0): number {
+    checkFinite(name, value);
+    return this.dimensions === 3 ? value : 0;
+  }
+
+  private aimShape(query: PointQuery, shape: Part | undefined): void {
+    const { numbers } = this;
+    this.begin(checkKeys('overlap', query, POINT_KEYS), 0);
+    numbers[format.QUERY_VECTOR_X] = numbers[format.QUERY_VECTOR_Y] = numbers[format.QUERY_VECTOR_Z] = 0;
+    if (shape === undefined) return;
+    if (!(shape instanceof ComponentPart) || shape.component !== Collider) {
+      refuse('the shape', 'what box, circle or sphere returns', shape);
+    }
+    // A field that was not given is NaN.
+    const { values } = shape;
+    numbers[format.QUERY_DISTANCE] = values[RADIUS] || 0;
+    for (let axis = 0; axis < this.dimensions; axis++) {
+      numbers[format.QUERY_X + axis] += values[OFFSET_X + axis] || 0;
+      if (!values[RADIUS]) numbers[format.QUERY_VECTOR_X + axis] = values[WIDTH + axis] / 2 || 0;
+    }
+  }
+
+  private findOverlaps(indexes: number): number {
+    const count = this.heap.kernels.findOverlaps(indexes, this.mask, this.ignoredRow, SHORT_LIST);
+    if (count > SHORT_LIST) this.found.subarray(0, count).sort();
+    return count;
+  }
+
+  private copyRows(count: number, outRows: Uint32Array | Int32Array): number {
+    if (!(outRows instanceof Uint32Array || outRows instanceof Int32Array)) refuse('outRows', 'a Uint32Array', outRows);
+    const written = Math.min(count, outRows.length);
+    for (let i = 0; i < written; i++) outRows[i] = this.found[i];
+    return written;
+  }
+}

@@ -1,0 +1,31 @@
+// The latest collision pass, as the named arrays that state.ts describes and checks.
+import { formatCount, ShoalError } from '../../core/errors.ts';
+import type { Simulation } from '../../core/simulation.ts';
+import type { FileReader, FileWriter } from '../../core/files/file.ts';
+import type { Install } from '../../saving/matching.ts';
+
+export function saveCollision(file: FileWriter, { collision }: Simulation): object[] {
+  return Object.entries(collision.exportState()).map(([name, words]) => ({ name, values: file.add(words) }));
+}
+
+export function readCollision(file: FileReader, { collision }: Simulation, rowCount: number): Install {
+  const what = 'collision pass';
+  const arrays = Array.from(
+    file.named(file.manifest.collision, what),
+    ([name, { values }]) => [name, file.sectionOf(Uint32Array, values, what)] as const,
+  );
+  const { maxContacts } = collision.options;
+  for (const [name, { length }] of arrays) {
+    // No capacity could hold more pairs than the rows can form, so that is damage.
+    if (!name.endsWith('A') || length <= maxContacts || length > (rowCount * (rowCount - 1)) / 2) continue;
+    throw new ShoalError(
+      'CONTACT_LIMIT',
+      `this snapshot has ${formatCount(length)} contacts; this world holds ${formatCount(maxContacts)}. ` +
+        'Raise "maxContacts" in createWorld or play.',
+    );
+  }
+  const state = Object.fromEntries(arrays);
+  const fault = collision.checkState(state, rowCount);
+  if (fault) file.refuse(`is damaged: ${fault}.`);
+  return () => collision.importState(state);
+}

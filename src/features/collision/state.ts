@@ -1,0 +1,161 @@
+// What a later tick can read of the latest collision pass, for snapshots. It is kept in terms of rows and entities, so
+// that it outlasts any change to the index: the shapes that the pass saw, its contacts, and its pairs.
+import * as format from './kernels/format.ts';
+import { CHUNK_ROWS, SYSTEM_CHUNK_ROWS } from '../../core/kernels/constants.ts';
+import type { Collision, CollisionOptions } from './collision.ts';
+import { contactColumn } from './contact-lists.ts';
+import { CONTACT_COLUMNS } from './memory.ts';
+import { RowContacts } from './row-contacts.ts';
+
+/**
+ * Named arrays of 32-bit words, which hold floats where a name says so. Stored snapshots have these names.
+ * - `shape.x y z halfX halfY halfZ` (floats), `shape.filter` and `shape.flags`: one for each row, or none at all.
+ * - `contact.rowA rowB`, and `contact.normalX normalY normalZ depth time` (floats): as in `world.contacts`.
+ * - `before.rowA rowB`: the contacts of the pass before that, if a system reads its rows' contacts.
+ * - `touching`, `began` and `ended`, each with `.entityA` and `.entityB`.
+ *
+ * A 2D game leaves out what belongs to z. An array that is left out stands for zeros.
+ */
+export type CollisionState = Record<string, Uint32Array>;
+
+type Loaded = Partial<CollisionState>;
+
+const SHAPE_COLUMNS = ['x', 'y', 'z', 'halfX', 'halfY', 'halfZ', 'filter', 'flags'];
+const PAIR_REGIONS = { touching: 'touching.previous', began: 'touching.began', ended: 'touching.ended' };
+const NOTHING = new Uint32Array(0);
+const FLOAT_ONE = 0x3f800000;
+
+const isOfZ = (name: string): boolean => /z$/i.test(name);
+const wordsOf = (array: ArrayBufferView): Uint32Array =>
+  new Uint32Array(array.buffer, array.byteOffset, array.byteLength / 4);
+const floatsOf = (words: Uint32Array): Float32Array => new Float32Array(words.buffer, words.byteOffset, words.length);
+
+/** The kernels keep these in the records of the index for queries between ticks. */
+function shapeColumn({ heap, table }: Collision, column: number): Uint32Array {
+  const stride = heap.layout.constants['collision.slotStride'];
+  const start = (format.PRESENT_INDEX * format.RECORD_WORDS + column) * stride;
+  return heap.view(Uint32Array, 'collision.records').subarray(start, start + table.rowCount);
+}
+
+function pairColumns({ heap }: Collision, region: string): Uint32Array[] {
+  const both = heap.view(Uint32Array, region);
+  return [both.subarray(0, both.length / 2), both.subarray(both.length / 2)];
+}
+
+export function exportState(collision: Collision): CollisionState {
+  const { lists, moving, statics, pool, options } = collision;
+  const state: CollisionState = {};
+  const isKept = (name: string): boolean => options.dimensions === 3 || !isOfZ(name);
+
+  if (moving.count + statics.count > 0) {
+    collision.present.invalidate();
+    SHAPE_COLUMNS.forEach((name, i) => isKept(name) && (state[`shape.${name}`] = shapeColumn(collision, i).fill(0)));
+    for (const { id, count } of [moving, statics])
+      pool.runKernel('saveShapes', Math.ceil(count / CHUNK_ROWS), id, count);
+  }
+  for (const name of CONTACT_COLUMNS.filter(isKept))
+    state[`contact.${name}`] = wordsOf(lists.contacts[name] as ArrayBufferView);
+  if (options.listsByRow) [state['before.rowA'], state['before.rowB']] = pairsBefore(collision);
+
+  const counts = { touching: lists.touchingCount, ...lists.eventCounts };
+  for (const [name, count] of Object.entries(counts)) {
+    const columns = pairColumns(collision, PAIR_REGIONS[name as keyof typeof counts]);
+    [state[`${name}.entityA`], state[`${name}.entityB`]] = columns.map((column) => column.subarray(0, count));
+  }
+  return state;
+}
+
+function pairsBefore({ heap }: Collision): Uint32Array[] {
+  const { previous } = new RowContacts(heap).refresh();
+  const count = previous.rows > 0 ? previous.starts[previous.rows] / 2 : 0;
+  const [rowA, rowB] = [new Uint32Array(count), new Uint32Array(count)];
+  for (let row = 0, next = 0; row < previous.rows; row++) {
+    const first = next;
+    for (let i = 0; i < previous.count(row); i++) {
+      const other = previous.other(row, i);
+      if (other < row) continue;
+      rowA[next] = row;
+      rowB[next++] = other;
+    }
+    // A row's list is in order of time.
+    for (let i = first + 1; i < next; i++) if (rowB[i] < rowB[i - 1]) rowB.subarray(first, next).sort();
+  }
+  return [rowA, rowB];
+}
+
+export function checkState(state: Loaded, rowCount: number, { maxContacts }: CollisionOptions): string | undefined {
+  const lengthOf = (name: string): number => state[name]?.length ?? 0;
+  const lengths: Record<string, number> = {
+    shape: lengthOf('shape.flags'),
+    contact: lengthOf('contact.rowA'),
+    before: lengthOf('before.rowA'),
+  };
+  for (const name in PAIR_REGIONS) lengths[name] = lengthOf(`${name}.entityA`);
+  for (const name in state) {
+    const family = name.split('.')[0];
+    if (!Object.hasOwn(lengths, family)) continue;
+    if (lengthOf(name) !== lengths[family]) return `the collision array "${name}" has the wrong length`;
+    if (family !== 'shape' && lengths[family] > maxContacts) return `it has more contacts than "maxContacts" allows`;
+  }
+  if (lengths.shape > rowCount) return 'it has more collision shapes than rows';
+  if (!['contact', 'before'].every((family) => arePairsInOrder(state, family, rowCount)))
+    return 'its contacts are not pairs of rows in order';
+  if (state['contact.time']?.some((bits) => bits > FLOAT_ONE)) return "a contact's time is not from 0 to 1";
+  return ['X', 'Y', 'Z'].every((axis) => areShapesFinite(state, axis)) ? undefined : 'a collision shape is not finite';
+}
+
+function arePairsInOrder(state: Loaded, family: string, rowCount: number): boolean {
+  const [rowA, rowB] = [state[`${family}.rowA`] ?? NOTHING, state[`${family}.rowB`] ?? NOTHING];
+  for (let i = 0; i < rowA.length; i++) {
+    if (!(rowA[i] < rowB[i] && rowB[i] < rowCount)) return false;
+    if (i > 0 && (rowA[i] < rowA[i - 1] || (rowA[i] === rowA[i - 1] && rowB[i] <= rowB[i - 1]))) return false;
+  }
+  return true;
+}
+
+function areShapesFinite(state: Loaded, axis: string): boolean {
+  const [centres, halves] = [axis.toLowerCase(), `half${axis}`].map((name) =>
+    floatsOf(state[`shape.${name}`] ?? NOTHING),
+  );
+  if (centres.length !== halves.length) return false;
+  for (let row = 0; row < centres.length; row++) {
+    if (!(halves[row] >= 0 && Math.fround(Math.abs(centres[row]) + halves[row]) < Infinity)) return false;
+  }
+  return true;
+}
+
+export function importState(collision: Collision, state: Loaded): void {
+  const { heap, lists, pool, options } = collision;
+  const header = heap.view(Int32Array, 'collision.header');
+  const restore = (to: Uint32Array, name: string, length: number): void => {
+    const from = options.dimensions === 3 || !isOfZ(name) ? state[name] : undefined;
+    if (from) to.set(from);
+    else to.fill(0, 0, length);
+  };
+  collision.reset();
+
+  const rows = state['shape.flags']?.length ?? 0;
+  SHAPE_COLUMNS.forEach((name, i) => restore(shapeColumn(collision, i), `shape.${name}`, rows));
+  for (const index of rows > 0 ? [collision.moving, collision.statics] : []) {
+    index.build(() => pool.runKernel('scatterSaved', Math.ceil(rows / SYSTEM_CHUNK_ROWS), index.id, rows));
+  }
+
+  for (const family of ['before', 'contact']) {
+    lists.beginPass();
+    const count = (header[format.HEADER_CONTACTS] = state[`${family}.rowA`]?.length ?? 0);
+    for (const name of CONTACT_COLUMNS)
+      restore(wordsOf(contactColumn(heap, 'contacts', name)), `${family}.${name}`, count);
+    const [rowA, times] = ['rowA', 'time'].map((name) => heap.view(Uint32Array, `contacts.${name}`));
+    for (let i = 0; i < count; i++) if (times[i] !== 0) rowA[i] |= header[format.HEADER_TAGS] = format.TAG_SWEPT;
+    if (options.listsByRow) lists.listByRow();
+  }
+
+  const countOf = (name: string): number => state[`${name}.entityA`]?.length ?? 0;
+  for (const [name, region] of Object.entries(PAIR_REGIONS)) {
+    pairColumns(collision, region).forEach((column, i) => restore(column, `${name}.entity${'AB'[i]}`, countOf(name)));
+  }
+  lists.touchingCount = countOf('touching');
+  lists.holdsEvents = false;
+  header[format.HEADER_BEGAN] = countOf('began');
+  header[format.HEADER_ENDED] = countOf('ended');
+}

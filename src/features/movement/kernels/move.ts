@@ -1,0 +1,160 @@
+// Movement and confinement, four rows at a time. The thread that claims a chunk owns all of its rows.
+import { has } from '../../../kernels/assembly/bits';
+import { Collider, Confine, Transform, Velocity } from '../../../kernels/assembly/columns';
+import {
+  BLOCK_ROWS,
+  CONFINE_BOUNCE,
+  CONFINE_DESTROY,
+  CONFINE_WRAP,
+  SYSTEM_CHUNK_ROWS,
+} from '../../../core/kernels/constants';
+import { blockMayHave, entities, finiteLanes, game, getFour, getInt } from '../../../core/kernels/rows';
+import { getFloat, matchFour, setFloat, setFour, setInt } from '../../../core/kernels/rows';
+
+export declare namespace space {
+  /** One byte a row, set when it wraps or teleports, so that drawing does not interpolate. */
+  const jumped: usize;
+  /** How far this tick's movement took a row with a fast collider, and its input a Player with any collider. */
+  const movedX: usize;
+  const movedY: usize;
+  const movedZ: usize;
+  /** Set by any thread that writes those. */
+  const anyMoved: usize;
+  /** Rows that `Confine.destroy` caught. A chunk's list starts at the index of its first row. */
+  const escaped: usize;
+  /** The length of each work item's list. */
+  const escapedCounts: usize;
+}
+
+/** Infinite where the game has none. */
+declare namespace bounds {
+  const minX: f32;
+  const minY: f32;
+  const minZ: f32;
+  const maxX: f32;
+  const maxY: f32;
+  const maxZ: f32;
+}
+
+const TURN: f32 = 6.283185307179586;
+
+// @inline
+function advance(position: usize, velocity: usize, row: i32, moving: v128): v128 {
+  const before = getFour(position, row);
+  const step = f32x4.mul(getFour(velocity, row), f32x4.splat(game.dt));
+  const after = v128.bitselect(f32x4.add(before, step), before, moving);
+  setFour(position, row, after);
+  return after;
+}
+
+/** Rotation stays within a turn either way, so that it keeps its precision however long it spins. */
+// @inline
+function spin(row: i32, moving: v128): void {
+  const rate = getFour(Velocity.spin, row);
+  const spinning = v128.and(moving, f32x4.ne(rate, f32x4.splat(0)));
+  if (!v128.any_true(spinning)) return;
+  const before = getFour(Transform.rotation, row);
+  const angle = f32x4.add(before, f32x4.mul(rate, f32x4.splat(game.dt)));
+  const turns = f32x4.trunc(f32x4.div(angle, f32x4.splat(TURN)));
+  setFour(
+    Transform.rotation,
+    row,
+    v128.bitselect(f32x4.sub(angle, f32x4.mul(turns, f32x4.splat(TURN))), before, spinning),
+  );
+}
+
+// @inline
+function recordStep(moved: usize, velocity: usize, row: i32, fast: v128): void {
+  const step = v128.and(fast, f32x4.mul(getFour(velocity, row), f32x4.splat(game.dt)));
+  setFour(moved, row, f32x4.add(getFour(moved, row), step));
+}
+
+// @inline
+function outside(position: v128, low: f32, high: f32): v128 {
+  const beyond = v128.or(f32x4.lt(position, f32x4.splat(low)), f32x4.gt(position, f32x4.splat(high)));
+  return v128.and(beyond, finiteLanes(position));
+}
+
+function confineAxis(row: i32, position: usize, velocity: usize, moved: usize, low: f32, high: f32): void {
+  const before = getFloat(position, row);
+  if (!(before < low || before > high) || !isFinite(before)) return;
+  const mode = getInt(Confine.mode, row);
+  let after = before;
+  if (mode == CONFINE_BOUNCE) {
+    after = 2 * (before < low ? low : high) - before;
+    setFloat(velocity, row, copysign(getFloat(velocity, row), after - before));
+  } else if (mode == CONFINE_WRAP) {
+    after = before - floor((before - low) / (high - low)) * (high - low);
+    store<u8>(space.jumped + row, 1);
+  }
+  after = min(max(after, low), high);
+  setFloat(position, row, after);
+
+  const step = getFloat(moved, row);
+  if (step == 0) return;
+  if (mode != CONFINE_WRAP) return setFloat(moved, row, step + (after - before));
+  // Only the part of the path since it came back in is swept.
+  const share = min<f32>(abs((after - (step > 0 ? low : high)) / step), 1);
+  setFloat(space.movedX, row, getFloat(space.movedX, row) * share);
+  setFloat(space.movedY, row, getFloat(space.movedY, row) * share);
+  setFloat(space.movedZ, row, getFloat(space.movedZ, row) * share);
+}
+
+/** Brings a row that has `Confine` back inside the bounds, unless its mode is to be destroyed. */
+export function confineRow(row: i32): void {
+  if (getInt(Confine.mode, row) == CONFINE_DESTROY) return;
+  confineAxis(row, Transform.x, Velocity.x, space.movedX, bounds.minX, bounds.maxX);
+  confineAxis(row, Transform.y, Velocity.y, space.movedY, bounds.minY, bounds.maxY);
+  if (game.dimensions == 3) confineAxis(row, Transform.z, Velocity.z, space.movedZ, bounds.minZ, bounds.maxZ);
+}
+
+export function isOutOfBounds(row: i32): bool {
+  const z = game.dimensions == 3 ? getFloat(Transform.z, row) : NaN;
+  const beyond = v128.or(
+    outside(f32x4.splat(getFloat(Transform.x, row)), bounds.minX, bounds.maxX),
+    outside(f32x4.splat(getFloat(Transform.y, row)), bounds.minY, bounds.maxY),
+  );
+  return v128.any_true(v128.or(beyond, outside(f32x4.splat(z), bounds.minZ, bounds.maxZ)));
+}
+
+export function moveChunk(item: i32, rowCount: i32): void {
+  const start = getInt(entities.chunks, item) * SYSTEM_CHUNK_ROWS;
+  const end = min(start + SYSTEM_CHUNK_ROWS, rowCount);
+  const is3d = game.dimensions == 3;
+  let escapedCount = 0;
+  for (let block = start; block < end; block += BLOCK_ROWS) {
+    if (!blockMayHave(block, has.Velocity) && !blockMayHave(block, has.Confine)) continue;
+    const mayCollide = blockMayHave(block, has.Collider);
+    for (let row = block; row < block + BLOCK_ROWS; row += 4) {
+      const masks = getFour(entities.masks, row);
+      const moving = matchFour(masks, has.Transform | has.Velocity, has.Static);
+      let beyond = v128.or(
+        outside(advance(Transform.x, Velocity.x, row, moving), bounds.minX, bounds.maxX),
+        outside(advance(Transform.y, Velocity.y, row, moving), bounds.minY, bounds.maxY),
+      );
+      if (is3d)
+        beyond = v128.or(beyond, outside(advance(Transform.z, Velocity.z, row, moving), bounds.minZ, bounds.maxZ));
+      spin(row, moving);
+
+      if (mayCollide && v128.any_true(getFour(Collider.fast, row))) {
+        const fast = v128.andnot(
+          v128.and(moving, matchFour(masks, has.Collider, 0)),
+          i32x4.eq(getFour(Collider.fast, row), i32x4.splat(0)),
+        );
+        if (load<i32>(space.anyMoved) == 0) store<i32>(space.anyMoved, 1);
+        recordStep(space.movedX, Velocity.x, row, fast);
+        recordStep(space.movedY, Velocity.y, row, fast);
+        if (is3d) recordStep(space.movedZ, Velocity.z, row, fast);
+      }
+
+      if (!v128.any_true(beyond)) continue;
+      const confined = matchFour(masks, has.Transform | has.Confine, has.Static | has.Child);
+      for (let lanes = i32x4.bitmask(v128.and(beyond, confined)); lanes != 0; lanes &= lanes - 1) {
+        const leaver = row + ctz(lanes);
+        if (getInt(Confine.mode, leaver) == CONFINE_DESTROY) setInt(space.escaped, start + escapedCount++, leaver);
+        else confineRow(leaver);
+      }
+    }
+  }
+  setInt(space.escapedCounts, item, escapedCount);
+}

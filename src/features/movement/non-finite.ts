@@ -1,0 +1,39 @@
+// A position written straight into a column can be NaN or infinite. Kernels leave such a row out, and note it here.
+import type { Table } from '../../core/entities/table.ts';
+import { warn } from '../../core/errors.ts';
+import { ROW_MASK } from '../../core/kernels/constants.ts';
+import type { Heap } from '../../core/memory/heap.ts';
+import type { LayoutPlan } from '../../core/memory/layout.ts';
+
+/** One bad value tends to spread, and a thousand warnings say no more than these. */
+const MAX_WARNINGS = 8;
+
+export class NonFiniteRows {
+  /** 0, or the lowest such row, counted down from past the last row so that kernels can keep a maximum. */
+  private readonly noted: Int32Array;
+  private readonly warned = new Set<number>();
+
+  static reserve(plan: LayoutPlan): void {
+    plan.reserve('space.nonFinite', 4);
+  }
+
+  constructor(
+    heap: Heap,
+    private readonly table: Table,
+  ) {
+    this.noted = heap.view(Int32Array, 'space.nonFinite');
+  }
+
+  /** Warns of what the last phases noted, once for each entity. */
+  report(): void {
+    if (this.noted[0] === 0) return;
+    const row = ROW_MASK + 1 - this.noted[0];
+    const entity = this.table.handles[row];
+    this.noted[0] = 0;
+    if (this.warned.has(entity) || this.warned.size === MAX_WARNINGS) return;
+    this.warned.add(entity);
+    warn(
+      `entity ${entity} (row ${row}) has a position or size that is not finite, so it neither collides nor is drawn.`,
+    );
+  }
+}

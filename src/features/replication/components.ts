@@ -1,0 +1,31 @@
+// What a game uses to speak of its clients. Every world has these, and in a local game they do nothing.
+import { defineComponent } from '../../core/definitions/component.ts';
+import { defineEvent, type AnyEventType, type EventType } from '../../core/definitions/event.ts';
+import { intField, type Field } from '../../core/definitions/fields.ts';
+
+/** Sends an entity to a server's clients, and its children with it. */
+export const Replicated = defineComponent('Replicated');
+
+/**
+ * Gives an entity to a client. The one that also has `PlayerInput` is that client's player. What a client still owns
+ * when the tick of its `Left` event ends is destroyed.
+ */
+export const Owner = defineComponent('Owner', { client: intField() });
+
+/** A client has connected to the server, or was connected when the world was reset. Clients are numbered from 1. */
+export const Joined = defineEvent('Joined', { client: intField() });
+
+/** A client has gone. Its number is never used again. */
+export const Left = defineEvent('Left', { client: intField() });
+
+const SENDER: Field<'int'> = Object.freeze(intField());
+
+/** An event's field that the server fills with the number of the client that sent it. Otherwise its default is 0. */
+export function senderField(): Field<'int'> {
+  return SENDER;
+}
+
+/** Whether each of the type's fields, in order, is a `senderField`. */
+export function senderFieldsOf(type: AnyEventType): boolean[] {
+  return Object.values((type as EventType).fields).map((field) => field === SENDER);
+}

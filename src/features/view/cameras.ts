@@ -1,0 +1,47 @@
+// Which shot a frame has: the best camera's, the last one's if none is left, or the home shot if there never was one.
+import type { Selector } from '../../core/entities/filter.ts';
+import type { Table } from '../../core/entities/table.ts';
+import { Child, WorldTransform } from '../hierarchy/components.ts';
+import { Transform } from '../movement/components.ts';
+import { Camera } from './components.ts';
+import type { Shot } from './projection.ts';
+
+const CAMERAS = { all: [Camera, Transform] };
+
+export class Cameras {
+  /** The latest shot that a camera gave. */
+  shot: Shot | undefined;
+  /** Whether the view did not travel to that shot, and so must not glide there. */
+  cut = false;
+  private entity = 0;
+
+  constructor(
+    private readonly table: Table,
+    private readonly selector: Selector,
+    private readonly jumped: Uint8Array,
+  ) {}
+
+  reset(): void {
+    this.shot = undefined;
+    this.entity = 0;
+  }
+
+  update(): void {
+    const { table } = this;
+    const { zoom, priority, follow, smoothing } = table.slotOf(Camera).columns;
+    const [child, composed, local] = [Child, WorldTransform, Transform].map((component) => table.slotOf(component));
+    let best = -1;
+    for (const row of this.selector.borrow(CAMERAS)) {
+      if (best >= 0 && !(priority[row] > priority[best])) continue;
+      const { x, y } = (table.has(row, child) && table.has(row, composed) ? composed : local).columns;
+      if (!Number.isFinite(x[row] + y[row] + zoom[row]) || zoom[row] <= 0) continue;
+      best = row;
+      this.shot = { x: x[row], y: y[row], zoom: zoom[row] };
+    }
+    this.cut = false;
+    if (best < 0) return;
+    const heldToJumper = smoothing[best] === 0 && this.jumped[table.rowOf(follow[best])] > 0;
+    this.cut = table.handles[best] !== this.entity || this.jumped[best] > 0 || heldToJumper;
+    this.entity = table.handles[best];
+  }
+}

@@ -1,0 +1,84 @@
+// What a tick does to animations and scrolling backgrounds. Both are state, so they run in headless worlds too.
+import { has } from '../../../kernels/assembly/bits';
+import {
+  Animation,
+  ScreenTransform,
+  ScrollingBackground,
+  Transform,
+  WorldTransform,
+} from '../../../kernels/assembly/columns';
+import { BLOCK_ROWS } from '../../../core/kernels/constants';
+import {
+  blockMayHave,
+  chunkEnd,
+  chunkStart,
+  entities,
+  game,
+  getFloat,
+  getInt,
+  setFloat,
+  setInt,
+} from '../../../core/kernels/rows';
+import { cellCount, frameOf, sideOf } from './frame-table';
+
+declare namespace view {
+  /** Rows whose animation has ended and asks for them to be destroyed. A chunk's list starts at its first row. */
+  const finished: usize;
+  const finishedCounts: usize;
+}
+
+/** Returns whether the entity is now to be destroyed. */
+// @inline
+function advanceAnimation(row: i32, mask: i32): bool {
+  const frame = mask & has.Sprite ? frameOf(row) : 0;
+  const count = frame ? <f32>cellCount(frame) : <f32>1;
+  const cell = getFloat(Animation.cell, row) + getFloat(Animation.fps, row) * game.dt;
+  if (getInt(Animation.destroy, row)) {
+    setFloat(Animation.cell, row, cell);
+    return cell >= count || cell < 0;
+  }
+  if (getInt(Animation.loop, row)) {
+    const wrapped = cell - floor(cell / count) * count;
+    setFloat(Animation.cell, row, wrapped >= 0 && wrapped < count ? wrapped : 0);
+  } else {
+    setFloat(Animation.cell, row, max<f32>(min(cell, count - 1), 0));
+  }
+  return false;
+}
+
+function scaleAlong(row: i32, mask: i32, horizontal: bool): f32 {
+  if (mask & has.ScreenTransform) return getFloat(horizontal ? ScreenTransform.scaleX : ScreenTransform.scaleY, row);
+  if (mask & has.Child && mask & has.WorldTransform) {
+    const x = getFloat(horizontal ? WorldTransform.xx : WorldTransform.yx, row);
+    const y = getFloat(horizontal ? WorldTransform.xy : WorldTransform.yy, row);
+    return sqrt(x * x + y * y);
+  }
+  return mask & has.Transform ? getFloat(horizontal ? Transform.scaleX : Transform.scaleY, row) : 1;
+}
+
+function scroll(row: i32, mask: i32): void {
+  const step = getFloat(ScrollingBackground.speed, row) * game.dt;
+  let offset = getFloat(ScrollingBackground.offset, row) - step;
+  if (mask & has.Sprite && getInt(ScrollingBackground.repeat, row)) {
+    const horizontal = getInt(ScrollingBackground.horizontal, row) != 0;
+    const period = abs(sideOf(row, frameOf(row), horizontal) * scaleAlong(row, mask, horizontal));
+    offset = <f32>(<f64>offset - ceil(<f64>offset / period) * period);
+    if (!(offset > -period && offset < 0)) offset = 0;
+  }
+  setFloat(ScrollingBackground.offset, row, offset);
+}
+
+export function animateChunk(item: i32, rowCount: i32): void {
+  const start = chunkStart(item);
+  const end = chunkEnd(item, rowCount);
+  let finishedCount = 0;
+  for (let block = start; block < end; block += BLOCK_ROWS) {
+    if (!blockMayHave(block, has.Animation) && !blockMayHave(block, has.ScrollingBackground)) continue;
+    for (let row = block; row < block + BLOCK_ROWS; row++) {
+      const mask = getInt(entities.masks, row);
+      if (mask & has.Animation && advanceAnimation(row, mask)) setInt(view.finished, start + finishedCount++, row);
+      if (mask & has.ScrollingBackground) scroll(row, mask);
+    }
+  }
+  setInt(view.finishedCounts, item, finishedCount);
+}

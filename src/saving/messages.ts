@@ -1,0 +1,101 @@
+// Resources, and the events that some reader has yet to see. Each system's place in a log is stored under its name.
+import { formatCount, ShoalError } from '../core/errors.ts';
+import type { EventLog } from '../core/messages/events.ts';
+import type { ResourceSlot } from '../core/messages/resources.ts';
+import type { Stage } from '../core/context.ts';
+import { arrayNameOf, type FileWriter, type NumberArray } from '../core/files/file.ts';
+import { describeFields, type Install, type Matcher } from './matching.ts';
+import { wordsOf } from './runs.ts';
+
+export function saveResources(file: FileWriter, { resources }: Stage): object[] {
+  return resources.slots.map(({ resource, scalars, arrays }) => ({
+    name: resource.name,
+    fields: describeFields(resource.list, (i) => ({ word: wordsOf(scalars[i])[0] })),
+    arrays: resource.arrays.map(([name], i) => ({ name, values: file.add(arrays[i] as NumberArray) })),
+  }));
+}
+
+export function readResources(matcher: Matcher, { resources }: Stage): Install[] {
+  const { file } = matcher;
+  return [...file.named(file.manifest.resources, 'list of resources')].flatMap(([name, record]) => {
+    const slot = resources.slots.find(({ resource }) => resource.name === name);
+    if (!slot) matcher.unknown(`the resource ${name}`);
+    return slot ? readResource(matcher, slot, record) : [];
+  });
+}
+
+function readResource(matcher: Matcher, slot: ResourceSlot, record: Record<string, unknown>): Install[] {
+  const { file } = matcher;
+  const { resource } = slot;
+  const what = `resource ${resource.name}`;
+  const installs: Install[] = [];
+  matcher.fields(resource.list, record.fields).forEach((field, i) => {
+    if (!field) return;
+    const word = file.int(field.word, what, -(2 ** 31), 2 ** 31 - 1);
+    installs.push(() => void (wordsOf(slot.scalars[i])[0] = word));
+  });
+  for (const [name, { values }] of file.named(record.arrays, what)) {
+    const stored = file.section(values, what);
+    const array = slot.arrays[resource.arrays.findIndex(([field]) => field === name)] as NumberArray | undefined;
+    const fits = array && arrayNameOf(array) === arrayNameOf(stored) && array.length >= stored.length;
+    if (fits) installs.push(() => array.set(stored));
+    else matcher.unknown(`the array ${resource.name}.${name} (${arrayNameOf(stored)} of ${stored.length})`);
+  }
+  return installs;
+}
+
+export function saveEvents(file: FileWriter, { events, schema: { systems } }: Stage): object[] {
+  return events.logs
+    .filter((log) => log.length > 0)
+    .map(({ type, columns, cursors, length, window }) => ({
+      name: type.name,
+      count: length,
+      fields: describeFields(type.list, (i) => ({ values: file.add(wordsOf(columns[i].subarray(0, length))) })),
+      lastTick: window,
+      readers: systems.map(({ name }, i) => ({ name, seen: cursors[i] })),
+    }));
+}
+
+export function readEvents(matcher: Matcher, stage: Stage): Install[] {
+  const { file } = matcher;
+  return [...file.named(file.manifest.events, 'list of events')].flatMap(([name, record]) => {
+    const log = stage.events.logs.find(({ type }) => type.name === name);
+    if (!log) matcher.unknown(`pending ${name} events`);
+    return log ? [readLog(matcher, stage, log, record)] : [];
+  });
+}
+
+function readLog(
+  matcher: Matcher,
+  { schema, settings }: Stage,
+  log: EventLog,
+  record: Record<string, unknown>,
+): Install {
+  const { file } = matcher;
+  const { name, list } = log.type;
+  const what = `log of ${name} events`;
+  const count = file.int(record.count, what, 0, 2 ** 31 - 1);
+  const fields = matcher.fields(list, record.fields);
+  const columns = fields.map((field) => field && file.sectionOf(Int32Array, field.values, what, count));
+  if (count > settings.maxEvents) {
+    throw new ShoalError(
+      'EVENT_LIMIT',
+      `this snapshot has ${formatCount(count)} ${name} events pending; this world holds ` +
+        `${formatCount(settings.maxEvents)}. Raise "maxEvents" in createWorld or play.`,
+    );
+  }
+  const lastTick = file.list(record.lastTick, what);
+  const end = file.int(lastTick[1], what, 0, count);
+  const start = file.int(lastTick[0], what, 0, end);
+  const readers = file.named(record.readers, what);
+  // A system that the game has gained starts with the events that came after the last tick.
+  const cursors = schema.systems.map((system) => file.int(readers.get(system.name)?.seen ?? end, what, 0, count));
+
+  return () => {
+    columns.forEach((stored, i) => {
+      if (stored) wordsOf(log.columns[i]).set(stored);
+      else log.columns[i].fill(list.defaults[i], 0, count);
+    });
+    log.restore(count, start, end, cursors);
+  };
+}

@@ -1,0 +1,121 @@
+// Records a run from its start. A world is deterministic, so the file needs only how it was set up and what reached it
+// from outside its own systems. Hashes along the way let a replay say where it went differently.
+import type { CheckedInput } from '../features/input/input.ts';
+import { hashedNames, hashWorld } from './hash.ts';
+import type { Simulation } from '../core/simulation.ts';
+import { FileWriter, REPLAY } from '../core/files/file.ts';
+import { describeFields } from './matching.ts';
+import { writeData } from './plain-data.ts';
+import { inputWords } from '../features/input/saving.ts';
+import { wordsOf } from './runs.ts';
+import { EVENT, HASH, hashWords, INPUT, LOAD, PAUSED, RECORDED_SETTINGS, RESET, SAME_INPUT, TICK } from './steps.ts';
+
+/** By default a world is hashed once in as many ticks as it has thousands of rows, so the cost of a tick stays flat. */
+const ROWS_HASHED_PER_TICK = 1024;
+
+export class Recorder {
+  private log = new Int32Array(1024);
+  private length = 0;
+  /** Holds the sections of the parameters and snapshots so far. */
+  private readonly file = new FileWriter();
+  private readonly params: unknown;
+  private readonly resets: unknown[] = [];
+  private readonly loads: object[] = [];
+  private readonly lastInputs = new Map<number, number[]>();
+  /** The world as the last entry left it. What differs at the next tick has come from outside. */
+  private eventCounts: number[] = [];
+  private paused = false;
+  private ticksSinceHash = 0;
+  private inTick = false;
+
+  constructor(
+    private readonly simulation: Simulation,
+    params: unknown,
+    private readonly hashEvery: number | undefined,
+  ) {
+    this.params = writeData(this.file, params);
+  }
+
+  input(target: number, input: CheckedInput): void {
+    const words = inputWords(input);
+    const last = this.lastInputs.get(target);
+    const repeats = last?.every((word, i) => words[i] === (i === 0 ? (word + 1) & 0xffff : word));
+    this.write(repeats ? [SAME_INPUT, target] : [INPUT, target, ...words]);
+    this.lastInputs.set(target, words);
+  }
+
+  /** Throws, and records nothing, if the parameters cannot be stored. */
+  beforeReset(params: unknown): void {
+    this.write([RESET, this.resets.push(writeData(this.file, params)) - 1]);
+  }
+
+  beforeLoad(bytes: Uint8Array | ArrayBuffer, dropUnknown: boolean): void {
+    const copy = ArrayBuffer.isView(bytes) ? new Uint8Array(bytes) : new Uint8Array(bytes.slice(0));
+    this.write([LOAD, this.loads.push({ snapshot: this.file.add(copy), dropUnknown }) - 1]);
+  }
+
+  /** After the first `setup`, and after a reset or a load from outside. */
+  afterRestart(): void {
+    this.lastInputs.clear();
+    this.writeHash();
+    this.takeStock();
+  }
+
+  /** The tick goes in before it runs, so that a replay also runs the one that fails. */
+  beforeTick(): void {
+    this.simulation.stage.events.logs.forEach((log, type) => {
+      for (let at = this.eventCounts[type]; at < log.length; at++) {
+        this.write([EVENT, type, ...log.columns.map((column) => wordsOf(column)[at])]);
+      }
+    });
+    if (this.simulation.paused !== this.paused) this.write([PAUSED, Number(this.simulation.paused)]);
+    this.write([TICK]);
+    this.inTick = true;
+  }
+
+  afterTick(): void {
+    this.inTick = false;
+    const { rowCount } = this.simulation.stage.table;
+    if (++this.ticksSinceHash >= (this.hashEvery ?? rowCount / ROWS_HASHED_PER_TICK)) this.writeHash();
+    this.takeStock();
+  }
+
+  /** The run so far. Recording goes on. */
+  toBytes(): Uint8Array<ArrayBuffer> {
+    const { stage } = this.simulation;
+    const end = this.length;
+    if (!this.inTick) this.write([HASH, ...hashWords(hashWorld(stage))]);
+    const file = this.file.fork();
+    const log = file.add(this.log.subarray(0, this.length));
+    this.length = end;
+    return file.finish(REPLAY, {
+      settings: Object.fromEntries(RECORDED_SETTINGS.map((key) => [key, stage.settings[key]])),
+      params: this.params,
+      resets: this.resets,
+      loads: this.loads,
+      events: stage.schema.events.map(({ name, list }) => ({ name, fields: describeFields(list) })),
+      hashed: hashedNames(stage),
+      log,
+    });
+  }
+
+  private takeStock(): void {
+    this.eventCounts = this.simulation.stage.events.logs.map((log) => log.length);
+    this.paused = this.simulation.paused;
+  }
+
+  private writeHash(): void {
+    this.ticksSinceHash = 0;
+    this.write([HASH, ...hashWords(hashWorld(this.simulation.stage))]);
+  }
+
+  private write(words: number[]): void {
+    if (this.length + words.length > this.log.length) {
+      const larger = new Int32Array(2 * this.log.length + words.length);
+      larger.set(this.log);
+      this.log = larger;
+    }
+    this.log.set(words, this.length);
+    this.length += words.length;
+  }
+}

@@ -1,0 +1,83 @@
+// Which rows hold which entities, and the order in which the free ones will be handed out again.
+import { MAX_CAPACITY } from '../core/entities/handles.ts';
+import { formatCount, ShoalError } from '../core/errors.ts';
+import { ROW_MASK } from '../core/kernels/constants.ts';
+import type { Simulation } from '../core/simulation.ts';
+import type { FileReader, FileWriter } from '../core/files/file.ts';
+import type { Install } from './matching.ts';
+import { StoredColumn, wordsOf, writeColumn } from './runs.ts';
+
+export interface StoredRows {
+  /** Each row's entity, or 0. */
+  readonly handles: Int32Array;
+  readonly install: Install;
+}
+
+export function saveRows(file: FileWriter, { stage: { heap, table }, store: { allocator } }: Simulation): object {
+  const { queue, queueStart, queueLength } = allocator;
+  const untilWrap = Math.min(queueLength, queue.length - queueStart);
+  return {
+    count: table.rowCount,
+    handles: writeColumn(file, heap, table, table.handles),
+    free: file.reserve('Uint32Array', queueLength, (out) => {
+      out.set(queue.subarray(queueStart, queueStart + untilWrap));
+      out.set(queue.subarray(0, queueLength - untilWrap), untilWrap);
+    }),
+    waiting: file.add(allocator.waiting.subarray(0, allocator.waitingLength)),
+    births: writeColumn(file, heap, table, allocator.births),
+    passes: allocator.passes,
+    named: allocator.rowsAreNamed,
+  };
+}
+
+export function readRows(file: FileReader, stored: unknown, simulation: Simulation): StoredRows {
+  const { table, allocator } = simulation.store;
+  const record = file.record(stored, 'rows');
+  const count = file.int(record.count, 'number of rows', 0, MAX_CAPACITY);
+  if (count > table.capacity) {
+    throw new ShoalError(
+      'CAPACITY',
+      `this snapshot uses ${formatCount(count)} rows; this world holds ${formatCount(table.capacity)}. ` +
+        'Raise "capacity" in createWorld or play.',
+    );
+  }
+  const handles = new StoredColumn(file, record.handles, 'list of entities', count).decode();
+  const births = new StoredColumn(file, record.births, 'list of births', count);
+  const free = file.sectionOf(Uint32Array, record.free, 'list of free rows');
+  const waiting = file.sectionOf(Uint32Array, record.waiting, 'list of waiting rows');
+  const passes = file.int(record.passes, 'number of collision passes', 0, 2 ** 32 - 1);
+  const named = file.flag(record.named, 'rows');
+  if (!accountsForEveryRow(handles, [free, waiting])) file.damaged('list of entities');
+
+  const install = (): void => {
+    table.rowCount = count;
+    wordsOf(table.handles).set(handles);
+    allocator.queue.set(free);
+    allocator.queueLength = free.length;
+    allocator.waiting.set(waiting);
+    allocator.waitingLength = waiting.length;
+    births.decode(wordsOf(allocator.births));
+    allocator.passes = passes;
+    allocator.rowsAreNamed = named;
+  };
+  return { handles, install };
+}
+
+/** Whether each row has either an entity of its own, or exactly one place in the lists of free rows. */
+function accountsForEveryRow(handles: Int32Array, freeLists: Uint32Array[]): boolean {
+  let empty = 0;
+  for (let row = 0; row < handles.length; row++) {
+    const handle = handles[row];
+    if (handle === 0) empty++;
+    else if ((handle & ROW_MASK) !== row || handle === row) return false;
+  }
+  const listed = new Uint8Array(empty > 0 ? handles.length : 0);
+  for (const list of freeLists) {
+    for (let i = 0; i < list.length; i++) {
+      const row = list[i] & ROW_MASK;
+      if (list[i] === row || handles[row] !== 0 || listed[row]++ > 0) return false;
+    }
+    empty -= list.length;
+  }
+  return empty === 0;
+}

@@ -1,0 +1,101 @@
+// Saving and loading a world between ticks. Loading has two halves: each part of the file is read and checked while
+// the world is untouched, and only when all have passed does the world empty and each part go in.
+import { checkKeys, refuse } from '../core/checks.ts';
+import { ShoalError, warn } from '../core/errors.ts';
+import type { Simulation } from '../core/simulation.ts';
+import { readComponents, saveComponents } from './components.ts';
+import { readCollision, saveCollision } from '../features/collision/saving.ts';
+import { FileReader, FileWriter, SNAPSHOT } from '../core/files/file.ts';
+import { linksFormForest } from '../features/hierarchy/saving.ts';
+import { Matcher, type Install, type LoadOptions } from './matching.ts';
+import { readEvents, readResources, saveEvents, saveResources } from './messages.ts';
+import { readData, writeData } from './plain-data.ts';
+import { readInputs, saveInputs } from '../features/input/saving.ts';
+import { readRows, saveRows } from './rows.ts';
+
+export function saveSnapshot(simulation: Simulation): Uint8Array<ArrayBuffer> {
+  simulation.checkIdle('save');
+  const { stage } = simulation;
+  const file = new FileWriter();
+  return file.finish(SNAPSHOT, {
+    world: saveClock(file, simulation),
+    rows: saveRows(file, simulation),
+    ...saveComponents(file, stage),
+    collision: saveCollision(file, simulation),
+    resources: saveResources(file, stage),
+    events: saveEvents(file, stage),
+    inputs: saveInputs(file, simulation.inputs),
+  });
+}
+
+/** Checks a snapshot against a world, and returns what puts it in once that world has been emptied. */
+export function readSnapshot(simulation: Simulation, bytes: Uint8Array | ArrayBuffer, options: LoadOptions): Install {
+  const { dropUnknown = false } = checkKeys('load', options, ['dropUnknown']);
+  if (typeof dropUnknown !== 'boolean') refuse('"dropUnknown"', 'true or false', dropUnknown);
+  const { stage } = simulation;
+  const file = new FileReader(SNAPSHOT, bytes);
+  const matcher = new Matcher(file, dropUnknown);
+
+  const clock = readClock(file, simulation);
+  const rows = readRows(file, file.manifest.rows, simulation);
+  const components = readComponents(matcher, stage, rows.handles);
+  if (!linksFormForest(rows.handles, components)) file.damaged('hierarchy');
+  const installs = [
+    clock,
+    rows.install,
+    components.install,
+    readCollision(file, simulation, rows.handles.length),
+    ...readResources(matcher, stage),
+    ...readEvents(matcher, stage),
+    readInputs(file, simulation.inputs),
+  ];
+  return () => installs.forEach((install) => install());
+}
+
+function saveClock(file: FileWriter, simulation: Simulation): object {
+  const { stage, tickNumber, seed, randomState, paused, commands } = simulation;
+  return {
+    dimensions: stage.schema.game.dimensions,
+    tick: tickNumber,
+    seed,
+    random: randomState >>> 0,
+    paused,
+    droppedSpawns: commands.droppedSpawns,
+    params: storedParams(file, simulation.params),
+  };
+}
+
+const warnedOf = new WeakSet<object>();
+
+/** Only a later `reset()` needs the parameters, so those that cannot be stored do not stand in the way of a save. */
+function storedParams(file: FileWriter, params: unknown): unknown {
+  try {
+    return writeData(file, params);
+  } catch (error) {
+    const key = Object(params) as object;
+    if (!warnedOf.has(key)) warn(`the snapshot leaves out the world's parameters. ${(error as Error).message}`);
+    warnedOf.add(key);
+    return undefined;
+  }
+}
+
+function readClock(file: FileReader, simulation: Simulation): Install {
+  const record = file.record(file.manifest.world, 'manifest');
+  const dimensions = file.int(record.dimensions, 'number of dimensions', 2, 3);
+  const ours = simulation.stage.schema.game.dimensions;
+  if (dimensions !== ours) {
+    throw new ShoalError('GAME_MISMATCH', `this snapshot is of a ${dimensions}D game, and this one is ${ours}D.`);
+  }
+  const state = {
+    tickNumber: file.int(record.tick, 'tick', 0, 2 ** 52),
+    seed: file.int(record.seed, 'seed', 0, 2 ** 32 - 1),
+    randomState: file.int(record.random, 'random state', 0, 2 ** 32 - 1) | 0,
+    paused: file.flag(record.paused, 'pause'),
+    params: record.params === undefined ? simulation.params : readData(file, record.params),
+  };
+  const droppedSpawns = file.int(record.droppedSpawns, 'count of dropped spawns', 0, 2 ** 52);
+  return () => {
+    Object.assign(simulation, state);
+    simulation.commands.droppedSpawns = droppedSpawns;
+  };
+}

@@ -1,0 +1,52 @@
+// The rules that `check: true` enforces, as the errors that name whoever broke them.
+import { Collider } from '../../features/collision/components.ts';
+import type { AnyComponent } from '../../core/definitions/component.ts';
+import { ShoalError } from '../../core/errors.ts';
+import { Transform } from '../../features/movement/components.ts';
+
+/** The components that collision reads from a `Static` entity only when it hears of a change. */
+export const FIXED_WHEN_STATIC: readonly AnyComponent[] = [Transform, Collider];
+
+function violation(system: string, detail: string): ShoalError {
+  return new ShoalError('CHECK_FAILED', `the system "${system}" ${detail}`);
+}
+
+export function foreignRead(system: string, column: string, row: number): ShoalError {
+  return violation(
+    system,
+    `read ${column} at row ${row}, which is not one of its own rows, while other threads may be writing it. ` +
+      'Read other rows through "lookup".',
+  );
+}
+
+export function foreignWrite(system: string, column: string, row: number): ShoalError {
+  return violation(
+    system,
+    `wrote ${column} at row ${row}, which is not one of its own rows. ` +
+      'Change other entities with tick.commands.set or tick.commands.increment.',
+  );
+}
+
+export function readOnlyWrite(system: string, column: string, advice: string): ShoalError {
+  return violation(system, `wrote ${column}, which it only reads. ${advice}`);
+}
+
+export function nonFiniteWrite(system: string, column: string, row: number, value: unknown): ShoalError {
+  return violation(system, `wrote ${String(value)} to ${column} at row ${row}. A field must stay a finite float32.`);
+}
+
+export function staticWrite(system: string, column: string, row: number): ShoalError {
+  return violation(
+    system,
+    `changed ${column} of the Static entity at row ${row} by a raw write, which collision does not notice. ` +
+      'Use set or teleport, or leave Static entities out.',
+  );
+}
+
+export function keptState(system: string, difference: string): ShoalError {
+  return violation(
+    system,
+    `keeps state between calls: given the same rows and the same world twice, ${difference}. ` +
+      'Keep state in components and resources, and use tick.random and tick.number for chance and time.',
+  );
+}
