@@ -21,7 +21,7 @@ async function measure(entries: string[]): Promise<Record<string, number>> {
       write: false,
       rolldownOptions: {
         input: entries.map((entry) => fileURLToPath(new URL(`../src/${entry}`, import.meta.url))),
-        external: ['pixi.js'],
+        external: [/^pixi\.js/],
         preserveEntrySignatures: 'allow-extension',
       },
     },

@@ -4,6 +4,8 @@ import { canBlock } from '#platform';
 
 /** The weight of the latest tick in the averages. */
 const SMOOTHING = 0.1;
+/** On the page's own thread, this much between ticks leaves time to draw. */
+const PAGE_REST_MS = 4;
 
 export class LeadClock {
   /** Above 1, ticks come faster than the game's rate. */
@@ -14,7 +16,10 @@ export class LeadClock {
   private due = 0;
   private lastStart = 0;
   private timer: ReturnType<typeof setTimeout> | undefined;
-  /** Gives a next turn without the 4 ms that nested timers wait. It exists while the clock runs. */
+  /**
+   * Every turn comes through this, so that no timer is set from within another. Such a chain waits at least 4 ms, and in
+   * a hidden tab Chrome slows it to once a minute, for which a server drops the player. It exists while the clock runs.
+   */
   private channel: MessageChannel | undefined;
 
   constructor(
@@ -69,8 +74,9 @@ export class LeadClock {
 
   private wait(): void {
     const left = this.due - performance.now();
-    // On the page's own thread, a timer's delay is what leaves time to draw.
-    if (left < 1 && canBlock()) this.channel!.port2.postMessage(null);
-    else this.timer = setTimeout(this.turn, left);
+    const wake = (): void => this.channel!.port2.postMessage(null);
+    if (!canBlock()) this.timer = setTimeout(wake, Math.max(left, PAGE_REST_MS));
+    else if (left >= 1) this.timer = setTimeout(wake, left);
+    else wake();
   }
 }

@@ -13,13 +13,19 @@ export interface Seat {
   player: Entity;
 }
 
+function parseUrl(address: string | URL): URL | undefined {
+  try {
+    return new URL(address, location.href);
+  } catch {
+    return undefined;
+  }
+}
+
 /** Checks `connect` among the options of `play`, and gives the WebSocket's address. */
 export function serverAddress(options: { connect?: string | URL }): string | undefined {
   const { connect } = options;
   if (connect === undefined) return undefined;
-  const isAddress =
-    (connect instanceof URL || (typeof connect === 'string' && connect)) && URL.canParse(connect, location.href);
-  const url = isAddress ? new URL(connect, location.href) : undefined;
+  const url = connect instanceof URL || (typeof connect === 'string' && connect) ? parseUrl(connect) : undefined;
   if (!url || !(url.protocol in SOCKET_PROTOCOLS))
     refuse('"connect"', 'an address such as "ws://localhost:8080"', connect);
   for (const [key, value] of Object.entries(options)) {

@@ -26,11 +26,19 @@ function showNotice(parent: HTMLElement, error: Error): HTMLElement {
 export function showFailedStart(parent: HTMLElement, error: unknown): void {
   if (!(error instanceof ShoalError)) return;
   if (ALWAYS_SHOWN.includes(error.code)) return void showNotice(parent, error);
-  const show = (uncaught: unknown): void => void (uncaught === error && showNotice(parent, error));
+  let shown: HTMLElement | undefined;
+  const show = (uncaught: unknown): void => void (uncaught === error && (shown ??= showNotice(parent, error)));
   const signal = AbortSignal.timeout(UNCAUGHT_WITHIN_MS);
   // A top-level `await` that rejects is reported as an error.
   addEventListener('error', (event) => show(event.error), { signal });
   addEventListener('unhandledrejection', (event) => show(event.reason), { signal });
+  // WebKit reports it to nobody. But a module that has failed is not run again: importing it gives the same error.
+  setTimeout(() => {
+    if (shown) return;
+    for (const { src } of Array.from(document.querySelectorAll<HTMLScriptElement>('script[type=module][src]'))) {
+      import(/* @vite-ignore */ /* webpackIgnore: true */ src).catch(show);
+    }
+  });
 }
 
 export class Failures {

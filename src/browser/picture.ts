@@ -50,6 +50,8 @@ export class Picture {
   private stale = true;
   private needsUpload = false;
   private renderStart = 0;
+  /** Measured once for each update, since it makes the browser lay the page out. */
+  private measuredStretch: Point2 | undefined;
 
   constructor(
     private readonly pixi: Application,
@@ -120,6 +122,7 @@ export class Picture {
     this.playhead = Math.min(Math.max(advanced, number - 1), number);
     this.updatedAt = now;
     this.stale = false;
+    this.measuredStretch = undefined;
     if (number === 0) return;
 
     const rewind = number - this.playhead;
@@ -157,21 +160,34 @@ export class Picture {
     for (const layer of this.sprites) layer.endFrame();
   }
 
+  /** CSS pixels for each of pixi's: a page's style may give the canvas another size than pixi knows. */
+  private get stretch(): Point2 {
+    const { canvas, screen } = this.pixi;
+    return (this.measuredStretch ??= {
+      x: canvas.clientWidth / screen.width || 1,
+      y: canvas.clientHeight / screen.height || 1,
+    });
+  }
+
+  private screenToStage({ x, y }: Point2): Point2 {
+    return { x: x / this.stretch.x, y: y / this.stretch.y };
+  }
+
   worldToScreen(point: Point2): Point2 {
     this.update();
     const { x, y } = this.layers.world.toGlobal(point);
-    return { x, y };
+    return { x: x * this.stretch.x, y: y * this.stretch.y };
   }
 
   screenToWorld(point: Point2): Point2 {
     this.update();
-    const { x, y } = this.layers.world.toLocal(point);
+    const { x, y } = this.layers.world.toLocal(this.screenToStage(point));
     return { x, y };
   }
 
   /** Undefined outside the view, where nothing is drawn. */
   screenToView(point: Point2): Point2 | undefined {
-    const { x, y } = this.view.toLocal(point);
+    const { x, y } = this.view.toLocal(this.screenToStage(point));
     const { width, height } = this.viewing.viewport;
     return x >= 0 && y >= 0 && x <= width && y <= height ? { x, y } : undefined;
   }

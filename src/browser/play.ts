@@ -41,9 +41,21 @@ export interface PlayOptions<P = Params> extends WorldOptions<P> {
   paused?: boolean;
   /** A server to join, as a `ws:` or `wss:` address or a path on the page's own host. See `host`. */
   connect?: string | URL;
+  /** Gives up a start that is under way, even within `setup`: `play` then rejects with the signal's reason. */
+  signal?: AbortSignal;
 }
 
-const PLAY_OPTION_KEYS = [...WORLD_OPTION_KEYS, 'parent', 'pixi', 'textures', 'view', 'controls', 'paused', 'connect'];
+const PLAY_OPTION_KEYS = [
+  ...WORLD_OPTION_KEYS,
+  'parent',
+  'pixi',
+  'textures',
+  'view',
+  'controls',
+  'paused',
+  'connect',
+  'signal',
+];
 /** More seldom repay the time it takes to start and to wake them. */
 const MAX_DEFAULT_THREADS = 16;
 
@@ -87,8 +99,9 @@ export async function play<P>(game: Game<P>, options: PlayOptions<NoInfer<P>>): 
 
 async function start<P>(game: Game<P>, options: PlayOptions<P>): Promise<App<P>> {
   const schema = schemaOf(game);
-  const { parent = document.body, paused = false } = checkKeys('play', options, PLAY_OPTION_KEYS);
+  const { parent = document.body, paused = false, signal } = checkKeys('play', options, PLAY_OPTION_KEYS);
   if (!(parent instanceof HTMLElement)) refuse('"parent"', 'an element', parent);
+  if (signal !== undefined && !(signal instanceof AbortSignal)) refuse('"signal"', 'an AbortSignal', signal);
   checkFlag('"paused"', paused);
   const view = checkView(options.view ?? {});
   const textures = listTextures(game.frames, options.textures);
@@ -98,11 +111,14 @@ async function start<P>(game: Game<P>, options: PlayOptions<P>): Promise<App<P>>
   const address = serverAddress(options);
 
   const cleanUps: (() => void)[] = [];
+  const starting = new AbortController();
   try {
     const surface = options.pixi === undefined ? await createSurface(parent) : borrowSurface(options.pixi);
     cleanUps.push(() => surface.dispose());
     const link = await Link.open(schema, settings, options.worker);
     cleanUps.push(() => void link.dispose());
+    signal?.throwIfAborted();
+    signal?.addEventListener('abort', () => link.dispose(), { signal: starting.signal });
     const picture = new Picture(surface.pixi, link, new Cells(textures), view);
     cleanUps.push(() => picture.dispose());
 
@@ -120,6 +136,8 @@ async function start<P>(game: Game<P>, options: PlayOptions<P>): Promise<App<P>>
     return app;
   } catch (error) {
     for (const cleanUp of cleanUps.reverse()) cleanUp();
-    throw error;
+    throw signal?.aborted ? signal.reason : error;
+  } finally {
+    starting.abort();
   }
 }

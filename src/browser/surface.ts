@@ -1,5 +1,5 @@
 // The pixi Application that a game is drawn with: the user's own, or one that fills an element of the page.
-import { Application, WebGLRenderer } from 'pixi.js';
+import { Application, unsafeEvalSupported, WebGLRenderer } from 'pixi.js';
 import { refuse } from '../core/checks.ts';
 import { ShoalError } from '../core/errors.ts';
 
@@ -25,6 +25,9 @@ export function borrowSurface(pixi: Application): Surface {
 
 /** A canvas that fills `parent`, or the window if that is the body. */
 export async function createSurface(parent: HTMLElement): Promise<Surface> {
+  // Pixi generates code, which a Content-Security-Policy may forbid. This module is its slower way, which needs none.
+  // @ts-expect-error Its package gives it no types.
+  if (!unsafeEvalSupported()) await import('pixi.js/unsafe-eval');
   const pixi = new Application();
   try {
     await pixi.init({ preference: 'webgl', background: 0x000000, powerPreference: 'high-performance' });
@@ -39,6 +42,8 @@ export async function createSurface(parent: HTMLElement): Promise<Surface> {
   // Containment keeps the canvas's pixels from deciding its size; a parent with no height gets a 16:9 picture.
   const place = parent === document.body ? 'position:fixed;inset:0' : 'contain:size;aspect-ratio:16/9';
   canvas.style.cssText += `;display:block;width:100%;height:100%;${place}`;
+  // Pixi takes every gesture from the page. The controls do so only once a player needs them.
+  canvas.style.touchAction = '';
   parent.prepend(canvas);
 
   const fit = (): void => {

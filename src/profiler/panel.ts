@@ -11,7 +11,7 @@ const INTERVAL_MS = 250;
 const RECENT = 9;
 
 const STYLE = `
-:host { display: block; color: #cfeef5; font: 11px/1.5 ui-monospace, Menlo, Consolas, monospace; }
+:host { display: block; color: #cfeef5; font: 12px/1.5 ui-monospace, Menlo, Consolas, monospace; }
 :host(.floating) { position: fixed; z-index: 1000; top: 8px; right: 8px; width: min(380px, 100vw - 40px);
   max-height: calc(100vh - 32px); overflow: auto; padding: 8px 12px; border-radius: 6px; background: #06111fe6; }
 summary { cursor: pointer; }
@@ -30,6 +30,7 @@ summary, .heading { margin-bottom: 4px; color: #8aa6bd; }
 .legend i { display: inline-block; width: 14px; height: 8px; margin: 0 4px 0 12px; background-color: #cfeef5; }
 .legend .wait { background: #ffffff1f; }
 button { padding: 0; border: 0; background: none; color: #45f0e0; font: inherit; cursor: pointer; }
+@media (pointer: coarse) { summary, .heading { line-height: 44px; } }
 `;
 
 /** What `addProfiler` takes. */
@@ -76,7 +77,10 @@ class Panel implements Profiler {
     const heading = element('div', 'heading', this.tickLabel, save);
     this.details.append(this.systems, heading, this.threads, element('div', 'legend', ...keys));
     this.details.open = true;
-    this.host.attachShadow({ mode: 'open' }).append(element('style', '', STYLE), this.details);
+    // Unlike a style element, this passes a Content-Security-Policy.
+    const sheet = new CSSStyleSheet();
+    sheet.replaceSync(STYLE);
+    Object.assign(this.host.attachShadow({ mode: 'open' }), { adoptedStyleSheets: [sheet] }).append(this.details);
   }
 
   get latest(): TickProfile | undefined {

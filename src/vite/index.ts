@@ -3,14 +3,23 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join, resolve } from 'node:path';
-import type { Plugin } from 'vite';
+import type { Connect, Plugin } from 'vite';
 
 const HEADERS = { 'Cross-Origin-Opener-Policy': 'same-origin', 'Cross-Origin-Embedder-Policy': 'require-corp' };
 const HEADERS_FILE = '_headers';
+const PIXI_ENTRIES = ['pixi.js', 'pixi.js/unsafe-eval'];
 
 function isInstalled(name: string, root: string): boolean {
   const folders = createRequire(resolve(root, 'package.json')).resolve.paths(name) ?? [];
   return folders.some((folder) => existsSync(join(folder, name)));
+}
+
+/** Vite's option `headers` misses some responses, such as a 304, and a worker whose script lacks them does not start. */
+function isolate({ middlewares }: { middlewares: Connect.Server }): void {
+  middlewares.use((_request, response, next) => {
+    for (const [name, value] of Object.entries(HEADERS)) response.setHeader(name, value);
+    next();
+  });
 }
 
 /**
@@ -26,18 +35,13 @@ export function shoal(): Plugin {
       preview: { headers: HEADERS },
       worker: { format: 'es' },
       // Pre-bundling would part Shoal from its own worker script. Vite then no longer sees that it imports pixi.
-      optimizeDeps: { exclude: ['shoal-engine'], include: isInstalled('pixi.js', root) ? ['pixi.js'] : [] },
+      optimizeDeps: { exclude: ['shoal-engine'], include: isInstalled('pixi.js', root) ? PIXI_ENTRIES : [] },
     }),
     configResolved(config) {
       publicDir = config.publicDir;
     },
-    configureServer({ middlewares }) {
-      // `server.headers` does not reach every response, and a worker whose script lacks them does not start.
-      middlewares.use((_request, response, next) => {
-        for (const [name, value] of Object.entries(HEADERS)) response.setHeader(name, value);
-        next();
-      });
-    },
+    configureServer: isolate,
+    configurePreviewServer: isolate,
     generateBundle() {
       const own = join(publicDir, HEADERS_FILE);
       const before = publicDir && existsSync(own) ? `${readFileSync(own, 'utf8').trimEnd()}\n\n` : '';

@@ -107,6 +107,49 @@ test('a hidden tab stops the clock, and owes no ticks afterwards', async () => {
   expect(seen.ahead).toBeLessThan(1);
 });
 
+test("on the page's own thread, the clock sets no timer from within a timer, which a hidden tab would stall", async () => {
+  const { page } = await openPuppet({ isolated: false });
+  const ticks = await page.evaluate(async () => {
+    const app = await start();
+    app.pixi.stop();
+    // Chrome's rule for a tab that has long been hidden: from the fifth link on, a chain of timers runs once a minute.
+    const { setTimeout } = window;
+    let depth = 0;
+    window.setTimeout = (work, ms) => {
+      const link = depth + 1;
+      return setTimeout(() => ((depth = link), work(), (depth = 0)), link >= 5 ? 60_000 : ms);
+    };
+    await app.resume();
+    for (const end = performance.now() + 20_000; app.stats().tick < 20 && performance.now() < end;)
+      await requestFrame();
+    return app.stats().tick;
+  });
+  expect(ticks).toBeGreaterThanOrEqual(20);
+});
+
+test('a signal gives up a start whose `setup` is still running, and leaves nothing behind', async () => {
+  const { page, errors } = await openPuppet();
+  const building = page.waitForEvent('console', (message) => message.text() === 'building');
+  await page.evaluate(() => {
+    window.giveUp = new AbortController();
+    window.outcome = start([], { params: { endless: true }, signal: giveUp.signal }).catch((reason) => reason);
+  });
+  await building;
+  expect(await page.evaluate(() => (giveUp.abort('enough'), outcome))).toBe('enough');
+  await expect.poll(() => page.workers().length, { timeout: 60_000 }).toBe(0);
+  expect([await page.locator('canvas').count(), errors]).toEqual([0, []]);
+});
+
+test('it draws under a Content-Security-Policy that allows only its own files and WebAssembly', async () => {
+  const policy = `<meta http-equiv="Content-Security-Policy" content="default-src 'self'; script-src 'self' 'wasm-unsafe-eval'">`;
+  const { page } = await openPuppet();
+  await page.evaluate((policy) => document.head.insertAdjacentHTML('beforeend', policy), policy);
+  // What the test evaluates is exempt from the policy, but a timer's work is not.
+  await page.evaluate((mover) => new Promise((done) => setTimeout(() => done(start([mover]).then(() => {})))), MOVER);
+  expect(await page.evaluate(() => pixi.unsafeEvalSupported())).toBe(false);
+  expect((await pixelsOf(page)).find(0xff0000).count).toBe(50 * 50);
+});
+
 test('reset starts over with new params or the last, and a refused call changes nothing', async () => {
   const { page, errors } = await openPuppet();
   const seen = await page.evaluate(async (mover) => {

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { fingersOn, middleOf } from '../support/fingers.ts';
 import { usePuppet } from './support.ts';
 
 const open = usePuppet();
@@ -25,6 +26,16 @@ async function steer(entities = [SHIP], options = {}, pageOptions = {}) {
   const tick = (index = 0) =>
     page.evaluate(async (index) => (await requestFrame(), frame(), await app.step(), inputOf(index)), index);
   return { page, tick };
+}
+
+/** Gives the middle of a button over the canvas, which counts its `clicks`. */
+async function addButton(page) {
+  await page.evaluate(() => {
+    window.clicks = 0;
+    const button = Object.assign(document.createElement('button'), { textContent: 'Menu', onclick: () => clicks++ });
+    document.body.appendChild(button).style.cssText = 'position:fixed;top:0;right:0;width:80px;height:50px';
+  });
+  return middleOf(page.getByText('Menu'));
 }
 
 test.each([true, false])('a press shorter than a tick is seen by exactly one (isolated: %s)', async (isolated) => {
@@ -91,17 +102,13 @@ test('the pointer aims in world units, also when only the camera moves', async (
 
 test('one finger works a stick while another works the buttons', async () => {
   const { page, tick } = await steer([SHIP], {}, { hasTouch: true });
-  const session = await page.context().newCDPSession(page);
-  const touch = (type, ...touchPoints) => session.send('Input.dispatchTouchEvent', { type, touchPoints });
-  const thumb = { id: 0, x: 124, y: 300 };
-  await touch('touchStart', { ...thumb, x: 100 });
-  await touch('touchMove', thumb);
+  const fingers = await fingersOn(page);
+  for (const x of [100, 124]) await fingers.down('thumb', { x, y: 300 });
   await expect.poll(tick, { timeout: 60_000 }).toMatchObject({ moveX: 0.5, moveY: 0, buttons: 0 });
 
-  const { x, y } = await page.locator('.shoal-touch-button', { hasText: 'jump' }).boundingBox();
-  await touch('touchStart', thumb, { id: 1, x: x + 30, y: y + 30 });
+  await fingers.down('finger', await middleOf(page.locator('.shoal-touch-button', { hasText: 'jump' })));
   expect(await tick()).toMatchObject({ moveX: 0.5, buttons: JUMP });
-  await touch('touchEnd');
+  for (const name of ['finger', 'thumb']) await fingers.up(name);
   expect(await tick()).toMatchObject({ moveX: 0, buttons: 0 });
 
   await page.touchscreen.tap(500, 100);
@@ -131,6 +138,93 @@ test('a gamepad moves, aims and presses, and lets go when it is unplugged', asyn
   expect(await tick()).toMatchObject({ moveX: 0, moveY: 1, buttons: FIRE });
   await hold(null);
   expect(await tick()).toMatchObject({ moveY: 0, buttons: 0 });
+});
+
+test('a trigger at rest does not aim, on a gamepad without the standard mapping', async () => {
+  const { page, tick } = await steer();
+  await page.evaluate(() => (navigator.getGamepads = () => [{ mapping: '', axes: [1, 0, -1, 0], buttons: [] }]));
+  await page.mouse.move(420, 200);
+  expect(await tick()).toMatchObject({ moveX: 1, aimX: 420, aimY: 200 });
+});
+
+test('Space works a button that the keyboard has reached, but stays with the game after a click', async () => {
+  const { page, tick } = await steer();
+  await addButton(page);
+  await page.keyboard.press('Tab');
+  await page.keyboard.press('Space');
+  expect([await page.evaluate('clicks'), (await tick()).pressed]).toEqual([1, 0]);
+  await page.getByText('Menu').click();
+  await page.keyboard.press('Space');
+  expect([await page.evaluate('clicks'), (await tick()).pressed]).toEqual([2, FIRE]);
+});
+
+test("with a thumb on the stick, a tap clicks the page's own button once", async () => {
+  const { page } = await steer([SHIP], {}, { hasTouch: true });
+  const button = await addButton(page);
+  const fingers = await fingersOn(page);
+  await fingers.down('thumb', { x: 100, y: 300 });
+  await fingers.tap(button);
+  await expect.poll(() => page.evaluate('clicks')).toBe(1);
+  await fingers.up('thumb');
+  await fingers.tap(button);
+  await expect.poll(() => page.evaluate('clicks')).toBe(2);
+});
+
+test('a touch screen has its buttons from the start, and a touch that brings them back presses one', async () => {
+  const { page, tick } = await steer([SHIP], {}, { hasTouch: true, isMobile: true });
+  const fire = page.locator('.shoal-touch-button', { hasText: 'jump' });
+  const place = await middleOf(fire);
+  await page.mouse.click(10, 10);
+  await tick();
+  expect(await fire.count()).toBe(0);
+
+  const fingers = await fingersOn(page);
+  await fingers.down('finger', place);
+  expect(await tick()).toMatchObject({ buttons: JUMP });
+  await fingers.up('finger');
+  expect(await tick()).toMatchObject({ buttons: 0 });
+});
+
+test.each([
+  [false, true],
+  [{}, false],
+])('with controls %j, whether a finger on the canvas scrolls the page is %s', async (controls, scrolls) => {
+  const { page } = await steer([SHIP], { controls }, { hasTouch: true });
+  await page.evaluate(() => (document.body.style.height = '3000px'));
+  const fingers = await fingersOn(page);
+  for (let y = 400; y >= 200; y -= 50) await fingers.down('finger', { x: 400, y });
+  await fingers.up('finger');
+  await page.evaluate(() => requestFrame().then(requestFrame));
+  expect(await page.evaluate(() => scrollY > 0)).toBe(scrolls);
+});
+
+test('under a CSS scale, the aim, `pick` and the touch buttons stay true to the picture', async () => {
+  const { page, tick } = await steer([{ ...SHIP, Sprite: { width: 20 } }], {}, { hasTouch: true });
+  await page.evaluate(() => {
+    document.body.style.cssText += 'height:480px;transform-origin:0 0;transform:translate(100px,50px) scale(0.5)';
+    app.pixi.canvas.onclick = ({ offsetX, offsetY }) => (window.picked = app.pick(offsetX, offsetY));
+  });
+  await page.mouse.click(100 + 160, 50 + 120);
+  expect(await tick()).toMatchObject({ aimX: 320, aimY: 240 });
+  expect(await page.evaluate(async () => (await picked) === app.resource(puppet.Totals).entities[0])).toBe(true);
+
+  await page.touchscreen.tap(300, 60);
+  const { x, y, width } = await page.locator('.shoal-touch-button', { hasText: 'fire' }).boundingBox();
+  expect([x + width, y + width, width]).toEqual([420 - 24, 290 - 24, 68]);
+});
+
+test('on a canvas that a style has stretched, screen positions are still CSS pixels', async () => {
+  const { page } = await open();
+  const seen = await page.evaluate(async (ship) => {
+    const own = new pixi.Application();
+    await own.init({ preference: 'webgl', width: 160, height: 120, autoStart: false });
+    document.body.appendChild(own.canvas).style.width = '320px';
+    const app = await start([{ ...ship, Sprite: { width: 20 } }], { pixi: own });
+    await app.step();
+    const hit = (await app.pick(160, 120)) === app.resource(puppet.Totals).entities[0];
+    return [app.worldToScreen(320, 240), app.screenToWorld(160, 120), hit];
+  }, SHIP);
+  expect(seen).toEqual([{ x: 160, y: 120 }, { x: 320, y: 240 }, true]);
 });
 
 test('the page keeps its scrolling keys unless the game has a player', async () => {

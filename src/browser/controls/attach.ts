@@ -6,15 +6,9 @@ import { Devices } from './devices.ts';
 
 export function attachControls(app: App, bindings: readonly PlayerBindings[]): void {
   if (bindings.length === 0) return;
-  const { canvas, screen, ticker } = app.pixi;
+  const { canvas, ticker } = app.pixi;
   const board = ControlBoard.create(bindings.length);
-  // A page's style may stretch the canvas away from the size that pixi knows.
-  const screenToWorld = (x: number, y: number): { x: number; y: number } =>
-    app.picture.screenToWorld({
-      x: (x * screen.width) / (canvas.clientWidth || screen.width),
-      y: (y * screen.height) / (canvas.clientHeight || screen.height),
-    });
-  const devices = new Devices(board, bindings, { canvas, screenToWorld });
+  const devices = new Devices(board, bindings, { canvas, screenToWorld: (point) => app.picture.screenToWorld(point) });
   const update = (): void => devices.update();
   ticker?.add(update);
   app.link.tell((lead) => lead.useControls(board.buffer));

@@ -4,17 +4,27 @@ import type { ControlBoard } from '../../features/input/control-board.ts';
 import { MOUSE_BUTTONS, PAD_BUTTONS, touchBinding, type PlayerBindings } from './bindings.ts';
 import { connectedGamepads, stickOf, type Stick } from './gamepad.ts';
 import { listenToKeyboard } from './keyboard.ts';
+import { clickBesideGame } from './taps.ts';
 import { TouchControls } from './touch.ts';
 
 /** What the devices need of the view. */
 export interface Surface {
   readonly canvas: HTMLElement;
-  /** From CSS pixels, counted from the canvas's top left corner. */
-  screenToWorld(x: number, y: number): { x: number; y: number };
+  /** From CSS pixels, counted from the canvas's top left corner, before any CSS transform. */
+  screenToWorld(point: { x: number; y: number }): { x: number; y: number };
 }
 
 /** How far from the player a gamepad's right stick aims, in CSS pixels. */
 const STICK_AIM_PIXELS = 200;
+
+/** From the window's pixels to an element's own, as `offsetX` and `offsetY` count them: a CSS scale is undone. */
+function onElement(element: HTMLElement, { x, y }: { x: number; y: number }): { x: number; y: number } {
+  const { left, top, width, height } = element.getBoundingClientRect();
+  return {
+    x: ((x - left) * element.offsetWidth) / width - element.clientLeft,
+    y: ((y - top) * element.offsetHeight) / height - element.clientTop,
+  };
+}
 
 class LocalPlayer {
   readonly held = new Set<string>();
@@ -55,6 +65,8 @@ export class Devices {
   /** The pointer that went down on the canvas and is still down. */
   private dragging: number | undefined;
   private focused = true;
+  /** Whether the stick and the buttons are wanted: at first on a touch screen, and then by the latest pointer. */
+  private byTouch = matchMedia('(pointer: coarse)').matches;
   /** The world's y for one CSS pixel down the screen. */
   private unitsDown = 1;
   /** The canvas's own `touch-action`, once ours has replaced it. */
@@ -75,10 +87,12 @@ export class Devices {
         setButton: (name, down) => this.set(touchBinding(name), down),
         stickMoved: () => this.writeSticks(),
       });
+      clickBesideGame((element) => this.touch!.owns(element), signal);
     }
     const binds = (code: string): boolean => this.players.some(({ bound }) => bound.has(code));
     this.releaseKeys = listenToKeyboard({ binds, uses: this.uses, set: this.set }, signal);
 
+    window.addEventListener('pointerdown', this.followPointerType, { signal, capture: true });
     canvas.addEventListener('pointerdown', this.onPointerDown, { signal });
     canvas.addEventListener('contextmenu', (event) => this.uses('MouseRight') && event.preventDefault(), { signal });
     window.addEventListener('pointermove', this.onPointerMove, { signal, capture: true });
@@ -97,7 +111,8 @@ export class Devices {
 
   private refresh(): void {
     const { surface, board, toucher } = this;
-    this.unitsDown = surface.screenToWorld(0, 1).y - surface.screenToWorld(0, 0).y || this.unitsDown;
+    const worldY = (y: number): number => surface.screenToWorld({ x: 0, y }).y;
+    this.unitsDown = worldY(1) - worldY(0) || this.unitsDown;
     const pads = this.focused ? connectedGamepads() : [];
     for (const player of this.players) {
       const { gamepad } = player.bindings;
@@ -105,8 +120,10 @@ export class Devices {
     }
     this.writeSticks();
     this.writePointer();
-    this.touch?.update();
-    if (this.touchAction === undefined && toucher && board.isHeard(toucher.slot)) {
+    if (this.byTouch && toucher && board.isHeard(toucher.slot)) this.touch!.show();
+    const usesFingers = ({ bindings, slot }: LocalPlayer): boolean =>
+      (bindings.pointer || bindings.touch !== undefined) && board.isHeard(slot);
+    if (this.touchAction === undefined && this.players.some(usesFingers)) {
       this.touchAction = surface.canvas.style.touchAction;
       surface.canvas.style.touchAction = 'none';
     }
@@ -155,17 +172,21 @@ export class Devices {
   private writePointer(): void {
     for (const { aimsByPointer, slot } of this.players) {
       if (!aimsByPointer) continue;
-      const { left, top } = this.surface.canvas.getBoundingClientRect();
-      const { x, y } = this.surface.screenToWorld(this.pointer.x - left, this.pointer.y - top);
+      const { x, y } = this.surface.screenToWorld(onElement(this.surface.canvas, this.pointer));
       if (Number.isFinite(x + y)) this.board.setAim(slot, x, y, false);
     }
   }
 
+  private readonly followPointerType = ({ pointerType, target }: PointerEvent): void => {
+    if (pointerType === 'touch') this.byTouch = true;
+    if (pointerType !== 'mouse' || target !== this.surface.canvas) return;
+    this.byTouch = false;
+    this.touch?.hide();
+  };
+
   private readonly onPointerDown = (event: PointerEvent): void => {
     const { touch, toucher } = this;
-    if (event.pointerType === 'mouse') touch?.hide();
-    else if (event.pointerType === 'touch' && toucher && this.board.isHeard(toucher.slot) && touch?.press(event))
-      return;
+    if (event.pointerType === 'touch' && toucher && this.board.isHeard(toucher.slot) && touch?.press(event)) return;
     this.dragging = event.pointerId;
     this.onPointerMove(event);
   };

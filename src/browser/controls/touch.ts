@@ -1,5 +1,5 @@
-// A stick and buttons over the canvas, which appear at the first touch. The stick is centred wherever a finger lands
-// on the left half, and follows that finger once it leaves the rim.
+// A stick and buttons over the canvas. The stick is centred wherever a finger lands on the left half, and follows that
+// finger once it leaves the rim.
 import type { Stick } from './gamepad.ts';
 
 /** In CSS pixels. */
@@ -22,37 +22,58 @@ function disc(className: string, radius: number): HTMLElement {
   return element;
 }
 
+const clearOfNotch = (side: string): string => `calc(${MARGIN}px + env(safe-area-inset-${side}))`;
+
 export class TouchControls {
   readonly stick: Stick = { x: 0, y: 0 };
+  /** A transformed ancestor moves and scales even a fixed element. This one shows by how much, for `show` to undo. */
+  private readonly anchor = document.createElement('div');
+  /** Covers the right half of the canvas. */
   private readonly overlay = document.createElement('div');
   private readonly base = disc('shoal-touch-stick', STICK_RADIUS);
   private readonly knob = disc('shoal-touch-knob', KNOB_RADIUS);
-  private readonly releases: (() => void)[] = [];
+  private readonly buttons = new Map<Element | null, (down: boolean) => void>();
   private finger: number | undefined;
   private centre = { x: 0, y: 0 };
+  /** The overlay's top left corner, in the window. */
+  private corner = { x: 0, y: 0 };
 
   constructor(
     private readonly canvas: HTMLElement,
     buttons: readonly string[],
     private readonly target: TouchTarget,
   ) {
-    const { overlay, base, knob } = this;
+    const { anchor, overlay, base, knob } = this;
+    anchor.style.cssText = 'position:fixed;left:0;top:0;width:1px;height:1px;pointer-events:none';
     overlay.className = 'shoal-touch';
     overlay.style.cssText =
-      'position:fixed;pointer-events:none;user-select:none;-webkit-user-select:none;box-sizing:border-box;' +
-      `padding:${MARGIN}px;display:flex;flex-flow:row-reverse wrap-reverse;align-content:flex-start;gap:14px`;
-    base.style.position = 'fixed';
+      'position:absolute;transform-origin:0 0;user-select:none;-webkit-user-select:none;box-sizing:border-box;' +
+      `padding:${MARGIN}px ${clearOfNotch('right')} ${clearOfNotch('bottom')} 0;` +
+      'display:flex;flex-flow:row-reverse wrap-reverse;align-content:flex-start;gap:14px';
+    base.style.position = 'absolute';
     knob.style.background = '#ffffff99';
     base.append(knob);
     overlay.append(base, ...buttons.map((name) => this.button(name)));
+    anchor.append(overlay);
     this.releaseStick();
   }
 
-  /** Returns whether the stick took this finger. */
+  /** Whether a touch that began on this element is the game's. */
+  owns(element: EventTarget): boolean {
+    return element === this.canvas || this.buttons.has(element as Element);
+  }
+
+  /** For a touch on the canvas. Returns whether the stick or a button took it. */
   press(event: PointerEvent): boolean {
-    if (!this.overlay.isConnected) this.canvas.after(this.overlay);
-    const { left, width } = this.place();
-    if (this.finger !== undefined || event.clientX > left + width / 2) return false;
+    this.show();
+    // The touch that brings the buttons up may have landed where one now is.
+    const under = document.elementFromPoint(event.clientX, event.clientY);
+    if (this.buttons.has(under)) {
+      under!.setPointerCapture(event.pointerId);
+      this.buttons.get(under)!(true);
+      return true;
+    }
+    if (this.finger !== undefined || event.clientX > this.corner.x) return false;
     this.finger = event.pointerId;
     this.centre = { x: event.clientX, y: event.clientY };
     this.base.style.visibility = 'visible';
@@ -62,14 +83,14 @@ export class TouchControls {
   /** Returns whether this is the stick's finger. */
   move({ pointerId, clientX, clientY }: PointerEvent): boolean {
     if (pointerId !== this.finger) return false;
-    const { centre, stick } = this;
+    const { centre, corner, stick } = this;
     const reach = Math.max(Math.hypot(clientX - centre.x, clientY - centre.y), STICK_RADIUS);
     stick.x = (clientX - centre.x) / reach;
     stick.y = (clientY - centre.y) / reach;
     centre.x = clientX - stick.x * STICK_RADIUS;
     centre.y = clientY - stick.y * STICK_RADIUS;
-    this.base.style.left = `${centre.x - STICK_RADIUS}px`;
-    this.base.style.top = `${centre.y - STICK_RADIUS}px`;
+    this.base.style.left = `${centre.x - corner.x - STICK_RADIUS}px`;
+    this.base.style.top = `${centre.y - corner.y - STICK_RADIUS}px`;
     this.knob.style.translate = `${stick.x * STICK_RADIUS}px ${stick.y * STICK_RADIUS}px`;
     this.target.stickMoved();
     return true;
@@ -85,26 +106,24 @@ export class TouchControls {
 
   releaseAll(): void {
     this.releaseStick();
-    for (const release of this.releases) release();
+    for (const set of this.buttons.values()) set(false);
   }
 
-  /** Keeps the buttons over a canvas that moves or changes size. */
-  update(): void {
-    if (this.overlay.isConnected) this.place();
+  /** Call it in every frame, to keep the buttons over a canvas that moves or changes size. */
+  show(): void {
+    if (!this.anchor.isConnected) this.canvas.after(this.anchor);
+    const [box, unit] = [this.canvas.getBoundingClientRect(), this.anchor.getBoundingClientRect()];
+    const { x, y } = (this.corner = { x: box.left + box.width / 2, y: box.top });
+    Object.assign(this.overlay.style, {
+      width: `${box.width / 2}px`,
+      height: `${box.height}px`,
+      transform: `scale(${1 / unit.width},${1 / unit.height}) translate(${x - unit.left}px,${y - unit.top}px)`,
+    });
   }
 
   hide(): void {
     this.releaseAll();
-    this.overlay.remove();
-  }
-
-  private place(): DOMRect {
-    const box = this.canvas.getBoundingClientRect();
-    const [left, top, width, height] = [box.left + box.width / 2, box.top, box.width / 2, box.height].map(
-      (n) => `${n}px`,
-    );
-    Object.assign(this.overlay.style, { left, top, width, height });
-    return box;
+    this.anchor.remove();
   }
 
   private releaseStick(): void {
@@ -121,11 +140,10 @@ export class TouchControls {
       element.style.opacity = down ? '1' : '0.7';
       this.target.setButton(name, down);
     };
-    const release = (): void => set(false);
     element.addEventListener('pointerdown', () => set(true));
-    for (const type of ['pointerup', 'pointercancel', 'pointerleave']) element.addEventListener(type, release);
+    for (const type of ['pointerup', 'pointercancel', 'pointerleave']) element.addEventListener(type, () => set(false));
     element.addEventListener('contextmenu', (event) => event.preventDefault());
-    this.releases.push(release);
+    this.buttons.set(element, set);
     return element;
   }
 }

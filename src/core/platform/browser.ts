@@ -8,8 +8,9 @@ export function coreCount(): number {
   return navigator.hardwareConcurrency || 1;
 }
 
+/** WebKitGTK isolates a page and still withholds shared memory. */
 export function canShareMemory(): boolean {
-  return globalThis.crossOriginIsolated === true;
+  return globalThis.crossOriginIsolated === true && typeof SharedArrayBuffer !== 'undefined';
 }
 
 /** A page's own thread may not call `Atomics.wait`. */
