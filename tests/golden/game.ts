@@ -1,16 +1,28 @@
 // The game behind the golden hash and the soak. It uses all that must give the same bits everywhere: parallel systems
 // that spawn and destroy, contacts, events, solids, statics, swept colliders, queries, the hierarchy and the math.
-// Its entities are few but spread over many rows, so that a tick is quick and every phase still forks.
-import { atan2, box, circle, collision, Confine, cos, defineComponent, defineEvent, defineGame } from 'shoal-engine';
-import { definePrefab, defineResource, defineSerialSystem, defineSystem, exp, intField, pow, sin } from 'shoal-engine';
-import { Solid, Static, Transform, Velocity } from 'shoal-engine';
+// It has just enough of each, over enough rows, that every parallel phase forks; forking.test.ts holds it to that.
+// The parameter `solids` adds the solids, and `sparse` leaves an eighth of the fish, for quick ticks in a long run.
+import { Animation, atan2, box, circle, Collider, collision, Confine, cos, defineComponent } from 'shoal-engine';
+import {
+  defineEvent,
+  defineGame,
+  definePrefab,
+  defineResource,
+  defineSerialSystem,
+  defineSystem,
+  exp,
+} from 'shoal-engine';
+import { intField, Pattern, pow, sin, Solid, Sprite, Static, Transform, Velocity } from 'shoal-engine';
 
-export const CAPACITY = 20_000;
-const SIDE = 900;
-const POPULATION = 600;
+export const CAPACITY = 24_000;
+const SIDE = 750;
+const POPULATION = 5000;
+const PEBBLES = 2400;
+const CHAIN_LINKS = 3;
+const CHAINS = 600;
 const [FISH, WALL, DART] = [1, 2, 4];
 
-const Life = defineComponent('Life', { ticks: intField(), stress: 0 });
+const Life = defineComponent('Life', { kind: intField(), ticks: intField(), stress: 0 });
 const Died = defineEvent('Died', { stress: 0 });
 export const Tally = defineResource('Tally', { died: intField(), began: intField(), ended: intField(), stress: 0 });
 
@@ -19,26 +31,38 @@ const Arm = definePrefab('Arm', {
   parts: [Transform({ x: 12, scaleY: 0.5 }), Velocity({ spin: -3 })],
   children: { fin: Fin },
 });
-const KINDS = [
-  definePrefab('Round', { parts: [circle({ radius: 6, layer: FISH }), Solid({ bounce: 0.5 }), Confine.bounce()] }),
-  definePrefab('Square', { parts: [box({ width: 9, height: 7, layer: FISH }), Solid({ mass: 3 }), Confine.clamp()] }),
-  definePrefab('Dart', { parts: [circle({ radius: 1, layer: DART, fast: true, events: true }), Confine.wrap()] }),
-  definePrefab('Spinner', { parts: [Confine.bounce()], children: { arm: Arm } }),
-];
+const Round = definePrefab('Round', { parts: [circle({ radius: 6, layer: FISH }), Confine.bounce()] });
+const Square = definePrefab('Square', { parts: [box({ width: 9, height: 7, layer: FISH }), Confine.clamp()] });
+const Dart = definePrefab('Dart', {
+  parts: [circle({ radius: 1, layer: DART, fast: true, events: true }), Confine.wrap()],
+});
+const Spinner = definePrefab('Spinner', { parts: [Confine.bounce()], children: { arm: Arm } });
+const Eel = definePrefab('Eel', {
+  parts: [
+    Pattern.sine({ speed: 70, amplitude: 9, frequency: 2 }),
+    Confine.wrap(),
+    Sprite({ frame: 'eel' }),
+    Animation(),
+  ],
+});
+const SolidRound = (...parts) => Round(Solid({ bounce: 0.5 }), ...parts);
+const SolidSquare = (...parts) => Square(Solid({ mass: 3 }), ...parts);
+const KINDS = [Round, Square, Dart, Spinner, Eel, SolidRound, SolidSquare];
+/** A game has this many kinds: the first, or with solids the last. */
+const KINDS_AT_ONCE = 5;
 
-function newborn(random: () => number) {
-  const kind = Math.floor(random() * KINDS.length);
-  const [heading, speed] = [random() * 7, kind === 2 ? 900 : 80];
+function newborn(kind: number, random: () => number) {
+  const [heading, speed] = [random() * 7, KINDS[kind] === Dart ? 900 : 80];
   return KINDS[kind](
     Transform({ x: random() * SIDE, y: random() * SIDE, rotation: heading }),
     Velocity({ x: cos(heading) * speed, y: sin(heading) * speed, spin: 1 }),
-    Life({ ticks: 10 + Math.floor(random() * 150) }),
+    Life({ kind, ticks: 10 + Math.floor(random() * 150) }),
   );
 }
 
 const swirl = defineSystem({
   name: 'swirl',
-  with: [Solid],
+  with: [Collider],
   reads: { transform: Transform, life: Life },
   writes: { velocity: Velocity },
   run(rows, { transform, life, velocity }, tick) {
@@ -48,6 +72,30 @@ const swirl = defineSystem({
       velocity.x[row] = velocity.x[row] * drag + cos(toward) * 4;
       velocity.y[row] = velocity.y[row] * drag + sin(toward) * 4;
     }
+  },
+});
+
+/** Writes what it also looks up, so the engine keeps a copy of the old values. */
+const spread = defineSystem({
+  name: 'spread',
+  contacts: true,
+  writes: { life: Life },
+  lookup: { others: Life },
+  run(rows, { life, others }, tick) {
+    for (const row of rows) {
+      const other = tick.contactCount(row) > 0 ? tick.contactRow(row, 0) : row;
+      if (tick.has(other, Life)) life.stress[row] = (life.stress[row] + others.stress[other]) / 2;
+    }
+  },
+});
+
+/** Writes Transform, so the engine keeps the positions from before it began. */
+const jitter = defineSystem({
+  name: 'jitter',
+  with: [Pattern],
+  writes: { transform: Transform },
+  run(rows, { transform }, tick) {
+    for (const row of rows) transform.x[row] += tick.random(row) - tick.worldY(row) / SIDE;
   },
 });
 
@@ -64,7 +112,7 @@ const live = defineSystem({
       if (--life.ticks[row] > 0) continue;
       tick.commands.emit(Died({ stress: life.stress[row] + tick.within(row, 20, FISH, nearby) }));
       tick.commands.destroy(tick.entityAt(row));
-      tick.commands.spawn(newborn(() => tick.random(row)));
+      tick.commands.spawn(newborn(life.kind[row], () => tick.random(row)));
     }
   },
 });
@@ -78,23 +126,40 @@ const count = defineSerialSystem({
     tally.began += world.began.count;
     tally.ended += world.ended.count;
     for (let i = 0; i < died.count; i++) tally.stress = tally.stress / 2 + died.stress[i];
+    // A static that moves has the statics indexed again.
+    if (world.tick % 8 === 0) world.set(world.entityAt(0), Transform, { y: 300 + (world.tick % 32) });
   },
 });
 
 export default defineGame({
   bounds: { minX: 0, minY: 0, maxX: SIDE, maxY: SIDE },
-  systems: [swirl, live, count],
+  frames: { eel: { width: 12, height: 4, count: 5 } },
+  systems: [swirl, spread, jitter, live, count],
   resources: [Tally],
   events: [Died],
-  setup(world) {
+  setup(world, { solids, sparse }) {
     for (let i = 0; i < 24; i++) {
       const at = Transform({ x: 160 + i * 24, y: 300 + (i % 2) * 300 });
-      world.spawn(at, box({ width: 24, height: 16, layer: WALL }), Solid(), Static());
+      world.spawn(at, box({ width: 24, height: 16, layer: WALL }), Static(), ...(solids ? [Solid()] : []));
     }
-    const spacers = Array.from({ length: POPULATION }, () => {
-      world.spawn(newborn(() => world.random()));
-      return [...world.spawnMany(28)];
-    });
-    for (const spacer of spacers.flat()) world.destroy(spacer);
+    const anywhere = () => Transform({ x: world.random() * SIDE, y: world.random() * SIDE });
+    for (let i = 0; i < PEBBLES; i++) world.spawn(anywhere(), circle({ radius: 1, layer: WALL }), Static());
+
+    const firstKind = solids ? KINDS.length - KINDS_AT_ONCE : 0;
+    const fish = (i: number) => newborn(firstKind + (i % KINDS_AT_ONCE), () => world.random());
+    // Each link lies in an earlier row than its parent, so that composing a chain takes several waves.
+    const link = () => world.spawn(Transform({ x: 5, rotation: world.random() }), Velocity({ spin: 1 }));
+    let ends = Array.from({ length: CHAINS }, () => world.spawn(Transform({ x: 5 }), circle({ radius: 2 })));
+    for (let level = 1; level <= CHAIN_LINKS; level++) {
+      for (let i = 0; i < POPULATION / CHAIN_LINKS; i++) world.spawn(fish(i));
+      ends = ends.map((end) => {
+        const parent = level < CHAIN_LINKS ? link() : world.spawn(anywhere());
+        world.addChild(parent, end);
+        return parent;
+      });
+    }
+    if (!sparse) return;
+    const everyFish = Array.from(world.query({ all: [Life] }), (row) => world.entityAt(row));
+    for (const entity of everyFish.filter((_, i) => i % 8 > 0)) world.destroy(entity);
   },
 });

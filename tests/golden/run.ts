@@ -2,7 +2,7 @@
 import { createWorld, Worker } from 'shoal-engine';
 import game, { CAPACITY } from './game.ts';
 
-const TICKS = 300;
+export const TICKS = 60;
 const worker = () => new Worker(new URL('./worker.ts', import.meta.url), { type: 'module' });
 
 export function openGolden(options = {}) {

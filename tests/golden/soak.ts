@@ -16,7 +16,8 @@ if (!Number.isSafeInteger(ticks) || ticks < STAGES) {
 }
 
 const threads = Math.min(availableParallelism() + 2, 64);
-const [alone, crowded] = [await openGolden(), await openGolden({ threads })];
+const params = { solids: true, sparse: true };
+const [alone, crowded] = [await openGolden({ params }), await openGolden({ params, threads })];
 const started = performance.now();
 const resident: number[] = [];
 console.log(`${ticks.toLocaleString('en-US')} ticks on ${threads} threads and on 1`);
