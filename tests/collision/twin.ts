@@ -1,8 +1,8 @@
-// Collision the slow, obvious way: every shape against every other, case by case, in float64.
+// Collision the slow, obvious way: every shape against every other, in float64.
 import { Child, Collider, Static, Transform, WorldTransform } from 'shoal-engine';
 import { Euler, Matrix4, Quaternion, Vector3 } from 'three';
 
-export const norm = (vector) => Math.hypot(...vector);
+export const norm = (vector) => Math.sqrt(vector.reduce((sum, value) => sum + value * value, 0));
 
 function matrixOf(world, entity, dimensions) {
   if (world.has(entity, Child) && world.has(entity, WorldTransform)) {
@@ -47,16 +47,19 @@ export function shapesOf(world, dimensions) {
 
 /** The distance between two surfaces, or minus the depth of their overlap. */
 export function gapBetween(a, b) {
-  const offset = a.centre.map((value, axis) => b.centre[axis] - value);
-  if (!a.half && !b.half) return norm(offset) - a.radius - b.radius;
-  if (!a.half) return gapBetween(b, a);
-  const gaps = offset.map((value, axis) => Math.abs(value) - a.half[axis] - (b.half?.[axis] ?? 0));
-  const between = gaps.some((gap) => gap > 0) ? norm(gaps.filter((gap) => gap > 0)) : Math.max(...gaps);
-  return between - (b.radius ?? 0);
+  let squaredOutside = 0;
+  let widest = -Infinity;
+  for (let axis = 0; axis < a.centre.length; axis++) {
+    const gap = Math.abs(b.centre[axis] - a.centre[axis]) - (a.half?.[axis] ?? 0) - (b.half?.[axis] ?? 0);
+    if (gap > 0) squaredOutside += gap * gap;
+    widest = Math.max(widest, gap);
+  }
+  return (widest > 0 ? Math.sqrt(squaredOutside) : widest) - (a.radius ?? 0) - (b.radius ?? 0);
 }
 
 export const moved = (shape, by, times = 1) => ({
-  ...shape,
+  radius: shape.radius,
+  half: shape.half,
   centre: shape.centre.map((value, axis) => value + by[axis] * times),
 });
 
