@@ -1,5 +1,6 @@
 // A test file joins a project by what it does, so none has to be listed here.
 import { readdirSync, readFileSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vitest/config';
 import { sourceAliases } from './scripts/source-aliases.ts';
 
@@ -8,22 +9,35 @@ const testFiles = readdirSync(new URL('tests', root), { recursive: true, encodin
   .filter((path) => path.endsWith('.test.ts'))
   .map((path) => `tests/${path.replaceAll('\\', '/')}`);
 
+/**
+ * `package`: the package, the manual, the compiler, commands and examples run from end to end.
+ * `browser`: any other file that imports the browser's support. `unit`: the rest, for everyday work.
+ */
 function projectOf(path: string): string {
-  if (/^tests\/(package|manual)\/|\.package\.test\.ts$/.test(path)) return 'package';
+  if (/^tests\/(package|manual|bench)\/|\.package\.test\.ts$/.test(path)) return 'package';
   const drivesBrowser = /support\/browser\.ts'|chromium\.ts'/.test(readFileSync(new URL(path, root), 'utf8'));
   return drivesBrowser || path.startsWith('tests/browser/') ? 'browser' : 'unit';
 }
 
 export default defineConfig({
-  resolve: { alias: sourceAliases('node') },
+  resolve: {
+    alias: [
+      { find: '#platform', replacement: fileURLToPath(new URL('tests/support/platform.ts', root)) },
+      ...sourceAliases('node'),
+    ],
+  },
   test: {
-    // Tests start workers and browsers of their own, so one file at a time already fills a small machine.
-    fileParallelism: false,
     testTimeout: 120_000,
     hookTimeout: 180_000,
-    projects: ['unit', 'browser', 'package'].map((name) => ({
+    projects: ['unit', 'browser', 'package'].map((name, groupOrder) => ({
       extends: true,
-      test: { name, include: testFiles.filter((path) => projectOf(path) === name) },
+      test: {
+        name,
+        include: testFiles.filter((path) => projectOf(path) === name),
+        // One browser or one install at a time already fills a small machine.
+        maxWorkers: name === 'unit' ? '100%' : 1,
+        sequence: { groupOrder },
+      },
     })),
   },
 });

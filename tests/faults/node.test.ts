@@ -1,6 +1,7 @@
 // Every fault gives a named error and leaves no worker behind, even before `dispose`. browser.test.ts does the same.
 import { createWorld, Worker } from 'shoal-engine';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { Worker as UnbundledWorker } from '../../src/core/platform/node.ts';
 import { shoalError } from '../support/worlds.ts';
 import { AT_START, IN_A_TICK } from './fixtures/cases.ts';
 import game, { hooks } from './fixtures/game.ts';
@@ -48,7 +49,8 @@ test.for([...IN_A_TICK, ['a worker that exits', { params: { fault: 'helperExits'
 );
 
 test("a helper's error keeps its original stack", async () => {
-  const world = await start({ params: { fault: 'helperThrows' } }).starting;
+  const worker = () => new UnbundledWorker(new URL('./fixtures/worker.ts', import.meta.url));
+  const world = await start({ params: { fault: 'helperThrows' }, worker }).starting;
   expect(() => world.step(5)).toThrow(expect.objectContaining({ stack: expect.stringMatching(/explode.*game\.ts/) }));
 });
 

@@ -30,13 +30,14 @@ export function chooseInput(world: World, pilot: Entity) {
   const appeal = ({ x, y, wanted }) => (x - me.x + 2 * Math.abs(y - me.y)) / wanted;
   const goalY = ahead.sort((a, b) => appeal(a) - appeal(b))[0]?.y ?? 540;
 
+  const harms = seen.filter(({ harmful }) => harmful);
   const risk = (dx: number, dy: number) => {
     let sum = 0;
     for (const seconds of [0.05, 0.15, 0.3]) {
       const [x, y] = [me.x + dx * SPEED * seconds, me.y + dy * SPEED * seconds];
-      for (const { harmful, velocity, ...thing } of seen) {
-        const [gapX, gapY] = [thing.x + velocity.x * seconds - x, thing.y + velocity.y * seconds - y];
-        if (harmful) sum += Math.max(0, thing.radius + 75 - Math.sqrt(gapX * gapX + gapY * gapY));
+      for (const thing of harms) {
+        const [gapX, gapY] = [thing.x + thing.velocity.x * seconds - x, thing.y + thing.velocity.y * seconds - y];
+        sum += Math.max(0, thing.radius + 75 - Math.sqrt(gapX * gapX + gapY * gapY));
       }
     }
     return sum;
