@@ -36,6 +36,8 @@ export default defineConfig({
         include: testFiles.filter((path) => projectOf(path) === name),
         // One browser or one install at a time already fills a small machine.
         maxWorkers: name === 'unit' ? '100%' : 1,
+        // Loading the engine anew for each file would take as long as a quick file's tests.
+        isolate: name !== 'unit',
         sequence: { groupOrder },
       },
     })),
