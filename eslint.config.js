@@ -5,7 +5,7 @@ import ts from 'typescript-eslint';
 const ENGINE_DEPENDENT_MATH = ['random', 'sin', 'cos', 'tan', 'atan', 'atan2', 'exp', 'log', 'pow', 'hypot', 'cbrt'];
 
 export default defineConfig(
-  { ignores: ['dist', 'site', 'src/kernels/compiled.ts'] },
+  { ignores: ['dist', 'site', 'src/generated'] },
   js.configs.recommended,
   ts.configs.recommended,
   { files: ['**/*.js'], languageOptions: { globals: { console: 'readonly', process: 'readonly', URL: 'readonly' } } },

@@ -27,11 +27,15 @@ export {
   type ResourceValues,
 } from './core/definitions/resource.ts';
 export { defineGame, type Game, type GameOptions } from './world/game.ts';
+export type { Plugin } from './core/plugins/plugin.ts';
+export { definePlugin, type PluginOptions } from './world/plugins.ts';
 
 // Systems
-export type { Commands, Point } from './world/commands.ts';
-export { collision, defineSerialSystem, defineSystem, hierarchy, movement } from './world/systems.ts';
-export type { ParallelSystemOptions, SerialSystemOptions, System, SystemOptions } from './world/systems.ts';
+export type { System } from './core/systems/system.ts';
+export type { Commands } from './world/commands.ts';
+export { defineJob, type JobOptions } from './world/jobs.ts';
+export { defineSerialSystem, defineSystem } from './world/systems.ts';
+export type { ParallelSystemOptions, SerialSystemOptions, SystemOptions } from './world/systems.ts';
 export type { Tick } from './world/tick.ts';
 
 // Worlds and threads
@@ -41,30 +45,34 @@ export type { Query } from './core/entities/filter.ts';
 export { NO_ENTITY, type Entities, type Entity, type Row, type Rows } from './core/entities/handles.ts';
 export { ShoalError, type ErrorCode } from './core/errors.ts';
 export type { Span, ThreadSpan, TickProfile } from './core/threads/timeline.ts';
-export type { LoadOptions } from './saving/matching.ts';
+export type { LoadOptions } from './core/files/matching.ts';
 export { createWorld } from './world/create-world.ts';
 export type { WorldOptions } from './world/settings.ts';
 export type { World, WorldStats } from './world/world.ts';
 
 // Space
 export type { Bounds } from './features/movement/bounds.ts';
-export { Confine, Static, Transform, Velocity } from './features/movement/components.ts';
-export { Pattern, type WaveOptions } from './features/movement/patterns.ts';
+export { Confine, Pattern, Static, Transform, Velocity, type WaveOptions } from './features/movement/components.ts';
+export { movement } from './features/movement/index.ts';
+export type { Point } from './features/movement/teleport.ts';
 
 // Input
 export { Player, PlayerInput } from './features/input/components.ts';
 export type { Input, InputResult } from './features/input/input.ts';
 
 // Collision
-export { box, circle, Collider, Solid, sphere } from './features/collision/components.ts';
+export { box, circle, Collider, sphere } from './features/collision/components.ts';
+export { collision } from './features/collision/index.ts';
 export type { BoxOptions, ColliderOptions, Corner, SphereOptions } from './features/collision/components.ts';
 export type { ContactPairs, Contacts } from './features/collision/contact-lists.ts';
 export { aabbIntersect, sphereIntersect } from './features/collision/intersect.ts';
 export type { NearestQuery, PointQuery, RayHit, RayQuery } from './features/collision/queries.ts';
+export { Solid } from './features/solids/components.ts';
 
 // Hierarchy
+export { hierarchy } from './features/hierarchy/index.ts';
 export { childOf, definePrefab, type Prefab, type PrefabOptions } from './features/hierarchy/prefab.ts';
-export type { LinkOptions } from './world/commands.ts';
+export type { LinkOptions } from './features/hierarchy/commands.ts';
 export { Child, Parent, WorldTransform } from './features/hierarchy/components.ts';
 
 // Networking

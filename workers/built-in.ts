@@ -2,4 +2,4 @@
 import { WorkerThread } from '../src/core/threads/worker-thread.ts';
 import { helpWith, listen } from './helper.ts';
 
-listen({ fingerprint: () => null, help: helpWith((heap) => new WorkerThread(heap)) });
+listen({ fingerprint: () => null, help: helpWith(async (heap) => new WorkerThread(heap)) });

@@ -5,7 +5,7 @@ import { ShoalError } from '../src/core/errors.ts';
 import { Heap, type Attachment } from '../src/core/memory/heap.ts';
 import { READY } from '../src/core/threads/worker-group.ts';
 import type { WorkerThread } from '../src/core/threads/worker-thread.ts';
-import type { Settings } from '../src/world/settings.ts';
+import type { Settings } from '../src/core/settings.ts';
 
 export interface HelperApi {
   /** The game that this worker serves, or null if it serves none. */
@@ -14,11 +14,11 @@ export interface HelperApi {
   help(attachment: Attachment, settings: Settings, thread: number): Promise<void>;
 }
 
-export function helpWith(createThread: (heap: Heap, settings: Settings) => WorkerThread): HelperApi['help'] {
+export function helpWith(createThread: (heap: Heap, settings: Settings) => Promise<WorkerThread>): HelperApi['help'] {
   return async (attachment, settings, index) => {
-    const thread = createThread(await Heap.attach(attachment, index), settings);
+    const thread = await createThread(await Heap.attach(attachment, index), settings);
     onOwnExit(() =>
-      thread.signals.fail(new ShoalError('WORKER_FAILED', `a worker exited in "${thread.lastJobName()}".`)),
+      thread.signals.fail(new ShoalError('WORKER_FAILED', `a worker exited in "${thread.lastTaskName()}".`)),
     );
     // The loop blocks, so it starts only once comlink has sent its reply.
     setTimeout(() => thread.help());

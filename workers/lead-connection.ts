@@ -5,7 +5,9 @@ import { checkInput } from '../src/features/input/input.ts';
 import { Client } from '../src/net/client/client.ts';
 import { webSocketLink } from '../src/net/client/web-socket-link.ts';
 import type { Simulation } from '../src/core/simulation.ts';
+import type { World } from '../src/world/world.ts';
 import type { Post } from './lead-messages.ts';
+import { inputPlugin } from '../src/features/input/index.ts';
 
 const NO_INPUT = checkInput({ sequenceId: 0 })!;
 
@@ -18,7 +20,7 @@ export class LeadConnection {
   private player: Entity | undefined;
 
   constructor(
-    private readonly simulation: Simulation,
+    private readonly simulation: Simulation<World>,
     private readonly post: Post,
     url: string,
   ) {
@@ -28,7 +30,7 @@ export class LeadConnection {
 
   step(): void {
     const { client } = this;
-    const { queues } = this.simulation.inputs;
+    const { queues } = this.simulation.get(inputPlugin);
     // The page's controls have queued this tick's input as they do in a local game.
     const input = queues.get(0)?.waiting.shift() ?? NO_INPUT;
     queues.clear();

@@ -1,9 +1,8 @@
 // What the lead of a page's world says of itself, in the shared buffer: the page reads it without asking, and can
 // do so even when the lead is stuck.
 import type { Heap } from '../src/core/memory/heap.ts';
-import type { LayoutPlan } from '../src/core/memory/layout.ts';
+import { leadStatus } from '../src/core/threads/memory.ts';
 
-const MAX_STATS = 32;
 const PULSE = 0;
 const ACTIVITY = 1;
 
@@ -17,14 +16,8 @@ export class LeadStatus {
   readonly stats: Float64Array;
   private readonly words: Int32Array;
 
-  static reserve(plan: LayoutPlan): void {
-    plan.reserve('lead.words', 8);
-    plan.reserve('lead.stats', MAX_STATS * 8);
-  }
-
   constructor(heap: Heap) {
-    this.words = heap.view(Int32Array, 'lead.words');
-    this.stats = heap.view(Float64Array, 'lead.stats');
+    ({ words: this.words, stats: this.stats } = heap.get(leadStatus));
   }
 
   /** Changes whenever the lead gets any further. */

@@ -5,14 +5,19 @@
 import { transfer } from 'comlink';
 import type { Entity } from '../src/core/entities/handles.ts';
 import { reportOf, ShoalError, wrapError } from '../src/core/errors.ts';
+import { WorldTransform } from '../src/features/hierarchy/components.ts';
 import { ControlBoard } from '../src/features/input/control-board.ts';
 import { serverOwnsClock } from '../src/net/client/refusals.ts';
 import { BETWEEN_SYSTEMS, LeadStatus, LONG_WORK } from './lead-status.ts';
 import type { JournalOptions } from '../src/saving/journal.ts';
-import type { LoadOptions } from '../src/saving/matching.ts';
+import type { LoadOptions } from '../src/core/files/matching.ts';
 import { Packer, type Viewing } from '../src/features/view/packer.ts';
-import { Simulation } from '../src/core/simulation.ts';
-import type { Stage } from '../src/core/context.ts';
+import { inputPlugin } from '../src/features/input/index.ts';
+import { movementPlugin } from '../src/features/movement/index.ts';
+import { createSimulation, startSimulation } from '../src/world/assemble.ts';
+import type { World } from '../src/world/world.ts';
+import type { Simulation } from '../src/core/simulation.ts';
+import type { ThreadContext } from '../src/core/context.ts';
 import { LeadClock } from './lead-clock.ts';
 import { LeadConnection } from './lead-connection.ts';
 import { LeadEvents } from './lead-events.ts';
@@ -23,7 +28,7 @@ const handedOver = (bytes: Uint8Array<ArrayBuffer>): Uint8Array<ArrayBuffer> => 
 export class Lead {
   readonly packer: Packer;
   readonly events: LeadEvents;
-  private readonly simulation: Simulation;
+  private readonly simulation: Simulation<World>;
   private readonly clock: LeadClock;
   private readonly status: LeadStatus;
   /** The page's devices. */
@@ -34,14 +39,14 @@ export class Lead {
   private profileIsDue = false;
 
   constructor(
-    stage: Stage,
+    context: ThreadContext,
     private readonly post: Post,
   ) {
-    const { heap, table, schema } = stage;
+    const { heap, schema } = context;
     // The page started the workers, so it ends them.
-    this.simulation = new Simulation(stage, async () => {});
-    this.packer = new Packer(heap, table, this.simulation.selector, this.simulation.pool, schema.game.bounds);
-    this.events = new LeadEvents(stage.events, post);
+    this.simulation = createSimulation(context, async () => {});
+    this.packer = new Packer(this.simulation);
+    this.events = new LeadEvents(context.events, post);
     this.clock = new LeadClock(schema.dt * 1000, this.tickByClock);
     this.status = new LeadStatus(heap);
     this.simulation.onTurn = (system) => this.status.enter(system);
@@ -53,7 +58,7 @@ export class Lead {
 
   /** Runs the first `setup`. */
   start(options: JournalOptions): void {
-    this.replaceWorld(() => this.simulation.start(options));
+    this.replaceWorld(() => startSimulation(this.simulation, options));
   }
 
   /** Runs `setup`, with the params that it last had if there are none. */
@@ -67,8 +72,8 @@ export class Lead {
     const connection = new LeadConnection(simulation, this.post, url);
     this.replaceWorld(() => simulation.wipe());
     this.connection = connection;
-    const { stage } = simulation;
-    for (const type of stage.schema.game.replicate?.events ?? []) events.want(stage.events.logOf(type).index, true);
+    const { context } = simulation;
+    for (const type of context.schema.game.replicate?.events ?? []) events.want(context.events.logOf(type).index, true);
     events.keep();
     this.clock.start();
     return connection.ready;
@@ -118,7 +123,7 @@ export class Lead {
   }
 
   private tick(): void {
-    this.controls?.feed(this.simulation.inputs);
+    this.controls?.feed(this.simulation.get(inputPlugin));
     (this.connection ?? this.simulation).step();
     this.status.enter(BETWEEN_SYSTEMS);
   }
@@ -139,7 +144,7 @@ export class Lead {
 
   /** `type` is its index in the game's schema. */
   emit(type: number, values: readonly number[]): void {
-    const event = { type: this.simulation.stage.schema.events[type], values };
+    const event = { type: this.simulation.context.schema.events[type], values };
     if (this.connection) this.connection.client.send(event);
     else this.simulation.world.emit(event);
   }
@@ -149,7 +154,7 @@ export class Lead {
   }
 
   load(bytes: Uint8Array, options: LoadOptions): void {
-    this.replaceWorld(() => this.simulation.load(bytes, options));
+    this.replaceWorld(() => this.simulation.world.load(bytes, options));
   }
 
   recording(): Uint8Array<ArrayBuffer> {
@@ -166,13 +171,13 @@ export class Lead {
   private publish(glideMs: number): void {
     const started = performance.now();
     try {
-      if (glideMs === 0) this.simulation.composeHierarchy();
-      else this.simulation.composer.refresh();
+      if (glideMs === 0) this.simulation.freshness.refreshAll();
+      else this.simulation.freshness.willRead([WorldTransform]);
       this.packer.pack(glideMs, this.simulation.world.contacts.count);
     } catch (thrown) {
       throw this.fail(thrown);
     }
-    this.simulation.nonFinite.report();
+    this.simulation.get(movementPlugin).nonFinite.report();
     this.packMs = performance.now() - started;
     this.publishStats();
   }
@@ -194,7 +199,7 @@ export class Lead {
 
   /** `component` is its index in the game's schema. */
   get(entity: Entity, component: number): object {
-    return this.simulation.world.get(entity, this.simulation.stage.schema.components[component] as never);
+    return this.simulation.world.get(entity, this.simulation.context.schema.components[component] as never);
   }
 
   hash(): string {
@@ -208,7 +213,7 @@ export class Lead {
     try {
       work();
     } catch (thrown) {
-      throw this.simulation.stage.thread.signals.running ? thrown : this.fail(thrown);
+      throw this.simulation.context.thread.signals.running ? thrown : this.fail(thrown);
     } finally {
       this.status.enter(BETWEEN_SYSTEMS);
     }

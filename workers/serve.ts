@@ -1,9 +1,10 @@
 import { parentEndpoint } from '#platform';
 import { Heap, type Attachment } from '../src/core/memory/heap.ts';
 import type { AnyGame } from '../src/world/game.ts';
-import { fingerprintOf, schemaOf } from '../src/core/schema.ts';
-import type { Settings } from '../src/world/settings.ts';
-import { Stage } from '../src/core/context.ts';
+import { fingerprintOf } from '../src/world/fingerprint.ts';
+import { schemaOf } from '../src/world/schema.ts';
+import type { Settings } from '../src/core/settings.ts';
+import { createContext } from '../src/world/assemble.ts';
 import { helpWith, listen, type HelperApi } from './helper.ts';
 import { Lead } from './lead.ts';
 
@@ -18,11 +19,11 @@ export function serve(game: AnyGame): void {
   const schema = schemaOf(game);
   const api: ServedApi = {
     fingerprint: () => fingerprintOf(schema),
-    help: helpWith((heap, settings) => new Stage(heap, schema, settings).thread),
+    help: helpWith(async (heap, settings) => (await createContext(heap, schema, settings)).thread),
     async becomeLead(attachment, settings) {
       const page = parentEndpoint()!;
-      const stage = new Stage(await Heap.attach(attachment, 0), schema, settings);
-      api.lead = new Lead(stage, (message) => page.postMessage(message));
+      const context = await createContext(await Heap.attach(attachment, 0), schema, settings);
+      api.lead = new Lead(context, (message) => page.postMessage(message));
     },
   };
   listen(api);

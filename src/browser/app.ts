@@ -10,7 +10,7 @@ import { NO_ENTITY, type Entity } from '../core/entities/handles.ts';
 import { Table } from '../core/entities/table.ts';
 import { Resources } from '../core/messages/resources.ts';
 import { alignedBytes } from '../core/files/file.ts';
-import type { LoadOptions } from '../saving/matching.ts';
+import type { LoadOptions } from '../core/files/matching.ts';
 import { notAClientEvent, serverOwnsClock } from '../net/client/refusals.ts';
 import type { TickProfile } from '../core/threads/timeline.ts';
 import { checkShot, type Point2, type Shot } from '../features/view/projection.ts';

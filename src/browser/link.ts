@@ -7,14 +7,15 @@ import type { ServedApi } from '../../workers/serve.ts';
 import { errorOf, ShoalError, type ErrorCode } from '../core/errors.ts';
 import { Heap, type Attachment } from '../core/memory/heap.ts';
 import type { WorkerFactory } from '../core/platform/types.ts';
-import { Crew } from '../core/threads/worker-group.ts';
+import { WorkerGroup } from '../core/threads/worker-group.ts';
 import { LeadStatus } from '../../workers/lead-status.ts';
 import { Signals } from '../core/threads/signals.ts';
-import { startHelpers } from '../world/helpers.ts';
-import { createAttachment } from '../world/layout.ts';
-import { checkSameGame, fingerprintOf, type Schema } from '../core/schema.ts';
-import type { Settings } from '../world/settings.ts';
-import { Stage } from '../core/context.ts';
+import { startHelpers } from '../world/helper-threads.ts';
+import { createAttachment } from '../core/plan.ts';
+import { checkSameGame, fingerprintOf } from '../world/fingerprint.ts';
+import type { Schema } from '../core/schema.ts';
+import type { Settings } from '../core/settings.ts';
+import { createContext } from '../world/assemble.ts';
 import { Watchdog } from './watchdog.ts';
 
 type Topic = LeadMessage['topic'];
@@ -35,7 +36,7 @@ export class Link {
   /** The run up to the failure that stopped it, if it was being recorded. */
   lastRecording: Uint8Array<ArrayBuffer> | undefined;
   private lead!: Lead;
-  private readonly crew = new Crew();
+  private readonly workers = new WorkerGroup();
   private readonly signals: Signals;
   private readonly watchdog: Watchdog;
   private readonly listeners = new Map<Topic, (message: never) => void>();
@@ -51,7 +52,7 @@ export class Link {
     this.status = new LeadStatus(heap);
     this.signals = new Signals(heap);
     this.watchdog = new Watchdog(this.status, schema, settings.timeoutMs, (error) => this.fail(error));
-    this.crew.onFailure = (error) => this.fail(error);
+    this.workers.onFailure = (error) => this.fail(error);
     this.listen('failure', ({ report, recording }) => {
       this.lastRecording = recording;
       this.fail(errorOf(report));
@@ -64,7 +65,8 @@ export class Link {
     const link = new Link(await Heap.attach(attachment, 0), schema, settings);
     try {
       if (canShareMemory()) await link.startWorkers(worker, attachment);
-      else link.lead = new Lead(new Stage(link.heap, schema, settings), (message) => link.receiveLater(message));
+      else
+        link.lead = new Lead(await createContext(link.heap, schema, settings), (message) => link.receiveLater(message));
     } catch (thrown) {
       await link.dispose();
       throw restored(thrown);
@@ -73,15 +75,15 @@ export class Link {
   }
 
   private async startWorkers(factory: WorkerFactory, attachment: Attachment): Promise<void> {
-    const { crew, schema, settings } = this;
+    const { workers, schema, settings } = this;
     const startLead = async (): Promise<void> => {
-      const { api, worker } = await crew.start<ServedApi>(factory);
+      const { api, worker } = await workers.start<ServedApi>(factory);
       (worker as Worker).addEventListener('message', ({ data }) => this.receive(data));
-      checkSameGame(fingerprintOf(schema), (await crew.guard(api.fingerprint())) ?? []);
-      await crew.guard(api.becomeLead(attachment, settings));
+      checkSameGame(fingerprintOf(schema), (await workers.guard(api.fingerprint())) ?? []);
+      await workers.guard(api.becomeLead(attachment, settings));
       this.lead = api.lead as unknown as Lead;
     };
-    await Promise.all([startLead(), startHelpers(crew, factory, schema, settings, attachment)]);
+    await Promise.all([startLead(), startHelpers(workers, factory, schema, settings, attachment)]);
   }
 
   /** `ask` must call one method of the lead, or of one of its members, and return the result. */
@@ -90,7 +92,7 @@ export class Link {
     this.pendingCalls++;
     this.updateWatchdog();
     try {
-      return await this.crew.guard(Promise.resolve(ask(this.lead)));
+      return await this.workers.guard(Promise.resolve(ask(this.lead)));
     } catch (thrown) {
       throw this.ended ?? restored(thrown);
     } finally {
@@ -111,7 +113,7 @@ export class Link {
   /** The next message on a topic that has no other listener. The watchdog does not wait for it, so it can take long. */
   next<T extends Topic>(topic: T): Promise<Extract<LeadMessage, { topic: T }>> {
     const message = new Promise<Extract<LeadMessage, { topic: T }>>((resolve) => this.listen(topic, resolve));
-    return this.crew.guard(message).catch((error) => Promise.reject(this.ended ?? error));
+    return this.workers.guard(message).catch((error) => Promise.reject(this.ended ?? error));
   }
 
   private receive(message: LeadMessage): void {
@@ -153,6 +155,6 @@ export class Link {
     this.updateWatchdog();
     this.signals.stop();
     if (!canShareMemory()) this.lead?.dispose();
-    return this.crew.dispose();
+    return this.workers.dispose();
   }
 }

@@ -1,4 +1,4 @@
-// The shaders. There are no attributes: six vertices read one record (see kernels/assembly/view/format.ts) by
+// The shaders. There are no attributes: six vertices read one record (see features/view/kernels/format.ts) by
 // gl_VertexID, and move it back toward its previous pose by as much of the tick as has yet to be shown.
 import { GlProgram } from 'pixi.js';
 import * as format from '../features/view/kernels/format.ts';

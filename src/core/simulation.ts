@@ -1,43 +1,40 @@
-// The engine behind a World: it owns the parts that only the world's own thread has, and runs the tick.
+// The engine behind a World: it owns what only the world's own thread has, starts the plugins and runs their schedule.
 import { timeLimited } from '#platform';
-import { SerialChecker } from '../world/check/serial-checker.ts';
-import { Collision } from '../features/collision/collision.ts';
+import { CommandReader } from './commands/reader.ts';
+import type { ThreadContext } from './context.ts';
+import { Edits } from './entities/edits.ts';
 import { Selector } from './entities/filter.ts';
 import { clearColumns } from './entities/history.ts';
 import { Store } from './entities/store.ts';
 import { formatCount, ShoalError, wrapError } from './errors.ts';
-import { Composer } from '../features/hierarchy/composer.ts';
-import { Links } from '../features/hierarchy/links.ts';
-import { Inputs } from '../features/input/inputs.ts';
-import { MULBERRY_STEP, mulberryOutput } from './math/random.ts';
-import { destroyAbandoned } from '../features/replication/departures.ts';
-import { Pool } from './threads/pool.ts';
-import { Journal, type JournalOptions } from '../saving/journal.ts';
-import type { LoadOptions } from '../saving/matching.ts';
-import { readSnapshot } from '../saving/snapshot.ts';
-import { Movement } from '../features/movement/movement.ts';
-import { NonFiniteRows } from '../features/movement/non-finite.ts';
+import { hashText, mix, MULBERRY_STEP, mulberryOutput } from './math/random.ts';
+import { madeBy, type Plugin, type PluginParts } from './plugins/plugin.ts';
+import { Freshness } from './systems/freshness.ts';
 import { systemFailure } from './systems/runner.ts';
-import { collision, hierarchy, movement, type System, type UserSystem } from '../world/systems.ts';
-import { Animator } from '../features/view/animator.ts';
-import { CommandReader } from './systems/command-reader.ts';
-import { Edits } from './entities/edits.ts';
-import type { Stage } from './context.ts';
-import { World } from '../world/world.ts';
+import { ALWAYS, PREDICTED, Schedule, type BoundStep, type Step } from './systems/schedule.ts';
+import type { PooledSystem, SerialSystem, System, UserSystem } from './systems/system.ts';
+import { Pool } from './threads/pool.ts';
 
-export class Simulation {
-  readonly world: World;
+/** Hears of all that reaches a world from outside, to record it or to replay it. */
+export interface Journal {
+  readonly ticksLeft: number;
+  beforeTick(): void;
+  afterTick(): void;
+  beforeReset(params: unknown): void;
+  beforeLoad(bytes: Uint8Array | ArrayBuffer, dropUnknown: boolean): void;
+  afterRestart(): void;
+  recording(): Uint8Array<ArrayBuffer> | undefined;
+}
+
+/** `Facade` is what a game's own code is handed: the World. */
+export class Simulation<Facade = unknown> {
+  readonly world: Facade;
   readonly store: Store;
   readonly selector: Selector;
   readonly pool: Pool;
-  readonly movement: Movement;
-  readonly composer: Composer;
-  readonly collision: Collision;
   readonly edits: Edits;
-  readonly inputs: Inputs;
   readonly commands: CommandReader;
-  readonly nonFinite: NonFiniteRows;
-  readonly animator: Animator;
+  readonly freshness = new Freshness();
 
   tickNumber = 0;
   seed: number;
@@ -52,7 +49,7 @@ export class Simulation {
   journal: Journal | undefined;
   /** True for a networked client, whose ticks run no systems: see `predict`. */
   isClient = false;
-  /** How often the world has started over. */
+  /** How often the world has started over, by a reset or a load. */
   resets = 0;
   /** Hears the index of each system whose turn begins. */
   onTurn: ((index: number) => void) | undefined;
@@ -60,48 +57,52 @@ export class Simulation {
   onTickEnd: (() => void) | undefined;
   /** Hears that the world has been emptied, to be reset or loaded. */
   onWipe: (() => void) | undefined;
-  private readonly checker: SerialChecker | undefined;
-  /** The index of the system whose turn it is. */
-  private turn = 0;
+  /** The race checker puts its own here. */
+  runSerial = (system: SerialSystem): void => system.run(this.world as never);
+  private readonly states = new Map<Plugin, unknown>();
+  private readonly schedule: Schedule;
+  private turnName = '';
   private resetIsDue = false;
   /** Why the world can step no more. */
   private stopped: ShoalError | undefined;
 
   /** `release` ends the workers, if this thread started them. */
   constructor(
-    readonly stage: Stage,
+    readonly context: ThreadContext,
     private readonly release: () => Promise<void>,
+    createFacade: (simulation: Simulation<Facade>) => Facade,
   ) {
-    const { heap, table, schema, settings } = stage;
+    const { heap, table, resources, events, schema, settings } = context;
     this.seed = settings.seed;
     this.store = new Store(heap, table);
     this.selector = new Selector(heap, table);
-    this.pool = new Pool(stage.thread, settings.threads, settings.timeoutMs);
-    this.movement = new Movement(heap, this.store, this.selector, this.pool, schema.game.bounds);
-    this.collision = new Collision(heap, this.store, this.pool, {
-      dimensions: schema.game.dimensions,
-      maxContacts: settings.maxContacts,
-      listsByRow: schema.parallelSystems.some((system) => system.contacts),
-      compose: () => this.composeHierarchy(),
-    });
-    this.composer = new Composer(heap, this.store, this.selector, this.pool);
-    const links = new Links(this.store, this.movement, this.composer, schema.game.dimensions);
-    this.edits = new Edits(this.store, this.movement, links);
-    this.inputs = new Inputs(table, this.selector, this.movement, schema.dt, schema.game.bounds);
-    this.commands = new CommandReader(stage, this.edits);
-    this.nonFinite = new NonFiniteRows(heap, table);
-    this.animator = new Animator(heap, table, this.selector, this.pool, schema.game.frames);
-    this.checker = settings.check ? new SerialChecker(this.store) : undefined;
-    this.world = new World(this);
+    this.pool = new Pool(context.thread, settings.threads, settings.timeoutMs);
+    this.edits = new Edits(this.store);
+    this.commands = new CommandReader(context.commands.stream, table, resources, events, this.edits);
+
+    const steps = schema.systems.flatMap((system, i) => this.stepsOf(system, i)).map((step): BoundStep => [step, null]);
+    for (const plugin of schema.plugins) {
+      const state = plugin.start?.(this as never) as never;
+      this.states.set(plugin, state);
+      for (const step of plugin.steps ?? []) steps.push([step, state]);
+      for (const command of plugin.commands ?? [])
+        this.commands.handlers.push(() => command.apply(state, this.commands));
+    }
+    this.schedule = new Schedule(schema.systems, steps, this.freshness, this.beginTurn);
+    this.world = createFacade(this);
   }
 
-  /** Runs the first `setup`. */
-  start(options: JournalOptions): void {
-    if (options.record !== undefined || options.replay !== undefined) this.journal = new Journal(this, options);
-    this.params = this.journal ? this.journal.params : (options.params ?? {});
-    this.restart();
-    this.journal?.afterSetup();
+  /** What a feature's `start` made. */
+  get<State>(feature: Plugin & { start?(simulation: never): State }): State {
+    return madeBy(this.states, feature);
   }
+
+  /** Goes through the plugins in order, to call one of their hooks. */
+  eachPlugin(visit: (plugin: PluginParts, state: never) => void): void {
+    this.states.forEach((state, plugin) => visit(plugin, state as never));
+  }
+
+  // The tick
 
   step(): void {
     this.checkIdle('step');
@@ -112,111 +113,72 @@ export class Simulation {
     this.journal?.afterTick();
   }
 
+  private tick = (): void => {
+    const started = performance.now();
+    this.context.events.beginTick();
+    this.schedule.run(this.isClient ? 'client' : 'tick', this.paused);
+    this.context.events.endTick();
+    this.tickNumber++;
+    this.tickMs = performance.now() - started;
+  };
+
+  /** A client's guess at what one input does. It may run often between two ticks, so time stands and events are lost. */
+  predict(): void {
+    this.exclusively('step', () => this.context.events.discarding(() => this.schedule.run('prediction', this.paused)));
+    this.resetIsDue = false;
+  }
+
   /** From now on a tick that takes longer is cut short, where the platform can do that, and stops the world. */
   limitTicks(limitMs: number): void {
     const wasCutShort = timeLimited(this.tick, limitMs);
     this.tick = () => {
       if (!wasCutShort()) return;
-      const { name } = this.stage.schema.systems[this.turn];
-      const detail = `a tick was still in "${name}" after ${formatCount(limitMs)} ms. If it is only slow, raise "timeoutMs".`;
-      throw new ShoalError('TIMEOUT', detail);
+      const detail = `a tick was still in "${this.turnName}" after ${formatCount(limitMs)} ms.`;
+      throw new ShoalError('TIMEOUT', `${detail} If it is only slow, raise "timeoutMs".`);
     };
   }
 
-  private tick = (): void => {
-    const started = performance.now();
-    const { events, schema } = this.stage;
-    const { paused } = this;
-    events.beginTick(paused);
-    this.collision.beginTick(paused);
-    if (!this.isClient && this.inputs.run(paused)) this.composer.markStale();
-    this.composeHierarchy();
-    for (let index = 0; index < schema.systems.length; index++) {
-      const system = schema.systems[(this.turn = index)];
-      this.onTurn?.(index);
-      this.pool.timeline?.beginSystem(system.name);
-      if (this.isClient) events.openFor(index);
-      else if (system.kind !== 'built-in') this.runUserSystem(system as UserSystem, index, paused);
-      else this.runBuiltIn(system, index, paused);
-    }
-    this.pool.timeline?.beginSystem('(end of tick)');
-    this.movement.destroyLeavers(this.destroyRow);
-    if (!this.isClient) destroyAbandoned(events, this.stage.table, this.selector, this.destroyRow);
-    this.composer.refresh();
-    if (!paused) this.animate();
-    events.endTick();
-    this.collision.endTick();
-    this.nonFinite.report();
-    this.tickNumber++;
-    this.tickMs = performance.now() - started;
+  private readonly beginTurn = (name: string, system: number): void => {
+    this.turnName = name;
+    if (system >= 0) this.onTurn?.(system);
+    this.pool.timeline?.beginSystem(name);
   };
 
-  /**
-   * A client's guess at what one input does: the mover, the `predicted` systems and the built-ins. It may run any number
-   * of times between two ticks, so time stands still and what it emits is lost.
-   */
-  predict(): void {
-    const { events, schema } = this.stage;
-    const { paused } = this;
-    const runSystems = (): void => {
-      if (this.inputs.run(paused)) this.composer.markStale();
-      this.composeHierarchy();
-      schema.systems.forEach((system, index) => {
-        if (system.kind === 'built-in') this.runBuiltIn(system, index, paused);
-        else if ((system as UserSystem).predicted) this.runUserSystem(system as UserSystem, index, paused);
-      });
-      this.movement.destroyLeavers(this.destroyRow);
-    };
-    this.exclusively('step', () => events.discarding(runSystems));
-    this.resetIsDue = false;
+  /** A system that never reads events, as a built-in or on a client, still passes them, so that they can be dropped. */
+  private stepsOf(at: System, index: number): Step[] {
+    const passEvents = { at, whilePaused: true, run: () => this.context.events.openFor(index) };
+    if (at.kind === 'built-in') return [{ ...passEvents, modes: ALWAYS }];
+    const { predicted, whilePaused } = at as UserSystem;
+    const run = (): void => this.runSystem(at as UserSystem, index);
+    return [
+      { ...passEvents, modes: ['client'] },
+      { at, whilePaused, modes: predicted ? PREDICTED : ['tick'], run },
+    ];
   }
 
-  private runBuiltIn(system: System, index: number, paused: boolean): void {
-    this.stage.events.openFor(index);
-    if (paused) return;
-    if (system === movement) this.move();
-    else if (system === hierarchy) this.composer.refresh();
-    else if (system === collision) this.collide();
-  }
-
-  private move(): void {
-    this.movement.run(this.destroyRow);
-    this.composer.markStale();
-  }
-
-  private collide(): void {
-    this.composer.refresh();
-    this.collision.run();
-    this.movement.forgetPaths();
-    this.composer.afterResponse();
-  }
-
-  private animate(): void {
-    this.animator.advance(this.destroyRow);
-    if (this.animator.follow(this.stage.schema.dt, this.stage.positions)) this.composer.markStale();
-    this.composer.refresh();
-  }
-
-  /** Brings every WorldTransform up to date. Between ticks, this changes neither the hash nor any later tick. */
-  composeHierarchy(): void {
-    this.composer.afterUserCode();
-    this.composer.refresh();
-  }
-
-  private runUserSystem(system: UserSystem, index: number, paused: boolean): void {
-    if (paused && !system.whilePaused) return;
-    this.stage.events.openFor(index);
+  private runSystem(system: UserSystem, index: number): void {
+    this.context.events.openFor(index);
     try {
-      if (system.when && !system.when(this.world)) return;
-      if (system.kind === 'serial') return this.checker ? this.checker.run(system, this.world) : system.run(this.world);
+      if (system.when && !system.when(this.world as never)) return;
+      if (system.kind === 'serial') return this.runSerial(system);
     } catch (thrown) {
       throw systemFailure(system.name, thrown);
     } finally {
-      if (system.kind === 'serial') this.composer.afterUserCode();
+      if (system.kind === 'serial') this.freshness.afterUserCode();
     }
-    const runner = this.stage.runners.get(system)!;
-    const items = runner.run(this.pool, this.tickNumber, this.seed);
-    if (items > 0 && runner.writesTransform) this.composer.markStale();
+    this.runOnPool(system);
+  }
+
+  private runOnPool(system: PooledSystem): void {
+    const { tickNumber, context } = this;
+    const runner = context.runners.get(system)!;
+    const items = runner.listItems();
+    if (items === 0) return;
+    const { plugins } = context.schema;
+    for (const each of plugins) each.beforeSystem?.(this.states.get(each) as never, runner.writtenInPlace, items);
+    runner.run(this.pool, items, tickNumber, mix(mix(hashText(system.name), this.seed), tickNumber));
+    for (const each of plugins) each.afterSystem?.(this.states.get(each) as never);
+    this.freshness.wrote(runner.written);
     try {
       this.commands.apply(items);
     } catch (thrown) {
@@ -224,21 +186,18 @@ export class Simulation {
     }
   }
 
-  private readonly destroyRow = (row: number): void => {
-    if (this.stage.table.handles[row] !== 0) this.edits.destroy(row);
-  };
-
   random(): number {
     this.randomState = (this.randomState + MULBERRY_STEP) | 0;
     return mulberryOutput(this.randomState);
   }
 
-  /** Destroys every entity. With the index and the contacts gone too, all rows are free at once. */
+  // Starting over
+
+  /** Destroys every entity. */
   clear(): void {
-    const { handles, rowCount } = this.stage.table;
+    const { handles, rowCount } = this.context.table;
     for (let row = 0; row < rowCount; row++) if (handles[row] !== 0) this.store.destroy(row);
-    this.collision.clear();
-    this.store.allocator.finishPass(false);
+    this.eachPlugin((plugin, state) => plugin.clear?.(state));
   }
 
   /** Starts over as a new world would. Asked for during a tick, it happens when the tick ends. */
@@ -251,55 +210,50 @@ export class Simulation {
     this.journal?.afterRestart();
   }
 
-  private restart(): void {
-    this.exclusively('reset', () => {
-      this.resets++;
-      this.wipe();
-      clearColumns(this.stage.heap, this.stage.table);
-      this.setUp();
+  restart(): void {
+    this.replace('reset', () => {
+      clearColumns(this.context.heap, this.context.table);
+      const { plugins, game } = this.context.schema;
+      for (const plugin of plugins) this.runSetup(`the plugin "${plugin.name}"`, plugin);
+      this.runSetup('the game', game);
+      this.resetIsDue = false;
     });
   }
 
-  load(bytes: Uint8Array | ArrayBuffer, options: LoadOptions): void {
-    this.checkIdle('load');
-    const install = readSnapshot(this, bytes, options);
-    this.journal?.beforeLoad(bytes, options.dropUnknown ?? false);
-    this.exclusively('load', () => {
+  /** Empties the world, and has `fill` put another in its place. */
+  replace(name: string, fill: () => void): void {
+    this.exclusively(name, () => {
+      this.resets++;
       this.wipe();
-      install();
+      fill();
     });
-    this.journal?.afterRestart();
   }
 
   /** Empties the world, and runs no `setup`. */
   wipe(): void {
     this.store.reset();
-    this.collision.reset();
-    this.composer.invalidate();
-    this.stage.resources.reset();
-    this.stage.events.reset();
-    this.inputs.reset();
+    this.context.resources.reset();
+    this.context.events.reset();
+    this.eachPlugin((plugin, state) => plugin.reset?.(state));
     this.tickNumber = this.commands.droppedSpawns = 0;
     this.randomState = this.seed | 0;
     this.paused = false;
     this.onWipe?.();
   }
 
-  private setUp(): void {
+  private runSetup(name: string, owner: Pick<PluginParts, 'setup'>): void {
     let result: unknown;
     try {
-      result = this.stage.schema.game.setup?.(this.world, this.params as never);
+      result = owner.setup?.(this.world as never, this.params as never);
     } catch (thrown) {
-      throw thrown instanceof ShoalError ? thrown : wrapError('SYSTEM_FAILED', `the game's "setup" threw`, thrown);
+      throw thrown instanceof ShoalError ? thrown : wrapError('SYSTEM_FAILED', `${name}'s "setup" threw`, thrown);
     }
-    this.resetIsDue = false;
-    if (result instanceof Promise) {
-      throw new ShoalError(
-        'INVALID_DEFINITION',
-        '"setup" cannot be async. Load what it needs first, and pass it as "params".',
-      );
-    }
+    if (!(result instanceof Promise)) return;
+    const advice = 'Load what it needs first, and pass it as "params".';
+    throw new ShoalError('INVALID_DEFINITION', `${name}'s "setup" cannot be async. ${advice}`);
   }
+
+  // Failure
 
   /** Runs work that may leave the world half changed, so that a failure in it stops the world for good. */
   exclusively(name: string, work: () => void): void {
@@ -316,7 +270,7 @@ export class Simulation {
 
   /** Throws unless the world is running, and between ticks. */
   checkIdle(name: string): void {
-    const { signals } = this.stage.thread;
+    const { signals } = this.context.thread;
     if (!signals.running) this.stopped ??= signals.failure();
     if (this.stopped) throw this.stopped;
     if (this.busy) throw new ShoalError('REENTRANT', `${name} cannot be called from a system or from setup.`);
@@ -324,15 +278,16 @@ export class Simulation {
 
   /** Stops the world and ends its workers. Its state can still be read. */
   fail(error: ShoalError): ShoalError {
-    this.stopped ??= this.stage.thread.signals.failure() ?? error;
-    this.stage.thread.signals.fail(error);
+    const { signals } = this.context.thread;
+    this.stopped ??= signals.failure() ?? error;
+    signals.fail(error);
     void this.release();
     return this.stopped;
   }
 
   dispose(): Promise<void> {
     this.stopped = new ShoalError('DISPOSED', 'this world has been disposed of.');
-    this.stage.thread.signals.stop();
+    this.context.thread.signals.stop();
     return this.release();
   }
 }

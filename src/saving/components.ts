@@ -1,29 +1,20 @@
 // Which components each row has, and their columns. The file lists its components by name, and its own masks give the
 // component at place i of that list bit i + 1, whatever bit the game that opens it uses.
-import type { AnyComponent } from '../core/definitions/component.ts';
 import { blockPlane, usedSlots } from '../core/entities/history.ts';
 import type { Slot, Table } from '../core/entities/table.ts';
 import { ALIVE } from '../core/kernels/constants.ts';
 import type { Heap } from '../core/memory/heap.ts';
-import type { Stage } from '../core/context.ts';
+import type { ThreadContext } from '../core/context.ts';
 import type { FileWriter } from '../core/files/file.ts';
-import { describeFields, type Install, type Matcher } from './matching.ts';
-import { StoredColumn, wordsOf, writeColumn } from './runs.ts';
+import type { StoredComponents } from '../core/files/stored.ts';
+import { describeFields, type Install, type Matcher } from '../core/files/matching.ts';
+import { StoredColumn, writeColumn } from './runs.ts';
+import { wordsOf } from '../core/memory/words.ts';
 
 /** A file of a few bytes for each could otherwise keep the reader going over every row for minutes. */
 const MAX_COMPONENTS = 4095;
 
-export interface StoredComponents {
-  /** Gives a test of whether a row has it. */
-  members(component: AnyComponent): (row: number) => boolean;
-  /** Whether any row has it. */
-  isPresent(component: AnyComponent): boolean;
-  /** A copy of a column, as words. */
-  column(component: AnyComponent, field: string): Int32Array;
-  readonly install: Install;
-}
-
-export function saveComponents(file: FileWriter, { heap, table }: Stage): object {
+export function saveComponents(file: FileWriter, { heap, table }: ThreadContext): object {
   const used = new Set(usedSlots(table));
   const masks = Array.from({ length: table.maskWords }, (_, word) =>
     writeColumn(file, heap, table, table.masks.subarray(word * table.rowStride)),
@@ -39,7 +30,11 @@ export function saveComponents(file: FileWriter, { heap, table }: Stage): object
   return { masks, components };
 }
 
-export function readComponents(matcher: Matcher, { heap, table }: Stage, handles: Int32Array): StoredComponents {
+export function readComponents(
+  matcher: Matcher,
+  { heap, table }: ThreadContext,
+  handles: Int32Array,
+): StoredComponents & { install: Install } {
   const { file } = matcher;
   const rowCount = handles.length;
   const stored = file.named(file.manifest.components, 'list of components');

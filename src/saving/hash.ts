@@ -3,10 +3,10 @@
 import { usedSlots } from '../core/entities/history.ts';
 import { ALIVE } from '../core/kernels/constants.ts';
 import { hashText } from '../core/math/random.ts';
-import type { Stage } from '../core/context.ts';
+import type { ThreadContext } from '../core/context.ts';
 
 /** The names of all that a hash can cover: components, their fields and those of resources. */
-export function hashedNames({ schema: { components, resources } }: Stage): string[] {
+export function hashedNames({ schema: { components, resources } }: ThreadContext): string[] {
   return [
     ...components.flatMap(({ name, list }) => [name, ...list.names.map((field) => `${name}.${field}`)]),
     ...resources.flatMap(({ name, fields }) => Object.keys(fields).map((field) => `${name}.${field}`)),
@@ -14,7 +14,7 @@ export function hashedNames({ schema: { components, resources } }: Stage): strin
 }
 
 /** With `only`, it is the hash that a game with just those names would have. Replays store it, so it never changes. */
-export function hashWorld({ heap: { kernels }, table, resources }: Stage, only?: ReadonlySet<string>): string {
+export function hashWorld({ heap: { kernels }, table, resources }: ThreadContext, only?: ReadonlySet<string>): string {
   const covers = (name: string): boolean => only?.has(name) ?? true;
   const { masks, handles, rowCount } = table;
   let sum = kernels.hashColumn(0, masks.byteOffset, ALIVE, handles.byteOffset, false, rowCount);

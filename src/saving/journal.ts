@@ -1,32 +1,37 @@
 // Stands between a world and the outside when the world is recorded, replayed or both. Other worlds have none.
 import { checkInteger, checkKeys, refuse } from '../core/checks.ts';
 import { ShoalError } from '../core/errors.ts';
-import type { WorldOptions } from '../world/settings.ts';
-import type { Simulation } from '../core/simulation.ts';
+import type { Journal, Simulation } from '../core/simulation.ts';
+import { inputPlugin } from '../features/input/index.ts';
 import { Playback } from './playback.ts';
 import { Recorder } from './recorder.ts';
 import { recordedOptions, ReplayFile } from './replay-file.ts';
 
-export type JournalOptions = Pick<WorldOptions<unknown>, 'params' | 'record' | 'replay'>;
+export interface JournalOptions {
+  params?: unknown;
+  record?: boolean | { hashEvery?: number };
+  replay?: Uint8Array | ArrayBuffer;
+}
 
 /** A world's options, with those that its replay was recorded with in place of the caller's. */
-export function withRecordedOptions<O extends WorldOptions<unknown>>(options: O): O {
+export function withRecordedOptions<O extends JournalOptions>(options: O): O {
   return options.replay === undefined ? options : { ...options, ...recordedOptions(options.replay) };
 }
 
-export class Journal {
+export class SessionJournal implements Journal {
   /** For the first `setup`. */
   readonly params: unknown;
   private readonly recorder: Recorder | undefined;
   private playback: Playback | undefined;
 
   constructor(simulation: Simulation, { params = {}, record = false, replay }: JournalOptions) {
-    const file = replay && new ReplayFile(replay, simulation.stage.schema.events);
+    const file = replay && new ReplayFile(replay, simulation.context.schema);
     this.params = file ? file.params : params;
     this.playback = file && new Playback(simulation, file);
     this.recorder = record === false ? undefined : new Recorder(simulation, this.params, hashEveryOf(record));
-    simulation.inputs.admits = (): boolean => simulation.busy || !this.playback || this.playback.isFeeding;
-    simulation.inputs.onAccepted = (target, input): void => {
+    const inputs = simulation.get(inputPlugin);
+    inputs.admits = (): boolean => simulation.busy || !this.playback || this.playback.isFeeding;
+    inputs.onAccepted = (target, input): void => {
       if (!simulation.busy) this.recorder?.input(target, input);
     };
   }

@@ -2,12 +2,12 @@
 import { formatCount, ShoalError } from '../core/errors.ts';
 import type { EventLog } from '../core/messages/events.ts';
 import type { ResourceSlot } from '../core/messages/resources.ts';
-import type { Stage } from '../core/context.ts';
+import type { ThreadContext } from '../core/context.ts';
 import { arrayNameOf, type FileWriter, type NumberArray } from '../core/files/file.ts';
-import { describeFields, type Install, type Matcher } from './matching.ts';
-import { wordsOf } from './runs.ts';
+import { describeFields, type Install, type Matcher } from '../core/files/matching.ts';
+import { wordsOf } from '../core/memory/words.ts';
 
-export function saveResources(file: FileWriter, { resources }: Stage): object[] {
+export function saveResources(file: FileWriter, { resources }: ThreadContext): object[] {
   return resources.slots.map(({ resource, scalars, arrays }) => ({
     name: resource.name,
     fields: describeFields(resource.list, (i) => ({ word: wordsOf(scalars[i])[0] })),
@@ -15,7 +15,7 @@ export function saveResources(file: FileWriter, { resources }: Stage): object[] 
   }));
 }
 
-export function readResources(matcher: Matcher, { resources }: Stage): Install[] {
+export function readResources(matcher: Matcher, { resources }: ThreadContext): Install[] {
   const { file } = matcher;
   return [...file.named(file.manifest.resources, 'list of resources')].flatMap(([name, record]) => {
     const slot = resources.slots.find(({ resource }) => resource.name === name);
@@ -44,7 +44,7 @@ function readResource(matcher: Matcher, slot: ResourceSlot, record: Record<strin
   return installs;
 }
 
-export function saveEvents(file: FileWriter, { events, schema: { systems } }: Stage): object[] {
+export function saveEvents(file: FileWriter, { events, schema: { systems } }: ThreadContext): object[] {
   return events.logs
     .filter((log) => log.length > 0)
     .map(({ type, columns, cursors, length, window }) => ({
@@ -56,18 +56,18 @@ export function saveEvents(file: FileWriter, { events, schema: { systems } }: St
     }));
 }
 
-export function readEvents(matcher: Matcher, stage: Stage): Install[] {
+export function readEvents(matcher: Matcher, context: ThreadContext): Install[] {
   const { file } = matcher;
   return [...file.named(file.manifest.events, 'list of events')].flatMap(([name, record]) => {
-    const log = stage.events.logs.find(({ type }) => type.name === name);
+    const log = context.events.logs.find(({ type }) => type.name === name);
     if (!log) matcher.unknown(`pending ${name} events`);
-    return log ? [readLog(matcher, stage, log, record)] : [];
+    return log ? [readLog(matcher, context, log, record)] : [];
   });
 }
 
 function readLog(
   matcher: Matcher,
-  { schema, settings }: Stage,
+  { schema, settings }: ThreadContext,
   log: EventLog,
   record: Record<string, unknown>,
 ): Install {
@@ -77,15 +77,15 @@ function readLog(
   const count = file.int(record.count, what, 0, 2 ** 31 - 1);
   const fields = matcher.fields(list, record.fields);
   const columns = fields.map((field) => field && file.sectionOf(Int32Array, field.values, what, count));
-  if (count > settings.maxEvents) {
+  const lastTick = file.list(record.lastTick, what);
+  const end = file.int(lastTick[1], what, 0, count);
+  if (Math.max(end, count - end) > settings.maxEvents) {
     throw new ShoalError(
       'EVENT_LIMIT',
       `this snapshot has ${formatCount(count)} ${name} events pending; this world holds ` +
         `${formatCount(settings.maxEvents)}. Raise "maxEvents" in createWorld or play.`,
     );
   }
-  const lastTick = file.list(record.lastTick, what);
-  const end = file.int(lastTick[1], what, 0, count);
   const start = file.int(lastTick[0], what, 0, end);
   const readers = file.named(record.readers, what);
   // A system that the game has gained starts with the events that came after the last tick.

@@ -2,8 +2,14 @@
 import { formatCount, ShoalError } from '../core/errors.ts';
 import { hashWorld } from './hash.ts';
 import type { Simulation } from '../core/simulation.ts';
+import { RULES } from '../core/settings.ts';
+import { inputPlugin } from '../features/input/index.ts';
 import type { LogVisitor, ReplayFile } from './replay-file.ts';
+import { loadSnapshot } from './snapshot.ts';
 import { HASH, hashWords, TICK } from './steps.ts';
+
+const EARLIER_RULES =
+  ' It was made under earlier rules, and may have met a fault that has since been corrected: see docs/upgrading.md.';
 
 export class Playback {
   ticksLeft: number;
@@ -24,17 +30,17 @@ export class Playback {
   ) {
     this.ticksLeft = file.ticks;
     this.visitor = {
-      input: (target, input) => simulation.inputs.offerChecked(target, input),
-      event: (type, values) => simulation.stage.events.logOf(type).append(values),
+      input: (target, input) => simulation.get(inputPlugin).offerChecked(target, input),
+      event: (type, values) => simulation.context.events.logOf(type).append(values),
       paused: (paused) => (simulation.paused = paused),
       reset: (params) => simulation.reset(params),
-      load: (snapshot, dropUnknown) => simulation.load(snapshot, { dropUnknown }),
+      load: (snapshot, dropUnknown) => loadSnapshot(simulation, snapshot, { dropUnknown }),
       hash: (high, low) => this.compare(high, low),
     };
   }
 
   beforeTick(): void {
-    this.simulation.stage.events.logs.forEach((log, type) => (log.length = this.eventCounts[type]));
+    this.simulation.context.events.logs.forEach((log, type) => (log.length = this.eventCounts[type]));
     this.simulation.paused = this.paused;
     this.feedWhile((code) => code !== TICK);
     this.file.visit({});
@@ -44,7 +50,7 @@ export class Playback {
   /** Also after the first `setup`. What was recorded after the last tick happens with that tick. */
   afterTick(): void {
     this.feedWhile((code) => code === HASH || this.ticksLeft === 0);
-    this.eventCounts = this.simulation.stage.events.logs.map((log) => log.length);
+    this.eventCounts = this.simulation.context.events.logs.map((log) => log.length);
     this.paused = this.simulation.paused;
   }
 
@@ -67,8 +73,8 @@ export class Playback {
 
   private compare(high: number, low: number): void {
     if (this.hasDiverged) return;
-    const { stage, tickNumber } = this.simulation;
-    const [ourHigh, ourLow] = hashWords(hashWorld(stage, this.file.hashed));
+    const { context, tickNumber } = this.simulation;
+    const [ourHigh, ourLow] = hashWords(hashWorld(context, this.file.hashed));
     if (ourHigh === high && ourLow === low) return void (this.agreedAt = tickNumber);
     const since =
       this.agreedAt === undefined ? 'straight after "setup"' : `having agreed at tick ${formatCount(this.agreedAt)}`;
@@ -76,7 +82,8 @@ export class Playback {
     this.divergence = new ShoalError(
       'REPLAY_DIVERGED',
       `the world differs from the recording at tick ${formatCount(tickNumber)}, ${since}. Either the game has changed, ` +
-        'or it uses Math.random, a clock or state outside the world, or the run was edited between ticks.',
+        'or it uses Math.random, a clock or state outside the world, or the run was edited between ticks.' +
+        (context.settings.rules < RULES ? EARLIER_RULES : ''),
     );
   }
 }

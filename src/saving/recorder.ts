@@ -4,11 +4,12 @@ import type { CheckedInput } from '../features/input/input.ts';
 import { hashedNames, hashWorld } from './hash.ts';
 import type { Simulation } from '../core/simulation.ts';
 import { FileWriter, REPLAY } from '../core/files/file.ts';
-import { describeFields } from './matching.ts';
+import { describeFields } from '../core/files/matching.ts';
 import { writeData } from './plain-data.ts';
 import { inputWords } from '../features/input/saving.ts';
-import { wordsOf } from './runs.ts';
-import { EVENT, HASH, hashWords, INPUT, LOAD, PAUSED, RECORDED_SETTINGS, RESET, SAME_INPUT, TICK } from './steps.ts';
+import { wordsOf } from '../core/memory/words.ts';
+import { EVENT, HASH, hashWords, INPUT, LOAD, PAUSED, RESET, SAME_INPUT, TICK } from './steps.ts';
+import { RECORDED_SETTINGS, recordedGame } from './steps.ts';
 
 /** By default a world is hashed once in as many ticks as it has thousands of rows, so the cost of a tick stays flat. */
 const ROWS_HASHED_PER_TICK = 1024;
@@ -63,7 +64,7 @@ export class Recorder {
 
   /** The tick goes in before it runs, so that a replay also runs the one that fails. */
   beforeTick(): void {
-    this.simulation.stage.events.logs.forEach((log, type) => {
+    this.simulation.context.events.logs.forEach((log, type) => {
       for (let at = this.eventCounts[type]; at < log.length; at++) {
         this.write([EVENT, type, ...log.columns.map((column) => wordsOf(column)[at])]);
       }
@@ -75,38 +76,40 @@ export class Recorder {
 
   afterTick(): void {
     this.inTick = false;
-    const { rowCount } = this.simulation.stage.table;
+    const { rowCount } = this.simulation.context.table;
     if (++this.ticksSinceHash >= (this.hashEvery ?? rowCount / ROWS_HASHED_PER_TICK)) this.writeHash();
     this.takeStock();
   }
 
   /** The run so far. Recording goes on. */
   toBytes(): Uint8Array<ArrayBuffer> {
-    const { stage } = this.simulation;
+    const { context } = this.simulation;
     const end = this.length;
-    if (!this.inTick) this.write([HASH, ...hashWords(hashWorld(stage))]);
+    if (!this.inTick) this.write([HASH, ...hashWords(hashWorld(context))]);
     const file = this.file.fork();
     const log = file.add(this.log.subarray(0, this.length));
     this.length = end;
     return file.finish(REPLAY, {
-      settings: Object.fromEntries(RECORDED_SETTINGS.map((key) => [key, stage.settings[key]])),
+      rules: context.settings.rules,
+      game: recordedGame(context.schema.game),
+      settings: Object.fromEntries(Object.entries(context.settings).filter(([key]) => key in RECORDED_SETTINGS)),
       params: this.params,
       resets: this.resets,
       loads: this.loads,
-      events: stage.schema.events.map(({ name, list }) => ({ name, fields: describeFields(list) })),
-      hashed: hashedNames(stage),
+      events: context.schema.events.map(({ name, list }) => ({ name, fields: describeFields(list) })),
+      hashed: hashedNames(context),
       log,
     });
   }
 
   private takeStock(): void {
-    this.eventCounts = this.simulation.stage.events.logs.map((log) => log.length);
+    this.eventCounts = this.simulation.context.events.logs.map((log) => log.length);
     this.paused = this.simulation.paused;
   }
 
   private writeHash(): void {
     this.ticksSinceHash = 0;
-    this.write([HASH, ...hashWords(hashWorld(this.simulation.stage))]);
+    this.write([HASH, ...hashWords(hashWorld(this.simulation.context))]);
   }
 
   private write(words: number[]): void {

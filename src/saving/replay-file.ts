@@ -3,11 +3,12 @@ import type { AnyEventType } from '../core/definitions/event.ts';
 import { COLUMN_TYPES } from '../core/definitions/fields.ts';
 import { ShoalError } from '../core/errors.ts';
 import type { CheckedInput } from '../features/input/input.ts';
-import { settingsOf, type WorldOptions } from '../world/settings.ts';
+import type { Schema } from '../core/schema.ts';
+import { RULES, type Settings } from '../core/settings.ts';
 import { FileReader, REPLAY } from '../core/files/file.ts';
 import { readData } from './plain-data.ts';
 import { INPUT_WORDS, inputAt } from '../features/input/saving.ts';
-import { EVENT, HASH, INPUT, LOAD, PAUSED, RECORDED_SETTINGS, RESET, SAME_INPUT, TICK } from './steps.ts';
+import { EVENT, HASH, INPUT, LOAD, PAUSED, RECORDED_SETTINGS, recordedGame, RESET, SAME_INPUT, TICK } from './steps.ts';
 
 /** An event type as it was recorded: where each of the game's own fields is among its words, or −1. */
 interface RecordedEvent {
@@ -28,16 +29,28 @@ export interface LogVisitor {
 }
 
 /** The options that a replay was recorded with. */
-export function recordedOptions(bytes: Uint8Array | ArrayBuffer): WorldOptions {
+export function recordedOptions(bytes: Uint8Array | ArrayBuffer): Partial<Settings> {
   const file = new FileReader(REPLAY, bytes);
   const stored = file.record(file.manifest.settings, 'settings');
-  const options = Object.fromEntries(RECORDED_SETTINGS.map((key) => [key, file.int(stored[key], key, 0, 2 ** 32)]));
-  try {
-    settingsOf(options);
-  } catch {
-    file.damaged('settings');
+  const settings = Object.entries(RECORDED_SETTINGS).map(([key, [min, max]]) => [
+    key,
+    file.int(stored[key], 'settings', min, max),
+  ]);
+  const rules = file.int(file.manifest.rules ?? 1, 'version of the rules', 1, 2 ** 31);
+  if (rules > RULES) file.refuse(`was made under rules ${rules}, and this release knows up to ${RULES}. Update Shoal.`);
+  return { ...Object.fromEntries(settings), rules };
+}
+
+/** A recording of version 1 does not say what game it is of. */
+function checkGame(file: FileReader, { game }: Schema): void {
+  if (file.manifest.game === undefined) return;
+  const stored = file.record(file.manifest.game, 'game');
+  for (const [key, ours] of Object.entries(recordedGame(game))) {
+    const theirs = file.text(stored[key], 'game').slice(0, 300);
+    if (theirs === ours) continue;
+    const detail = `this replay is of a game with "${key}" ${theirs}, and this one has ${ours}.`;
+    throw new ShoalError('GAME_MISMATCH', `${detail} Replay it in the game that recorded it.`);
   }
-  return options;
 }
 
 export class ReplayFile {
@@ -53,12 +66,13 @@ export class ReplayFile {
   private readonly lastInputs = new Map<number, CheckedInput>();
   private at = 0;
 
-  constructor(bytes: Uint8Array | ArrayBuffer, types: readonly AnyEventType[]) {
+  constructor(bytes: Uint8Array | ArrayBuffer, schema: Schema) {
     // It is read for as long as it plays, and the caller may reuse the bytes meanwhile.
     const file = (this.file = new FileReader(
       REPLAY,
       ArrayBuffer.isView(bytes) ? new Uint8Array(bytes) : bytes.slice(0),
     ));
+    checkGame(file, schema);
     const { manifest } = file;
     this.params = readData(file, manifest.params);
     this.hashed = new Set(
@@ -75,7 +89,7 @@ export class ReplayFile {
     });
     this.events = [...file.named(manifest.events, 'list of events')].map(([name, { fields }]) => {
       const stored = [...file.named(fields, 'list of events').values()];
-      const type = types.find((each) => each.name === name);
+      const type = schema.events.find((each) => each.name === name);
       const { names = [], kinds = [] } = type?.list ?? {};
       const places = names.map((field, i) => stored.findIndex((each) => each.name === field && each.kind === kinds[i]));
       return { name, width: stored.length, type, places };

@@ -4,8 +4,9 @@ import { formatCount, ShoalError } from '../core/errors.ts';
 import { ROW_MASK } from '../core/kernels/constants.ts';
 import type { Simulation } from '../core/simulation.ts';
 import type { FileReader, FileWriter } from '../core/files/file.ts';
-import type { Install } from './matching.ts';
-import { StoredColumn, wordsOf, writeColumn } from './runs.ts';
+import type { Install } from '../core/files/matching.ts';
+import { StoredColumn, writeColumn } from './runs.ts';
+import { wordsOf } from '../core/memory/words.ts';
 
 export interface StoredRows {
   /** Each row's entity, or 0. */
@@ -13,7 +14,7 @@ export interface StoredRows {
   readonly install: Install;
 }
 
-export function saveRows(file: FileWriter, { stage: { heap, table }, store: { allocator } }: Simulation): object {
+export function saveRows(file: FileWriter, { context: { heap, table }, store: { allocator } }: Simulation): object {
   const { queue, queueStart, queueLength } = allocator;
   const untilWrap = Math.min(queueLength, queue.length - queueStart);
   return {

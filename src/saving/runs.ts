@@ -3,19 +3,16 @@
 // value, or are used in few rows, and shrink to next to nothing. With two words the values keep their alignment to
 // eight bytes, without which V8 copies shared memory a byte at a time.
 import { blockPlane } from '../core/entities/history.ts';
+import { entities } from '../core/entities/memory.ts';
 import type { Slot, Table } from '../core/entities/table.ts';
 import { ALIVE } from '../core/kernels/constants.ts';
 import type { Heap } from '../core/memory/heap.ts';
+import { wordsOf } from '../core/memory/words.ts';
 import type { FileReader, FileWriter } from '../core/files/file.ts';
-
-/** The same four-byte elements as integers, which copy bit for bit. */
-export function wordsOf({ buffer, byteOffset, byteLength }: ArrayBufferView): Int32Array {
-  return new Int32Array(buffer, byteOffset, byteLength / 4);
-}
 
 /** Stores the rows in use of a component's column, or with no slot of one that every row has. Returns its section. */
 export function writeColumn(file: FileWriter, heap: Heap, table: Table, column: ArrayBufferView, slot?: Slot): number {
-  const scratch = new Int32Array(heap.buffer, heap.address('entities.found'));
+  const scratch = new Int32Array(heap.buffer, heap.get(entities).found.byteOffset);
   const [plane, bit] = slot ? [blockPlane(slot), slot.bit] : [0, ALIVE];
   const count = heap.kernels.findRuns(column.byteOffset, plane, bit, table.rowCount, scratch.byteOffset);
   const runs = scratch.slice(0, 2 * count);

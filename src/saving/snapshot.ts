@@ -4,58 +4,59 @@ import { checkKeys, refuse } from '../core/checks.ts';
 import { ShoalError, warn } from '../core/errors.ts';
 import type { Simulation } from '../core/simulation.ts';
 import { readComponents, saveComponents } from './components.ts';
-import { readCollision, saveCollision } from '../features/collision/saving.ts';
 import { FileReader, FileWriter, SNAPSHOT } from '../core/files/file.ts';
-import { linksFormForest } from '../features/hierarchy/saving.ts';
-import { Matcher, type Install, type LoadOptions } from './matching.ts';
+import { Matcher, type Install, type LoadOptions } from '../core/files/matching.ts';
 import { readEvents, readResources, saveEvents, saveResources } from './messages.ts';
 import { readData, writeData } from './plain-data.ts';
-import { readInputs, saveInputs } from '../features/input/saving.ts';
 import { readRows, saveRows } from './rows.ts';
 
 export function saveSnapshot(simulation: Simulation): Uint8Array<ArrayBuffer> {
   simulation.checkIdle('save');
-  const { stage } = simulation;
+  const { context } = simulation;
   const file = new FileWriter();
-  return file.finish(SNAPSHOT, {
+  const contents = {
     world: saveClock(file, simulation),
     rows: saveRows(file, simulation),
-    ...saveComponents(file, stage),
-    collision: saveCollision(file, simulation),
-    resources: saveResources(file, stage),
-    events: saveEvents(file, stage),
-    inputs: saveInputs(file, simulation.inputs),
-  });
+    ...saveComponents(file, context),
+    resources: saveResources(file, context),
+    events: saveEvents(file, context),
+  };
+  simulation.eachPlugin((plugin, state) => Object.assign(contents, plugin.save?.(state, file)));
+  return file.finish(SNAPSHOT, contents);
 }
 
-/** Checks a snapshot against a world, and returns what puts it in once that world has been emptied. */
-export function readSnapshot(simulation: Simulation, bytes: Uint8Array | ArrayBuffer, options: LoadOptions): Install {
+export function loadSnapshot(simulation: Simulation, bytes: Uint8Array | ArrayBuffer, options: LoadOptions): void {
+  simulation.checkIdle('load');
   const { dropUnknown = false } = checkKeys('load', options, ['dropUnknown']);
   if (typeof dropUnknown !== 'boolean') refuse('"dropUnknown"', 'true or false', dropUnknown);
-  const { stage } = simulation;
+  const { context } = simulation;
   const file = new FileReader(SNAPSHOT, bytes);
   const matcher = new Matcher(file, dropUnknown);
 
   const clock = readClock(file, simulation);
   const rows = readRows(file, file.manifest.rows, simulation);
-  const components = readComponents(matcher, stage, rows.handles);
-  if (!linksFormForest(rows.handles, components)) file.damaged('hierarchy');
+  const components = readComponents(matcher, context, rows.handles);
   const installs = [
     clock,
     rows.install,
     components.install,
-    readCollision(file, simulation, rows.handles.length),
-    ...readResources(matcher, stage),
-    ...readEvents(matcher, stage),
-    readInputs(file, simulation.inputs),
+    ...readResources(matcher, context),
+    ...readEvents(matcher, context),
   ];
-  return () => installs.forEach((install) => install());
+  simulation.eachPlugin((plugin, state) => {
+    const install = plugin.read?.(state, { file, handles: rows.handles, components });
+    if (install) installs.push(install);
+  });
+
+  simulation.journal?.beforeLoad(bytes, dropUnknown);
+  simulation.replace('load', () => installs.forEach((install) => install()));
+  simulation.journal?.afterRestart();
 }
 
 function saveClock(file: FileWriter, simulation: Simulation): object {
-  const { stage, tickNumber, seed, randomState, paused, commands } = simulation;
+  const { context, tickNumber, seed, randomState, paused, commands } = simulation;
   return {
-    dimensions: stage.schema.game.dimensions,
+    dimensions: context.schema.game.dimensions,
     tick: tickNumber,
     seed,
     random: randomState >>> 0,
@@ -82,7 +83,7 @@ function storedParams(file: FileWriter, params: unknown): unknown {
 function readClock(file: FileReader, simulation: Simulation): Install {
   const record = file.record(file.manifest.world, 'manifest');
   const dimensions = file.int(record.dimensions, 'number of dimensions', 2, 3);
-  const ours = simulation.stage.schema.game.dimensions;
+  const ours = simulation.context.schema.game.dimensions;
   if (dimensions !== ours) {
     throw new ShoalError('GAME_MISMATCH', `this snapshot is of a ${dimensions}D game, and this one is ${ours}D.`);
   }

@@ -1,5 +1,7 @@
 // A replay's log is a stream of words: all that reached the world from outside, in order, with the ticks between.
 // Each entry is one of these codes and then its operands. The codes are stored in files, so they never change.
+import { MAX_CAPACITY } from '../core/entities/handles.ts';
+import type { GameConfig } from '../core/settings.ts';
 
 export const TICK = 1;
 /** A slot or an entity, then the words of an input. */
@@ -16,8 +18,28 @@ export const LOAD = 7;
 /** The high and the low word of the world's hash at this point. */
 export const HASH = 8;
 
-/** The options of a world that its results depend on. A replay runs with those that it was recorded with. */
-export const RECORDED_SETTINGS = ['capacity', 'seed', 'maxContacts', 'maxEvents', 'maxCommandBytes'] as const;
+/** The options of a world that its results depend on, with their ranges. A replay runs with the recorded ones. */
+export const RECORDED_SETTINGS = {
+  capacity: [1, MAX_CAPACITY],
+  seed: [0, 2 ** 32 - 1],
+  maxContacts: [0, 2 ** 28],
+  maxEvents: [1, 2 ** 28],
+  maxCommandBytes: [0, 2 ** 31],
+} as const;
+
+/** The options of a game that its results depend on, as text. A replay is refused by a game with others. */
+export function recordedGame({ tickRate, dimensions, bounds }: GameConfig): Record<string, string> {
+  const edges =
+    bounds &&
+    Object.entries(bounds)
+      .filter(([, edge]) => edge !== undefined)
+      .sort(([a], [b]) => (a < b ? -1 : 1));
+  return {
+    tickRate: String(tickRate),
+    dimensions: String(dimensions),
+    bounds: edges ? `{ ${edges.map(([name, edge]) => `${name}: ${edge}`).join(', ')} }` : 'none',
+  };
+}
 
 export function hashWords(hash: string): number[] {
   return [hash.slice(0, 8), hash.slice(8)].map((digits) => parseInt(digits, 16) | 0);

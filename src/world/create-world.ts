@@ -2,15 +2,14 @@ import { canShareMemory } from '#platform';
 import { checkKeys } from '../core/checks.ts';
 import { ShoalError, warn } from '../core/errors.ts';
 import { Heap } from '../core/memory/heap.ts';
-import { Crew } from '../core/threads/worker-group.ts';
+import { createAttachment } from '../core/plan.ts';
+import { WorkerGroup } from '../core/threads/worker-group.ts';
 import { withRecordedOptions } from '../saving/journal.ts';
+import { createContext, createSimulation, startSimulation } from './assemble.ts';
 import type { Game } from './game.ts';
-import { builtInWorker, startHelpers } from './helpers.ts';
-import { createAttachment } from './layout.ts';
-import { schemaOf } from '../core/schema.ts';
+import { builtInWorker, startHelpers } from './helper-threads.ts';
+import { schemaOf } from './schema.ts';
 import { settingsOf, WORLD_OPTION_KEYS, type WorldOptions } from './settings.ts';
-import { Simulation } from '../core/simulation.ts';
-import { Stage } from '../core/context.ts';
 import type { World } from './world.ts';
 
 export const NOT_ISOLATED =
@@ -21,10 +20,10 @@ export const NOT_ISOLATED =
 export async function createWorld<P>(game: Game<P>, options: WorldOptions<NoInfer<P>> = {}): Promise<World> {
   const schema = schemaOf(game);
   const settings = settingsOf(withRecordedOptions(checkKeys('createWorld', options, WORLD_OPTION_KEYS)));
-  if (settings.threads > 1 && schema.parallelSystems.length > 0 && !options.worker) {
+  if (settings.threads > 1 && schema.pooledSystems.length > 0 && !options.worker) {
     throw new ShoalError(
       'WORKER_REQUIRED',
-      `to run "${schema.parallelSystems[0].name}" on ${settings.threads} threads, pass "worker": ` +
+      `to run "${schema.pooledSystems[0].name}" on ${settings.threads} threads, pass "worker": ` +
         'a function that starts a Worker whose script calls serve(game).',
     );
   }
@@ -34,20 +33,19 @@ export async function createWorld<P>(game: Game<P>, options: WorldOptions<NoInfe
   }
 
   const attachment = await createAttachment(schema, settings);
-  const crew = new Crew();
-  const simulation = new Simulation(new Stage(await Heap.attach(attachment, 0), schema, settings), () =>
-    crew.dispose(),
-  );
-  crew.onFailure = (error) => simulation.fail(error);
-  simulation.pool.hasLostHelper = () => crew.hasLostWorker();
+  const workers = new WorkerGroup();
+  const context = await createContext(await Heap.attach(attachment, 0), schema, settings);
+  const simulation = createSimulation(context, () => workers.dispose());
+  workers.onFailure = (error) => simulation.fail(error);
+  simulation.pool.hasLostHelper = () => workers.hasLostWorker();
   if (options.timeoutMs !== undefined) simulation.limitTicks(2 * settings.timeoutMs);
   try {
-    await startHelpers(crew, options.worker ?? builtInWorker, schema, settings, attachment);
-    simulation.start(options);
+    await startHelpers(workers, options.worker ?? builtInWorker, schema, settings, attachment);
+    startSimulation(simulation, options);
   } catch (error) {
     await simulation.dispose();
     throw error;
   }
-  crew.letProcessExit();
+  workers.letProcessExit();
   return simulation.world;
 }

@@ -3,18 +3,19 @@ import { checkKeys, refuse } from '../core/checks.ts';
 import type { AnyComponent } from '../core/definitions/component.ts';
 import type { AnyEventType } from '../core/definitions/event.ts';
 import type { Resource } from '../core/definitions/resource.ts';
+import type { Plugin } from '../core/plugins/plugin.ts';
+import type { System } from '../core/systems/system.ts';
 import { checkReplicate, type ReplicateOptions } from '../features/replication/options.ts';
 import { checkButtons } from '../features/input/buttons.ts';
 import { checkBounds, type Bounds } from '../features/movement/bounds.ts';
-import type { System } from './systems.ts';
-import { checkFrames, type Frames } from '../features/view/frames.ts';
+import type { Frames } from '../features/view/frames.ts';
+import { checkContents, checkList, CONTENT_KEYS, type Params } from './plugins.ts';
 import type { World } from './world.ts';
-
-/** What `setup` is given: plain data, since it may cross to a worker. */
-export type Params = Record<string, unknown>;
 
 /** What `defineGame` takes. */
 export interface GameOptions<P = Params> {
+  /** Their systems and `setup`s come before the game's own. */
+  plugins?: readonly Plugin[];
   systems?: readonly System[];
   /** Fills a new world, and again after `reset`. `params` is `{}` if none were given. */
   setup?(world: World, params: P): void;
@@ -45,40 +46,18 @@ export interface Game<P = Params> extends Readonly<GameOptions<P>> {
 /** A game whatever its parameters. */
 export type AnyGame = Game<never>;
 
-const LIST_KINDS = {
-  systems: ['parallel', 'serial'],
-  components: ['component'],
-  resources: ['resource'],
-  events: ['event'],
-};
-const GAME_KEYS = [
-  ...Object.keys(LIST_KINDS),
-  'setup',
-  'dimensions',
-  'bounds',
-  'tickRate',
-  'frames',
-  'buttons',
-  'replicate',
-];
+const GAME_KEYS = [...CONTENT_KEYS, 'plugins', 'dimensions', 'bounds', 'tickRate', 'buttons', 'replicate'];
 
 /** Declares a game. Its module runs in workers, so it must not use the DOM or pixi. */
 export function defineGame<P = Params>(options: GameOptions<P>): Game<P> {
-  const { setup, bounds, dimensions = 2, tickRate = 60 } = checkKeys('defineGame', options, GAME_KEYS);
-  for (const [key, kinds] of Object.entries(LIST_KINDS)) {
-    const list = options[key as keyof typeof LIST_KINDS] ?? [];
-    if (!Array.isArray(list)) refuse(`"${key}"`, 'an array', list);
-    list.forEach((item: { kind?: string } | undefined, i) => {
-      if (!kinds.includes(item?.kind ?? '')) refuse(`${key}[${i}]`, `one of your own ${key}`, item);
-    });
-  }
-  if (setup !== undefined && typeof setup !== 'function') refuse('"setup"', 'a function', setup);
+  const { bounds, dimensions = 2, tickRate = 60 } = checkKeys('defineGame', options, GAME_KEYS);
+  checkContents(options);
+  checkList('plugins', options.plugins, ['plugin'], 'a plugin');
   if (dimensions !== 2 && dimensions !== 3) refuse('"dimensions"', '2 or 3', dimensions);
   if (!(typeof tickRate === 'number' && tickRate >= 1 && tickRate <= 1000))
     refuse('"tickRate"', 'from 1 to 1,000', tickRate);
   checkButtons(options.buttons ?? []);
   if (bounds !== undefined) checkBounds(bounds);
   if (options.replicate !== undefined) checkReplicate(options.replicate);
-  if (options.frames !== undefined) checkFrames(options.frames);
   return { ...options, kind: 'game', dimensions, tickRate };
 }

@@ -2,7 +2,8 @@
 import { checkInteger, refuse } from '../core/checks.ts';
 import { MAX_CAPACITY } from '../core/entities/handles.ts';
 import type { WorkerFactory } from '../core/platform/types.ts';
-import type { Params } from './game.ts';
+import { RULES, type Settings } from '../core/settings.ts';
+import type { Params } from './plugins.ts';
 
 /** What `createWorld` takes. */
 export interface WorldOptions<P = Params> {
@@ -18,7 +19,7 @@ export interface WorldOptions<P = Params> {
   params?: P;
   /** The most contacts in one tick. The default is 250,000 + 3 × `capacity`. */
   maxContacts?: number;
-  /** The most pending events of one type. The default is 65,536 + `capacity`. */
+  /** The most events of one type in one tick, and the most that wait through a pause. The default is 65,536 + `capacity`. */
   maxEvents?: number;
   /** The most that one system may queue in a tick, at 8 bytes a field. The default is 16 MiB + 128 × `capacity`. */
   maxCommandBytes?: number;
@@ -34,8 +35,6 @@ export interface WorldOptions<P = Params> {
   /** A `recording()` to play. Its seed, parameters, capacity and limits take the place of those given here. */
   replay?: Uint8Array | ArrayBuffer;
 }
-
-export type Settings = Required<Omit<WorldOptions, 'worker' | 'params' | 'record' | 'replay'>>;
 
 export const WORLD_OPTION_KEYS = [
   'capacity',
@@ -53,8 +52,8 @@ export const WORLD_OPTION_KEYS = [
 ];
 export const MAX_THREADS = 64;
 
-export function settingsOf(options: WorldOptions<unknown>): Settings {
-  const whole = (name: keyof Settings, fallback: number, min: number, max: number): number =>
+export function settingsOf(options: WorldOptions<unknown> & { rules?: number }): Settings {
+  const whole = (name: Exclude<keyof Settings, 'check'>, fallback: number, min: number, max: number): number =>
     checkInteger(`"${name}"`, options[name] ?? fallback, min, max);
   if (options.worker !== undefined && typeof options.worker !== 'function') {
     refuse('"worker"', 'a function that returns a new Worker', options.worker);
@@ -72,5 +71,6 @@ export function settingsOf(options: WorldOptions<unknown>): Settings {
     maxCommandBytes: whole('maxCommandBytes', 2 ** 24 + 128 * capacity, 0, 2 ** 31),
     timeoutMs: whole('timeoutMs', 10_000, 1, 2 ** 31),
     check,
+    rules: whole('rules', RULES, 1, RULES),
   };
 }

@@ -5,16 +5,11 @@ import { isComponent, type AnyComponent, type Component } from '../core/definiti
 import { checkName, type Columns, type ReadonlyColumns } from '../core/definitions/fields.ts';
 import type { Rows } from '../core/entities/handles.ts';
 import { ShoalError } from '../core/errors.ts';
-import type { World } from './world.ts';
+import { requiredBy, type ParallelSystem, type SerialSystem, type System } from '../core/systems/system.ts';
 import type { Tick } from './tick.ts';
+import type { World } from './world.ts';
 
-/** A system, for a game's `systems` and for `before` and `after`. */
-export interface System {
-  readonly kind: 'parallel' | 'serial' | 'built-in';
-  readonly name: string;
-}
-
-/** What both kinds of system take. */
+/** What every kind of system takes. */
 export interface SystemOptions {
   /** Unique in the game. Errors and profiles use it. */
   readonly name: string;
@@ -64,28 +59,10 @@ export interface SerialSystemOptions extends SystemOptions {
   run(world: World): void;
 }
 
-export interface ParallelSystem
-  extends System, Omit<Required<ParallelSystemOptions>, keyof SystemOptions>, SystemOptions {
-  readonly kind: 'parallel';
-}
-
-export interface SerialSystem extends System, SerialSystemOptions {
-  readonly kind: 'serial';
-}
-
-export type UserSystem = ParallelSystem | SerialSystem;
-
-/** The built-in that adds `Velocity` to `Transform` and applies `Confine`. */
-export const movement: System = { kind: 'built-in', name: 'movement' };
-/** The built-in that composes `WorldTransform`. It runs after `movement`. */
-export const hierarchy: System = { kind: 'built-in', name: 'hierarchy' };
-/** The built-in that finds contacts and pushes solids apart. It runs after `hierarchy`. */
-export const collision: System = { kind: 'built-in', name: 'collision' };
-
-const SERIAL_KEYS = ['name', 'before', 'after', 'when', 'whilePaused', 'predicted', 'run'];
+export const SERIAL_KEYS = ['name', 'before', 'after', 'when', 'whilePaused', 'predicted', 'run'];
 const PARALLEL_KEYS = [...SERIAL_KEYS, 'reads', 'writes', 'with', 'without', 'lookup', 'contacts'];
 
-function checkCommon(caller: string, options: SystemOptions & { run: unknown }, keys: string[]): void {
+export function checkCommon(caller: string, options: SystemOptions & { run: unknown }, keys: string[]): void {
   const name = checkName('a system', checkKeys(caller, options, keys).name);
   if (typeof options.run !== 'function') refuse(`"run" of ${name}`, 'a function', options.run);
   if (options.run.constructor.name === 'AsyncFunction') {
@@ -121,11 +98,6 @@ function checkComponents(system: ParallelSystem): void {
   if (excluded) throw invalid(`both needs and excludes ${excluded.name}, so it would never run.`);
 }
 
-/** The components that a row must have to match. */
-export function requiredBy(system: ParallelSystem): AnyComponent[] {
-  return [...Object.values(system.reads), ...Object.values(system.writes), ...system.with];
-}
-
 /** Declares a system that runs on every thread. */
 export function defineSystem<
   Reads extends ComponentMap = NoComponents,
@@ -142,7 +114,6 @@ export function defineSystem<
     with: options.with ?? [],
     without: options.without ?? [],
     contacts: options.contacts ?? false,
-    run: options.run as ParallelSystem['run'],
   };
   checkComponents(system);
   return system;

@@ -6,6 +6,7 @@ import {
   type PointQuery,
   type RayHit,
   type RayQuery,
+  type SpatialQueries,
 } from '../features/collision/queries.ts';
 import type { RowContacts } from '../features/collision/row-contacts.ts';
 import type { AnyComponent, Part } from '../core/definitions/component.ts';
@@ -17,11 +18,15 @@ import { ShoalError } from '../core/errors.ts';
 import { buttonBit } from '../features/input/buttons.ts';
 import { SYSTEM_CHUNK_ROWS } from '../core/kernels/constants.ts';
 import { mix, unitFromHash } from '../core/math/random.ts';
-import type { Stage } from '../core/context.ts';
-import type { Commands } from './commands.ts';
+import type { ThreadContext } from '../core/context.ts';
+import { isParallel, type PooledSystem } from '../core/systems/system.ts';
+import { collisionPlugin } from '../features/collision/index.ts';
+import { hierarchyPlugin } from '../features/hierarchy/index.ts';
+import type { Positions } from '../features/hierarchy/positions.ts';
+import { Commands } from './commands.ts';
 
-/** The third argument of a parallel system's `run`. Nothing here allocates. */
-export class Tick {
+/** The last argument of a parallel system's or a job's `run`. Nothing here allocates. */
+export class Tick<Index extends number = Row> {
   /** The length of a tick, in seconds. */
   readonly dt: number;
   readonly commands: Commands;
@@ -32,24 +37,30 @@ export class Tick {
   private hasDrawn = false;
   private readsContacts = false;
   private readonly hit = newHit();
+  private readonly positions: Positions;
+  private readonly queries: SpatialQueries;
+  private readonly rowContacts: RowContacts;
+  /** @internal */
+  readonly context: ThreadContext;
 
   /** @internal */
-  constructor(
-    private readonly stage: Stage,
-    commands: Commands,
-  ) {
-    this.dt = stage.schema.dt;
-    this.commands = commands;
+  constructor(context: ThreadContext) {
+    this.context = context;
+    this.dt = context.schema.dt;
+    this.commands = new Commands(context.commands);
+    this.positions = context.get(hierarchyPlugin);
+    ({ queries: this.queries, rowContacts: this.rowContacts } = context.get(collisionPlugin));
   }
 
   /** @internal */
-  begin(number: number, randomKey: number, readsContacts: boolean): void {
-    this.readsContacts = readsContacts;
-    if (readsContacts) this.stage.rowContacts.refresh();
+  begin(system: PooledSystem, number: number, randomKey: number): this {
+    this.readsContacts = isParallel(system) && system.contacts;
+    if (this.readsContacts) this.rowContacts.refresh();
     this.tickNumber = number;
     this.randomKey = randomKey;
     if (this.hasDrawn) this.draws.fill(0);
     this.hasDrawn = false;
+    return this;
   }
 
   /** How many ticks came before this one. */
@@ -58,51 +69,51 @@ export class Tick {
   }
 
   /** A new number in [0, 1) for each call, decided by the seed, the tick, the system, the row and its calls so far. */
-  random(row: Row): number {
+  random(row: Index): number {
     this.hasDrawn = true;
     return unitFromHash(mix(mix(this.randomKey, row), this.draws[row & (SYSTEM_CHUNK_ROWS - 1)]++));
   }
 
   /** The row's entity, or `NO_ENTITY` if it has none. */
   entityAt(row: Row): Entity {
-    return this.stage.table.handles[row] ?? NO_ENTITY;
+    return this.context.table.handles[row] ?? NO_ENTITY;
   }
 
   /** The entity's row, or −1 if it is dead. */
   rowOf(entity: Entity): Row {
-    return this.stage.table.rowOf(entity);
+    return this.context.table.rowOf(entity);
   }
 
   has(row: Row, component: AnyComponent): boolean {
-    const { table } = this.stage;
+    const { table } = this.context;
     return row >= 0 && table.has(row, table.slotOf(component));
   }
 
   /** The world position of any row, as it was when this system began. A child's is as `hierarchy` last composed it. */
   worldX(row: Row): number {
-    return this.stage.positions.of(row, 0);
+    return this.positions.of(row, 0);
   }
 
   worldY(row: Row): number {
-    return this.stage.positions.of(row, 1);
+    return this.positions.of(row, 1);
   }
 
   worldZ(row: Row): number {
-    return this.stage.positions.of(row, 2);
+    return this.positions.of(row, 2);
   }
 
   /** The bit of one of the game's `buttons`, to test against `buttons`, `pressed` and `released` of `PlayerInput`. */
   button(name: string): number {
-    return buttonBit(this.stage.schema.game.buttons, name);
+    return buttonBit(this.context.schema.game.buttons, name);
   }
 
   resource<F extends ResourceFields>(resource: Resource<F>): ReadonlyResourceValues<F> {
-    return this.stage.resources.slotOf(resource).readable as ReadonlyResourceValues<F>;
+    return this.context.resources.slotOf(resource).readable as ReadonlyResourceValues<F>;
   }
 
   /** The events since this system's last turn. Every call of the system in a tick sees them all. */
   events<F extends Fields>(type: EventType<F>): EventColumns<F> {
-    return this.stage.events.logOf(type).read() as EventColumns<F>;
+    return this.context.events.logOf(type).read() as EventColumns<F>;
   }
 
   /** How many contacts any row had in the latest collision pass. They go by time of impact, then by the other row. */
@@ -149,14 +160,14 @@ export class Tick {
    * collision pass.
    */
   within(row: Row, radius: number, mask: number, outRows: Uint32Array | Int32Array): number {
-    const { queries } = this.stage;
+    const { queries } = this;
     queries.aimAt(this.worldX(row), this.worldY(row), this.worldZ(row));
     return queries.within(LATEST_PASS, row, radius, mask, outRows);
   }
 
   /** The first collider along a ray, or null. The next call overwrites the object that it returns. */
   raycast(query: RayQuery): RayHit | null {
-    return this.stage.queries.raycast(LATEST_PASS, query, this.hit);
+    return this.queries.raycast(LATEST_PASS, query, this.hit);
   }
 
   /** Writes the rows that touch a shape, or without one the point, as `within` does. */
@@ -164,7 +175,7 @@ export class Tick {
   /** Without `outRows` it returns their entities in a new array, as the World's does. */
   overlap(query: PointQuery, shape?: Part): Entities;
   overlap(query: PointQuery, shape?: Part, outRows?: Uint32Array | Int32Array): number | Entities {
-    const { queries } = this.stage;
+    const { queries } = this;
     return outRows
       ? queries.overlapInto(LATEST_PASS, query, shape, outRows)
       : queries.overlap(LATEST_PASS, query, shape);
@@ -172,11 +183,11 @@ export class Tick {
 
   /** The entity with the closest surface, or `NO_ENTITY`. */
   nearest(query: NearestQuery): Entity {
-    return this.stage.queries.nearest(LATEST_PASS, query);
+    return this.queries.nearest(LATEST_PASS, query);
   }
 
   private get contacts(): RowContacts {
-    if (this.readsContacts) return this.stage.rowContacts;
+    if (this.readsContacts) return this.rowContacts;
     throw new ShoalError('INVALID_DEFINITION', 'to read contacts, a system must be declared with "contacts: true".');
   }
 }

@@ -1,6 +1,7 @@
 // The public face of a simulation. Each method checks its arguments before it changes anything, then delegates.
 import { checkFinite, checkInteger, checkKeys, refuse } from '../core/checks.ts';
-import { Collider } from '../features/collision/components.ts';
+import type { Collision } from '../features/collision/collision.ts';
+import { collisionPlugin } from '../features/collision/index.ts';
 import type { ContactPairs, Contacts } from '../features/collision/contact-lists.ts';
 import {
   newHit,
@@ -8,11 +9,12 @@ import {
   type PointQuery,
   type RayHit,
   type RayQuery,
+  type SpatialQueries,
 } from '../features/collision/queries.ts';
 import type { AnyComponent, Component, Part } from '../core/definitions/component.ts';
 import type { EventColumns, EventType, GameEvent } from '../core/definitions/event.ts';
 import type { Columns, Fields, ReadonlyColumn, SomeValues, Values } from '../core/definitions/fields.ts';
-import { nameKey, type Blueprint } from '../features/hierarchy/prefab.ts';
+import { checkedBlueprint, nameKey, type Blueprint } from '../features/hierarchy/prefab.ts';
 import type { Resource, ResourceFields, ResourceValues } from '../core/definitions/resource.ts';
 import { QUERY_CLAUSES, type Query } from '../core/entities/filter.ts';
 import {
@@ -34,11 +36,16 @@ import type { Input, InputResult } from '../features/input/input.ts';
 import { lengthOf, minus } from '../features/hierarchy/affine.ts';
 import type { TickProfile } from '../core/threads/timeline.ts';
 import { notRecording } from '../saving/journal.ts';
-import type { LoadOptions } from '../saving/matching.ts';
-import { saveSnapshot } from '../saving/snapshot.ts';
+import type { LoadOptions } from '../core/files/matching.ts';
+import { loadSnapshot, saveSnapshot } from '../saving/snapshot.ts';
 import { Transform } from '../features/movement/components.ts';
-import { keepsWorld, positionValues, type LinkOptions, type Point } from './commands.ts';
-import { arePlain, checkedBlueprint, writableSlot } from '../core/entities/parts.ts';
+import { movementPlugin } from '../features/movement/index.ts';
+import { positionValues, type Point } from '../features/movement/teleport.ts';
+import { keepsWorld, type LinkOptions } from '../features/hierarchy/commands.ts';
+import { hierarchyPlugin } from '../features/hierarchy/index.ts';
+import type { Links } from '../features/hierarchy/links.ts';
+import { inputPlugin } from '../features/input/index.ts';
+import { arePlain, writableSlot } from '../core/entities/parts.ts';
 import type { Edits } from '../core/entities/edits.ts';
 import { hashWorld } from '../saving/hash.ts';
 import type { Simulation } from '../core/simulation.ts';
@@ -62,15 +69,21 @@ export interface WorldStats {
 /** Entities, their components and the clock. A world is synchronous, and belongs to the thread that made it. */
 export class World {
   /** @internal */
-  readonly simulation: Simulation;
+  readonly simulation: Simulation<World>;
   private readonly table: Table;
   private readonly edits: Edits;
+  private readonly links: Links;
+  private readonly collision: Collision;
+  private readonly queries: SpatialQueries;
 
   /** @internal */
-  constructor(simulation: Simulation) {
+  constructor(simulation: Simulation<World>) {
     this.simulation = simulation;
-    this.table = simulation.stage.table;
+    this.table = simulation.context.table;
     this.edits = simulation.edits;
+    this.links = simulation.get(hierarchyPlugin);
+    this.collision = simulation.get(collisionPlugin);
+    this.queries = simulation.context.get(collisionPlugin).queries;
   }
 
   // Entities
@@ -137,7 +150,7 @@ export class World {
   get<F extends Fields>(entity: Entity, component: Component<F>): Values<F> {
     const slot = this.table.slotOf(component);
     const row = this.rowWith(entity, slot);
-    if ((component as AnyComponent) === WorldTransform) this.simulation.composer.composeLine(row);
+    if ((component as AnyComponent) === WorldTransform) this.links.composer.composeLine(row);
     const { names } = component.list;
     const values: Record<string, number> = {};
     for (let i = 0; i < names.length; i++) values[names[i]] = slot.arrays[i][row];
@@ -152,63 +165,65 @@ export class World {
 
   /** Sets the position in `Transform`, as a move that is neither swept nor interpolated. */
   teleport(entity: Entity, to: Point): void {
-    this.edits.teleport(this.rowWith(entity, this.table.slotOf(Transform)), positionValues(to));
+    this.simulation
+      .get(movementPlugin)
+      .teleport(this.rowWith(entity, this.table.slotOf(Transform)), positionValues(to));
   }
 
   // Hierarchy
 
   /** Makes a root the last child of `parent`. Its `Transform` is kept, and is now relative to the parent. */
   addChild(parent: Entity, child: Entity): void {
-    this.edits.links.addChild(this.liveRow(parent), this.liveRow(child));
+    this.links.addChild(this.liveRow(parent), this.liveRow(child));
   }
 
   /** The same for an entity that may have a parent already. */
   adopt(parent: Entity, child: Entity, options?: LinkOptions): void {
-    this.edits.links.adopt(this.liveRow(parent), this.liveRow(child), keepsWorld(options));
+    this.links.adopt(this.liveRow(parent), this.liveRow(child), keepsWorld(options));
   }
 
   /** Leaves a child alive, as a root. Does nothing to a root. */
   detach(child: Entity, options?: LinkOptions): void {
-    this.edits.links.adopt(NO_ROW, this.liveRow(child), keepsWorld(options));
+    this.links.adopt(NO_ROW, this.liveRow(child), keepsWorld(options));
   }
 
   /** Destroys a child of `parent`, and its subtree. To keep it alive, use `detach`. */
   removeChild(parent: Entity, child: Entity): void {
-    this.edits.links.removeChild(this.liveRow(parent), this.liveRow(child));
+    this.links.removeChild(this.liveRow(parent), this.liveRow(child));
   }
 
   /** `NO_ENTITY` for a root. */
   parentOf(entity: Entity): Entity {
-    return this.entityAt(this.edits.links.tree.parentOf(this.liveRow(entity)));
+    return this.entityAt(this.links.tree.parentOf(this.liveRow(entity)));
   }
 
   /** A new array, in the order in which they were linked. */
   childrenOf(entity: Entity): Entity[] {
-    return this.edits.links.tree.childrenOf(this.liveRow(entity));
+    return this.links.tree.childrenOf(this.liveRow(entity));
   }
 
   /** The child that the entity's prefab declared under this name, or `NO_ENTITY` if it has died or left. */
   childNamed(entity: Entity, name: string): Entity {
     if (typeof name !== 'string') refuse("a child's name", 'a string', name);
-    return this.edits.links.tree.childNamed(this.liveRow(entity), nameKey(name));
+    return this.links.tree.childNamed(this.liveRow(entity), nameKey(name));
   }
 
   /** Where the entity is in the world, up to date at any time. In a 2D game `z` is 0. */
   worldPosition(entity: Entity): Required<Point> {
-    const [x, y, z] = this.edits.links.poses.positionOf(this.liveRow(entity));
+    const [x, y, z] = this.links.poses.positionOf(this.liveRow(entity));
     return { x, y, z };
   }
 
   /** Between two entities' world positions. */
   distanceTo(from: Entity, to: Entity): number {
-    const { poses } = this.edits.links;
+    const { poses } = this.links;
     return lengthOf(minus(poses.positionOf(this.liveRow(to)), poses.positionOf(this.liveRow(from))));
   }
 
   /** Sets the entity's `rotation` so that it faces a point of the world. If it is at that point, it does not turn. */
   lookAt(entity: Entity, x: number, y: number): void {
     const row = this.rowWith(entity, this.table.slotOf(Transform));
-    const rotation = this.edits.links.poses.rotationToward(row, checkFinite('x', x), checkFinite('y', y));
+    const rotation = this.links.poses.rotationToward(row, checkFinite('x', x), checkFinite('y', y));
     if (!Number.isNaN(rotation)) this.set(entity, Transform, { rotation });
   }
 
@@ -216,9 +231,7 @@ export class World {
 
   /** The component's columns, to index by row. Writes are not checked, and rows without the component hold anything. */
   columns<F extends Fields>(component: Component<F>): Columns<F> {
-    if ((component as AnyComponent) === Transform) this.simulation.composer.expose();
-    if ((component as AnyComponent) === Transform || (component as AnyComponent) === Collider)
-      this.simulation.collision.present.invalidate();
+    this.simulation.freshness.expose(component);
     return this.table.slotOf(component).columns as Columns<F>;
   }
 
@@ -255,38 +268,39 @@ export class World {
   // Collision. In a tick, queries see the latest pass. Between ticks they see the world as it is.
 
   get contacts(): Contacts {
-    return this.simulation.collision.lists.contacts;
+    return this.collision.lists.contacts;
   }
 
   /** The pairs that started touching in the latest pass, where either collider has `events`. */
   get began(): ContactPairs {
-    return this.simulation.collision.lists.began;
+    return this.collision.lists.began;
   }
 
   /** The pairs that had begun, and that the latest pass found apart or gone. */
   get ended(): ContactPairs {
-    return this.simulation.collision.lists.ended;
+    return this.collision.lists.ended;
   }
 
   /** The first collider along a ray, or null. */
   raycast(query: RayQuery): RayHit | null {
-    return this.simulation.stage.queries.raycast(this.simulation.collision.searched, query, newHit());
+    return this.queries.raycast(this.collision.searched, query, newHit());
   }
 
   /** The entities that touch a shape from `box`, `circle` or `sphere`, or without one the point, in row order. */
   overlap(query: PointQuery, shape?: Part): Entities {
-    return this.simulation.stage.queries.overlap(this.simulation.collision.searched, query, shape);
+    return this.queries.overlap(this.collision.searched, query, shape);
   }
 
   /** The entity with the closest surface, or `NO_ENTITY`. */
   nearest(query: NearestQuery): Entity {
-    return this.simulation.stage.queries.nearest(this.simulation.collision.searched, query);
+    return this.queries.nearest(this.collision.searched, query);
   }
 
   /** Writes the rows of the other colliders within `radius` of a row's world position, and returns how many it wrote. */
   within(row: Row, radius: number, mask: number, outRows: Uint32Array | Int32Array): number {
-    const { queries, positions } = this.simulation.stage;
-    const { searched } = this.simulation.collision;
+    const { queries } = this;
+    const { positions } = this.links;
+    const { searched } = this.collision;
     queries.aimAt(positions.of(row, 0), positions.of(row, 1), positions.of(row, 2));
     return queries.within(searched, row, radius, mask, outRows);
   }
@@ -295,17 +309,17 @@ export class World {
 
   /** A live view. Writes to its scalar fields are checked. */
   resource<F extends ResourceFields>(resource: Resource<F>): ResourceValues<F> {
-    return this.simulation.stage.resources.slotOf(resource).writable as ResourceValues<F>;
+    return this.simulation.context.resources.slotOf(resource).writable as ResourceValues<F>;
   }
 
   /** Every system sees the event once, in this tick or the next. */
   emit(event: GameEvent): void {
-    this.simulation.stage.events.logFor(event).append(event.values);
+    this.simulation.context.events.logFor(event).append(event.values);
   }
 
   /** In a system, the events since its last turn. Between steps, those of the last tick. */
   events<F extends Fields>(type: EventType<F>): EventColumns<F> {
-    return this.simulation.stage.events.logOf(type).read() as EventColumns<F>;
+    return this.simulation.context.events.logOf(type).read() as EventColumns<F>;
   }
 
   // Input
@@ -313,17 +327,17 @@ export class World {
   /** Queues an input for one entity with `PlayerInput`. Each tick applies one. */
   input(player: Entity, input: Input): InputResult {
     this.rowWith(player, this.table.slotOf(PlayerInput));
-    return this.simulation.inputs.offer(player, input);
+    return this.simulation.get(inputPlugin).offer(player, input);
   }
 
   /** Queues an input for whichever entities have this `PlayerInput.slot` when it applies, as a page's `controls` do. */
   inputToSlot(slot: number, input: Input): InputResult {
-    return this.simulation.inputs.offer(checkInteger('the slot', slot, 0, MAX_SLOTS - 1), input);
+    return this.simulation.get(inputPlugin).offer(checkInteger('the slot', slot, 0, MAX_SLOTS - 1), input);
   }
 
   /** The bit of one of the game's `buttons`, to test against `buttons`, `pressed` and `released` of `PlayerInput`. */
   button(name: string): number {
-    return buttonBit(this.simulation.stage.schema.game.buttons, name);
+    return buttonBit(this.simulation.context.schema.game.buttons, name);
   }
 
   // Time
@@ -346,7 +360,7 @@ export class World {
 
   /** The length of a tick, in seconds. */
   get dt(): number {
-    return this.simulation.stage.schema.dt;
+    return this.simulation.context.schema.dt;
   }
 
   /** While true, ticks run only the `whilePaused` systems. A change takes effect from the next tick. */
@@ -372,7 +386,7 @@ export class World {
 
   /** A digest of the live entities' components and of the resources. It is the same at any thread count. */
   hash(): string {
-    return hashWorld(this.simulation.stage);
+    return hashWorld(this.simulation.context);
   }
 
   /** All that a later tick can read, in a format that every later release opens. Call it between ticks. */
@@ -382,7 +396,7 @@ export class World {
 
   /** Replaces the world with a saved one. If the snapshot is refused, the world is untouched. */
   load(bytes: Uint8Array | ArrayBuffer, options: LoadOptions = {}): void {
-    this.simulation.load(bytes, options);
+    loadSnapshot(this.simulation, bytes, options);
   }
 
   /** The run so far, for the option `replay`. It needs the option `record`, and works after the world has failed. */
@@ -398,16 +412,16 @@ export class World {
   }
 
   stats(): WorldStats {
-    const { stage, tickMs, commands } = this.simulation;
+    const { context, tickMs, commands } = this.simulation;
     return {
       entities: this.count,
       capacity: this.table.capacity,
       contacts: this.contacts.count,
       tick: this.tick,
-      threads: stage.settings.threads,
+      threads: context.settings.threads,
       tickMs,
       droppedSpawns: commands.droppedSpawns,
-      bufferBytes: stage.heap.buffer.byteLength,
+      bufferBytes: context.heap.buffer.byteLength,
     };
   }
 
@@ -420,7 +434,7 @@ export class World {
   private build(blueprint: Blueprint, row: Row): Entity {
     const parent = blueprint.parent === undefined ? NO_ROW : this.liveRow(blueprint.parent);
     this.edits.requireRoomFor(row < 0 ? blueprint.size : blueprint.size - 1);
-    return this.edits.build(blueprint, row, parent);
+    return this.links.build(blueprint, row, parent);
   }
 
   private liveRow(entity: Entity): Row {

@@ -201,7 +201,7 @@ test('composing between ticks changes neither the hash nor what a later tick rea
     const history = [];
     for (const move of [() => world.set(parent, Transform, { x: 10 }), () => (world.columns(Transform).x[0] = 20)]) {
       move();
-      if (looks) world.simulation.composeHierarchy();
+      if (looks) world.simulation.freshness.refreshAll();
       if (looks) expect(composed(world, child, ['x'])).toEqual([world.get(parent, Transform).x + 5]);
       history.push(world.hash());
       world.step();

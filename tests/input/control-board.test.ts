@@ -4,11 +4,12 @@ import { expect, test } from 'vitest';
 import { bindingsOf } from '../../src/browser/controls/bindings.ts';
 import { ControlBoard, DIRECTIONS } from '../../src/features/input/control-board.ts';
 import { shoalError, worldOf } from '../support/worlds.ts';
+import { inputPlugin } from '../../src/features/input/index.ts';
 
 async function localGame() {
   const world = await worldOf({ buttons: ['fire'] });
   const board = ControlBoard.create(1);
-  const step = () => (board.feed(world.simulation.inputs), world.step());
+  const step = () => (board.feed(world.simulation.get(inputPlugin)), world.step());
   return { world, board, step };
 }
 

@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { atan2, cos, exp, pow, sin, wrapAngle } from 'shoal-engine';
 import { expect, test } from 'vitest';
 import { worldOf } from '../support/worlds.ts';
+import { movementKernels } from '../../src/generated/movement.ts';
 
 const RUNS = { seed: 1, numRuns: 10_000 };
 const SPECIAL = [0, -0, 1, -1, 0.5, -0.5, 2, -2, 3, -3, Infinity, -Infinity, NaN, 5e-324, -5e-324, 1e308, -1e308];
@@ -49,7 +50,7 @@ test('wrapAngle gives the same direction within [0, 2π)', () => {
 });
 
 test("the kernels' sine and cosine are good to float32 accuracy for any angle", async () => {
-  const { kernels } = (await worldOf()).simulation.stage.heap;
+  const kernels = (await worldOf()).simulation.context.heap.kernelsOf(movementKernels);
   const angles = fc.oneof(fc.float({ noNaN: true, noDefaultInfinity: true }), evenly(-7, 7), evenly(-5000, 5000));
   const holds = (x) => Math.hypot(kernels.sin(x) - Math.sin(x), kernels.cos(x) - Math.cos(x)) < 2.5e-7;
   fc.assert(fc.property(angles.map(Math.fround), holds), RUNS);

@@ -72,7 +72,7 @@ test('every decoder gives a result in proportion to its message, or a violation'
   const { up, down } = await network.join();
   network.run(30);
   network.server.kick(1);
-  const catalogue = new Catalogue(network.world.simulation.stage);
+  const catalogue = new Catalogue(network.world.simulation.context);
   const decoders = {
     [HELLO]: (from) => checkHello(from, catalogue.fingerprint),
     [GOODBYE]: readGoodbye,

@@ -13,7 +13,7 @@ test('helpers spawn prefabs and relink them to the one-thread hash, and sleep on
     await openWorld(fleet, { capacity }),
     await openWorld(fleet, { capacity, threads: 3, worker }),
   ];
-  const { words } = helped.simulation.stage.thread.signals;
+  const { words } = helped.simulation.context.thread.signals;
   const allAsleep = () => expect.poll(() => Atomics.load(words, HELPERS_ASLEEP), { timeout: 60_000 }).toBe(2);
   await allAsleep();
   for (const world of [alone, helped]) world.step(20);

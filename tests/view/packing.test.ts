@@ -5,10 +5,10 @@ import { CELL_MASK, FIRST_PICTURE_CELL } from '../../src/features/view/kernels/f
 import { Heap } from '../../src/core/memory/heap.ts';
 import { FrameBuffers, LOOKS_SINCE, RECORD_COUNT } from '../../src/features/view/frame-buffers.ts';
 import { viewportOf } from '../../src/features/view/projection.ts';
-import { createAttachment } from '../../src/world/layout.ts';
-import { schemaOf } from '../../src/core/schema.ts';
+import { createAttachment } from '../../src/core/plan.ts';
+import { schemaOf } from '../../src/world/schema.ts';
 import { settingsOf } from '../../src/world/settings.ts';
-import { Stage } from '../../src/core/context.ts';
+import { createContext } from '../../src/world/assemble.ts';
 import { Lead } from '../../workers/lead.ts';
 
 const FRAMES = { wide: { width: 30, height: 10 }, tall: { width: 4, height: 12 } };
@@ -18,7 +18,7 @@ const game = defineGame({ frames: FRAMES, setup: (world, { fill }) => fill(world
 async function openLead() {
   const [schema, settings] = [schemaOf(game), settingsOf({ capacity: 20_000 })];
   const heap = await Heap.attach(await createAttachment(schema, settings, true), 0);
-  const lead = new Lead(new Stage(heap, schema, settings), () => {});
+  const lead = new Lead(await createContext(heap, schema, settings), () => {});
   onTestFinished(() => lead.dispose());
   lead.view({ viewport: viewportOf({}, 200, 200), shot: null, drawing: true, debug: false });
   const buffers = new FrameBuffers(heap, 'page');

@@ -1,33 +1,42 @@
 // The operations that change entities, with all that follows from them. The World and queued commands both end here,
 // once their arguments have been checked.
 import type { ComponentPart } from '../definitions/component.ts';
-import type { Blueprint } from '../../features/hierarchy/prefab.ts';
+import { formatCount, ShoalError } from '../errors.ts';
+import { ROW_MASK } from '../kernels/constants.ts';
 import type { Entities, Entity } from './handles.ts';
 import type { Store } from './store.ts';
 import type { Slot } from './table.ts';
-import { formatCount, ShoalError } from '../errors.ts';
-import type { Links } from '../../features/hierarchy/links.ts';
-import { ROW_MASK } from '../kernels/constants.ts';
-import { Transform } from '../../features/movement/components.ts';
-import type { Movement } from '../../features/movement/movement.ts';
+
+/** A feature that has rules for some rows, and so takes their structural changes in hand. */
+export interface Keeper {
+  /** It keeps the rows with any of these bits of the first mask word. */
+  readonly rowBits: number;
+  /** Throws to refuse. */
+  checkAdd(row: number, parts: readonly ComponentPart[], count: number): void;
+  remove(row: number, slot: Slot): void;
+  destroy(row: number): void;
+}
 
 export class Edits {
-  private readonly transform: Slot;
+  /** Asked when the world is full but for freed rows that wait, in case they can be released early. */
+  reclaimRows = (): void => {};
+  private keeper: Keeper | undefined;
+  private keptBits = 0;
   private readonly masks: Uint32Array;
-  private readonly linkBits: number;
 
-  constructor(
-    private readonly store: Store,
-    private readonly movement: Movement,
-    readonly links: Links,
-  ) {
-    this.transform = store.table.slotOf(Transform);
+  constructor(private readonly store: Store) {
     this.masks = store.table.masks;
-    this.linkBits = links.tree.linkBits;
+  }
+
+  entrust(keeper: Keeper): void {
+    this.keeper = keeper;
+    this.keptBits = keeper.rowBits;
   }
 
   hasRoomFor(count: number): boolean {
-    return this.store.allocator.available >= count;
+    const { allocator } = this.store;
+    if (allocator.available < count && allocator.available + allocator.waitingLength >= count) this.reclaimRows();
+    return allocator.available >= count;
   }
 
   requireRoomFor(count: number): void {
@@ -43,7 +52,7 @@ export class Edits {
 
   spawn(parts: readonly ComponentPart[], count: number): Entity {
     const entity = this.store.create();
-    this.add(entity & ROW_MASK, parts, count);
+    this.store.add(entity & ROW_MASK, parts, count);
     return entity;
   }
 
@@ -51,53 +60,28 @@ export class Edits {
     if (entities.length === 0) return;
     entities[0] = this.spawn(parts, parts.length);
     this.store.createCopies(entities[0] & ROW_MASK, entities.subarray(1) as Entities);
-    if (this.movement.hasPaths) for (const entity of entities) this.movement.forgetPath(entity & ROW_MASK);
-  }
-
-  /** Applies a blueprint to `row`, or to a new entity if that is −1. `parent` is the row that `childOf` named, or −1. */
-  build(blueprint: Blueprint, row: number, parent: number): Entity {
-    this.links.checkBlueprint(blueprint, row, parent);
-    const root = row < 0 ? this.store.create() & ROW_MASK : row;
-    this.add(root, blueprint.parts, blueprint.parts.length);
-    this.links.build(blueprint, root, parent);
-    if (row >= 0 && parent >= 0) this.movement.markJump(row);
-    return this.store.table.handles[root];
   }
 
   add(row: number, parts: readonly ComponentPart[], count: number): void {
-    if (this.isLinked(row)) this.links.checkAdd(row, parts, count);
+    this.keeperOf(row)?.checkAdd(row, parts, count);
     this.store.add(row, parts, count);
-    if (!this.movement.hasPaths) return;
-    for (let i = 0; i < count; i++) if (parts[i].component === Transform) this.movement.forgetPath(row);
   }
 
   remove(row: number, slot: Slot): void {
-    if (this.isLinked(row)) this.links.remove(row, slot);
-    else this.store.remove(row, slot);
+    (this.keeperOf(row) ?? this.store).remove(row, slot);
   }
 
   /** `values` is in field order, with NaN for the fields to leave. */
   set(row: number, slot: Slot, values: readonly number[]): void {
     this.store.set(row, slot, values);
-    if (slot === this.transform && this.movement.hasPaths && givesPosition(values)) this.movement.forgetPath(row);
   }
 
-  teleport(row: number, values: readonly number[]): void {
-    this.set(row, this.transform, values);
-    this.movement.markJump(row);
-  }
-
+  /** Does nothing to a row that has no entity, as when its parent went just before. */
   destroy(row: number): void {
-    if (this.isLinked(row)) this.links.tree.destroy(row);
-    else this.store.destroy(row);
+    if (this.masks[row] !== 0) (this.keeperOf(row) ?? this.store).destroy(row);
   }
 
-  private isLinked(row: number): boolean {
-    return (this.masks[row] & this.linkBits) !== 0;
+  private keeperOf(row: number): Keeper | undefined {
+    return (this.masks[row] & this.keptBits) === 0 ? undefined : this.keeper;
   }
-}
-
-/** The first three fields of `Transform` are its position. */
-function givesPosition(values: readonly number[]): boolean {
-  return !Number.isNaN(values[0]) || !Number.isNaN(values[1]) || !Number.isNaN(values[2]);
 }

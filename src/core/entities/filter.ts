@@ -3,9 +3,9 @@
 import type { AnyComponent } from '../definitions/component.ts';
 import { ALIVE, CHUNK_ROWS } from '../kernels/constants.ts';
 import type { Heap } from '../memory/heap.ts';
-import type { LayoutPlan } from '../memory/layout.ts';
 import type { Rows } from './handles.ts';
-import { maskWordsFor, type Table } from './table.ts';
+import { entities } from './memory.ts';
+import type { Table } from './table.ts';
 
 /** Which rows to find: those with every component of `all`, at least one of `any`, and none of `none`. */
 export interface Query {
@@ -16,21 +16,15 @@ export interface Query {
 
 export const QUERY_CLAUSES = ['all', 'any', 'none'] as const;
 
-export function reserveFilter(plan: LayoutPlan, name: string, componentCount: number): void {
-  plan.reserve(name, maskWordsFor(componentCount) * QUERY_CLAUSES.length * 4);
-}
-
 export class Filter {
-  private readonly words: Int32Array;
   private readonly address: number;
 
   constructor(
     private readonly heap: Heap,
     private readonly table: Table,
-    region: string,
+    private readonly words: Int32Array,
   ) {
-    this.words = heap.view(Int32Array, region);
-    this.address = heap.address(region);
+    this.address = words.byteOffset;
   }
 
   /** Only the world's own thread writes a filter, and never during a phase. */
@@ -68,23 +62,21 @@ export class Selector {
   private readonly filter: Filter;
   private readonly found: Uint32Array;
 
-  static reserve(plan: LayoutPlan, capacity: number, componentCount: number): void {
-    reserveFilter(plan, 'entities.filter', componentCount);
-    plan.reserve('entities.found', capacity * 4);
-  }
-
   constructor(
     heap: Heap,
     private readonly table: Table,
   ) {
-    this.filter = new Filter(heap, table, 'entities.filter');
-    this.found = heap.view(Uint32Array, 'entities.found');
+    this.filter = new Filter(heap, table, heap.get(entities).filter);
+    this.found = heap.get(entities).found;
   }
 
   /** The matching rows, ascending, in an array that the next call overwrites. */
   borrow(query: Query): Rows {
-    const count = this.filter.write(query).matchChunk(0, this.table.rowCount, this.found.byteOffset);
-    return this.found.subarray(0, count) as Rows;
+    return this.found.subarray(0, this.count(query)) as Rows;
+  }
+
+  count(query: Query): number {
+    return this.filter.write(query).matchChunk(0, this.table.rowCount, this.found.byteOffset);
   }
 
   /** Makes the chunks that may hold all of these components the next kernel's work items, and returns how many. */

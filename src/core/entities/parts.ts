@@ -1,6 +1,5 @@
 // The checks on what users give to `spawn`, `add`, `set` and `remove`, shared by the World and by commands.
 import { ComponentPart, type AnyComponent, type Part } from '../definitions/component.ts';
-import { blueprintOf, nodesOf, type Blueprint } from '../../features/hierarchy/prefab.ts';
 import type { Slot, Table } from './table.ts';
 import { ShoalError } from '../errors.ts';
 
@@ -12,7 +11,7 @@ export function writableSlot(table: Table, component: AnyComponent): Slot {
   return slot;
 }
 
-/** Whether all are components' parts, which it checks. Any others are for `checkedBlueprint`. */
+/** Whether all are components' parts, which it checks. A feature may have other kinds, such as prefabs. */
 export function arePlain(table: Table, parts: readonly Part[]): parts is readonly ComponentPart[] {
   for (let i = 0; i < parts.length; i++) {
     const part = parts[i];
@@ -20,10 +19,4 @@ export function arePlain(table: Table, parts: readonly Part[]): parts is readonl
     writableSlot(table, part.component);
   }
   return true;
-}
-
-export function checkedBlueprint(table: Table, parts: readonly Part[]): Blueprint {
-  const blueprint = blueprintOf(parts);
-  for (const node of nodesOf(blueprint)) for (const part of node.parts) writableSlot(table, part.component);
-  return blueprint;
 }

@@ -3,8 +3,8 @@
 // A row that the latest collision pass may name waits for the next pass before it joins the queue.
 import { ROW_MASK } from '../kernels/constants.ts';
 import type { Heap } from '../memory/heap.ts';
-import type { LayoutPlan } from '../memory/layout.ts';
 import { firstHandle, nextHandle, type Entity } from './handles.ts';
+import { allocation } from './memory.ts';
 import type { Table } from './table.ts';
 
 const REUSE_THRESHOLD = 1024;
@@ -23,17 +23,11 @@ export class RowAllocator {
   /** Whether the latest pass saw any collider. */
   rowsAreNamed = false;
 
-  static reserve(plan: LayoutPlan, capacity: number): void {
-    for (const name of ['queue', 'waiting', 'births']) plan.reserve(`entities.${name}`, capacity * 4);
-  }
-
   constructor(
     heap: Heap,
     private readonly table: Table,
   ) {
-    this.queue = heap.view(Uint32Array, 'entities.queue');
-    this.waiting = heap.view(Uint32Array, 'entities.waiting');
-    this.births = heap.view(Uint32Array, 'entities.births');
+    ({ queue: this.queue, waiting: this.waiting, births: this.births } = heap.get(allocation));
   }
 
   get available(): number {
@@ -68,10 +62,14 @@ export class RowAllocator {
 
   /** Call when the index and the contacts have been replaced, and so name no freed row. */
   finishPass(sawColliders: boolean): void {
-    for (let i = 0; i < this.waitingLength; i++) this.enqueue(this.waiting[i]);
-    this.waitingLength = 0;
+    this.releaseWaiting();
     this.passes = (this.passes + 1) >>> 0;
     this.rowsAreNamed = sawColliders;
+  }
+
+  releaseWaiting(): void {
+    for (let i = 0; i < this.waitingLength; i++) this.enqueue(this.waiting[i]);
+    this.waitingLength = 0;
   }
 
   reset(): void {

@@ -1,5 +1,5 @@
 // Structural change: spawning, destroying, adding, removing and setting. It happens only on the world's own thread,
-// between phases. Nothing here checks its arguments; src/world/edits.ts does that first.
+// between phases. Nothing here checks its arguments; edits.ts does that first.
 import type { ComponentPart } from '../definitions/component.ts';
 import { ALIVE, BLOCK_ROWS, ROW_MASK } from '../kernels/constants.ts';
 import type { Heap } from '../memory/heap.ts';
@@ -15,7 +15,7 @@ export interface Watcher {
   /** It hears only of changes to these components. */
   readonly changeBits: number;
   /** `rowBits` is the row's mask with what it has just lost, and `changeBits` what was added, set or removed. */
-  changed(row: number, rowBits: number, changeBits: number): void;
+  changed(row: number, rowBits: number, changeBits: number, setValues?: readonly number[]): void;
 }
 
 export class Store {
@@ -102,7 +102,7 @@ export class Store {
   /** `values` is in field order, with NaN for the fields to leave. */
   set(row: number, slot: Slot, values: readonly number[]): void {
     this.writer.write(slot, row, values, false);
-    if (slot.word === 0) this.notify(row, this.table.masks[row], slot.bit);
+    if (slot.word === 0) this.notify(row, this.table.masks[row], slot.bit, values);
   }
 
   remove(row: number, slot: Slot): void {
@@ -149,10 +149,11 @@ export class Store {
     }
   }
 
-  private notify(row: number, rowBits: number, changeBits: number): void {
+  private notify(row: number, rowBits: number, changeBits: number, setValues?: readonly number[]): void {
     if ((changeBits & this.watchedBits) === 0) return;
     for (const watcher of this.watchers) {
-      if (rowBits & watcher.rowBits && changeBits & watcher.changeBits) watcher.changed(row, rowBits, changeBits);
+      if (rowBits & watcher.rowBits && changeBits & watcher.changeBits)
+        watcher.changed(row, rowBits, changeBits, setValues);
     }
   }
 }

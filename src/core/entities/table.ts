@@ -3,10 +3,12 @@
 import { isComponent, type AnyComponent } from '../definitions/component.ts';
 import { COLUMN_TYPES, type Column } from '../definitions/fields.ts';
 import { describe, ShoalError } from '../errors.ts';
-import { BLOCK_ROWS, SYSTEM_CHUNK_ROWS } from '../kernels/constants.ts';
-import type { ArrayType, Heap } from '../memory/heap.ts';
+import { BLOCK_ROWS } from '../kernels/constants.ts';
+import type { Heap } from '../memory/heap.ts';
 import type { LayoutPlan } from '../memory/layout.ts';
+import type { ArrayType } from '../memory/regions.ts';
 import { rowIn, type Entities, type Row } from './handles.ts';
+import { entities } from './memory.ts';
 
 /** A component's place in one world. */
 export interface Slot {
@@ -31,23 +33,22 @@ export function paddedRows(capacity: number): number {
   return Math.ceil(capacity / (4 * BLOCK_ROWS)) * 4 * BLOCK_ROWS;
 }
 
+function wordOf(index: number): number {
+  return (index + 1) >> 5;
+}
+
 function bitOf(index: number): number {
   return 1 << ((index + 1) & 31);
 }
 
-export function columnRegion(component: AnyComponent, field: string): string {
-  return `columns.${component.name}.${field}`;
-}
+const columnRegion = (component: number, field: number): string => `columns.${component}.${field}`;
 
 export class Table {
+  // memory.ts says what these hold.
   readonly masks: Uint32Array;
-  /** For each block of rows, at least the OR of their masks. */
   readonly summaries: Uint32Array;
-  /** The bits that each summary has lost; see history.ts. */
   readonly history: Uint32Array;
-  /** Each row's entity, or 0 if it has none. */
   readonly handles: Entities;
-  /** The chunks that the current phase works on. */
   readonly chunks: Int32Array;
   readonly slots: readonly Slot[];
   readonly maskWords: number;
@@ -55,21 +56,16 @@ export class Table {
   private readonly slotsById: (Slot | undefined)[] = [];
   private readonly rowsInUse: Int32Array;
 
-  static reserve(plan: LayoutPlan, components: readonly AnyComponent[], capacity: number): void {
-    const rows = paddedRows(capacity);
-    const maskWords = maskWordsFor(components.length);
-    plan.constant('entities.maskWords', maskWords);
-    plan.constant('entities.rowStride', rows);
-    plan.constant('entities.blockStride', rows / BLOCK_ROWS);
-    plan.reserve('entities.rowCount', 4);
-    plan.reserve('entities.masks', maskWords * rows * 4);
-    plan.reserve('entities.summaries', ((maskWords * rows) / BLOCK_ROWS) * 4);
-    plan.reserve('entities.history', ((maskWords * rows) / BLOCK_ROWS) * 4);
-    plan.reserve('entities.handles', rows * 4);
-    plan.reserve('entities.chunks', Math.ceil(rows / SYSTEM_CHUNK_ROWS) * 4);
+  /** Names the `seenByKernels` as generated/layout declares them. */
+  static reserve(plan: LayoutPlan, components: readonly AnyComponent[], seenByKernels: readonly AnyComponent[]): void {
+    const planeBytes = plan.sizing.rows * 4;
     components.forEach((component, index) => {
-      if (index < 31) plan.constant(`bits.has.${component.name}`, bitOf(index));
-      for (const field of component.list.names) plan.reserve(columnRegion(component, field), rows * 4);
+      const { name, list } = component;
+      const offsets = list.names.map((_, field) => plan.reserve(columnRegion(index, field), planeBytes));
+      if (!seenByKernels.includes(component)) return;
+      list.names.forEach((field, i) => plan.name(`${name}.${field}`, offsets[i]));
+      plan.name(`has.${name}`, bitOf(index));
+      plan.name(`masksOf.${name}`, plan.offsetOf('entities.masks') + wordOf(index) * planeBytes);
     });
   }
 
@@ -78,22 +74,18 @@ export class Table {
     components: readonly AnyComponent[],
     readonly capacity: number,
   ) {
-    this.masks = heap.view(Uint32Array, 'entities.masks');
-    this.summaries = heap.view(Uint32Array, 'entities.summaries');
-    this.history = heap.view(Uint32Array, 'entities.history');
-    this.handles = heap.view(Uint32Array, 'entities.handles') as Entities;
-    this.chunks = heap.view(Int32Array, 'entities.chunks');
-    this.rowsInUse = heap.view(Int32Array, 'entities.rowCount');
-    this.maskWords = maskWordsFor(components.length);
-    this.rowStride = paddedRows(capacity);
+    const memory = heap.get(entities);
+    ({ masks: this.masks, summaries: this.summaries, history: this.history, chunks: this.chunks } = memory);
+    ({ maskWords: this.maskWords, rowStride: this.rowStride, rowCount: this.rowsInUse } = memory);
+    this.handles = memory.handles as Entities;
     this.slots = components.map((component, index) => {
       const { names, kinds } = component.list;
-      const arrays = names.map((field, i) => {
-        const Type: ArrayType<Column> = COLUMN_TYPES[kinds[i]];
-        return new Type(heap.buffer, heap.address(columnRegion(component, field)), capacity);
+      const arrays = kinds.map((kind, i) => {
+        const Type: ArrayType<Column> = COLUMN_TYPES[kind];
+        return new Type(heap.buffer, heap.address(columnRegion(index, i)), capacity);
       });
       const columns = Object.freeze(Object.fromEntries(names.map((field, i) => [field, arrays[i]])));
-      const word = (index + 1) >> 5;
+      const word = wordOf(index);
       const slot = { component, index, word, plane: word * this.rowStride, bit: bitOf(index), arrays, columns };
       this.slotsById[component.id] = slot;
       return slot;
@@ -121,7 +113,7 @@ export class Table {
     );
   }
 
-  /** The bits of some built-in components, which all lie in the first word of a mask. */
+  /** The bits of some of the default plugins' components, which all lie in the first word of a mask. */
   bitsOf(...components: AnyComponent[]): number {
     return components.reduce((bits, component) => bits | this.slotOf(component).bit, 0);
   }

@@ -3,7 +3,7 @@
 // through one of the reader's checks, and the memory that reading takes follows the file's own size.
 import { refuse } from '../checks.ts';
 import { describe, formatCount, ShoalError, type ErrorCode } from '../errors.ts';
-import type { ArrayType } from '../memory/heap.ts';
+import type { ArrayType } from '../memory/regions.ts';
 import { checksum } from './checksum.ts';
 
 export interface FileKind {
@@ -16,7 +16,7 @@ export interface FileKind {
 }
 
 export const SNAPSHOT: FileKind = { noun: 'snapshot', magic: 'SHOALSAV', version: 1, code: 'BAD_SNAPSHOT' };
-export const REPLAY: FileKind = { noun: 'replay', magic: 'SHOALREC', version: 1, code: 'BAD_REPLAY' };
+export const REPLAY: FileKind = { noun: 'replay', magic: 'SHOALREC', version: 2, code: 'BAD_REPLAY' };
 
 export const ARRAY_TYPES = {
   Int8Array,

@@ -1,5 +1,6 @@
 // 64-bit hashes of columns and plain memory, for `world.hash()`.
-import { entities, getInt } from './rows';
+import { entities } from '../../generated/layout';
+import { getInt } from './rows';
 
 const FLOAT_EXPONENT = 0x7f800000;
 

@@ -1,26 +1,6 @@
 // Reading columns and masks, one row or four at a time.
+import { entities } from '../../generated/layout';
 import { BLOCK_ROWS, CHUNK_ROWS } from './constants';
-
-export declare namespace entities {
-  /** One plane of `rowStride` words for each word of a mask. */
-  const masks: usize;
-  /** For each block, at least the OR of its rows' masks. One plane of `blockStride` words for each word of a mask. */
-  const summaries: usize;
-  /** The bits that each summary has lost. */
-  const history: usize;
-  const handles: usize;
-  /** The chunks that the current phase works on. */
-  const chunks: usize;
-  const maskWords: i32;
-  const rowStride: i32;
-  const blockStride: i32;
-}
-
-export declare namespace game {
-  const dimensions: i32;
-  /** Seconds a tick. */
-  const dt: f32;
-}
 
 /** The address of a four-byte element. */
 // @inline

@@ -1,7 +1,8 @@
 // Whole columns, for saving, loading and resetting. Blocks that a component has never been in are not touched, so the
 // pages of unused columns stay uncommitted.
+import { entities } from '../../generated/layout';
 import { BLOCK_ROWS } from './constants';
-import { at, entities, getFour, getInt, setFour, setInt } from './rows';
+import { at, getFour, getInt, setFour, setInt } from './rows';
 
 /** `plane` is where the bit's mask word starts among the summaries. */
 // @inline

@@ -1,7 +1,8 @@
 // Finds the rows that match a filter: three words (all, any, none) for each word of a mask.
 // Summaries only ever gain bits when components are added; a scan that finds a block empty corrects them.
+import { entities } from '../../generated/layout';
 import { BLOCK_ROWS } from './constants';
-import { at, entities, getFour, getInt, setInt } from './rows';
+import { at, getFour, getInt, setInt } from './rows';
 
 const FILTER_WORD_BYTES = 12;
 const ANY = 4;

@@ -1,21 +1,22 @@
 // A world's one buffer is a list of named regions, planned once and sent to every thread as plain data.
 // Kernels import the same names, so neither side holds an offset of its own.
 import { formatCount, ShoalError } from '../errors.ts';
+import type { Memory, Sizing } from './regions.ts';
 
 export const WASM_PAGE_BYTES = 65_536;
 const MAX_BYTES = 2 ** 32 - WASM_PAGE_BYTES;
 const CACHE_LINE = 64;
 
-export interface Region {
-  offset: number;
+interface Placement {
+  /** A region's offset, or a constant's value. */
+  value: number;
   bytes: number;
-  /** The distance between the threads' own copies, or 0 for a region that all share. */
+  /** What each further thread adds to the value: 0 for a region that all share. */
   threadStride: number;
 }
 
 export interface Layout {
-  regions: Record<string, Region>;
-  constants: Record<string, number>;
+  places: Record<string, Placement>;
   bytes: number;
 }
 
@@ -28,26 +29,45 @@ function padded(bytes: number): number {
 }
 
 export class LayoutPlan {
-  private readonly layout: Layout = { regions: {}, constants: {}, bytes: CACHE_LINE };
+  private readonly layout: Layout = { places: {}, bytes: CACHE_LINE };
+  private readonly scratch = new Map<string, Placement[]>();
 
-  constructor(private readonly threads: number) {}
+  constructor(readonly sizing: Sizing) {}
 
-  reserve(name: string, bytes: number): void {
-    this.layout.regions[name] = { offset: this.layout.bytes, bytes, threadStride: 0 };
-    this.layout.bytes += padded(bytes);
+  add({ name, regions, isNeeded }: Memory, limits?: object): void {
+    const sizing = { ...this.sizing, ...limits };
+    for (const [key, { size, Type, perThread = false, owner }] of Object.entries(regions)) {
+      const number = !isNeeded(sizing) ? 0 : typeof size === 'number' ? size : size(sizing as never);
+      if (Type) this.reserve(`${name}.${key}`, number * Type.BYTES_PER_ELEMENT, { perThread, owner });
+      else this.layout.places[`${name}.${key}`] = { value: number, bytes: 0, threadStride: Number(perThread) };
+    }
   }
 
-  /** Scratch space. Under this name, each thread sees a copy of its own. */
-  reservePerThread(name: string, bytes: number): void {
-    this.layout.regions[name] = { offset: this.layout.bytes, bytes, threadStride: padded(bytes) };
-    this.layout.bytes += padded(bytes) * this.threads;
+  /** For what a game's own definitions need, which no `defineMemory` can list. Returns a shared region's offset. */
+  reserve(name: string, bytes: number, { perThread, owner }: { perThread?: boolean; owner?: string } = {}): number {
+    const place = { value: this.layout.bytes, bytes, threadStride: perThread ? padded(bytes) : 0 };
+    this.layout.places[name] = place;
+    if (owner) this.scratch.set(owner, [...(this.scratch.get(owner) ?? []), place]);
+    else this.layout.bytes += padded(bytes) * (perThread ? this.sizing.threads : 1);
+    return place.value;
   }
 
-  constant(name: string, value: number): void {
-    this.layout.constants[name] = value;
+  /** Gives kernels a number under this name. */
+  name(name: string, value: number): void {
+    this.layout.places[name] = { value, bytes: 0, threadStride: 0 };
+  }
+
+  offsetOf(name: string): number {
+    return this.layout.places[name].value;
   }
 
   finish(): Layout {
+    const scratchStart = this.layout.bytes;
+    for (const places of this.scratch.values()) {
+      let end = scratchStart;
+      for (const place of places) [place.value, end] = [end, end + padded(place.bytes)];
+      this.layout.bytes = Math.max(this.layout.bytes, end);
+    }
     if (this.layout.bytes > MAX_BYTES) {
       throw new ShoalError(
         'MEMORY',

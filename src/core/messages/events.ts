@@ -1,6 +1,8 @@
 // Each event type is a log: a column for each field, appended to by the world's own thread. Each system has a cursor
 // into every log, and sees what lies between that cursor and the log's end when its turn begins. So each sees each
-// event exactly once. What every reader has passed is dropped when a tick begins.
+// event exactly once. What every reader has passed is dropped between ticks.
+//
+// The limit is on the events of one tick. A log has room for as many again, which some reader has yet to see.
 import type { AnyEventType, GameEvent } from '../definitions/event.ts';
 import { COLUMN_TYPES, type Column } from '../definitions/fields.ts';
 import { describe, formatCount, ShoalError, warn } from '../errors.ts';
@@ -56,10 +58,10 @@ export class EventLog {
   /** `values` is in field order, with NaN for the defaults. */
   append(values: ArrayLike<number>): void {
     const at = this.positions[LENGTH];
-    if (at === this.limit) {
+    if (at - this.cursors[this.cursors.length - 1] >= this.limit) {
       throw new ShoalError(
         'EVENT_LIMIT',
-        `more than ${formatCount(this.limit)} ${this.type.name} events are pending. Raise "maxEvents" in createWorld or play.`,
+        `more than ${formatCount(this.limit)} ${this.type.name} events came in one tick. Raise "maxEvents" in createWorld or play.`,
       );
     }
     const { defaults } = this.type.list;
@@ -86,22 +88,26 @@ export class EventLog {
     return this.view as object;
   }
 
-  /** Drops the events that every reader has had, and those before `atLeast`. */
-  compact(atLeast: number): void {
-    const { cursors } = this;
-    const length = this.positions[LENGTH];
-    if (length === 0) return;
-    let passed = length;
-    for (let i = 0; i < cursors.length; i++) passed = Math.min(passed, cursors[i]);
-    passed = Math.max(passed, atLeast);
-    if (passed === 0) return;
-    for (const column of this.columns) column.copyWithin(0, passed, length);
-    for (let i = 0; i < this.positions.length; i++) this.positions[i] = Math.max(this.positions[i] - passed, 0);
+  /** How many events every reader has had. */
+  get passed(): number {
+    let passed = this.length;
+    for (let i = 0; i < this.cursors.length; i++) passed = Math.min(passed, this.cursors[i]);
+    return passed;
   }
 
-  /** The start of what the last tick emitted, if a long pause has let older events fill half the log. */
-  overdue(): number {
-    return this.positions[WINDOW_START] > this.limit / 2 ? this.positions[WINDOW_START] : 0;
+  /** Drops the oldest events. */
+  drop(count: number): void {
+    if (count === 0) return;
+    for (const column of this.columns) column.copyWithin(0, count, this.length);
+    for (let i = 0; i < this.positions.length; i++) this.positions[i] = Math.max(this.positions[i] - count, 0);
+  }
+
+  /** Keeps the window, and leaves room for the next tick. Returns whether some reader will miss events for that. */
+  makeRoom(): boolean {
+    const seen = Math.min(this.passed, this.positions[WINDOW_START]);
+    const excess = this.length - this.limit;
+    this.drop(Math.max(seen, excess));
+    return excess > seen;
   }
 }
 
@@ -110,10 +116,11 @@ export class Events {
   private readonly byType: Map<AnyEventType, EventLog>;
   private warned = false;
 
-  static reserve(plan: LayoutPlan, types: readonly AnyEventType[], systemCount: number, limit: number): void {
+  static reserve(plan: LayoutPlan, types: readonly AnyEventType[]): void {
+    const { systems, maxEvents } = plan.sizing;
     types.forEach((type, index) => {
-      plan.reserve(`events.${index}`, (CURSORS + systemCount + 1) * 4);
-      type.list.names.forEach((_, i) => plan.reserve(`events.${index}.${i}`, limit * 4));
+      plan.reserve(`events.${index}`, (CURSORS + systems.length + 1) * 4);
+      type.list.names.forEach((_, i) => plan.reserve(`events.${index}.${i}`, 2 * maxEvents * 4));
     });
   }
 
@@ -148,16 +155,8 @@ export class Events {
     );
   }
 
-  beginTick(paused: boolean): void {
-    for (const log of this.logs) {
-      // Systems that a pause holds back get their events when it ends, but must not make it end in an error.
-      const overdue = paused ? log.overdue() : 0;
-      if (overdue > 0 && !this.warned) {
-        this.warned = true;
-        warn(`paused systems will miss old ${log.type.name} events, which had filled half of "maxEvents".`);
-      }
-      log.compact(overdue);
-    }
+  beginTick(): void {
+    for (const log of this.logs) log.drop(log.passed);
   }
 
   openFor(system: number): void {
@@ -175,6 +174,12 @@ export class Events {
 
   endTick(): void {
     this.openFor(this.outsideReader);
+    for (const log of this.logs) {
+      // Systems that a pause holds back get their events when it ends, but a long one must not end in an error.
+      if (!log.makeRoom() || this.warned) continue;
+      this.warned = true;
+      warn(`paused systems will miss the oldest ${log.type.name} events, since more than "maxEvents" were waiting.`);
+    }
   }
 
   reset(): void {

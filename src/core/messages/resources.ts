@@ -2,8 +2,9 @@
 import { COLUMN_TYPES, type Column } from '../definitions/fields.ts';
 import type { Resource } from '../definitions/resource.ts';
 import { describe, ShoalError } from '../errors.ts';
-import type { ArrayType, Heap } from '../memory/heap.ts';
+import type { Heap } from '../memory/heap.ts';
 import type { LayoutPlan } from '../memory/layout.ts';
+import type { ArrayType } from '../memory/regions.ts';
 
 export interface ResourceSlot {
   readonly resource: Resource;
@@ -17,7 +18,13 @@ export interface ResourceSlot {
 }
 
 function viewOf(resource: Resource, scalars: Column[], arrays: ArrayBufferView[], writable: boolean): object {
-  const view = {};
+  // Only a write to a field that the view lacks reaches its prototype.
+  const set = (_: object, field: string | symbol): never => {
+    const known = Object.keys(resource.fields).join(', ');
+    const detail = `${resource.name} has no field ${describe(String(field))}. Its fields are: ${known}.`;
+    throw new ShoalError('UNKNOWN_FIELD', detail);
+  };
+  const view = Object.create(new Proxy({}, { set })) as object;
   const refuseWrite = (field: string, advice: string) => (): never => {
     throw new ShoalError('READ_ONLY', `${resource.name}.${field} cannot be assigned here. ${advice}`);
   };
@@ -30,7 +37,8 @@ function viewOf(resource: Resource, scalars: Column[], arrays: ArrayBufferView[]
   });
   resource.arrays.forEach(([field], i) => {
     const set = refuseWrite(field, 'Write into the array instead.');
-    Object.defineProperty(view, field, { enumerable: true, get: () => arrays[i], set });
+    const array = arrays[i];
+    Object.defineProperty(view, field, { enumerable: true, get: () => array, set });
   });
   return Object.preventExtensions(view);
 }

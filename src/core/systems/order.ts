@@ -1,15 +1,10 @@
 // Puts a game's systems in the order in which they run: each as early as `before` and `after` allow.
-// Ties go to the first listed, and the built-ins count as listed last.
+// Ties go to the first listed.
 import { describe, ShoalError } from '../errors.ts';
-import { collision, hierarchy, movement, type System, type UserSystem } from '../../world/systems.ts';
+import type { OrderedSystem, System } from './system.ts';
 
-export function orderSystems(listed: readonly UserSystem[]): System[] {
-  const waitsFor = new Map<System, System[]>([
-    ...listed.map((system): [System, System[]] => [system, []]),
-    [movement, []],
-    [hierarchy, [movement]],
-    [collision, [hierarchy]],
-  ]);
+export function orderSystems(listed: readonly OrderedSystem[]): System[] {
+  const waitsFor = new Map<System, System[]>(listed.map((system) => [system, []]));
   const known = (owner: System, other: System): System => {
     if (waitsFor.has(other)) return other;
     const name = other?.name ?? describe(other);

@@ -1,10 +1,10 @@
 // Fork and join, from the world's own thread, which works alongside its helpers. See signals.ts for the protocol.
-// A job's results must depend only on its work items, never on which thread ran them or in what order.
+// A task's results must depend only on its work items, never on which thread ran them or in what order.
 import { canBlock } from '#platform';
 import { formatCount, ShoalError } from '../errors.ts';
-import { ARGUMENTS, HELPERS_ASLEEP, JOB, LEAD_ASLEEP, PHASE, TIMED, UNFINISHED } from './signals.ts';
+import { ARGUMENTS, HELPERS_ASLEEP, TASK, LEAD_ASLEEP, PHASE, TIMED, UNFINISHED } from './signals.ts';
 import { Timeline, type TickProfile } from './timeline.ts';
-import { SPIN_MS, SPINS_PER_CLOCK, type KernelName, type WorkerThread } from './worker-thread.ts';
+import { SPIN_MS, SPINS_PER_CLOCK, type Task, type WorkerThread } from './worker-thread.ts';
 
 /** A sleeping lead wakes this often to look at the clock and the abort word. */
 const NAP_MS = 50;
@@ -16,33 +16,26 @@ export class Pool {
   timeline: Timeline | undefined;
   /** Asked while a join is slow. A helper that is killed cannot say so itself. */
   hasLostHelper = (): boolean => false;
-  private readonly kernelJobs: Record<string, number>;
   private readonly mayBlock = canBlock();
 
   constructor(
     readonly thread: WorkerThread,
     readonly threads: number,
     private readonly timeoutMs: number,
-  ) {
-    this.kernelJobs = Object.fromEntries(thread.jobs.map((job, index) => [job.name, index]));
-  }
+  ) {}
 
-  /** Calls a kernel once for each work item, on any threads, and returns when all have finished. */
-  runKernel(name: KernelName, items: number, a = 0, b = 0, c = 0): void {
-    this.run(this.kernelJobs[name], items, a, b, c);
-  }
-
-  run(job: number, items: number, a = 0, b = 0, c = 0): void {
-    const { name, run } = this.thread.jobs[job];
-    this.timeline?.beginPhase();
-    if (items < 2 || this.threads === 1 || this.inline || !this.thread.signals.running) {
-      for (let item = 0; item < items; item++) run(item, a, b, c);
-      this.timeline?.endInlinePhase(name, items);
+  /** Calls a kernel or a registered task once for each work item, on any threads, and returns when all have finished. */
+  run(task: Task, items: number, a = 0, b = 0, c = 0): void {
+    const { thread, timeline } = this;
+    timeline?.beginPhase();
+    if (items < 2 || this.threads === 1 || this.inline || !thread.signals.running) {
+      for (let item = 0; item < items; item++) task(item, a, b, c);
+      timeline?.endInlinePhase(thread.taskNames[thread.tasks.indexOf(task)], items);
     } else {
-      this.fork(job, items, a, b, c);
-      this.thread.drain();
-      this.join(job);
-      this.timeline?.endForkedPhase(name);
+      this.fork(thread.tasks.indexOf(task), items, a, b, c);
+      thread.drain();
+      this.join();
+      timeline?.endForkedPhase(thread.lastTaskName());
     }
   }
 
@@ -51,7 +44,6 @@ export class Pool {
     const outer = this.timeline;
     const timeline = (this.timeline = new Timeline(this.thread.stopwatch, this.threads));
     try {
-      timeline.beginSystem('(input)');
       runTick();
       return timeline.finish(tick);
     } finally {
@@ -59,10 +51,10 @@ export class Pool {
     }
   }
 
-  private fork(job: number, items: number, a: number, b: number, c: number): void {
+  private fork(task: number, items: number, a: number, b: number, c: number): void {
     const { words, shares } = this.thread.signals;
     words[TIMED] = this.timeline ? 1 : 0;
-    words[JOB] = job;
+    words[TASK] = task;
     words[ARGUMENTS] = a;
     words[ARGUMENTS + 1] = b;
     words[ARGUMENTS + 2] = c;
@@ -72,7 +64,7 @@ export class Pool {
     if (Atomics.load(words, HELPERS_ASLEEP) > 0) Atomics.notify(words, PHASE, items - 1);
   }
 
-  private join(job: number): void {
+  private join(): void {
     const { signals } = this.thread;
     const { words } = signals;
     for (let start = 0; ;) {
@@ -80,8 +72,8 @@ export class Pool {
       const failure = signals.failure();
       if (failure) throw failure;
       const waited = performance.now() - (start ||= performance.now());
-      if (waited > this.timeoutMs) throw this.timeout(job);
-      if (waited > NAP_MS && this.hasLostHelper()) throw signals.failure() ?? this.lost(job);
+      if (waited > this.timeoutMs) throw this.timeout();
+      if (waited > NAP_MS && this.hasLostHelper()) throw signals.failure() ?? this.lost();
       if (waited > SPIN_MS && this.mayBlock) this.nap();
     }
   }
@@ -94,15 +86,15 @@ export class Pool {
     Atomics.store(words, LEAD_ASLEEP, 0);
   }
 
-  private lost(job: number): ShoalError {
-    const detail = `a worker was killed, or ran out of memory, during "${this.thread.jobs[job].name}".`;
+  private lost(): ShoalError {
+    const detail = `a worker was killed, or ran out of memory, during "${this.thread.lastTaskName()}".`;
     return new ShoalError('WORKER_FAILED', detail);
   }
 
-  private timeout(job: number): ShoalError {
+  private timeout(): ShoalError {
     return new ShoalError(
       'TIMEOUT',
-      `a worker has not finished "${this.thread.jobs[job].name}" after ${formatCount(this.timeoutMs)} ms. ` +
+      `a worker has not finished "${this.thread.lastTaskName()}" after ${formatCount(this.timeoutMs)} ms. ` +
         'It was killed, or the system never returns. If it is only slow, raise "timeoutMs" in createWorld or play.',
     );
   }

@@ -5,7 +5,7 @@
 // An owner works from one end of its share and others from the other. Neighbours face each other, so that what one
 // takes from the next adjoins its own.
 import type { Heap } from '../memory/heap.ts';
-import type { LayoutPlan } from '../memory/layout.ts';
+import { LINE_BYTES, pool } from './memory.ts';
 
 /** Subtracting 1 from this claims an item, if it was above 0. The other words are read only with a claim in hand. */
 const LEFT = 0;
@@ -13,7 +13,7 @@ const FIRST = 1;
 const LAST = 2;
 const TAKEN_BY_OWNER = 3;
 const TAKEN_BY_OTHERS = 4;
-const LINE_WORDS = 32;
+const LINE_WORDS = LINE_BYTES / 4;
 
 export const NO_ITEM = -1;
 
@@ -21,12 +21,8 @@ export class Shares {
   readonly count: number;
   private readonly words: Int32Array;
 
-  static reserve(plan: LayoutPlan, threads: number): void {
-    plan.reserve('pool.shares', threads * LINE_WORDS * 4);
-  }
-
   constructor(heap: Heap) {
-    this.words = heap.view(Int32Array, 'pool.shares');
+    this.words = heap.get(pool).shares;
     this.count = this.words.length / LINE_WORDS;
   }
 

@@ -5,11 +5,11 @@
 // does, so a thread that wakes late can never act on an old phase.
 import { errorOf, reportOf, type ErrorReport, type ShoalError } from '../errors.ts';
 import type { Heap } from '../memory/heap.ts';
-import type { LayoutPlan } from '../memory/layout.ts';
+import { pool } from './memory.ts';
 import { Shares } from './shares.ts';
 
 export const PHASE = 0;
-export const JOB = 1;
+export const TASK = 1;
 export const ARGUMENTS = 2;
 /** 1 if threads are to time their shares of the phase. */
 export const TIMED = 5;
@@ -18,7 +18,6 @@ export const LEAD_ASLEEP = 17;
 export const HELPERS_ASLEEP = 32;
 export const STATE = 48;
 const REPORT_BYTES = 49;
-const WORDS = 64;
 
 // Values of STATE.
 export const RUNNING = 0;
@@ -26,7 +25,6 @@ const REPORTING = 1;
 const FAILED = 2;
 const STOPPED = 3;
 
-const REPORT_CAPACITY = 32_768;
 /** At most six bytes a character once escaped, for the detail and the stack. */
 const REPORT_TEXT_LENGTH = 2600;
 
@@ -35,16 +33,10 @@ export class Signals {
   readonly shares: Shares;
   private readonly report: Uint8Array;
 
-  static reserve(plan: LayoutPlan, threads: number): void {
-    Shares.reserve(plan, threads);
-    plan.reserve('pool.signals', WORDS * 4);
-    plan.reserve('pool.report', REPORT_CAPACITY);
-  }
-
   constructor(heap: Heap) {
-    this.words = heap.view(Int32Array, 'pool.signals');
+    this.words = heap.get(pool).signals;
     this.shares = new Shares(heap);
-    this.report = heap.view(Uint8Array, 'pool.report');
+    this.report = heap.get(pool).report;
   }
 
   get running(): boolean {

@@ -1,12 +1,12 @@
 // When each thread worked in a phase that is being profiled. A thread writes only its own cache line, before it counts
 // its item as finished, and the lead reads them all after the join.
 import type { Heap } from '../memory/heap.ts';
-import type { LayoutPlan } from '../memory/layout.ts';
+import { LINE_BYTES, pool } from './memory.ts';
 
 const START = 0;
 const END = 1;
 const ITEMS = 2;
-const LINE_LENGTH = 8;
+const LINE_LENGTH = LINE_BYTES / 8;
 
 /** One thread's share of a phase, from the start of its first work item to the end of its last. */
 export interface Share {
@@ -21,12 +21,8 @@ export class Stopwatch {
   /** `performance.now()` counts from each thread's own start, so times are kept from the epoch. */
   private readonly origin = performance.timeOrigin;
 
-  static reserve(plan: LayoutPlan, threads: number): void {
-    plan.reserve('pool.stopwatch', threads * LINE_LENGTH * 8);
-  }
-
   constructor(heap: Heap) {
-    this.lines = heap.view(Float64Array, 'pool.stopwatch');
+    this.lines = heap.get(pool).stopwatch;
     this.own = heap.thread * LINE_LENGTH;
   }
 

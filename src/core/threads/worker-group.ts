@@ -34,7 +34,7 @@ class Line implements Endpoint {
   }
 }
 
-export class Crew {
+export class WorkerGroup {
   /** Hears of the first worker that fails. */
   onFailure: (error: ShoalError) => void = () => {};
   private readonly workers: WorkerHandle[] = [];
@@ -60,7 +60,7 @@ export class Crew {
     return { api: wrap<Api>(endpoint), worker };
   }
 
-  /** Settles as `call` does, unless a worker fails or the crew is disposed of first. */
+  /** Settles as `call` does, unless a worker fails or the group is disposed of first. */
   guard<T>(call: Promise<T>): Promise<T> {
     return new Promise((resolve, reject) => {
       if (this.ended) reject(this.ended);

@@ -1,19 +1,13 @@
 // What every thread does in a phase: claim work items and run them. See signals.ts for the protocol.
-// A job is a kernel, or a function that this thread registered. All threads number them alike.
+// A task is a kernel, or a function that this thread registered. All threads number them alike.
 import { ShoalError, wrapError } from '../errors.ts';
-import type { Kernels } from '../../kernels/compiled.ts';
 import type { Heap } from '../memory/heap.ts';
 import { NO_ITEM } from './shares.ts';
-import { ARGUMENTS, HELPERS_ASLEEP, JOB, LEAD_ASLEEP, PHASE, Signals, TIMED, UNFINISHED } from './signals.ts';
+import { ARGUMENTS, HELPERS_ASLEEP, TASK, LEAD_ASLEEP, PHASE, Signals, TIMED, UNFINISHED } from './signals.ts';
 import { Stopwatch } from './stopwatch.ts';
 
-export interface Job {
-  readonly name: string;
-  readonly run: (item: number, a: number, b: number, c: number) => unknown;
-}
-
-/** The kernels that can be a phase: a work item and up to three integers. */
-export type KernelName = { [K in keyof Kernels]: Kernels[K] extends Job['run'] ? K : never }[keyof Kernels];
+/** What a phase does for each work item, given its number and up to three integers. */
+export type Task = (item: number, a: number, b: number, c: number) => unknown;
 
 /** How long a thread looks for more work before it sleeps. Waking it costs about 16 µs, and a tick has many phases. */
 export const SPIN_MS = 0.25;
@@ -23,23 +17,29 @@ export const SPINS_PER_CLOCK = 512;
 export class WorkerThread {
   readonly signals: Signals;
   readonly stopwatch: Stopwatch;
-  readonly jobs: Job[];
+  readonly tasks: Task[] = [];
+  readonly taskNames: string[] = [];
   private readonly index: number;
 
   constructor(heap: Heap) {
     this.index = heap.thread;
     this.signals = new Signals(heap);
     this.stopwatch = new Stopwatch(heap);
-    this.jobs = Object.entries(heap.kernels).map(([name, run]) => ({ name, run: run as Job['run'] }));
+    for (const exports of Object.values(heap.instances)) {
+      for (const [name, kernel] of Object.entries(exports)) this.register(name, kernel as Task);
+    }
   }
 
-  register(job: Job): number {
-    return this.jobs.push(job) - 1;
+  /** Makes a function one that the pool can run. Every thread must register the same ones, in the same order. */
+  register(name: string, task: Task): Task {
+    this.tasks.push(task);
+    this.taskNames.push(name);
+    return task;
   }
 
-  /** The job of the latest phase that was forked. */
-  lastJobName(): string {
-    return this.jobs[this.signals.words[JOB]]?.name ?? 'a system';
+  /** The name of the latest phase that was forked. */
+  lastTaskName(): string {
+    return this.taskNames[this.signals.words[TASK]] ?? 'a system';
   }
 
   /** Runs work items until none is left to claim: this thread's own, its neighbour's, and then the rest. */
@@ -59,7 +59,7 @@ export class WorkerThread {
       if (item === NO_ITEM) return finished;
       const timed = words[TIMED] === 1;
       if (timed) this.stopwatch.beginItem();
-      this.jobs[words[JOB]].run(item, words[ARGUMENTS], words[ARGUMENTS + 1], words[ARGUMENTS + 2]);
+      this.tasks[words[TASK]](item, words[ARGUMENTS], words[ARGUMENTS + 1], words[ARGUMENTS + 2]);
       if (timed) this.stopwatch.endItem();
     }
   }

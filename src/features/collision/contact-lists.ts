@@ -6,7 +6,8 @@ import type { Table } from '../../core/entities/table.ts';
 import * as format from './kernels/format.ts';
 import type { Heap } from '../../core/memory/heap.ts';
 import type { Pool } from '../../core/threads/pool.ts';
-import { CONTACT_COLUMNS } from './memory.ts';
+import { collisionKernels, type CollisionKernels } from '../../generated/collision.ts';
+import { collisionMemory, CONTACT_COLUMNS, orderedMemory, touchingMemory } from './memory.ts';
 
 /**
  * The contacts of the latest collision pass as they were detected, before any response, ordered by `rowA` and then by
@@ -34,20 +35,8 @@ export interface ContactPairs {
   readonly entityB: ReadonlyColumn<Entities>;
 }
 
-export type ContactColumn = (typeof CONTACT_COLUMNS)[number];
-
 /** Below this many contacts, sorting them is over before another thread could join in. */
 const MIN_FORKED_CONTACTS = 2048;
-
-export function contactColumn(
-  heap: Heap,
-  region: 'contacts' | 'ordered',
-  name: ContactColumn,
-): Uint32Array | Float32Array {
-  return name.startsWith('row')
-    ? heap.view(Uint32Array, `${region}.${name}`)
-    : heap.view(Float32Array, `${region}.${name}`);
-}
 
 export class ContactLists {
   readonly contacts: Contacts;
@@ -58,22 +47,24 @@ export class ContactLists {
   /** While the game is paused, `began` and `ended` read as empty, so that no system sees a pair twice or misses one. */
   holdsEvents = false;
   private readonly header: Int32Array;
+  private readonly kernels: CollisionKernels;
   private isOrdered = false;
 
   constructor(
-    private readonly heap: Heap,
+    heap: Heap,
     private readonly table: Table,
     private readonly pool: Pool,
   ) {
-    this.header = heap.view(Int32Array, 'collision.header');
-    const columns = CONTACT_COLUMNS.map((name) => [name, contactColumn(heap, 'ordered', name)] as const);
+    this.header = heap.get(collisionMemory).header;
+    this.kernels = heap.kernelsOf(collisionKernels);
+    const columns = CONTACT_COLUMNS.map((name) => [name, heap.get(orderedMemory)[name]] as const);
     this.contacts = this.viewOf(
       () => this.count,
       columns,
       () => this.order(),
     ) as Contacts;
-    this.began = this.pairsView('touching.began', format.HEADER_BEGAN);
-    this.ended = this.pairsView('touching.ended', format.HEADER_ENDED);
+    this.began = this.pairsView(heap.get(touchingMemory).began, format.HEADER_BEGAN);
+    this.ended = this.pairsView(heap.get(touchingMemory).ended, format.HEADER_ENDED);
   }
 
   get count(): number {
@@ -113,7 +104,7 @@ export class ContactLists {
   /** Compares the pairs that have events with those of the last pass. */
   updateEvents(): void {
     const touching = this.anyHas(format.TAG_EVENTS) ? this.sort(format.LIST_EVENTS) : 0;
-    this.heap.kernels.diffPairs(touching, this.touchingCount);
+    this.kernels.diffPairs(touching, this.touchingCount);
     this.touchingCount = touching;
   }
 
@@ -132,14 +123,13 @@ export class ContactLists {
     const { pool, count } = this;
     const ranges = Math.ceil(this.table.rowCount / format.RANGE_ROWS);
     pool.inline = count < MIN_FORKED_CONTACTS;
-    pool.runKernel('splitContacts', Math.ceil(count / format.CONTACT_BLOCK), list, ranges);
-    pool.runKernel('sortRange', ranges, list, ranges);
+    pool.run(this.kernels.splitContacts, Math.ceil(count / format.CONTACT_BLOCK), list, ranges);
+    pool.run(this.kernels.sortRange, ranges, list, ranges);
     pool.inline = false;
-    return this.heap.kernels.entriesBefore(ranges, ranges);
+    return this.kernels.entriesBefore(ranges, ranges);
   }
 
-  private pairsView(region: string, countWord: number): ContactPairs {
-    const both = this.heap.view(Uint32Array, region);
+  private pairsView(both: Uint32Array, countWord: number): ContactPairs {
     const columns = [
       ['entityA', both],
       ['entityB', both.subarray(both.length / 2)],

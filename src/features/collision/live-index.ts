@@ -6,6 +6,7 @@ import { SEARCH_CHANGED_ROWS } from './kernels/format.ts';
 import type { Heap } from '../../core/memory/heap.ts';
 import { Static, Transform } from '../movement/components.ts';
 import { Collider } from './components.ts';
+import { queriesMemory } from './memory.ts';
 
 export class Present {
   /** The indexes to search, or 0 if they must be built first. */
@@ -20,8 +21,7 @@ export class Present {
     store: Store,
     private readonly build: () => number,
   ) {
-    this.changedRows = heap.view(Int32Array, 'queries.changedRows');
-    this.isChanged = heap.view(Uint8Array, 'queries.isChanged');
+    ({ changedRows: this.changedRows, isChanged: this.isChanged } = heap.get(queriesMemory));
     const linkBits = store.table.bitsOf(Parent, Child, WorldTransform);
     store.watch({
       rowBits: store.table.bitsOf(Collider) | linkBits,

@@ -2,6 +2,7 @@
 // Two groups whose layers cannot meet get no task, and neither do two static ones.
 import * as format from './kernels/format.ts';
 import type { Heap } from '../../core/memory/heap.ts';
+import { pairsMemory } from './memory.ts';
 import type { Group, SpatialIndex } from './spatial-index.ts';
 import { filtersMeet } from './statistics.ts';
 
@@ -25,7 +26,7 @@ export class PairTasks {
     heap: Heap,
     private readonly dimensions: number,
   ) {
-    this.words = heap.view(Int32Array, 'pairs.tasks');
+    this.words = heap.get(pairsMemory).tasks;
   }
 
   /** Searches across groups come first: their items vary the most, and the even ones then level the threads. */

@@ -7,7 +7,9 @@ import type { Table } from '../../core/entities/table.ts';
 import { ShoalError } from '../../core/errors.ts';
 import * as format from './kernels/format.ts';
 import type { Heap } from '../../core/memory/heap.ts';
+import { collisionKernels, type CollisionKernels } from '../../generated/collision.ts';
 import { ALL_LAYERS, Collider, LAYER_SET } from './components.ts';
+import { collisionMemory, queriesMemory } from './memory.ts';
 
 /** Where a query looks, and what it may find. */
 export interface PointQuery {
@@ -67,16 +69,18 @@ export function newHit(): RayHit {
 export class SpatialQueries {
   private readonly numbers: Float64Array;
   private readonly found: Uint32Array;
+  private readonly kernels: CollisionKernels;
   private mask = 0;
   private ignoredRow = NO_ROW;
 
   constructor(
-    private readonly heap: Heap,
+    heap: Heap,
     private readonly table: Table,
     private readonly dimensions: number,
   ) {
-    this.numbers = heap.view(Float64Array, 'queries.numbers');
-    this.found = heap.view(Uint32Array, 'collision.candidates');
+    this.numbers = heap.get(queriesMemory).numbers;
+    this.found = heap.get(collisionMemory).candidates;
+    this.kernels = heap.kernelsOf(collisionKernels);
   }
 
   /** Fills `hit` and returns it, or returns null. */
@@ -92,7 +96,7 @@ export class SpatialQueries {
     numbers[format.QUERY_VECTOR_Y] = dy /= length;
     numbers[format.QUERY_VECTOR_Z] = dz /= length;
 
-    const row = this.heap.kernels.castRay(indexes, this.mask, this.ignoredRow);
+    const row = this.kernels.castRay(indexes, this.mask, this.ignoredRow);
     if (row < 0) return null;
     hit.entity = this.table.handles[row];
     hit.distance = numbers[format.QUERY_DISTANCE];
@@ -107,7 +111,7 @@ export class SpatialQueries {
 
   nearest(indexes: number, query: NearestQuery): Entity {
     this.begin(checkKeys('nearest', query, NEAREST_KEYS), query.maxDistance);
-    const row = this.heap.kernels.findNearest(indexes, this.mask, this.ignoredRow);
+    const row = this.kernels.findNearest(indexes, this.mask, this.ignoredRow);
     return row < 0 ? NO_ENTITY : this.table.handles[row];
   }
 
@@ -174,7 +178,7 @@ export class SpatialQueries {
   }
 
   private findOverlaps(indexes: number): number {
-    const count = this.heap.kernels.findOverlaps(indexes, this.mask, this.ignoredRow, SHORT_LIST);
+    const count = this.kernels.findOverlaps(indexes, this.mask, this.ignoredRow, SHORT_LIST);
     if (count > SHORT_LIST) this.found.subarray(0, count).sort();
     return count;
   }

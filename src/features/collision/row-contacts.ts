@@ -1,9 +1,10 @@
-// A row's contacts, as any thread reads them from the per-row lists. kernels/assembly/collision/lists.ts has the format.
+// A row's contacts, as any thread reads them from the per-row lists. kernels/lists.ts has the format.
 import type { Row } from '../../core/entities/handles.ts';
 import { describe, ShoalError } from '../../core/errors.ts';
 import { HEADER_CURRENT_LIST, HEADER_LISTED_ROWS, TAG_SWEPT } from './kernels/format.ts';
 import { ROW_MASK } from '../../core/kernels/constants.ts';
 import type { Heap } from '../../core/memory/heap.ts';
+import { collisionMemory, contactsMemory, listsMemory } from './memory.ts';
 
 /** One pass's list. An entry is two words: the contact with a bit for its side, then the other row. */
 export class RowList {
@@ -34,28 +35,21 @@ export class RowContacts {
   previous: RowList;
   private readonly header: Int32Array;
   private readonly lists: RowList[];
-  private readonly tags: Int32Array;
+  private readonly tags: Uint32Array;
   private readonly normals: Float32Array[];
   private readonly depths: Float32Array;
   private readonly times: Float32Array;
 
   constructor(heap: Heap) {
-    const { constants } = heap.layout;
-    const starts = heap.view(Int32Array, 'lists.starts');
-    const entries = heap.view(Int32Array, 'lists.entries');
-    this.header = heap.view(Int32Array, 'collision.header');
+    const { starts, startStride, entries } = heap.get(listsMemory);
+    const { header, maxContacts } = heap.get(collisionMemory);
+    const { rowA, normalX, normalY, normalZ, depth, time } = heap.get(contactsMemory);
+    this.header = header;
     this.lists = [0, 1].map(
-      (list) =>
-        new RowList(
-          starts.subarray(list * constants['lists.startStride']),
-          entries.subarray(list * 4 * constants['collision.maxContacts']),
-        ),
+      (list) => new RowList(starts.subarray(list * startStride), entries.subarray(list * 4 * maxContacts)),
     );
     [this.current, this.previous] = this.lists;
-    this.tags = heap.view(Int32Array, 'contacts.rowA');
-    this.normals = ['X', 'Y', 'Z'].map((axis) => heap.view(Float32Array, `contacts.normal${axis}`));
-    this.depths = heap.view(Float32Array, 'contacts.depth');
-    this.times = heap.view(Float32Array, 'contacts.time');
+    [this.tags, this.normals, this.depths, this.times] = [rowA, [normalX, normalY, normalZ], depth, time];
   }
 
   /** Catches up with the latest pass. */

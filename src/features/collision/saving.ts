@@ -1,14 +1,18 @@
 // The latest collision pass, as the named arrays that state.ts describes and checks.
 import { formatCount, ShoalError } from '../../core/errors.ts';
-import type { Simulation } from '../../core/simulation.ts';
-import type { FileReader, FileWriter } from '../../core/files/file.ts';
-import type { Install } from '../../saving/matching.ts';
+import type { FileWriter } from '../../core/files/file.ts';
+import type { Install } from '../../core/files/matching.ts';
+import type { StoredWorld } from '../../core/files/stored.ts';
+import type { Collision } from './collision.ts';
+import { checkState, exportState, importState } from './state.ts';
 
-export function saveCollision(file: FileWriter, { collision }: Simulation): object[] {
-  return Object.entries(collision.exportState()).map(([name, words]) => ({ name, values: file.add(words) }));
+export function saveCollision(collision: Collision, file: FileWriter): object {
+  return {
+    collision: Object.entries(exportState(collision)).map(([name, words]) => ({ name, values: file.add(words) })),
+  };
 }
 
-export function readCollision(file: FileReader, { collision }: Simulation, rowCount: number): Install {
+export function readCollision(collision: Collision, { file, handles: { length: rowCount } }: StoredWorld): Install {
   const what = 'collision pass';
   const arrays = Array.from(
     file.named(file.manifest.collision, what),
@@ -25,7 +29,7 @@ export function readCollision(file: FileReader, { collision }: Simulation, rowCo
     );
   }
   const state = Object.fromEntries(arrays);
-  const fault = collision.checkState(state, rowCount);
+  const fault = checkState(state, rowCount, collision.options);
   if (fault) file.refuse(`is damaged: ${fault}.`);
-  return () => collision.importState(state);
+  return () => importState(collision, state);
 }

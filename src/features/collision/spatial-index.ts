@@ -1,8 +1,11 @@
-// One index of colliders (kernels/assembly/collision/format.ts describes it). It is built anew each time under the plan
+// One index of colliders (kernels/format.ts describes it). It is built anew each time under the plan
 // that served last time. If the result shows that the plan no longer fits, it makes another and builds again.
 import * as format from './kernels/format.ts';
 import type { Heap } from '../../core/memory/heap.ts';
+import { floatsOf } from '../../core/memory/words.ts';
 import type { Pool } from '../../core/threads/pool.ts';
+import { collisionKernels, type CollisionKernels } from '../../generated/collision.ts';
+import { collisionMemory, pagesMemory } from './memory.ts';
 import { LEFTOVERS, planGroups, type Advice, type GroupPlan } from './plan.ts';
 import type { Records } from './statistics.ts';
 
@@ -35,6 +38,7 @@ export class SpatialIndex {
   private readonly words: Int32Array;
   private readonly floats: Float32Array;
   private readonly records: Records;
+  private readonly kernels: CollisionKernels;
   private buildsSincePlan = SOON;
 
   constructor(
@@ -43,14 +47,14 @@ export class SpatialIndex {
     readonly id: number,
     is3d: boolean,
   ) {
-    this.header = heap.view(Int32Array, 'collision.header');
-    this.words = heap.view(Int32Array, 'collision.groups');
-    this.floats = heap.view(Float32Array, 'collision.groups');
-    const start = id * heap.layout.constants['collision.slotStride'];
+    const { header, groups, records, depths, slotStride } = heap.get(collisionMemory);
+    this.kernels = heap.kernelsOf(collisionKernels);
+    [this.header, this.words, this.floats] = [header, groups, floatsOf(groups)];
+    const start = id * slotStride;
     this.records = {
-      floats: heap.view(Float32Array, 'collision.records'),
-      words: heap.view(Int32Array, 'collision.records'),
-      depths: is3d ? heap.view(Float32Array, 'collision.depths') : undefined,
+      floats: floatsOf(records),
+      words: records,
+      depths: is3d ? depths : undefined,
       start,
       end: start,
     };
@@ -72,11 +76,11 @@ export class SpatialIndex {
   }
 
   private fill(scatter: () => void): void {
-    const { kernels } = this.heap;
+    const { kernels } = this;
     this.header[format.HEADER_GROUP_COUNTS + this.id] = this.groups.length;
     this.pool.inline = this.count < MIN_FORKED_COLLIDERS;
     scatter();
-    this.pool.runKernel('sortBin', kernels.listBins(this.id));
+    this.pool.run(kernels.sortBin, kernels.listBins(this.id));
     this.pool.inline = false;
     kernels.finishIndex(this.id);
 
@@ -115,7 +119,7 @@ export class SpatialIndex {
 
   private adopt(plans: GroupPlan[]): void {
     const { words, floats } = this;
-    let firstCell = this.id * this.heap.layout.constants['pages.binStride'] * format.BIN_CELLS;
+    let firstCell = this.id * this.heap.get(pagesMemory).binStride * format.BIN_CELLS;
     this.groups = plans.map((plan, i) => {
       const id = this.id * format.MAX_GROUPS + i;
       const at = id * format.GROUP_WORDS;

@@ -2,9 +2,9 @@
 // that it outlasts any change to the index: the shapes that the pass saw, its contacts, and its pairs.
 import * as format from './kernels/format.ts';
 import { CHUNK_ROWS, SYSTEM_CHUNK_ROWS } from '../../core/kernels/constants.ts';
+import { floatsOf } from '../../core/memory/words.ts';
 import type { Collision, CollisionOptions } from './collision.ts';
-import { contactColumn } from './contact-lists.ts';
-import { CONTACT_COLUMNS } from './memory.ts';
+import { collisionMemory, CONTACT_COLUMNS, contactsMemory, touchingMemory } from './memory.ts';
 import { RowContacts } from './row-contacts.ts';
 
 /**
@@ -21,24 +21,23 @@ export type CollisionState = Record<string, Uint32Array>;
 type Loaded = Partial<CollisionState>;
 
 const SHAPE_COLUMNS = ['x', 'y', 'z', 'halfX', 'halfY', 'halfZ', 'filter', 'flags'];
-const PAIR_REGIONS = { touching: 'touching.previous', began: 'touching.began', ended: 'touching.ended' };
+const PAIR_REGIONS = { touching: 'previous', began: 'began', ended: 'ended' } as const;
 const NOTHING = new Uint32Array(0);
 const FLOAT_ONE = 0x3f800000;
 
 const isOfZ = (name: string): boolean => /z$/i.test(name);
 const wordsOf = (array: ArrayBufferView): Uint32Array =>
   new Uint32Array(array.buffer, array.byteOffset, array.byteLength / 4);
-const floatsOf = (words: Uint32Array): Float32Array => new Float32Array(words.buffer, words.byteOffset, words.length);
 
 /** The kernels keep these in the records of the index for queries between ticks. */
 function shapeColumn({ heap, table }: Collision, column: number): Uint32Array {
-  const stride = heap.layout.constants['collision.slotStride'];
-  const start = (format.PRESENT_INDEX * format.RECORD_WORDS + column) * stride;
-  return heap.view(Uint32Array, 'collision.records').subarray(start, start + table.rowCount);
+  const { records, slotStride } = heap.get(collisionMemory);
+  const start = (format.PRESENT_INDEX * format.RECORD_WORDS + column) * slotStride;
+  return wordsOf(records).subarray(start, start + table.rowCount);
 }
 
-function pairColumns({ heap }: Collision, region: string): Uint32Array[] {
-  const both = heap.view(Uint32Array, region);
+function pairColumns({ heap }: Collision, region: keyof typeof touchingMemory.regions): Uint32Array[] {
+  const both = heap.get(touchingMemory)[region];
   return [both.subarray(0, both.length / 2), both.subarray(both.length / 2)];
 }
 
@@ -51,7 +50,7 @@ export function exportState(collision: Collision): CollisionState {
     collision.present.invalidate();
     SHAPE_COLUMNS.forEach((name, i) => isKept(name) && (state[`shape.${name}`] = shapeColumn(collision, i).fill(0)));
     for (const { id, count } of [moving, statics])
-      pool.runKernel('saveShapes', Math.ceil(count / CHUNK_ROWS), id, count);
+      pool.run(collision.kernels.saveShapes, Math.ceil(count / CHUNK_ROWS), id, count);
   }
   for (const name of CONTACT_COLUMNS.filter(isKept))
     state[`contact.${name}`] = wordsOf(lists.contacts[name] as ArrayBufferView);
@@ -126,7 +125,8 @@ function areShapesFinite(state: Loaded, axis: string): boolean {
 
 export function importState(collision: Collision, state: Loaded): void {
   const { heap, lists, pool, options } = collision;
-  const header = heap.view(Int32Array, 'collision.header');
+  const { header } = heap.get(collisionMemory);
+  const contacts = heap.get(contactsMemory);
   const restore = (to: Uint32Array, name: string, length: number): void => {
     const from = options.dimensions === 3 || !isOfZ(name) ? state[name] : undefined;
     if (from) to.set(from);
@@ -137,15 +137,14 @@ export function importState(collision: Collision, state: Loaded): void {
   const rows = state['shape.flags']?.length ?? 0;
   SHAPE_COLUMNS.forEach((name, i) => restore(shapeColumn(collision, i), `shape.${name}`, rows));
   for (const index of rows > 0 ? [collision.moving, collision.statics] : []) {
-    index.build(() => pool.runKernel('scatterSaved', Math.ceil(rows / SYSTEM_CHUNK_ROWS), index.id, rows));
+    index.build(() => pool.run(collision.kernels.scatterSaved, Math.ceil(rows / SYSTEM_CHUNK_ROWS), index.id, rows));
   }
 
   for (const family of ['before', 'contact']) {
     lists.beginPass();
     const count = (header[format.HEADER_CONTACTS] = state[`${family}.rowA`]?.length ?? 0);
-    for (const name of CONTACT_COLUMNS)
-      restore(wordsOf(contactColumn(heap, 'contacts', name)), `${family}.${name}`, count);
-    const [rowA, times] = ['rowA', 'time'].map((name) => heap.view(Uint32Array, `contacts.${name}`));
+    for (const name of CONTACT_COLUMNS) restore(wordsOf(contacts[name]), `${family}.${name}`, count);
+    const [rowA, times] = [contacts.rowA, wordsOf(contacts.time)];
     for (let i = 0; i < count; i++) if (times[i] !== 0) rowA[i] |= header[format.HEADER_TAGS] = format.TAG_SWEPT;
     if (options.listsByRow) lists.listByRow();
   }

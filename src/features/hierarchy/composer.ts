@@ -1,104 +1,95 @@
-// The built-in `hierarchy`: Transform into WorldTransform. The loops are in kernels/assembly/hierarchy.
+// Transform into WorldTransform. The loops are in kernels/compose.ts.
 //
 // WorldTransform is derived, and composing twice gives the same bits as composing once. Every tick begins by bringing
 // it up to date, so whether anyone did so between ticks never shows in a later one; the hash leaves its values out.
-import { Solid } from '../collision/components.ts';
-import type { Selector } from '../../core/entities/filter.ts';
-import type { Store } from '../../core/entities/store.ts';
-import { paddedRows } from '../../core/entities/table.ts';
-import { CHUNK_ROWS } from '../../core/kernels/constants.ts';
-import type { Heap } from '../../core/memory/heap.ts';
-import type { LayoutPlan } from '../../core/memory/layout.ts';
-import type { Pool } from '../../core/threads/pool.ts';
+import type { AnyComponent } from '../../core/definitions/component.ts';
+import type { Views } from '../../core/memory/regions.ts';
+import type { Simulation } from '../../core/simulation.ts';
+import type { Derived } from '../../core/systems/freshness.ts';
+import { hierarchyKernels, type HierarchyKernels } from '../../generated/hierarchy.ts';
 import { Transform } from '../movement/components.ts';
-import { Parent, WorldTransform } from './components.ts';
+import { WorldTransform } from './components.ts';
+import { hierarchyMemory } from './memory.ts';
 
 const LINKED = { all: [WorldTransform] };
-const SOLID_PARENTS = { all: [Solid, Parent] };
 /** Fewer pending rows than this do not repay a fork. */
 const MIN_WAVE_ROWS = 1024;
 /** Waves go on while each leaves at most this share, so that together they take linear time. */
 const MAX_SHARE_LEFT = 7 / 8;
+const LAST_EPOCH = 2 ** 30 - 1;
 
-export class Composer {
+export class Composer implements Derived {
+  readonly sources = [Transform];
+  readonly component = WorldTransform;
+  private readonly memory: Views<typeof hierarchyMemory>;
+  private readonly kernels: HierarchyKernels;
   private stale = false;
-  /** Whether user code holds Transform's columns, and so may write them at any time. */
-  private exposed = false;
   /** False while no row is linked. */
   private inUse = false;
   private watching = false;
-  private readonly pendingCounts: Int32Array;
+  /** Changes whenever a line may have. `composeLine` stops at a row that it has composed in this epoch. */
+  private epoch = 1;
 
-  static reserve(plan: LayoutPlan, capacity: number): void {
-    const rows = paddedRows(capacity);
-    plan.reserve('hierarchy.waves', rows * 4);
-    plan.reserve('hierarchy.pending', rows);
-    plan.reserve('hierarchy.pendingCounts', Math.ceil(rows / CHUNK_ROWS) * 4);
-    plan.reserve('hierarchy.quadCounts', Math.ceil(rows / CHUNK_ROWS) * 4);
-    plan.reserve('hierarchy.line', rows * 4);
+  constructor(private readonly simulation: Simulation) {
+    this.memory = simulation.context.heap.get(hierarchyMemory);
+    this.kernels = simulation.context.heap.kernelsOf(hierarchyKernels);
+    simulation.freshness.track(this);
   }
 
-  constructor(
-    private readonly heap: Heap,
-    private readonly store: Store,
-    private readonly selector: Selector,
-    private readonly pool: Pool,
-  ) {
-    this.pendingCounts = heap.view(Int32Array, 'hierarchy.pendingCounts');
-  }
-
-  /** Call after writing Transform's columns directly. Changes that go through the store are noticed. */
-  markStale(): void {
+  markStale(rowsWith?: readonly AnyComponent[]): void {
+    if (rowsWith && !(this.inUse && this.simulation.selector.count({ all: rowsWith, any: LINKED.all }) > 0)) return;
     this.stale = true;
+    this.forgetLines();
   }
 
   /** Call after writing masks or link columns directly, as loading does. */
   invalidate(): void {
-    this.stale = this.inUse = true;
+    this.inUse = true;
+    this.markStale();
   }
 
-  /** From here on, any user code on this thread may have written Transform. */
-  expose(): void {
-    this.exposed = true;
+  forgetLines(): void {
+    if (this.epoch++ < LAST_EPOCH) return;
+    this.memory.epochs.fill(0);
+    this.epoch = 1;
   }
 
-  afterUserCode(): void {
-    if (this.exposed) this.stale = true;
-  }
-
-  /** Collision may have pushed solid parents. */
-  afterResponse(): void {
-    if (this.inUse && this.selector.listChunks(SOLID_PARENTS) > 0) this.stale = true;
+  /** For a row with no children, whose line has changed. */
+  forgetLine(row: number): void {
+    this.memory.epochs[row] = 0;
   }
 
   /** Composes every linked row, if any may have changed. */
   refresh(): void {
     if (!this.stale || !this.inUse) return;
+    const { kernels } = this;
+    const { pool, selector, context } = this.simulation;
     this.stale = false;
-    const items = this.selector.listChunks(LINKED);
+    const items = selector.listChunks(LINKED);
     this.inUse = items > 0;
     if (!this.inUse) return;
     this.watch();
-    this.pool.runKernel('composeChunk', items, this.store.table.rowCount);
+    pool.run(kernels.composeChunk, items, context.table.rowCount);
     let left = this.pendingRows(items);
     for (let wave = 1, before = Infinity; left >= MIN_WAVE_ROWS && left <= before * MAX_SHARE_LEFT; wave++) {
-      this.pool.runKernel('composeWave', items, wave);
+      pool.run(kernels.composeWave, items, wave);
       before = left;
       left = this.pendingRows(items);
     }
-    if (left > 0) this.heap.kernels.composeRest(items);
+    if (left > 0) kernels.composeRest(items);
   }
 
   /** Composes one row that has a WorldTransform, after up to `ancestors` of those above it. */
-  composeLine(row: number, ancestors = this.store.table.rowCount): void {
+  composeLine(row: number, ancestors = this.simulation.context.table.rowCount): void {
     this.inUse = true;
     this.watch();
-    this.heap.kernels.composeLine(row, ancestors);
+    if (this.simulation.freshness.isExposed(this)) this.forgetLines();
+    this.kernels.composeLine(row, ancestors, this.epoch);
   }
 
   private pendingRows(items: number): number {
     let count = 0;
-    for (let item = 0; item < items; item++) count += this.pendingCounts[item];
+    for (let item = 0; item < items; item++) count += this.memory.pendingCounts[item];
     return count;
   }
 
@@ -106,8 +97,9 @@ export class Composer {
   private watch(): void {
     if (this.watching) return;
     this.watching = true;
-    const { table } = this.store;
-    const [rowBits, changeBits] = [table.slotOf(WorldTransform).bit, table.slotOf(Transform).bit];
-    this.store.watch({ rowBits, changeBits, changed: () => this.markStale() });
+    const { store } = this.simulation;
+    const [linked, local] = [store.table.bitsOf(WorldTransform), store.table.bitsOf(Transform)];
+    store.watch({ rowBits: linked, changeBits: local, changed: () => this.markStale() });
+    store.watch({ rowBits: linked, changeBits: linked, changed: (row) => this.forgetLine(row) });
   }
 }

@@ -1,15 +1,20 @@
 // Linking and unlinking, with their rules. The World and queued commands both end here. Whatever is refused is refused
 // before anything changes.
 import type { ComponentPart } from '../../core/definitions/component.ts';
-import { nodesOf, type Blueprint } from './prefab.ts';
+import type { Keeper } from '../../core/entities/edits.ts';
+import type { Entity } from '../../core/entities/handles.ts';
 import type { Store } from '../../core/entities/store.ts';
 import type { Slot, Table } from '../../core/entities/table.ts';
 import { ShoalError } from '../../core/errors.ts';
 import { ROW_MASK } from '../../core/kernels/constants.ts';
+import type { Simulation } from '../../core/simulation.ts';
+import type { Pool } from '../../core/threads/pool.ts';
 import { Static, Transform } from '../movement/components.ts';
 import type { Movement } from '../movement/movement.ts';
 import type { Composer } from './composer.ts';
 import { Poses } from './poses.ts';
+import type { Positions } from './positions.ts';
+import { nodesOf, type Blueprint } from './prefab.ts';
 import { Tree } from './tree.ts';
 
 /**
@@ -18,22 +23,31 @@ import { Tree } from './tree.ts';
  */
 const NEARBY_ROWS = 64;
 
-export class Links {
+export class Links implements Keeper {
+  readonly rowBits: number;
   readonly tree: Tree;
   readonly poses: Poses;
+  readonly pool: Pool;
+  private readonly store: Store;
   private readonly table: Table;
   private readonly staticBit: number;
 
   constructor(
-    private readonly store: Store,
+    { store, edits, pool, context }: Simulation,
     private readonly movement: Movement,
-    private readonly composer: Composer,
-    dimensions: number,
+    readonly composer: Composer,
+    readonly positions: Positions,
   ) {
-    this.table = store.table;
+    [this.store, this.table, this.pool] = [store, store.table, pool];
     this.tree = new Tree(store);
-    this.poses = new Poses(this.table, this.tree, composer, dimensions);
+    this.poses = new Poses(this.table, this.tree, composer, context.schema.game.dimensions);
     this.staticBit = this.table.slotOf(Static).bit;
+    this.rowBits = this.tree.linkBits;
+    edits.entrust(this);
+  }
+
+  destroy(row: number): void {
+    this.tree.destroy(row);
   }
 
   addChild(parent: number, child: number): void {
@@ -70,8 +84,17 @@ export class Links {
     this.tree.destroy(child);
   }
 
-  /** Checks a blueprint for `row`, or for a new entity if that is −1. `parent` is the row that `childOf` named, or −1. */
-  checkBlueprint(blueprint: Blueprint, row: number, parent: number): void {
+  /** Applies a blueprint to `row`, or to a new entity if that is −1. `parent` is the row that `childOf` named, or −1. */
+  build(blueprint: Blueprint, row: number, parent: number): Entity {
+    this.checkBlueprint(blueprint, row, parent);
+    const root = row < 0 ? this.store.create() & ROW_MASK : row;
+    this.store.add(root, blueprint.parts, blueprint.parts.length);
+    this.buildTree(blueprint, root, parent);
+    if (row >= 0 && parent >= 0) this.movement.markJump(row);
+    return this.table.handles[root];
+  }
+
+  private checkBlueprint(blueprint: Blueprint, row: number, parent: number): void {
     const bits = this.bitsOf(blueprint.parts, blueprint.parts.length) | (row < 0 ? 0 : this.table.masks[row]);
     if (row >= 0) this.checkAdd(row, blueprint.parts, blueprint.parts.length);
     if (row >= 0 && parent >= 0) this.checkIsRoot(row);
@@ -85,7 +108,7 @@ export class Links {
   }
 
   /** Links a row that has a checked blueprint's parts, and spawns its descendants, for which there is room. */
-  build(blueprint: Blueprint, root: number, parent: number): void {
+  private buildTree(blueprint: Blueprint, root: number, parent: number): void {
     const { store, tree } = this;
     const nodes = nodesOf(blueprint);
     if (parent >= 0) tree.link(parent, root);
@@ -137,11 +160,8 @@ export class Links {
   /** `child` is −1 for an entity that is yet to be spawned, with the components in `bits`. */
   private checkLink(parent: number, child: number, bits: number): void {
     this.checkStatic(parent, child, bits);
-    if (child < 0 || (child !== parent && this.tree.firstChildOf(child) < 0)) return;
-    for (let above = parent; above >= 0; above = this.tree.parentOf(above)) {
-      if (above !== child) continue;
-      throw refusal(`${this.label(child)} cannot be a child of ${this.label(parent)}: the link would close a loop.`);
-    }
+    if (child < 0 || !this.tree.contains(child, parent)) return;
+    throw refusal(`${this.label(child)} cannot be a child of ${this.label(parent)}: the link would close a loop.`);
   }
 
   private checkStatic(parent: number, child: number, bits: number): void {
@@ -160,6 +180,8 @@ export class Links {
 
   private composeAround(root: number, below = NEARBY_ROWS): void {
     const { tree, composer } = this;
+    if (tree.firstChildOf(root) < 0) composer.forgetLine(root);
+    else composer.forgetLines();
     const top = tree.hasMatrix(root) ? root : tree.parentOf(root);
     if (top >= 0 && tree.hasMatrix(top)) composer.composeLine(top, NEARBY_ROWS);
     for (let row = tree.nextBelow(root, root); row >= 0; row = tree.nextBelow(root, row)) {

@@ -1,5 +1,5 @@
 // Questions in world space about single entities. Each composes the line of ancestors that it needs, so the answers are
-// up to date at any time, and have the same bits as the `hierarchy` stage gives.
+// up to date at any time, and have the same bits as the system `hierarchy` gives.
 import type { Slot, Table } from '../../core/entities/table.ts';
 import { ShoalError } from '../../core/errors.ts';
 import { basisOfAngles, decompose, determinant, into, minus, outOf, type Basis, type Vector } from './affine.ts';

@@ -1,43 +1,45 @@
 // World positions as a parallel system sees them. While a system writes `Transform`, other threads are changing the
 // rows it might look at, so the positions in the chunks that it matches are copied before it begins.
-import { paddedRows, type Table } from '../../core/entities/table.ts';
-import { Child, WorldTransform } from './components.ts';
+import type { ThreadContext } from '../../core/context.ts';
+import type { Table } from '../../core/entities/table.ts';
 import { SYSTEM_CHUNK_ROWS } from '../../core/kernels/constants.ts';
 import type { Heap } from '../../core/memory/heap.ts';
-import type { LayoutPlan } from '../../core/memory/layout.ts';
+import type { Task } from '../../core/threads/worker-thread.ts';
 import { Transform } from '../movement/components.ts';
+import { Child, WorldTransform } from './components.ts';
+import { frozenMemory } from './memory.ts';
 
-const AXES = ['x', 'y', 'z'];
+const AXES = ['x', 'y', 'z'] as const;
 
 export class Positions {
-  /** Which chunks the running system reads from the copy. The lead clears it when the system ends. */
-  readonly frozenChunks: Uint8Array;
+  /** A phase that copies the positions of each work item's chunk. */
+  readonly freeze: Task;
+  private readonly heap: Heap;
+  private readonly table: Table;
+  private readonly dimensions: number;
+  private readonly frozenChunks: Uint8Array;
   private readonly live: Float32Array[];
   private readonly frozen: Float32Array[];
   private readonly composed: Float32Array[];
   private readonly linkedBits: number;
   private readonly transformBit: number;
 
-  static reserve(plan: LayoutPlan, capacity: number): void {
-    for (const axis of AXES) plan.reserve(`systems.frozen.${axis}`, paddedRows(capacity) * 4);
-    plan.reserve('systems.frozenChunks', Math.ceil(capacity / SYSTEM_CHUNK_ROWS));
-  }
-
-  constructor(
-    private readonly heap: Heap,
-    private readonly table: Table,
-    private readonly dimensions: number,
-  ) {
-    this.frozenChunks = heap.view(Uint8Array, 'systems.frozenChunks');
+  constructor({ heap, table, schema, thread }: ThreadContext) {
+    [this.heap, this.table, this.dimensions] = [heap, table, schema.game.dimensions];
+    this.freeze = thread.register('copy positions', (item) => this.copyChunk(item));
+    this.frozenChunks = heap.get(frozenMemory).chunks;
     this.live = AXES.map((axis) => table.slotOf(Transform).columns[axis] as Float32Array);
-    this.frozen = AXES.map((axis) => heap.view(Float32Array, `systems.frozen.${axis}`));
+    this.frozen = AXES.map((axis) => heap.get(frozenMemory)[axis]);
     this.composed = AXES.map((axis) => table.slotOf(WorldTransform).columns[axis] as Float32Array);
     this.linkedBits = table.slotOf(Child).bit | table.slotOf(WorldTransform).bit;
     this.transformBit = table.slotOf(Transform).bit;
   }
 
-  /** Copies the positions of one work item's chunk. */
-  freeze(item: number): void {
+  thaw(): void {
+    this.frozenChunks.fill(0);
+  }
+
+  private copyChunk(item: number): void {
     const chunk = this.table.chunks[item];
     const start = chunk * SYSTEM_CHUNK_ROWS;
     const end = Math.min(start + SYSTEM_CHUNK_ROWS, this.table.rowCount);

@@ -2,6 +2,8 @@
 // comes down to a blueprint: a tree with plain component parts at each node, which is what gets spawned.
 import { checkKeys, refuse } from '../../core/checks.ts';
 import { MAX_CAPACITY, type Entity } from '../../core/entities/handles.ts';
+import { writableSlot } from '../../core/entities/parts.ts';
+import type { Table } from '../../core/entities/table.ts';
 import { describe, formatCount, ShoalError } from '../../core/errors.ts';
 import { hashText } from '../../core/math/random.ts';
 import { ComponentPart, isComponent, type Part } from '../../core/definitions/component.ts';
@@ -153,7 +155,7 @@ function append({ blueprint }: Draft, name: string, part: PrefabPart, child: Blu
 }
 
 /** Checks parts and resolves their prefabs, depth first, on a stack of its own since they may nest to any depth. */
-export function blueprintOf(parts: readonly Part[]): Blueprint {
+function blueprintOf(parts: readonly Part[]): Blueprint {
   const path = [draftOf(parts)];
   let entered: Set<PrefabPart> | undefined;
   for (;;) {
@@ -174,6 +176,12 @@ export function blueprintOf(parts: readonly Part[]): Blueprint {
       path.push(draftOf([part], part));
     }
   }
+}
+
+export function checkedBlueprint(table: Table, parts: readonly Part[]): Blueprint {
+  const blueprint = blueprintOf(parts);
+  for (const node of nodesOf(blueprint)) for (const part of node.parts) writableSlot(table, part.component);
+  return blueprint;
 }
 
 /** Every node, each before its children and siblings together: the order in which they are spawned. */

@@ -3,7 +3,7 @@
 import { ROW_MASK } from '../../core/kernels/constants.ts';
 import { Child, Parent, WorldTransform } from './components.ts';
 import { ScreenTransform } from '../view/components.ts';
-import type { StoredComponents } from '../../saving/components.ts';
+import type { StoredComponents } from '../../core/files/stored.ts';
 
 /** Whether walking down from the roots meets every child exactly once, with all links and matrices in place. */
 export function linksFormForest(handles: Int32Array, stored: StoredComponents): boolean {

@@ -53,6 +53,15 @@ export class Tree {
     return row === root ? NO_ROW : this.nextSiblingOf(row);
   }
 
+  /** Whether `row` is `root` or lies below it. It takes as long as the smaller of the row's depth and the subtree. */
+  contains(root: number, row: number): boolean {
+    for (let above = row, below = root; above >= 0 && below >= 0; above = this.parentOf(above)) {
+      if (above === root) return true;
+      below = this.nextBelow(root, below);
+    }
+    return false;
+  }
+
   childrenOf(row: number): Entity[] {
     const children = [];
     for (let child = this.firstChildOf(row); child >= 0; child = this.nextSiblingOf(child)) {

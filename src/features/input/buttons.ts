@@ -2,6 +2,12 @@
 import { refuse } from '../../core/checks.ts';
 import { describe, ShoalError } from '../../core/errors.ts';
 
+declare module '../../core/settings.ts' {
+  interface GameConfig {
+    readonly buttons?: readonly string[];
+  }
+}
+
 const MAX_BUTTONS = 32;
 
 export function checkButtons(names: readonly string[]): void {

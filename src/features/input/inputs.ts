@@ -2,8 +2,7 @@
 // or to a slot, whose input goes to every entity that names it: so a slot's player outlives any one ship.
 import type { Selector } from '../../core/entities/filter.ts';
 import type { Table } from '../../core/entities/table.ts';
-import { WorldTransform } from '../hierarchy/components.ts';
-import type { Bounds } from '../movement/bounds.ts';
+import type { Simulation } from '../../core/simulation.ts';
 import { Transform } from '../movement/components.ts';
 import { MAX_SLOTS, Player, PlayerInput } from './components.ts';
 import { checkInput, isNewer, type CheckedInput, type Input, type InputResult } from './input.ts';
@@ -39,15 +38,12 @@ export class Inputs {
   admits: (() => boolean) | undefined;
   /** Hears of each input that is accepted. */
   onAccepted: ((target: number, input: CheckedInput) => void) | undefined;
+  private readonly table: Table;
+  private readonly selector: Selector;
 
-  constructor(
-    private readonly table: Table,
-    private readonly selector: Selector,
-    movement: Movement,
-    dt: number,
-    bounds: Bounds | undefined,
-  ) {
-    this.mover = new Mover(table, movement, dt, bounds);
+  constructor({ context: { table, schema }, selector }: Simulation, movement: Movement) {
+    [this.table, this.selector] = [table, selector];
+    this.mover = new Mover(table, movement, schema.dt, schema.game.bounds);
   }
 
   /** The caller has checked the target. */
@@ -93,12 +89,8 @@ export class Inputs {
     return row >= 0 && this.table.has(row, this.table.slotOf(PlayerInput));
   }
 
-  /**
-   * A pause holds the players still, but their input flows, for the systems that run meanwhile.
-   * Returns whether a player that is linked to other entities may have moved.
-   */
-  run(paused: boolean): boolean {
-    let movedLinked = false;
+  /** A pause holds the players still, but their input flows, for the systems that run meanwhile. */
+  run(paused: boolean): void {
     const { queues, mover, table } = this;
     queues.forEach(this.advance);
     for (const row of this.selector.borrow(RECEIVERS)) {
@@ -106,9 +98,8 @@ export class Inputs {
       const queue = own?.current ? own : queues.get(mover.input.slot[row]);
       if (queue?.current) mover.write(row, queue.current, queue.wereDown);
       else mover.writeNone(row);
-      if (!paused && mover.move(row)) movedLinked ||= table.has(row, table.slotOf(WorldTransform));
+      if (!paused) mover.move(row);
     }
-    return movedLinked;
   }
 
   private readonly advance = (queue: InputQueue, target: number): void => {

@@ -59,11 +59,11 @@ export class Mover {
     input.moveX[row] = input.moveY[row] = input.pressed[row] = input.released[row] = 0;
   }
 
-  /** The ready-made mover. Returns false if the row is not a Player, or has no input to move by. */
-  move(row: number): boolean {
+  /** The ready-made mover. It leaves a row that is not a Player, or has no input to move by. */
+  move(row: number): void {
     const { input, transform, table } = this;
-    if (input.applied[row] === 0 || table.has(row, this.staticSlot)) return false;
-    for (const slot of this.needs) if (!table.has(row, slot)) return false;
+    if (input.applied[row] === 0 || table.has(row, this.staticSlot)) return;
+    for (const slot of this.needs) if (!table.has(row, slot)) return;
     const reach = this.speed[row] * this.dt;
     const [x, y] = [transform.x[row], transform.y[row]];
     if (input.hasAngle[row]) transform.rotation[row] = input.angle[row];
@@ -75,7 +75,6 @@ export class Mover {
       transform.y[row] += input.moveY[row] * reach;
     }
     if (table.has(row, this.colliderSlot)) this.movement.addPath(row, transform.x[row] - x, transform.y[row] - y);
-    return true;
   }
 
   /** A claim on one axis alone says that the other has not changed. */

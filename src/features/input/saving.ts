@@ -2,7 +2,8 @@
 import { checkInput, FLOAT_KEYS, type CheckedInput, type Input } from './input.ts';
 import { InputQueue, MAX_QUEUED_INPUTS, type Inputs } from './inputs.ts';
 import type { FileReader, FileWriter } from '../../core/files/file.ts';
-import type { Install } from '../../saving/matching.ts';
+import type { Install } from '../../core/files/matching.ts';
+import type { StoredWorld } from '../../core/files/stored.ts';
 
 export const INPUT_WORDS = 2 + FLOAT_KEYS.length;
 
@@ -25,16 +26,17 @@ export function inputAt(file: FileReader, words: Int32Array, at: number): Checke
   return checkInput(input) ?? file.damaged('input');
 }
 
-export function saveInputs(file: FileWriter, { queues }: Inputs): object[] {
-  return Array.from(queues, ([target, { newest, buttons, waiting }]) => ({
+export function saveInputs({ queues }: Inputs, file: FileWriter): object {
+  const inputs = Array.from(queues, ([target, { newest, buttons, waiting }]) => ({
     target,
     newest,
     buttons,
     waiting: file.add(Int32Array.from(waiting.flatMap(inputWords))),
   }));
+  return { inputs };
 }
 
-export function readInputs(file: FileReader, { queues }: Inputs): Install {
+export function readInputs({ queues }: Inputs, { file }: StoredWorld): Install {
   const what = 'queued input';
   const stored = file.list(file.manifest.inputs, what).map((entry) => {
     const record = file.record(entry, what);

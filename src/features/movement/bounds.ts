@@ -12,6 +12,12 @@ export interface Bounds {
   maxZ?: number;
 }
 
+declare module '../../core/settings.ts' {
+  interface GameConfig {
+    readonly bounds?: Bounds;
+  }
+}
+
 export const UNBOUNDED: Required<Bounds> = {
   minX: -Infinity,
   minY: -Infinity,

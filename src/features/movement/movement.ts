@@ -1,117 +1,122 @@
-// The built-in `movement`: velocity into position, then confinement. The loops are in kernels/assembly/space/move.ts.
-import { Collider } from '../collision/components.ts';
-import { Filter, reserveFilter, type Selector } from '../../core/entities/filter.ts';
+// Patterns into velocity, velocity into position, then confinement. It also keeps each fast row's path, which collision
+// sweeps, and which rows have jumped, which drawing does not interpolate.
+import { Filter } from '../../core/entities/filter.ts';
 import type { Entity } from '../../core/entities/handles.ts';
 import type { Store } from '../../core/entities/store.ts';
-import { paddedRows } from '../../core/entities/table.ts';
+import type { Slot, Table } from '../../core/entities/table.ts';
 import { warn } from '../../core/errors.ts';
 import { SYSTEM_CHUNK_ROWS } from '../../core/kernels/constants.ts';
-import type { Heap } from '../../core/memory/heap.ts';
-import type { LayoutPlan } from '../../core/memory/layout.ts';
-import type { Pool } from '../../core/threads/pool.ts';
-import { UNBOUNDED, type Bounds } from './bounds.ts';
-import { Confine, Transform, Velocity } from './components.ts';
-import { Pattern } from './patterns.ts';
+import type { Views } from '../../core/memory/regions.ts';
+import type { Simulation } from '../../core/simulation.ts';
+import { movementKernels, type MovementKernels } from '../../generated/movement.ts';
+import { Collider } from '../collision/components.ts';
+import { Confine, Pattern, Transform, Velocity } from './components.ts';
+import { movementMemory } from './memory.ts';
+import { NonFiniteRows } from './non-finite.ts';
 
 const STEERED = { all: [Pattern] };
-const MOVED_REGIONS = ['space.movedX', 'space.movedY', 'space.movedZ'];
+const MOVERS = { all: [Transform], any: [Velocity, Confine] };
 
 export class Movement {
-  /** True from the first path of a tick until collision has followed them. */
-  hasPaths = false;
+  readonly nonFinite: NonFiniteRows;
+  private readonly table: Table;
+  private readonly memory: Views<typeof movementMemory>;
+  private readonly kernels: MovementKernels;
+  private readonly transform: Slot;
   private readonly movers: Filter;
+  private readonly paths: Float32Array[];
+  /** True from the first path of a tick until collision has followed them. */
+  private hasPaths = false;
   /** Fast colliders that `Confine.destroy` has caught in this tick. */
   private readonly leavers: Entity[] = [];
-  private readonly anyMoved: Int32Array;
-  private readonly jumped: Uint8Array;
-  private readonly moved: Float32Array[];
-  private readonly escaped: Uint32Array;
-  private readonly escapedCounts: Int32Array;
 
-  static reserve(plan: LayoutPlan, capacity: number, bounds: Bounds | undefined, componentCount: number): void {
-    const rows = paddedRows(capacity);
-    for (const [name, open] of Object.entries(UNBOUNDED)) {
-      plan.constant(`bounds.${name}`, bounds?.[name as keyof Bounds] ?? open);
-    }
-    reserveFilter(plan, 'space.movers', componentCount);
-    plan.reserve('space.anyMoved', 4);
-    plan.reserve('space.jumped', rows);
-    for (const name of [...MOVED_REGIONS, 'space.escaped']) plan.reserve(name, rows * 4);
-    plan.reserve('space.escapedCounts', Math.ceil(rows / SYSTEM_CHUNK_ROWS) * 4);
+  constructor(private readonly simulation: Simulation) {
+    const { heap, table, schema } = simulation.context;
+    this.table = table;
+    this.memory = heap.get(movementMemory);
+    this.kernels = heap.kernelsOf(movementKernels);
+    this.transform = table.slotOf(Transform);
+    this.movers = new Filter(heap, table, this.memory.movers).write(MOVERS);
+    this.paths = [this.memory.movedX, this.memory.movedY, this.memory.movedZ];
+    this.nonFinite = new NonFiniteRows(this.memory.nonFinite, table);
+    // A watcher hears of each spawn, add, set, remove and destroy that touches its components.
+    const { bit } = this.transform;
+    simulation.store.watch({ rowBits: bit, changeBits: bit, changed: this.onTransformChanged });
+    if (!schema.game.bounds) warnOfConfine(simulation.store);
   }
 
-  constructor(
-    private readonly heap: Heap,
-    private readonly store: Store,
-    private readonly selector: Selector,
-    private readonly pool: Pool,
-    bounds: Bounds | undefined,
-  ) {
-    this.movers = new Filter(heap, store.table, 'space.movers').write({ all: [Transform], any: [Velocity, Confine] });
-    this.anyMoved = heap.view(Int32Array, 'space.anyMoved');
-    this.jumped = heap.view(Uint8Array, 'space.jumped');
-    this.moved = MOVED_REGIONS.map((name) => heap.view(Float32Array, name));
-    this.escaped = heap.view(Uint32Array, 'space.escaped');
-    this.escapedCounts = heap.view(Int32Array, 'space.escapedCounts');
-    if (!bounds) warnOfConfine(store);
-  }
-
-  /** Calls `destroy` for each row that `Confine.destroy` caught, in row order, unless its path has yet to be swept. */
-  run(destroy: (row: number) => void): void {
-    const { table } = this.store;
-    this.pool.runKernel('steerChunk', this.selector.listChunks(STEERED), table.rowCount);
+  move(): void {
+    const { table, kernels, memory } = this;
+    const { pool, selector, edits } = this.simulation;
+    // A phase: list the chunks of rows that may match, and have every thread call a kernel on its share of them.
+    pool.run(kernels.steerChunk, selector.listChunks(STEERED), table.rowCount);
     const items = this.movers.listChunks(SYSTEM_CHUNK_ROWS);
-    this.pool.runKernel('moveChunk', items, table.rowCount);
-    this.hasPaths = this.anyMoved[0] === 1;
+    pool.run(kernels.moveChunk, items, table.rowCount);
+    this.hasPaths = memory.anyMoved[0] === 1;
+
+    // Only this thread can destroy. Going through the kernels' lists in row order keeps the result deterministic.
     for (let item = 0; item < items; item++) {
       const start = table.chunks[item] * SYSTEM_CHUNK_ROWS;
-      for (let i = 0; i < this.escapedCounts[item]; i++) {
-        const row = this.escaped[start + i];
+      for (let i = 0; i < memory.escapedCounts[item]; i++) {
+        const row = memory.escaped[start + i];
         if (this.hasPaths && this.isFast(row)) this.leavers.push(table.handles[row]);
-        else destroy(row);
+        else edits.destroy(row);
       }
     }
   }
 
-  /** At the end of the tick, calls `destroy` for those of the rest that nothing has stopped or brought back. */
-  destroyLeavers(destroy: (row: number) => void): void {
+  /** A fast collider that left the bounds lives until its path has been swept, since a wall may have stopped it. */
+  destroyLeavers(): void {
     for (const entity of this.leavers) {
-      const row = this.store.table.rowOf(entity);
-      if (row >= 0 && this.heap.kernels.isOutOfBounds(row)) destroy(row);
+      const row = this.table.rowOf(entity);
+      if (row >= 0 && this.kernels.isOutOfBounds(row)) this.simulation.edits.destroy(row);
     }
     this.leavers.length = 0;
   }
 
-  /** Tells collision how far a row has moved by other means than its velocity. */
-  addPath(row: number, dx: number, dy: number): void {
-    this.moved[0][row] += dx;
-    this.moved[1][row] += dy;
-    this.anyMoved[0] = 1;
-    this.hasPaths = true;
-  }
-
-  private isFast(row: number): boolean {
-    const { table } = this.store;
-    const slot = table.slotOf(Collider);
-    return table.has(row, slot) && slot.columns.fast[row] !== 0;
-  }
-
-  /** Once they have been swept, paths are not state: a later tick must find none. */
-  forgetPaths(): void {
-    if (this.hasPaths) for (const axis of this.moved) axis.fill(0, 0, this.store.table.rowCount);
-    this.hasPaths = false;
-    this.anyMoved[0] = 0;
-  }
-
-  /** A row that is put somewhere did not travel there, so nothing is swept on the way. */
-  forgetPath(row: number): void {
-    for (const axis of this.moved) if (axis[row] !== 0) axis[row] = 0;
+  teleport(row: number, values: readonly number[]): void {
+    this.simulation.edits.set(row, this.transform, values);
+    this.markJump(row);
   }
 
   /** Keeps drawing from interpolating the row's next move. */
   markJump(row: number): void {
-    this.jumped[row] = 1;
+    this.memory.jumped[row] = 1;
   }
+
+  /** Tells collision how far a row has moved by other means than its velocity. */
+  addPath(row: number, dx: number, dy: number): void {
+    this.memory.movedX[row] += dx;
+    this.memory.movedY[row] += dy;
+    this.memory.anyMoved[0] = 1;
+    this.hasPaths = true;
+  }
+
+  /** Once they have been swept, paths are not state: a later tick must find none. */
+  forgetPaths(): void {
+    if (this.hasPaths) for (const axis of this.paths) axis.fill(0, 0, this.table.rowCount);
+    this.hasPaths = false;
+    this.memory.anyMoved[0] = 0;
+  }
+
+  /** A row that is put somewhere did not travel there, so nothing is swept on the way. */
+  forgetPath(row: number): void {
+    for (const axis of this.paths) if (axis[row] !== 0) axis[row] = 0;
+  }
+
+  private readonly onTransformChanged = (row: number, _: number, __: number, set?: readonly number[]): void => {
+    if (this.hasPaths && (set === undefined || givesPosition(set))) this.forgetPath(row);
+  };
+
+  private isFast(row: number): boolean {
+    const slot = this.table.slotOf(Collider);
+    return this.table.has(row, slot) && slot.columns.fast[row] !== 0;
+  }
+}
+
+/** The first three fields of `Transform` are its position, and NaN stands for a field that is left as it is. */
+function givesPosition(values: readonly number[]): boolean {
+  return !Number.isNaN(values[0]) || !Number.isNaN(values[1]) || !Number.isNaN(values[2]);
 }
 
 function warnOfConfine(store: Store): void {

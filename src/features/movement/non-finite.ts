@@ -2,27 +2,17 @@
 import type { Table } from '../../core/entities/table.ts';
 import { warn } from '../../core/errors.ts';
 import { ROW_MASK } from '../../core/kernels/constants.ts';
-import type { Heap } from '../../core/memory/heap.ts';
-import type { LayoutPlan } from '../../core/memory/layout.ts';
 
 /** One bad value tends to spread, and a thousand warnings say no more than these. */
 const MAX_WARNINGS = 8;
 
 export class NonFiniteRows {
-  /** 0, or the lowest such row, counted down from past the last row so that kernels can keep a maximum. */
-  private readonly noted: Int32Array;
   private readonly warned = new Set<number>();
 
-  static reserve(plan: LayoutPlan): void {
-    plan.reserve('space.nonFinite', 4);
-  }
-
   constructor(
-    heap: Heap,
+    private readonly noted: Int32Array,
     private readonly table: Table,
-  ) {
-    this.noted = heap.view(Int32Array, 'space.nonFinite');
-  }
+  ) {}
 
   /** Warns of what the last phases noted, once for each entity. */
   report(): void {

@@ -16,6 +16,12 @@ export interface ReplicateOptions {
   clientEvents?: readonly AnyEventType[];
 }
 
+declare module '../../core/settings.ts' {
+  interface GameConfig {
+    readonly replicate?: ReplicateOptions;
+  }
+}
+
 const LIST_KINDS = { components: 'component', resources: 'resource', events: 'event', clientEvents: 'event' };
 
 export function checkReplicate(options: ReplicateOptions): void {

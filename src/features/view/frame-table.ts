@@ -1,20 +1,13 @@
 // The game's frames as the kernels find them: a hash table by id, with the cells numbered in the order of listing.
 import { FIRST_PICTURE_CELL, FRAME_WORDS } from './kernels/format.ts';
 import type { Heap } from '../../core/memory/heap.ts';
-import type { LayoutPlan } from '../../core/memory/layout.ts';
+import { floatsOf } from '../../core/memory/words.ts';
 import { frameId, type Frames } from './frames.ts';
-
-export function reserveFrameTable(plan: LayoutPlan, frames: Frames = {}): void {
-  let entries = 1;
-  while (entries <= 2 * Object.keys(frames).length) entries *= 2;
-  plan.constant('view.frameTableMask', entries - 1);
-  plan.reserve('view.frameTable', entries * FRAME_WORDS * 4);
-}
+import { viewMemory } from './memory.ts';
 
 export function fillFrameTable(heap: Heap, frames: Frames = {}): void {
-  const words = heap.view(Int32Array, 'view.frameTable');
-  const floats = heap.view(Float32Array, 'view.frameTable');
-  const mask = heap.layout.constants['view.frameTableMask'];
+  const { frameTable: words, frameTableMask: mask } = heap.get(viewMemory);
+  const floats = floatsOf(words);
   let cell = FIRST_PICTURE_CELL;
   for (const [name, { width, height, count = 1 }] of Object.entries(frames)) {
     let index = frameId(name) & mask;

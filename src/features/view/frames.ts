@@ -16,6 +16,12 @@ export interface Frame {
 /** A game's pictures by name. `play` is given a texture for each. */
 export type Frames = Readonly<Record<string, Frame>>;
 
+declare module '../../core/settings.ts' {
+  interface GameConfig {
+    readonly frames?: Frames;
+  }
+}
+
 /** What a sprite's record has room for. */
 const MAX_CELLS = CELL_MASK + 1 - FIRST_PICTURE_CELL;
 

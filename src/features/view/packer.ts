@@ -1,29 +1,30 @@
 // Makes frames, on the lead: the pool culls, orders and packs the sprites, and the result is handed to the page.
-// The loops are in kernels/assembly/view. Packing changes nothing that a tick can read.
+// The loops are in kernels/. Packing changes nothing that a tick can read.
 import { Collider } from '../collision/components.ts';
 import type { Selector } from '../../core/entities/filter.ts';
 import { NO_ENTITY, type Entity } from '../../core/entities/handles.ts';
-import { paddedRows, type Table } from '../../core/entities/table.ts';
+import type { Table } from '../../core/entities/table.ts';
 import { ShoalError } from '../../core/errors.ts';
-import { BLOCK_ROWS, CHUNK_ROWS, ROW_BITS } from '../../core/kernels/constants.ts';
+import { CHUNK_ROWS, ROW_BITS } from '../../core/kernels/constants.ts';
 import * as format from './kernels/format.ts';
-import type { Heap } from '../../core/memory/heap.ts';
-import type { LayoutPlan } from '../../core/memory/layout.ts';
+import type { Views } from '../../core/memory/regions.ts';
+import type { Simulation } from '../../core/simulation.ts';
 import type { Pool } from '../../core/threads/pool.ts';
+import { viewKernels, type ViewKernels } from '../../generated/view.ts';
+import { movementMemory } from '../movement/memory.ts';
 import type { Bounds } from '../movement/bounds.ts';
 import { Cameras } from './cameras.ts';
 import { Sprite } from './components.ts';
 import { FrameBuffers, GLIDE_MS, LAST_SHOT, NUMBER, RECORD_COUNT, RUN_COUNT, SHOT } from './frame-buffers.ts';
 import { LOOKS_SINCE, writeShot, type PackedFrame } from './frame-buffers.ts';
 import { frameName } from './frames.ts';
+import { packingMemory } from './memory.ts';
 import { topmostRecord } from './picking.ts';
 import { homeShot, viewportOf, type Point2, type Shot, type Viewport } from './projection.ts';
 
 const { LAYER_BACK, LAYER_WORLD, LAYER_FRONT, LAYER_OVERLAY, RUN_WORDS, RUN_SOURCES, TEXTURE_SLOTS } = format;
 const SPRITES = { all: [Sprite] };
 const COLLIDERS = { all: [Collider] };
-/** A frame has room for the overlay of this many colliders and contacts in view, besides a sprite for each row. */
-const MAX_OVERLAY = 160_000;
 /** The page may pan or grow before the next frame, so this share of the view is packed beyond its edges. */
 const MARGIN = 0.1;
 
@@ -42,63 +43,30 @@ export class Packer {
   spriteCount = 0;
   private readonly buffers: FrameBuffers;
   private readonly cameras: Cameras;
-  private readonly lens: Float32Array;
+  private readonly table: Table;
+  private readonly selector: Selector;
+  private readonly pool: Pool;
+  private readonly bounds: Bounds | undefined;
+  private readonly memory: Views<typeof packingMemory>;
+  private readonly kernels: ViewKernels;
   private readonly jumped: Uint8Array;
-  private readonly layerCounts: Int32Array;
-  private readonly unknownFrame: Int32Array;
-  private readonly looksChanged: Int32Array;
   private frameNumber = 0;
   private lastShot: Shot | undefined;
   private latest: PackedFrame | undefined;
   private texturesFit = true;
 
-  /** A world that is not drawn has only the names that the kernels import. */
-  static reserve(plan: LayoutPlan, capacity: number, drawn: boolean): void {
-    const rows = paddedRows(capacity);
-    const pieces = Math.ceil(rows / CHUNK_ROWS);
-    const regions = {
-      lens: format.LENS_WORDS * 4,
-      lastX: rows * 4,
-      lastY: rows * 4,
-      lastAngle: rows * 4,
-      stamps: rows * 4,
-      records: rows * format.RECORD_BYTES,
-      keys: rows * 8,
-      spareKeys: rows * 8,
-      pieces: pieces * format.PIECE_BYTES,
-      histograms: pieces * (4 << format.DIGIT_BITS),
-      rows: rows * 4,
-      layerCounts: 16,
-      unknownFrame: 4,
-      looksChanged: 4,
-      cellSources: (format.CELL_MASK + 1) * 4,
-    };
-    if (!drawn)
-      return [...Object.keys(regions), 'draft', 'looksOffset'].forEach((name) => plan.constant(`packing.${name}`, 0));
-    for (const [name, bytes] of Object.entries(regions)) plan.reserve(`packing.${name}`, bytes);
-    plan.reservePerThread('packing.draft', format.DRAFT_COLUMNS * BLOCK_ROWS * 4);
-    FrameBuffers.reserve(plan, capacity + Math.min(8 * capacity, MAX_OVERLAY));
-  }
-
-  constructor(
-    private readonly heap: Heap,
-    private readonly table: Table,
-    private readonly selector: Selector,
-    private readonly pool: Pool,
-    private readonly bounds: Bounds | undefined,
-  ) {
+  constructor({ context: { heap, table, schema }, selector, pool }: Simulation) {
+    [this.table, this.selector, this.pool, this.bounds] = [table, selector, pool, schema.game.bounds];
     this.buffers = new FrameBuffers(heap, 'lead');
-    this.lens = heap.view(Float32Array, 'packing.lens');
-    this.jumped = heap.view(Uint8Array, 'space.jumped');
-    this.layerCounts = heap.view(Int32Array, 'packing.layerCounts');
-    this.unknownFrame = heap.view(Int32Array, 'packing.unknownFrame');
-    this.looksChanged = heap.view(Int32Array, 'packing.looksChanged');
+    this.memory = heap.get(packingMemory);
+    this.kernels = heap.kernelsOf(viewKernels);
+    this.jumped = heap.get(movementMemory).jumped;
     this.cameras = new Cameras(table, selector, this.jumped);
   }
 
   /** Says which texture each cell is in. */
   useTextures(cellSources: readonly number[]): void {
-    this.heap.view(Int32Array, 'packing.cellSources').set(cellSources);
+    this.memory.cellSources.set(cellSources);
     this.texturesFit = cellSources.every((source) => source < TEXTURE_SLOTS);
   }
 
@@ -111,21 +79,21 @@ export class Packer {
 
   /** Publishes the world as it is, to be reached from the previous frame in `glideMs`. */
   pack(glideMs: number, contactCount: number): void {
-    const { table, heap, pool } = this;
+    const { table, pool } = this;
     const frame = this.buffers.current;
     const { drawing, debug } = this.viewing;
     frame.header[NUMBER] = ++this.frameNumber;
     // Contacts belong to a tick, so with the overlay whole ticks are shown.
     frame.header[GLIDE_MS] = debug ? 0 : glideMs;
-    heap.kernels.spreadJumps(table.rowCount);
+    this.kernels.spreadJumps(table.rowCount);
     this.aim(frame);
 
     const items = drawing ? this.selector.listChunks(SPRITES) : 0;
-    this.layerCounts.fill(0);
-    pool.runKernel('packChunk', items, table.rowCount, this.frameNumber);
+    this.memory.layerCounts.fill(0);
+    pool.run(this.kernels.packChunk, items, table.rowCount, this.frameNumber);
     this.jumped.fill(0, 0, table.rowCount);
     this.checkFrames();
-    this.spriteCount = heap.kernels.joinPieces(items);
+    this.spriteCount = this.kernels.joinPieces(items);
     this.gather(frame, items);
     if (drawing && debug) this.addOverlay(frame, contactCount);
     this.listRuns(frame);
@@ -136,12 +104,13 @@ export class Packer {
   /** The topmost sprite of the latest frame at a point, which is given both in view units and in world units. */
   pick(inView: Point2, inWorld: Point2): Entity {
     const index = this.latest ? topmostRecord(this.latest, inView, inWorld) : -1;
-    return index < 0 ? NO_ENTITY : this.table.handles[this.heap.view(Int32Array, 'packing.rows')[index]];
+    return index < 0 ? NO_ENTITY : this.table.handles[this.memory.rows[index]];
   }
 
   /** Chooses the frame's shot, and tells the kernels what can be seen on the way to it. */
   private aim(frame: PackedFrame): void {
-    const { lens, cameras } = this;
+    const { cameras } = this;
+    const { lens } = this.memory;
     const { viewport } = this.viewing;
     cameras.update();
     const home = homeShot(viewport, this.bounds);
@@ -168,39 +137,41 @@ export class Packer {
 
   /** Puts the sprites' records in the frame in order, and notes whether their looks are those of the previous one. */
   private gather({ header, poses }: PackedFrame, items: number): void {
-    const { latest, looksChanged } = this;
+    const { latest } = this;
+    const { looksChanged } = this.memory;
     // The overlay and the texture slots are written later, and are not compared.
     const comparable = this.spriteCount === latest?.header[RECORD_COUNT] && !this.viewing.debug && this.texturesFit;
     looksChanged[0] = Number(!comparable);
-    this.pool.runKernel('gatherRecords', items, this.sort(items), poses.byteOffset, latest?.poses.byteOffset);
+    this.pool.run(this.kernels.gatherRecords, items, this.sort(items), poses.byteOffset, latest?.poses.byteOffset);
     header[LOOKS_SINCE] = looksChanged[0] ? this.frameNumber : latest!.header[LOOKS_SINCE];
   }
 
   /** Returns how many passes it took: none if all sprites have one layer and `zIndex`. */
   private sort(items: number): number {
-    const { kernels } = this.heap;
+    const { kernels } = this;
     let passes = 0;
     for (let bit = kernels.nextVaryingBit(items, ROW_BITS); bit >= 0; passes++) {
-      this.pool.runKernel('countDigits', items, passes, bit);
+      this.pool.run(this.kernels.countDigits, items, passes, bit);
       kernels.placeDigits(items);
-      this.pool.runKernel('scatterDigits', items, passes, bit);
+      this.pool.run(this.kernels.scatterDigits, items, passes, bit);
       bit = kernels.nextVaryingBit(items, bit + format.DIGIT_BITS);
     }
     return passes;
   }
 
   private addOverlay({ poses }: PackedFrame, contactCount: number): void {
-    const { pool, layerCounts } = this;
+    const { pool } = this;
+    const { layerCounts } = this.memory;
     const start = poses.byteOffset + this.spriteCount * format.TEXEL_BYTES;
     const room = poses.length / format.TEXEL_WORDS - this.spriteCount;
-    pool.runKernel('outlineChunk', this.selector.listChunks(COLLIDERS), this.table.rowCount, start, room);
-    pool.runKernel('normalsChunk', Math.ceil(contactCount / CHUNK_ROWS), contactCount, start, room);
+    pool.run(this.kernels.outlineChunk, this.selector.listChunks(COLLIDERS), this.table.rowCount, start, room);
+    pool.run(this.kernels.normalsChunk, Math.ceil(contactCount / CHUNK_ROWS), contactCount, start, room);
     layerCounts[LAYER_OVERLAY] = Math.min(layerCounts[LAYER_OVERLAY], room);
   }
 
   /** Cuts the records into draw calls: one for each layer, and more where its textures outnumber the slots. */
   private listRuns({ header, looks, runs }: PackedFrame): void {
-    const counts = this.layerCounts;
+    const counts = this.memory.layerCounts;
     counts[LAYER_WORLD] = this.spriteCount - counts[LAYER_BACK] - counts[LAYER_FRONT];
     let [start, at] = [0, 0];
     for (let layer = LAYER_BACK; layer <= LAYER_OVERLAY; layer++) {
@@ -208,7 +179,7 @@ export class Packer {
         for (let slot = 0; slot < TEXTURE_SLOTS; slot++) runs[at + RUN_SOURCES + slot] = slot;
         const end = this.texturesFit
           ? layerEnd
-          : this.heap.kernels.fillRun(looks.byteOffset, start, layerEnd, runs.byteOffset + at * 4);
+          : this.kernels.fillRun(looks.byteOffset, start, layerEnd, runs.byteOffset + at * 4);
         runs.set([layer, start, end - start], at);
         start = end;
       }
@@ -218,7 +189,7 @@ export class Packer {
   }
 
   private checkFrames(): void {
-    const row = this.unknownFrame[0] - 1;
+    const row = this.memory.unknownFrame[0] - 1;
     if (row < 0) return;
     const id = this.table.slotOf(Sprite).columns.frame[row];
     const name = frameName(id);

@@ -1,12 +1,11 @@
 // Finds the sprite under a point by reading a packed frame from the top down, so it agrees with what was drawn.
 import * as format from './kernels/format.ts';
 import { cos, sin } from '../../core/math/trigonometry.ts';
+import { floatsOf } from '../../core/memory/words.ts';
 import { RUN_COUNT, type PackedFrame } from './frame-buffers.ts';
 import type { Point2 } from './projection.ts';
 
 const { RUN_WORDS, TEXEL_WORDS, TILED_X, TILED_Y } = format;
-
-const floatsOf = (words: Uint32Array): Float32Array => new Float32Array(words.buffer, words.byteOffset, words.length);
 
 function covers(frame: PackedFrame, centres: Float32Array, sizes: Float32Array, at: number, point: Point2): boolean {
   const [dx, dy] = [point.x - centres[at], point.y - centres[at + 1]];

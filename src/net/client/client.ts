@@ -77,8 +77,8 @@ export class Client {
   ) {
     this.world = world;
     world.simulation.isClient = true;
-    this.catalogue = new Catalogue(world.simulation.stage);
-    this.tickRate = world.simulation.stage.schema.game.tickRate;
+    this.catalogue = new Catalogue(world.simulation.context);
+    this.tickRate = world.simulation.context.schema.game.tickRate;
     this.outbox = new Outbox(link, DATAGRAM_BYTES);
     link.listen(
       (message) => this.guarded(() => this.read(new Reader(message))),
@@ -110,7 +110,7 @@ export class Client {
   /** Sends one of the game's `replicate.clientEvents`. It reaches the server's systems exactly once. */
   send(event: GameEvent): void {
     if (this.failure) throw this.failure;
-    const { type } = this.world.simulation.stage.events.logFor(event);
+    const { type } = this.world.simulation.context.events.logFor(event);
     const index = this.catalogue.clientEvents.findIndex((sent) => sent.type === type);
     if (index < 0) throw notAClientEvent(type.name);
     const { shape } = this.catalogue.clientEvents[index];

@@ -10,6 +10,7 @@ import type { Catalogue } from '../wire/catalogue.ts';
 import { MAX_REPORTED_INPUTS } from '../wire/report.ts';
 import { NO_SEQUENCE, playerStateOf, type PlayerState, type Status } from '../wire/status.ts';
 import type { Replica } from './replica.ts';
+import { inputPlugin } from '../../features/input/index.ts';
 
 /** Just short of the wrap, so that every connection crosses it early and a fault there cannot hide. */
 const FIRST_SEQUENCE = 2 ** 16 - 100;
@@ -120,13 +121,13 @@ export class Prediction {
       const queue = new InputQueue();
       queue.buttons = world.columns(PlayerInput).buttons[world.rowOf(player)];
       queue.waiting.push(input);
-      simulation.inputs.queues.set(player, queue);
+      simulation.get(inputPlugin).queues.set(player, queue);
     }
     const { count } = world;
     simulation.predict();
     if (world.count > count) this.replica.destroyStrangers();
     const row = world.rowOf(player);
-    return row < 0 ? undefined : playerStateOf(simulation.stage.table, this.catalogue, row);
+    return row < 0 ? undefined : playerStateOf(simulation.context.table, this.catalogue, row);
   }
 }
 

@@ -12,6 +12,7 @@ import type { EntityRecord, Frame, ResourceRecord } from '../wire/frame.ts';
 import { poseKey, type Pose } from '../wire/poses.ts';
 import { UNCHANGED, type Changes, type Words } from '../wire/shape.ts';
 import { Track } from './track.ts';
+import { movementPlugin } from '../../features/movement/index.ts';
 
 interface Remote {
   readonly entity: Entity;
@@ -44,7 +45,7 @@ export class Replica {
   readonly toServer = (entity: number): number => this.serverHandles.get(entity as Entity) ?? 0;
 
   addPoses(tick: number, poses: readonly Pose[], loose: boolean): void {
-    const limit = 2 * this.world.simulation.stage.table.capacity;
+    const limit = 2 * this.world.simulation.context.table.capacity;
     for (const pose of poses) {
       if (!loose || this.tracks.size < limit || this.tracks.has(pose.key))
         this.trackOf(pose.key).add(pose, tick, loose);
@@ -82,8 +83,8 @@ export class Replica {
 
   /** Puts every remote entity where its track is. */
   place(): void {
-    const { edits, stage } = this.world.simulation;
-    const { table } = stage;
+    const { edits, context } = this.world.simulation;
+    const { table } = context;
     const [transform, camera] = [table.slotOf(Transform), table.slotOf(Camera)];
     const { x, y, rotation } = transform.columns;
     const [X, Y, ROTATION] = ['x', 'y', 'rotation'].map((name) => Transform.list.indexOf(name));
@@ -96,7 +97,7 @@ export class Replica {
       values[X] = Math.fround(track.x);
       values[Y] = Math.fround(track.y);
       values[ROTATION] = Math.fround(track.rotation);
-      if (track.jumped) edits.teleport(row, values);
+      if (track.jumped) this.world.simulation.get(movementPlugin).teleport(row, values);
       else if (x[row] !== values[X] || y[row] !== values[Y] || rotation[row] !== values[ROTATION]) {
         edits.set(row, transform, values);
       }

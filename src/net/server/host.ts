@@ -8,8 +8,9 @@ import { WebSocketServer } from 'ws';
 import { checkInteger, checkKeys, refuse } from '../../core/checks.ts';
 import { describe, ShoalError, wrapError } from '../../core/errors.ts';
 import { createWorld } from '../../world/create-world.ts';
-import type { Game, Params } from '../../world/game.ts';
-import { schemaOf } from '../../core/schema.ts';
+import type { Game } from '../../world/game.ts';
+import type { Params } from '../../world/plugins.ts';
+import { schemaOf } from '../../world/schema.ts';
 import { MAX_THREADS, WORLD_OPTION_KEYS, type WorldOptions } from '../../world/settings.ts';
 import type { World } from '../../world/world.ts';
 import { DATAGRAM_BYTES, type Link } from '../link.ts';
@@ -97,7 +98,7 @@ function keepTime(server: Server, onError: (error: ShoalError) => void): () => v
 export async function host<P>(game: Game<P>, options: HostOptions<NoInfer<P>>): Promise<Host> {
   checkOptions(checkKeys('host', options, [...HOST_KEYS, ...SERVER_OPTION_KEYS, ...WORLD_OPTION_KEYS]));
   const { port, hostname = '127.0.0.1', path, origins } = options;
-  const canFork = options.worker !== undefined || schemaOf(game).parallelSystems.length === 0;
+  const canFork = options.worker !== undefined || schemaOf(game).pooledSystems.length === 0;
   const world = await createWorld(game, {
     ...Object.fromEntries(Object.entries(options).filter(([key]) => WORLD_OPTION_KEYS.includes(key))),
     threads: options.threads ?? (canFork ? Math.min(availableParallelism(), MAX_THREADS) : 1),

@@ -11,6 +11,7 @@ import { FrameWriter } from '../wire/frame.ts';
 import { ComponentMirror, SELF_RUNNING } from './component-mirror.ts';
 import { PoseMirror } from './pose-mirror.ts';
 import { ResourceMirror } from './resource-mirror.ts';
+import { movementMemory } from '../../features/movement/memory.ts';
 
 export class Publisher {
   readonly poses: PoseMirror;
@@ -38,13 +39,13 @@ export class Publisher {
     private readonly simulation: Simulation,
     private readonly catalogue: Catalogue,
   ) {
-    const { table, heap } = simulation.stage;
+    const { table, heap } = simulation.context;
     this.table = table;
     this.poses = new PoseMirror(table);
     this.components = catalogue.components.map((sent, i) => new ComponentMirror(table, sent, i, this.visible));
     this.resources = catalogue.resources.map((sent, i) => new ResourceMirror(sent, i, this.visible));
     [this.known, this.parents, this.included, this.scratch] = [0, 1, 2, 3].map(() => new Uint32Array(table.capacity));
-    this.jumped = heap.view(Uint8Array, 'space.jumped');
+    this.jumped = heap.get(movementMemory).jumped;
     this.wasSet = new Uint8Array(table.capacity);
     this.suspects = new Uint8Array(table.capacity);
     this.child = table.slotOf(Child);
@@ -59,7 +60,9 @@ export class Publisher {
   gatherEvents(beginsFrame: boolean): void {
     if (beginsFrame) this.events.length = 0;
     this.catalogue.events.forEach(({ type, shape }, index) => {
-      const seen = this.simulation.stage.events.logOf(type).read() as Record<string, Float32Array> & { count: number };
+      const seen = this.simulation.context.events.logOf(type).read() as Record<string, Float32Array> & {
+        count: number;
+      };
       for (let i = 0; i < seen.count; i++) {
         const values = type.list.names.map((name) => (Number.isFinite(seen[name][i]) ? seen[name][i] : NaN));
         shape.write(this.out.varint(index), shape.wordsOf(values));

@@ -10,6 +10,7 @@ import { Catalogue } from '../wire/catalogue.ts';
 import { playerStateOf } from '../wire/status.ts';
 import { Connection, type Terms } from './connection.ts';
 import { Publisher } from './publisher.ts';
+import { inputPlugin } from '../../features/input/index.ts';
 
 /** Connections that have not yet said hello. Beyond these, the oldest makes way. */
 const MAX_GREETING = 256;
@@ -57,7 +58,7 @@ export class Server {
   /** @internal */
   constructor(world: World, options: ServerOptions) {
     const { simulation } = world;
-    const { tickRate } = simulation.stage.schema.game;
+    const { tickRate } = simulation.context.schema.game;
     const { sendRate = 20, idleSeconds = 10, onDrop } = options;
     for (const [name, value] of Object.entries({ sendRate, idleSeconds })) {
       if (!(Number.isFinite(value) && value >= 1)) refuse(`"${name}"`, 'a number, 1 or more', value);
@@ -68,7 +69,7 @@ export class Server {
     this.world = world;
     this.resets = simulation.resets;
     this.terms = {
-      catalogue: new Catalogue(simulation.stage),
+      catalogue: new Catalogue(simulation.context),
       tickRate,
       interval,
       idleTicks: idleSeconds * tickRate,
@@ -170,7 +171,7 @@ export class Server {
   private deliver(connection: Connection): void {
     const { simulation } = this.world;
     const input = connection.takeInput();
-    if (input && connection.player !== NO_ENTITY) simulation.inputs.offerChecked(connection.player, input);
+    if (input && connection.player !== NO_ENTITY) simulation.get(inputPlugin).offerChecked(connection.player, input);
     for (const { event, words } of connection.events.splice(0, EVENTS_A_TICK)) {
       const { type, shape, senderFields } = event;
       const values = shape.valuesOf(shape.translate(words, this.publisher.visible));
@@ -197,7 +198,7 @@ export class Server {
       const row = world.rowOf(connection.player as Entity);
       connection.sendStatus(
         world.paused,
-        row < 0 ? [] : playerStateOf(world.simulation.stage.table, this.terms.catalogue, row),
+        row < 0 ? [] : playerStateOf(world.simulation.context.table, this.terms.catalogue, row),
       );
     }
   }

@@ -8,10 +8,10 @@ import { Player, PlayerInput } from '../../features/input/components.ts';
 import type { ResourceSlot } from '../../core/messages/resources.ts';
 import { Owner, senderFieldsOf } from '../../features/replication/components.ts';
 import { Confine, Transform, Velocity } from '../../features/movement/components.ts';
-import { requiredBy, type UserSystem } from '../../world/systems.ts';
+import { requiredBy, type UserSystem } from '../../core/systems/system.ts';
 import { Animation, Camera, ScreenTransform, ScrollingBackground, Sprite } from '../../features/view/components.ts';
-import { fingerprintOf } from '../../core/schema.ts';
-import type { Stage } from '../../core/context.ts';
+import { fingerprintOf } from '../../world/fingerprint.ts';
+import type { ThreadContext } from '../../core/context.ts';
 import { Shape } from './shape.ts';
 
 const ALWAYS_SENT = [Transform, Sprite, Owner, Animation, Camera, ScreenTransform, ScrollingBackground];
@@ -63,12 +63,12 @@ export class Catalogue {
   /** A line for everything that the two copies of the game must share. */
   readonly fingerprint: readonly string[];
 
-  constructor(private readonly stage: Stage) {
-    const { components = [], resources = [], events = [], clientEvents = [] } = stage.schema.game.replicate ?? {};
+  constructor(private readonly context: ThreadContext) {
+    const { components = [], resources = [], events = [], clientEvents = [] } = context.schema.game.replicate ?? {};
     if (components.includes(PlayerInput)) {
       invalid('replicate.components lists PlayerInput, but inputs go no further than the server. Remove it.');
     }
-    const predictors = (stage.schema.systems as UserSystem[]).filter((system) => system.predicted);
+    const predictors = (context.schema.systems as UserSystem[]).filter((system) => system.predicted);
     // A serial system does not say what it touches.
     const touched = predictors.flatMap((system) =>
       system.kind === 'parallel' ? [...requiredBy(system), ...system.without] : components,
@@ -84,7 +84,7 @@ export class Catalogue {
     const lists = [this.components, this.predicted, this.resources, this.events, this.clientEvents];
     const titles = ['replicated components', 'predicted components', 'replicated resources', 'replicated events'];
     this.fingerprint = [
-      ...fingerprintOf(stage.schema),
+      ...fingerprintOf(context.schema),
       ...lists.map((list, i) => `${titles[i] ?? 'client events'} [${list.map(({ shape }) => shape.list.owner)}]`),
     ];
   }
@@ -94,14 +94,14 @@ export class Catalogue {
     return [...new Set(list)]
       .filter((component) => !component.traits.managed)
       .map((component) => {
-        const slot = this.stage.table.slotOf(component);
+        const slot = this.context.table.slotOf(component);
         const shape = new Shape(component.list, component === partial ? names : undefined);
         return { slot, shape, columns: shape.fields.map((field) => asWords(slot.arrays[field])) };
       });
   }
 
   private resourceOf(resource: Resource): SentResource {
-    const slot = this.stage.resources.slotOf(resource);
+    const slot = this.context.resources.slotOf(resource);
     const [scalars, arrays] = [slot.scalars, slot.arrays].map((views) => views.map(asWords));
     return { slot, shape: new Shape(resource.list), scalars, arrays };
   }

@@ -62,3 +62,13 @@ export function guardArray(array: NumberArray, guard: Guard, offset = 0): Number
   });
   return guarded;
 }
+
+/** A copy of a resource's or an event's view, with a guard on each of its arrays. */
+export function guardView<T extends object>(view: T, guardOf: (field: string, array: NumberArray) => Guard): T {
+  const members = Object.getOwnPropertyDescriptors(view) as PropertyDescriptorMap;
+  for (const [field, array] of Object.entries(view)) {
+    if (typeof array === 'object')
+      members[field] = { enumerable: true, value: guardArray(array, guardOf(field, array)) };
+  }
+  return Object.freeze(Object.create(Object.getPrototypeOf(view), members));
+}

@@ -3,7 +3,7 @@
 import type { Store } from '../../core/entities/store.ts';
 import type { Slot, Table } from '../../core/entities/table.ts';
 import { Static } from '../../features/movement/components.ts';
-import type { SerialSystem } from '../systems.ts';
+import type { SerialSystem } from '../../core/systems/system.ts';
 import type { World } from '../world.ts';
 import { FIXED_WHEN_STATIC, nonFiniteWrite, staticWrite } from './violation.ts';
 
@@ -32,7 +32,7 @@ export class SerialChecker {
     const alreadyBad = new Set(this.nonFiniteCells(world).map(keyOf));
     const findMovedStatic = this.rememberStatics(world);
     this.announced.clear();
-    system.run(world);
+    system.run(world as never);
 
     const bad = this.nonFiniteCells(world).find((cell) => !alreadyBad.has(keyOf(cell)));
     if (bad) throw nonFiniteWrite(system.name, bad.column, bad.row, bad.value);

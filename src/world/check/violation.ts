@@ -35,6 +35,22 @@ export function nonFiniteWrite(system: string, column: string, row: number, valu
   return violation(system, `wrote ${String(value)} to ${column} at row ${row}. A field must stay a finite float32.`);
 }
 
+export function provisionalWrite(system: string, column: string, row: number): ShoalError {
+  return violation(
+    system,
+    `wrote a provisional handle from commands.spawn to ${column} at row ${row}, where it will never name the entity. ` +
+      'Write it with tick.commands.set, which puts the real one in its place.',
+  );
+}
+
+export function sharedElement(job: string, element: string, first: number, second: number): ShoalError {
+  return violation(
+    job,
+    `used ${element} for both ${first} and ${second}, and wrote it for one of them, though they may run at once. ` +
+      'Give each number elements of its own, and read its neighbours from a resource under "reads".',
+  );
+}
+
 export function staticWrite(system: string, column: string, row: number): ShoalError {
   return violation(
     system,

@@ -1,20 +1,14 @@
 // Reads the world shapes of a block of rows into this thread's scratch, a column for each part of a shape.
 // Plain colliders are read four at a time. Those with an offset, a parent or a path are then read again, one by one.
-import { has } from '../../../kernels/assembly/bits';
-import { Collider, Transform } from '../../../kernels/assembly/columns';
 import { BLOCK_ROWS } from '../../../core/kernels/constants';
 import { isDeep } from '../../../core/kernels/dimensions';
-import { at, entities, getInt, matchFour } from '../../../core/kernels/rows';
+import { at, getInt, matchFour } from '../../../core/kernels/rows';
+import { Collider, entities, has, scatter, Transform } from '../../../generated/layout';
 import { SAVED_ROUND, TAG_EVENTS, TAG_ROUND, TAG_SOLID, TAG_SWEPT } from './format';
 import { PAD_FACTOR } from './memory';
 import { savedColumn } from './saved';
 import { pathX, pathY, pathZ, readPath, readRow, storeSweep } from './shape';
 import { shapeHalfX, shapeHalfY, shapeHalfZ, shapeX, shapeY, shapeZ } from './shape';
-
-export declare namespace scatter {
-  const block: usize;
-  const unread: usize;
-}
 
 // Where each column starts, in bytes. They are in the order of the saved shapes.
 const COLUMN_BYTES = BLOCK_ROWS * 4;

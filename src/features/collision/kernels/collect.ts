@@ -1,5 +1,6 @@
 // Lists the members of a group whose bounds meet a box. Pairs across groups, queries and the response all start here.
-import { at, game, getFloat, getInt, setInt } from '../../../core/kernels/rows';
+import { at, getFloat, getInt, setInt } from '../../../core/kernels/rows';
+import { collision, game } from '../../../generated/layout';
 import {
   CELL_SHIFT,
   GROUP_CELL_MASK,
@@ -10,7 +11,7 @@ import {
   GROUP_LAYER_STEP,
 } from './format';
 import { GROUP_LOW, GROUP_LOW_Z, GROUP_ROW_STEP, GROUP_SCALE, GROUP_START } from './format';
-import { collision, depthAt, PAD, PAD_FACTOR, recordAt, ROUNDER } from './memory';
+import { depthAt, PAD, PAD_FACTOR, recordAt, ROUNDER } from './memory';
 
 let lowX: f64 = 0;
 let lowY: f64 = 0;

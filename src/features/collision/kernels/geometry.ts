@@ -1,7 +1,7 @@
 // A point or a ray against a rounded box at the origin: half extents and a radius. Two shapes meet when the vector
 // between their centres lies in the rounded box that is their sum, so this serves every pair, one at a time and in
 // float64. narrow.ts is the same test for four pairs in float32.
-import { game } from '../../../core/kernels/rows';
+import { game } from '../../../generated/layout';
 
 /** The outward normal that the last call found. */
 export let normalX: f64 = 0;

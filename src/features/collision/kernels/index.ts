@@ -1,10 +1,7 @@
-export { makeBodies } from '../../solids/kernels/bodies';
 export { diffPairs, entriesBefore, sortRange, splitContacts } from './lists';
 export { fillLaneTable } from './narrow';
 export { findPairs } from './pairs';
 export { castRay, findNearest, findOverlaps } from './queries';
-export { relaxBodies } from '../../solids/kernels/relax';
 export { saveShapes } from './saved';
 export { scatterRows, scatterSaved } from './scatter';
 export { finishIndex, listBins, sortBin } from './sort';
-export { settleBodies } from '../../solids/kernels/walls';

@@ -5,7 +5,8 @@
 // An entry is 64 bits: the row within its range (10 bits), the other row (22), the contact (31), and whether the row
 // is the contact's B (1).
 import { ROW_BITS, ROW_MASK } from '../../../core/kernels/constants';
-import { at, entities, game, getFloat, getInt, setFloat, setInt } from '../../../core/kernels/rows';
+import { at, getFloat, getInt, setFloat, setInt } from '../../../core/kernels/rows';
+import { collision, contacts, entities, game, lists, ordered, touching } from '../../../generated/layout';
 import {
   CONTACT_BLOCK,
   HEADER_BEGAN,
@@ -16,38 +17,7 @@ import {
   LIST_ORDERED,
 } from './format';
 import { RANGE_ROWS, RANGE_SHIFT, TAG_EVENTS, TAG_SWEPT } from './format';
-import { accumulate, collision, contacts } from './memory';
-
-export declare namespace lists {
-  /** Each block's entries, split by range, and for each block where its ranges start. */
-  const split: usize;
-  const splitStarts: usize;
-  /** The two per-row lists, then the one that LIST_ORDERED and LIST_EVENTS share: `2 × maxContacts` entries apart. */
-  const entries: usize;
-  /** For the two per-row lists, each row's first entry: `startStride` words apart. */
-  const starts: usize;
-  const startStride: i32;
-  /** This thread's counters: for a range's rows, and then for a radix sort. */
-  const counters: usize;
-}
-
-declare namespace ordered {
-  const rowA: usize;
-  const rowB: usize;
-  const normalX: usize;
-  const normalY: usize;
-  const normalZ: usize;
-  const depth: usize;
-  const time: usize;
-}
-
-/** Pairs of entities. Each region is a column of A and then one of B, `maxContacts` apart. */
-declare namespace touching {
-  const current: usize;
-  const previous: usize;
-  const began: usize;
-  const ended: usize;
-}
+import { accumulate } from './memory';
 
 /** A row with more entries than this is sorted by radix. */
 const LONG_LIST = 48;

@@ -1,36 +1,7 @@
 // Where the collision data lies, and how to address it. format.ts describes it.
 import { at, getInt } from '../../../core/kernels/rows';
+import { collision } from '../../../generated/layout';
 import { GROUP_WORDS, HEADER_GROUP_COUNTS, MAX_GROUPS } from './format';
-
-export declare namespace collision {
-  const header: usize;
-  /** Records by slot: `slotStride` slots for each index, then the pages. */
-  const records: usize;
-  /** Each slot's z and half depth. */
-  const depths: usize;
-  /** Each slot's RECORD_BOX again, side by side for SIMD. */
-  const boxes: usize;
-  const slotStride: i32;
-  /** For each cell of each index, its first slot. */
-  const cells: usize;
-  const groups: usize;
-  const sweeps: usize;
-  /** This thread's list of slots, pairs or rows, with room for 8 bytes a row. */
-  const candidates: usize;
-  const maxContacts: i32;
-}
-
-/** The contacts of the latest pass, in no order. A's word also holds the contact's tags. */
-export declare namespace contacts {
-  const rowA: usize;
-  const rowB: usize;
-  const normalX: usize;
-  const normalY: usize;
-  const normalZ: usize;
-  const depth: usize;
-  /** Written only for contacts with TAG_SWEPT. */
-  const time: usize;
-}
 
 /** Bounds are widened by this factor and this much more, so that they cover all that the float32 test can accept. */
 export const PAD_FACTOR: f32 = 1.00000095367431640625;

@@ -5,21 +5,12 @@
 // do not depend on which of the two found the other.
 import { ROW_BITS, ROW_MASK } from '../../../core/kernels/constants';
 import { Deep, Flat, isDeep } from '../../../core/kernels/dimensions';
-import { at, game, getFour, getInt, setFloat, setInt } from '../../../core/kernels/rows';
+import { at, getFour, getInt, setFloat, setInt } from '../../../core/kernels/rows';
+import { collision, contacts, game, narrow } from '../../../generated/layout';
 import { HEADER_CONTACTS, HEADER_TAGS, NARROW_BATCH, RECORD_FILTER, RECORD_TAG } from './format';
 import { TAG_EVENTS, TAG_HUGE, TAG_SOLID, TAG_SWEPT } from './format';
 import { MISS, normalX, normalY, normalZ, separation, timeOfImpact } from './geometry';
-import {
-  collision,
-  contacts,
-  depthsByRecord,
-  filtersMeet,
-  highHalves,
-  highLanes,
-  lowHalves,
-  lowLanes,
-  recordAt,
-} from './memory';
+import { depthsByRecord, filtersMeet, highHalves, highLanes, lowHalves, lowLanes, recordAt } from './memory';
 import {
   pathX,
   pathY,
@@ -33,13 +24,6 @@ import {
   shapeY,
   shapeZ,
 } from './shape';
-
-export declare namespace narrow {
-  /** For each set of four lanes, their numbers packed to the front: as words, then as bytes for a swizzle. */
-  const laneTable: usize;
-  /** This thread's contacts from one batch: six columns of HIT_STRIDE bytes. */
-  const hits: usize;
-}
 
 const SWIZZLES = 256;
 const HIT_STRIDE = (NARROW_BATCH + 16) * 4;

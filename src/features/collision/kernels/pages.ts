@@ -2,22 +2,8 @@
 // Even threads take pages from the front of the pool and odd ones from the back, so that two threads do not contend
 // for one counter, and each writes to the same memory tick after tick.
 import { at, getInt, setInt } from '../../../core/kernels/rows';
+import { collision, pages, pool } from '../../../generated/layout';
 import { BIN_SHIFT, HEADER_PAGES, HEADER_LINE, INDEX_COUNT, PAGE_RECORDS } from './format';
-import { collision } from './memory';
-
-declare namespace pages {
-  /** For each thread and bin, two words: the next slot of its open page, and how many pages it has. */
-  const cursors: usize;
-  /** Bins to a thread, and to an index. */
-  const binStride: i32;
-  /** For each page, the end of the one that its thread filled before it in the same bin. */
-  const links: usize;
-  const count: i32;
-}
-
-declare namespace pool {
-  const thread: i32;
-}
 
 // @inline
 function firstPageSlot(): i32 {

@@ -5,17 +5,14 @@
 // Across groups, each seeker collects the targets that meet its bounds.
 import { ROW_BITS } from '../../../core/kernels/constants';
 import { Deep, Flat, isDeep } from '../../../core/kernels/dimensions';
-import { at, game, getFloat, getInt } from '../../../core/kernels/rows';
+import { at, getFloat, getInt } from '../../../core/kernels/rows';
+import { collision, game, narrow, pairs } from '../../../generated/layout';
 import { aimAt, collectSlice } from './collect';
 import { GROUP_CELL_MASK, GROUP_END, GROUP_FIRST_CELL, GROUP_LAYER_STEP, GROUP_ROW_STEP, GROUP_START } from './format';
 import { NARROW_BATCH, RECORD_CELL, RECORD_HALF_X, RECORD_HALF_Y, RECORD_X, RECORD_Y } from './format';
 import { TASK_BATCH, TASK_FIRST_ITEM, TASK_SEEKERS, TASK_SLICES, TASK_TARGETS, TASK_WORDS } from './format';
-import { collision, depthAt, groupAt, recordAt } from './memory';
-import { isOverLimit, narrow, testCandidates } from './narrow';
-
-declare namespace pairs {
-  const tasks: usize;
-}
+import { depthAt, groupAt, recordAt } from './memory';
+import { isOverLimit, testCandidates } from './narrow';
 
 /** Candidates are tested once there are this many bytes of them, while their records are still in the cache. */
 const TEST_BYTES = NARROW_BATCH * 3;

@@ -1,14 +1,14 @@
 // Spatial queries, from any thread. Arguments and answers pass through the thread's own scratch (see QUERY_X).
 // A query goes by a collider's layer alone, skips the dead, and breaks ties by row.
-import { has } from '../../../kernels/assembly/bits';
 import { ROW_MASK } from '../../../core/kernels/constants';
-import { at, entities, game, getFloat, getInt, setInt } from '../../../core/kernels/rows';
+import { at, getFloat, getInt, setInt } from '../../../core/kernels/rows';
+import { collision, entities, game, has, queries } from '../../../generated/layout';
 import { aimAt, collect, groupHigh, groupLow } from './collect';
 import { CELL_SHIFT, GROUP_CARE, GROUP_END, GROUP_FILTER, GROUP_SCALE, GROUP_START, INDEX_COUNT } from './format';
 import { QUERY_DISTANCE, QUERY_VECTOR_X, QUERY_VECTOR_Y, QUERY_VECTOR_Z, QUERY_X, QUERY_Y, QUERY_Z } from './format';
 import { RECORD_FILTER, RECORD_TAG, SEARCH_CHANGED_ROWS } from './format';
 import { MISS, normalX, normalY, normalZ, separation, timeOfImpact } from './geometry';
-import { collision, endGroupOf, firstGroupOf, groupAt, recordAt } from './memory';
+import { endGroupOf, firstGroupOf, groupAt, recordAt } from './memory';
 import {
   filterOfRow,
   readRow,
@@ -21,14 +21,6 @@ import {
   shapeY,
   shapeZ,
 } from './shape';
-
-declare namespace queries {
-  const numbers: usize;
-  /** The rows that changed since PRESENT_INDEX was built: a count, then the rows. */
-  const changedRows: usize;
-  /** A byte for each row, set while it is in that list. */
-  const isChanged: usize;
-}
 
 const OVERLAP = 0;
 const NEAREST = 1;

@@ -1,6 +1,7 @@
 // The shapes that the latest pass saw, as columns by row, for snapshots. They borrow PRESENT_INDEX's records.
 import { CHUNK_ROWS, ROW_MASK } from '../../../core/kernels/constants';
-import { at, game, getInt, setFloat, setInt } from '../../../core/kernels/rows';
+import { at, getInt, setFloat, setInt } from '../../../core/kernels/rows';
+import { collision, game } from '../../../generated/layout';
 import {
   PRESENT_INDEX,
   RECORD_FILTER,
@@ -10,7 +11,7 @@ import {
   SAVED_STATIC,
   STATIC_INDEX,
 } from './format';
-import { collision, recordAt } from './memory';
+import { recordAt } from './memory';
 import { readSlot, shapeHalfX, shapeHalfY, shapeHalfZ, shapeIsRound, shapeX, shapeY, shapeZ } from './shape';
 
 // @inline

@@ -1,13 +1,13 @@
 // Building an index, first phase: each collider becomes a record, appended to a page of its bin.
 // The order of records depends on the threads, so nothing that a game can see may depend on it.
-import { has } from '../../../kernels/assembly/bits';
 import { BLOCK_ROWS, SYSTEM_CHUNK_ROWS } from '../../../core/kernels/constants';
 import { isDeep, Deep, Flat } from '../../../core/kernels/dimensions';
 import { compareBlock } from '../../../core/kernels/select';
-import { at, blockMayHave, entities, finiteLanes, game, getFloat, getInt } from '../../../core/kernels/rows';
+import { at, blockMayHave, finiteLanes, getFloat, getInt } from '../../../core/kernels/rows';
+import { entities, game, has, scatter } from '../../../generated/layout';
 import { noteNonFinite } from '../../movement/kernels/non-finite';
 import { BLOCK_FILTER, BLOCK_HALF_X, BLOCK_HALF_Y, BLOCK_HALF_Z, BLOCK_TAG, BLOCK_X, BLOCK_Y, BLOCK_Z } from './block';
-import { readBlock, readSavedBlock, scatter } from './block';
+import { readBlock, readSavedBlock } from './block';
 import { BIN_SHIFT, CELL_SHIFT, MOVING_INDEX, REACH_PER_DISTANCE, STATIC_INDEX, TAG_HUGE } from './format';
 import { GROUP_CARE, GROUP_CELL_MASK, GROUP_FILTER, GROUP_FIRST_CELL, GROUP_LAYER_STEP, GROUP_REACH } from './format';
 import { GROUP_ROW_STEP, GROUP_SCALE, SAVED_COLUMNS, SAVED_MOVING, SAVED_STATIC } from './format';

@@ -1,13 +1,21 @@
 // One collider's shape in the world, read from its row or from a record. A function cannot return several numbers,
 // so the shape is left in these globals, which belong to the calling thread.
-import { has } from '../../../kernels/assembly/bits';
-import { Collider, Child, Transform, WorldTransform } from '../../../kernels/assembly/columns';
 import { ROW_MASK } from '../../../core/kernels/constants';
-import { at, entities, game, getFloat, getInt } from '../../../core/kernels/rows';
-import { space } from '../../movement/kernels/move';
+import { at, getFloat, getInt } from '../../../core/kernels/rows';
 import { cos, sin } from '../../../core/kernels/trigonometry';
+import {
+  Child,
+  Collider,
+  collision,
+  entities,
+  game,
+  has,
+  movement,
+  Transform,
+  WorldTransform,
+} from '../../../generated/layout';
 import { RECORD_HALF_X, RECORD_HALF_Y, RECORD_TAG, RECORD_X, RECORD_Y, SWEEP_WORDS, TAG_SWEPT } from './format';
-import { collision, depthAt, recordAt } from './memory';
+import { depthAt, recordAt } from './memory';
 
 export let shapeX: f32 = 0;
 export let shapeY: f32 = 0;
@@ -125,9 +133,9 @@ export function readRow(row: i32): bool {
 /** After `readRow`: reads the path of this tick's movement, and returns whether there is one to sweep. */
 export function readPath(row: i32): bool {
   if (getInt(Collider.fast, row) == 0) return false;
-  const x = getFloat(space.movedX, row);
-  const y = getFloat(space.movedY, row);
-  const z = getFloat(space.movedZ, row);
+  const x = getFloat(movement.movedX, row);
+  const y = getFloat(movement.movedY, row);
+  const z = getFloat(movement.movedZ, row);
   const parent = getInt(Child.parent, row) & ROW_MASK;
   if (isLinked(row) && (getInt(entities.masks, parent) & has.WorldTransform) != 0) {
     pathX = through(parent, WorldTransform.xx, WorldTransform.yx, WorldTransform.zx, x, y, z);

@@ -1,6 +1,7 @@
 // Building an index, second phase: a counting sort of each bin's pages into its own run of slots.
 import { Deep, Flat, isDeep } from '../../../core/kernels/dimensions';
-import { at, game, getFloat, getFour, getInt, setFloat, setFour, setInt } from '../../../core/kernels/rows';
+import { at, getFloat, getFour, getInt, setFloat, setFour, setInt } from '../../../core/kernels/rows';
+import { collision, game, pool, sorting } from '../../../generated/layout';
 import { BIN_CELLS, BIN_SHIFT, BIN_WORDS, RECORD_BOX, RECORD_CELL } from './format';
 import {
   GROUP_CELL_MASK,
@@ -12,17 +13,8 @@ import {
   GROUP_LOW,
 } from './format';
 import { GROUP_LOW_Z, GROUP_START } from './format';
-import { accumulate, collision, depthsByRecord, endGroupOf, firstGroupOf, groupAt, recordAt } from './memory';
+import { accumulate, depthsByRecord, endGroupOf, firstGroupOf, groupAt, recordAt } from './memory';
 import { cursorOf, freePages, pageStart, previousPageEnd, recordsUnder } from './pages';
-
-declare namespace pool {
-  const threads: i32;
-}
-
-declare namespace sorting {
-  /** The work items: each bin's cells and slots, as a group has them, and then what its sort found out. */
-  const bins: usize;
-}
 
 // @inline
 function binAt(item: i32): usize {

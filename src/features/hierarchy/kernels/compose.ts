@@ -4,33 +4,19 @@
 // earlier in the chunk: most of them, since trees tend to be spawned from the top. Each further wave finishes the rows
 // whose parent an earlier wave finished, and one thread walks whatever is left. A row's matrix is always its parent's
 // times its own, so the way there never shows in the result.
-import { has } from '../../../kernels/assembly/bits';
-import { Child } from '../../../kernels/assembly/columns';
 import { BLOCK_ROWS, CHUNK_ROWS, ROW_BITS, ROW_MASK } from '../../../core/kernels/constants';
 import {
   blockMayHave,
   chunkEnd,
   chunkStart,
-  entities,
   getFour,
   getInt,
   matchFour,
   setFour,
   setInt,
 } from '../../../core/kernels/rows';
+import { Child, entities, has, hierarchy } from '../../../generated/layout';
 import { applyParents, gather, writeIdentity, writeLocals } from './matrix';
-
-declare namespace hierarchy {
-  /** For each row, the wave that finished it, or `PENDING`. Only the thread that holds its chunk writes it. */
-  const waves: usize;
-  /** The first rows of unfinished quads. A chunk's list starts at the index of its first quad. */
-  const pending: usize;
-  /** For each work item, the length of that list, and the unfinished rows in it. */
-  const quadCounts: usize;
-  const pendingCounts: usize;
-  /** A line of ancestors, for the world's own thread. */
-  const line: usize;
-}
 
 /** Higher than any wave, as an unsigned number, and so also the mask of a pending lane. */
 const PENDING = -1;
@@ -148,14 +134,18 @@ function inherits(row: i32): bool {
   return (getInt(entities.masks, parentRow(row)) & has.WorldTransform) != 0;
 }
 
-/** Composes one row that has a WorldTransform, after up to `ancestors` of those above it. */
-export function composeLine(row: i32, ancestors: i32): void {
+/** Composes one row that has a WorldTransform, after up to `ancestors` of those above it that this epoch has not seen. */
+export function composeLine(row: i32, ancestors: i32, epoch: i32): void {
   let length = 0;
-  for (; length < ancestors && inherits(row); row = parentRow(row)) setInt(hierarchy.line, length++, row);
+  for (; getInt(hierarchy.epochs, row) != epoch && length < ancestors && inherits(row); row = parentRow(row)) {
+    setInt(hierarchy.line, length++, row);
+  }
+  const isWhole = getInt(hierarchy.epochs, row) == epoch || !inherits(row);
   for (; ; row = getInt(hierarchy.line, --length)) {
     if ((getInt(entities.masks, row) & has.Transform) == 0) writeIdentity(row);
     else writeLocals(row & ~3, laneOf(row));
     if (inherits(row)) applyParent(row);
+    if (isWhole) setInt(hierarchy.epochs, row, epoch);
     if (length == 0) return;
   }
 }

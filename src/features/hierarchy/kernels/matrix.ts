@@ -1,8 +1,8 @@
 // A row's matrix is composed in place, in its WorldTransform columns: first its own Transform is written there, and
 // then it is multiplied by its parent's. A 2D game touches six of the twelve columns.
-import { Transform, WorldTransform as World } from '../../../kernels/assembly/columns';
-import { game, getFour, setFloat, setFour, setLanes } from '../../../core/kernels/rows';
+import { getFour, setFloat, setFour, setLanes } from '../../../core/kernels/rows';
 import { cosOfTame, sinOfTame, tameFour } from '../../../core/kernels/trigonometry';
+import { game, Transform, WorldTransform } from '../../../generated/layout';
 
 /** A column's values at four rows, which are given as byte offsets. */
 // @inline
@@ -20,12 +20,12 @@ function writeLocals2d(row: i32, lanes: v128): void {
   const cos = cosOfTame(angle);
   const scaleX = getFour(Transform.scaleX, row);
   const scaleY = getFour(Transform.scaleY, row);
-  setLanes(World.x, row, getFour(Transform.x, row), lanes);
-  setLanes(World.y, row, getFour(Transform.y, row), lanes);
-  setLanes(World.xx, row, f32x4.mul(cos, scaleX), lanes);
-  setLanes(World.xy, row, f32x4.mul(sin, scaleX), lanes);
-  setLanes(World.yx, row, f32x4.mul(f32x4.sub(f32x4.splat(0), sin), scaleY), lanes);
-  setLanes(World.yy, row, f32x4.mul(cos, scaleY), lanes);
+  setLanes(WorldTransform.x, row, getFour(Transform.x, row), lanes);
+  setLanes(WorldTransform.y, row, getFour(Transform.y, row), lanes);
+  setLanes(WorldTransform.xx, row, f32x4.mul(cos, scaleX), lanes);
+  setLanes(WorldTransform.xy, row, f32x4.mul(sin, scaleX), lanes);
+  setLanes(WorldTransform.yx, row, f32x4.mul(f32x4.sub(f32x4.splat(0), sin), scaleY), lanes);
+  setLanes(WorldTransform.yy, row, f32x4.mul(cos, scaleY), lanes);
 }
 
 /** The rotation is Rx × Ry × Rz. */
@@ -48,18 +48,18 @@ function writeLocals3d(row: i32, lanes: v128): void {
   const yFromX = f32x4.mul(f32x4.sub(zero, sinZ), getFour(Transform.scaleY, row));
   const yFromY = f32x4.mul(cosZ, getFour(Transform.scaleY, row));
   const scaleZ = getFour(Transform.scaleZ, row);
-  setLanes(World.x, row, getFour(Transform.x, row), lanes);
-  setLanes(World.y, row, getFour(Transform.y, row), lanes);
-  setLanes(World.z, row, getFour(Transform.z, row), lanes);
-  setLanes(World.xx, row, f32x4.mul(cosY, xFromX), lanes);
-  setLanes(World.xy, row, f32x4.add(f32x4.mul(tiltY, xFromX), f32x4.mul(cosX, xFromY)), lanes);
-  setLanes(World.xz, row, f32x4.add(f32x4.mul(tiltZ, xFromX), f32x4.mul(sinX, xFromY)), lanes);
-  setLanes(World.yx, row, f32x4.mul(cosY, yFromX), lanes);
-  setLanes(World.yy, row, f32x4.add(f32x4.mul(tiltY, yFromX), f32x4.mul(cosX, yFromY)), lanes);
-  setLanes(World.yz, row, f32x4.add(f32x4.mul(tiltZ, yFromX), f32x4.mul(sinX, yFromY)), lanes);
-  setLanes(World.zx, row, f32x4.mul(sinY, scaleZ), lanes);
-  setLanes(World.zy, row, f32x4.mul(f32x4.sub(zero, f32x4.mul(sinX, cosY)), scaleZ), lanes);
-  setLanes(World.zz, row, f32x4.mul(f32x4.mul(cosX, cosY), scaleZ), lanes);
+  setLanes(WorldTransform.x, row, getFour(Transform.x, row), lanes);
+  setLanes(WorldTransform.y, row, getFour(Transform.y, row), lanes);
+  setLanes(WorldTransform.z, row, getFour(Transform.z, row), lanes);
+  setLanes(WorldTransform.xx, row, f32x4.mul(cosY, xFromX), lanes);
+  setLanes(WorldTransform.xy, row, f32x4.add(f32x4.mul(tiltY, xFromX), f32x4.mul(cosX, xFromY)), lanes);
+  setLanes(WorldTransform.xz, row, f32x4.add(f32x4.mul(tiltZ, xFromX), f32x4.mul(sinX, xFromY)), lanes);
+  setLanes(WorldTransform.yx, row, f32x4.mul(cosY, yFromX), lanes);
+  setLanes(WorldTransform.yy, row, f32x4.add(f32x4.mul(tiltY, yFromX), f32x4.mul(cosX, yFromY)), lanes);
+  setLanes(WorldTransform.yz, row, f32x4.add(f32x4.mul(tiltZ, yFromX), f32x4.mul(sinX, yFromY)), lanes);
+  setLanes(WorldTransform.zx, row, f32x4.mul(sinY, scaleZ), lanes);
+  setLanes(WorldTransform.zy, row, f32x4.mul(f32x4.sub(zero, f32x4.mul(sinX, cosY)), scaleZ), lanes);
+  setLanes(WorldTransform.zz, row, f32x4.mul(f32x4.mul(cosX, cosY), scaleZ), lanes);
 }
 
 /** Writes the local matrices of those of four rows that are in `lanes`. */
@@ -78,10 +78,10 @@ function setAxis(x: usize, y: usize, z: usize, row: i32, axis: i32): void {
 
 /** The local matrix of a row that has no Transform. */
 export function writeIdentity(row: i32): void {
-  setAxis(World.x, World.y, World.z, row, -1);
-  setAxis(World.xx, World.xy, World.xz, row, 0);
-  setAxis(World.yx, World.yy, World.yz, row, 1);
-  setAxis(World.zx, World.zy, World.zz, row, 2);
+  setAxis(WorldTransform.x, WorldTransform.y, WorldTransform.z, row, -1);
+  setAxis(WorldTransform.xx, WorldTransform.xy, WorldTransform.xz, row, 0);
+  setAxis(WorldTransform.yx, WorldTransform.yy, WorldTransform.yz, row, 1);
+  setAxis(WorldTransform.zx, WorldTransform.zy, WorldTransform.zz, row, 2);
 }
 
 // @inline
@@ -91,24 +91,24 @@ function mix2(a: v128, u: v128, b: v128, v: v128): v128 {
 
 // @inline
 function applyParents2d(row: i32, parents: v128, lanes: v128): void {
-  const xx = gather(World.xx, parents);
-  const xy = gather(World.xy, parents);
-  const yx = gather(World.yx, parents);
-  const yy = gather(World.yy, parents);
-  const x = gather(World.x, parents);
-  const y = gather(World.y, parents);
-  let u = getFour(World.x, row);
-  let v = getFour(World.y, row);
-  setFour(World.x, row, v128.bitselect(f32x4.add(mix2(xx, u, yx, v), x), u, lanes));
-  setFour(World.y, row, v128.bitselect(f32x4.add(mix2(xy, u, yy, v), y), v, lanes));
-  u = getFour(World.xx, row);
-  v = getFour(World.xy, row);
-  setFour(World.xx, row, v128.bitselect(mix2(xx, u, yx, v), u, lanes));
-  setFour(World.xy, row, v128.bitselect(mix2(xy, u, yy, v), v, lanes));
-  u = getFour(World.yx, row);
-  v = getFour(World.yy, row);
-  setFour(World.yx, row, v128.bitselect(mix2(xx, u, yx, v), u, lanes));
-  setFour(World.yy, row, v128.bitselect(mix2(xy, u, yy, v), v, lanes));
+  const xx = gather(WorldTransform.xx, parents);
+  const xy = gather(WorldTransform.xy, parents);
+  const yx = gather(WorldTransform.yx, parents);
+  const yy = gather(WorldTransform.yy, parents);
+  const x = gather(WorldTransform.x, parents);
+  const y = gather(WorldTransform.y, parents);
+  let u = getFour(WorldTransform.x, row);
+  let v = getFour(WorldTransform.y, row);
+  setFour(WorldTransform.x, row, v128.bitselect(f32x4.add(mix2(xx, u, yx, v), x), u, lanes));
+  setFour(WorldTransform.y, row, v128.bitselect(f32x4.add(mix2(xy, u, yy, v), y), v, lanes));
+  u = getFour(WorldTransform.xx, row);
+  v = getFour(WorldTransform.xy, row);
+  setFour(WorldTransform.xx, row, v128.bitselect(mix2(xx, u, yx, v), u, lanes));
+  setFour(WorldTransform.xy, row, v128.bitselect(mix2(xy, u, yy, v), v, lanes));
+  u = getFour(WorldTransform.yx, row);
+  v = getFour(WorldTransform.yy, row);
+  setFour(WorldTransform.yx, row, v128.bitselect(mix2(xx, u, yx, v), u, lanes));
+  setFour(WorldTransform.yy, row, v128.bitselect(mix2(xy, u, yy, v), v, lanes));
 }
 
 // @inline
@@ -117,20 +117,41 @@ function mix3(a: v128, u: v128, b: v128, v: v128, c: v128, w: v128): v128 {
 }
 
 function applyParents3d(row: i32, parents: v128, lanes: v128): void {
-  const xx = gather(World.xx, parents);
-  const xy = gather(World.xy, parents);
-  const xz = gather(World.xz, parents);
-  const yx = gather(World.yx, parents);
-  const yy = gather(World.yy, parents);
-  const yz = gather(World.yz, parents);
-  const zx = gather(World.zx, parents);
-  const zy = gather(World.zy, parents);
-  const zz = gather(World.zz, parents);
+  const xx = gather(WorldTransform.xx, parents);
+  const xy = gather(WorldTransform.xy, parents);
+  const xz = gather(WorldTransform.xz, parents);
+  const yx = gather(WorldTransform.yx, parents);
+  const yy = gather(WorldTransform.yy, parents);
+  const yz = gather(WorldTransform.yz, parents);
+  const zx = gather(WorldTransform.zx, parents);
+  const zy = gather(WorldTransform.zy, parents);
+  const zz = gather(WorldTransform.zz, parents);
   // The position first, which alone is moved by the parent's, and then the three axes.
   for (let vector = 0; vector < 4; vector++) {
-    const x = vector == 0 ? World.x : vector == 1 ? World.xx : vector == 2 ? World.yx : World.zx;
-    const y = vector == 0 ? World.y : vector == 1 ? World.xy : vector == 2 ? World.yy : World.zy;
-    const z = vector == 0 ? World.z : vector == 1 ? World.xz : vector == 2 ? World.yz : World.zz;
+    const x =
+      vector == 0
+        ? WorldTransform.x
+        : vector == 1
+          ? WorldTransform.xx
+          : vector == 2
+            ? WorldTransform.yx
+            : WorldTransform.zx;
+    const y =
+      vector == 0
+        ? WorldTransform.y
+        : vector == 1
+          ? WorldTransform.xy
+          : vector == 2
+            ? WorldTransform.yy
+            : WorldTransform.zy;
+    const z =
+      vector == 0
+        ? WorldTransform.z
+        : vector == 1
+          ? WorldTransform.xz
+          : vector == 2
+            ? WorldTransform.yz
+            : WorldTransform.zz;
     const u = getFour(x, row);
     const v = getFour(y, row);
     const w = getFour(z, row);

@@ -1,40 +1,19 @@
 // Movement and confinement, four rows at a time. The thread that claims a chunk owns all of its rows.
-import { has } from '../../../kernels/assembly/bits';
-import { Collider, Confine, Transform, Velocity } from '../../../kernels/assembly/columns';
-import {
-  BLOCK_ROWS,
-  CONFINE_BOUNCE,
-  CONFINE_DESTROY,
-  CONFINE_WRAP,
-  SYSTEM_CHUNK_ROWS,
-} from '../../../core/kernels/constants';
-import { blockMayHave, entities, finiteLanes, game, getFour, getInt } from '../../../core/kernels/rows';
+import { BLOCK_ROWS, SYSTEM_CHUNK_ROWS } from '../../../core/kernels/constants';
+import { CONFINE_BOUNCE, CONFINE_DESTROY, CONFINE_WRAP } from './modes';
+import { blockMayHave, finiteLanes, getFour, getInt } from '../../../core/kernels/rows';
 import { getFloat, matchFour, setFloat, setFour, setInt } from '../../../core/kernels/rows';
-
-export declare namespace space {
-  /** One byte a row, set when it wraps or teleports, so that drawing does not interpolate. */
-  const jumped: usize;
-  /** How far this tick's movement took a row with a fast collider, and its input a Player with any collider. */
-  const movedX: usize;
-  const movedY: usize;
-  const movedZ: usize;
-  /** Set by any thread that writes those. */
-  const anyMoved: usize;
-  /** Rows that `Confine.destroy` caught. A chunk's list starts at the index of its first row. */
-  const escaped: usize;
-  /** The length of each work item's list. */
-  const escapedCounts: usize;
-}
-
-/** Infinite where the game has none. */
-declare namespace bounds {
-  const minX: f32;
-  const minY: f32;
-  const minZ: f32;
-  const maxX: f32;
-  const maxY: f32;
-  const maxZ: f32;
-}
+import {
+  bounds,
+  Collider,
+  Confine,
+  entities,
+  game,
+  has,
+  movement,
+  Transform,
+  Velocity,
+} from '../../../generated/layout';
 
 const TURN: f32 = 6.283185307179586;
 
@@ -85,7 +64,7 @@ function confineAxis(row: i32, position: usize, velocity: usize, moved: usize, l
     setFloat(velocity, row, copysign(getFloat(velocity, row), after - before));
   } else if (mode == CONFINE_WRAP) {
     after = before - floor((before - low) / (high - low)) * (high - low);
-    store<u8>(space.jumped + row, 1);
+    store<u8>(movement.jumped + row, 1);
   }
   after = min(max(after, low), high);
   setFloat(position, row, after);
@@ -95,17 +74,17 @@ function confineAxis(row: i32, position: usize, velocity: usize, moved: usize, l
   if (mode != CONFINE_WRAP) return setFloat(moved, row, step + (after - before));
   // Only the part of the path since it came back in is swept.
   const share = min<f32>(abs((after - (step > 0 ? low : high)) / step), 1);
-  setFloat(space.movedX, row, getFloat(space.movedX, row) * share);
-  setFloat(space.movedY, row, getFloat(space.movedY, row) * share);
-  setFloat(space.movedZ, row, getFloat(space.movedZ, row) * share);
+  setFloat(movement.movedX, row, getFloat(movement.movedX, row) * share);
+  setFloat(movement.movedY, row, getFloat(movement.movedY, row) * share);
+  setFloat(movement.movedZ, row, getFloat(movement.movedZ, row) * share);
 }
 
 /** Brings a row that has `Confine` back inside the bounds, unless its mode is to be destroyed. */
 export function confineRow(row: i32): void {
   if (getInt(Confine.mode, row) == CONFINE_DESTROY) return;
-  confineAxis(row, Transform.x, Velocity.x, space.movedX, bounds.minX, bounds.maxX);
-  confineAxis(row, Transform.y, Velocity.y, space.movedY, bounds.minY, bounds.maxY);
-  if (game.dimensions == 3) confineAxis(row, Transform.z, Velocity.z, space.movedZ, bounds.minZ, bounds.maxZ);
+  confineAxis(row, Transform.x, Velocity.x, movement.movedX, bounds.minX, bounds.maxX);
+  confineAxis(row, Transform.y, Velocity.y, movement.movedY, bounds.minY, bounds.maxY);
+  if (game.dimensions == 3) confineAxis(row, Transform.z, Velocity.z, movement.movedZ, bounds.minZ, bounds.maxZ);
 }
 
 export function isOutOfBounds(row: i32): bool {
@@ -141,20 +120,20 @@ export function moveChunk(item: i32, rowCount: i32): void {
           v128.and(moving, matchFour(masks, has.Collider, 0)),
           i32x4.eq(getFour(Collider.fast, row), i32x4.splat(0)),
         );
-        if (load<i32>(space.anyMoved) == 0) store<i32>(space.anyMoved, 1);
-        recordStep(space.movedX, Velocity.x, row, fast);
-        recordStep(space.movedY, Velocity.y, row, fast);
-        if (is3d) recordStep(space.movedZ, Velocity.z, row, fast);
+        if (load<i32>(movement.anyMoved) == 0) store<i32>(movement.anyMoved, 1);
+        recordStep(movement.movedX, Velocity.x, row, fast);
+        recordStep(movement.movedY, Velocity.y, row, fast);
+        if (is3d) recordStep(movement.movedZ, Velocity.z, row, fast);
       }
 
       if (!v128.any_true(beyond)) continue;
       const confined = matchFour(masks, has.Transform | has.Confine, has.Static | has.Child);
       for (let lanes = i32x4.bitmask(v128.and(beyond, confined)); lanes != 0; lanes &= lanes - 1) {
         const leaver = row + ctz(lanes);
-        if (getInt(Confine.mode, leaver) == CONFINE_DESTROY) setInt(space.escaped, start + escapedCount++, leaver);
+        if (getInt(Confine.mode, leaver) == CONFINE_DESTROY) setInt(movement.escaped, start + escapedCount++, leaver);
         else confineRow(leaver);
       }
     }
   }
-  setInt(space.escapedCounts, item, escapedCount);
+  setInt(movement.escapedCounts, item, escapedCount);
 }

@@ -1,31 +1,18 @@
 // Writes each pattern's displacement for this tick into Velocity. A wave's phase comes from its age in whole ticks, in
 // float64, so it never drifts. A row writes only its own rotation, velocity and age, none of which another row reads.
-import { has } from '../../../kernels/assembly/bits';
-import { Child, Pattern, Transform, Velocity, WorldTransform as World } from '../../../kernels/assembly/columns';
-import { BLOCK_ROWS, PATTERN_FOLLOW, PATTERN_SINE, PATTERN_ZIGZAG, ROW_MASK } from '../../../core/kernels/constants';
-import {
-  blockMayHave,
-  chunkEnd,
-  chunkStart,
-  entities,
-  game,
-  getFloat,
-  getFour,
-  getInt,
-} from '../../../core/kernels/rows';
+import { BLOCK_ROWS, ROW_MASK } from '../../../core/kernels/constants';
+import { PATTERN_FOLLOW, PATTERN_SINE, PATTERN_ZIGZAG } from './modes';
+import { blockMayHave, chunkEnd, chunkStart, getFloat, getFour, getInt } from '../../../core/kernels/rows';
 import { matchFour, setFloat, setFour, setLanes } from '../../../core/kernels/rows';
 import { atan2, cosFour, cosOfTame, sinFour, sinOfTame, tameFour } from '../../../core/kernels/trigonometry';
-
-declare namespace patterns {
-  const tickRate: f64;
-}
+import { Child, entities, game, has, Pattern, Transform, Velocity, WorldTransform } from '../../../generated/layout';
 
 const TURN: f64 = 6.283185307179586;
 
 /** How far through its cycle each of two rows is, from −½ to ½. */
 // @inline
 function cycleOfTwo(ages: v128, frequencies: v128, phases: v128): v128 {
-  const seconds = f64x2.div(f64x2.convert_low_i32x4_s(ages), f64x2.splat(patterns.tickRate));
+  const seconds = f64x2.div(f64x2.convert_low_i32x4_s(ages), f64x2.splat(game.tickRate));
   const start = f64x2.mul(f64x2.promote_low_f32x4(phases), f64x2.splat(1 / TURN));
   const cycles = f64x2.add(f64x2.mul(seconds, f64x2.promote_low_f32x4(frequencies)), start);
   return f32x4.demote_f64x2_zero(f64x2.sub(cycles, f64x2.nearest(cycles)));
@@ -88,10 +75,13 @@ function seenFrom(row: i32, point: v128): v128 {
   if ((getInt(entities.masks, row) & has.Child) == 0) return point;
   const parent = getInt(Child.parent, row) & ROW_MASK;
   if ((getInt(entities.masks, parent) & has.WorldTransform) == 0) return point;
-  const offset = f32x4.sub(point, vectorAt(World.x, World.y, World.z, parent));
-  const x = vectorAt(World.xx, World.xy, World.xz, parent);
-  const y = vectorAt(World.yx, World.yy, World.yz, parent);
-  const z = game.dimensions == 3 ? vectorAt(World.zx, World.zy, World.zz, parent) : f32x4(0, 0, 1, 0);
+  const offset = f32x4.sub(point, vectorAt(WorldTransform.x, WorldTransform.y, WorldTransform.z, parent));
+  const x = vectorAt(WorldTransform.xx, WorldTransform.xy, WorldTransform.xz, parent);
+  const y = vectorAt(WorldTransform.yx, WorldTransform.yy, WorldTransform.yz, parent);
+  const z =
+    game.dimensions == 3
+      ? vectorAt(WorldTransform.zx, WorldTransform.zy, WorldTransform.zz, parent)
+      : f32x4(0, 0, 1, 0);
   const shares = f32x4(volume(offset, y, z), volume(x, offset, z), volume(x, y, offset), 0);
   return f32x4.div(shares, f32x4.splat(volume(x, y, z)));
 }
@@ -105,7 +95,7 @@ function follow(row: i32): void {
   const isComposed = (mask & has.Child) != 0 && (mask & has.WorldTransform) != 0;
   if (!isComposed && (mask & has.Transform) == 0) return;
   const goal = isComposed
-    ? vectorAt(World.x, World.y, World.z, target)
+    ? vectorAt(WorldTransform.x, WorldTransform.y, WorldTransform.z, target)
     : vectorAt(Transform.x, Transform.y, Transform.z, target);
   const way = f32x4.sub(seenFrom(row, goal), vectorAt(Transform.x, Transform.y, Transform.z, row));
   const distance = sqrt(dot(way, way));

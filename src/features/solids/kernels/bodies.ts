@@ -3,26 +3,25 @@
 //
 // A body with n neighbours gives each of them 1/n of its mass to push on. That keeps momentum, and keeps the passes of
 // relax.ts stable however dense the crowd.
-import { has } from '../../../kernels/assembly/bits';
-import { Child, Solid, Velocity } from '../../../kernels/assembly/columns';
 import { ROW_MASK } from '../../../core/kernels/constants';
-import { at, entities, game, getFloat, getInt, setFour, setInt } from '../../../core/kernels/rows';
+import { at, getFloat, getInt, setFour, setInt } from '../../../core/kernels/rows';
+import {
+  Child,
+  collision,
+  contacts,
+  entities,
+  game,
+  has,
+  lists,
+  Solid,
+  solids,
+  Velocity,
+} from '../../../generated/layout';
 import { BODY_BATCH, BODY_WORDS, HEADER_LINKS, RECORD_TAG, TAG_SOLID, TAG_SWEPT } from '../../collision/kernels/format';
-import { contactOf, entryAt, lists, otherRowOf, timeOf } from '../../collision/kernels/lists';
-import { collision, contacts, recordAt } from '../../collision/kernels/memory';
+import { contactOf, entryAt, otherRowOf, timeOf } from '../../collision/kernels/lists';
+import { recordAt } from '../../collision/kernels/memory';
 import { readSlot, shapeHalfX, shapeHalfY } from '../../collision/kernels/shape';
 import { dot, scaled, shapeCentre, shapePath, shapeSize, vector } from '../../collision/kernels/vectors';
-
-export declare namespace solids {
-  /** Two planes of bodies by slot, which the passes read and write in turn. */
-  const bodies: usize;
-  /** For each row that has a body, its slot. It has the sign bit if nothing can push the body. */
-  const slots: usize;
-  /** For each row with a fast body, the part of its path that lies beyond the static it hit. */
-  const restsOfPaths: usize;
-  /** For each work item, the addresses of its first link and of their end. */
-  const linkSpans: usize;
-}
 
 // A body is four vectors, in one cache line. In floats:
 export const SIZE = 0;

@@ -4,8 +4,9 @@
 // The pass is one loop over a batch's links, which stores a body's running total at each. A loop for each body would
 // end where no branch predictor could guess, and so could not fetch the next body's neighbours early.
 import { ROW_MASK } from '../../../core/kernels/constants';
-import { at, game, getFour, getInt, setFour } from '../../../core/kernels/rows';
-import { bodyAt, BOUNCE, INVERSE_MASS, MATERIAL, POSITION, SIZE, solids, VELOCITY } from './bodies';
+import { at, getFour, getInt, setFour } from '../../../core/kernels/rows';
+import { game, solids } from '../../../generated/layout';
+import { bodyAt, BOUNCE, INVERSE_MASS, MATERIAL, POSITION, SIZE, VELOCITY } from './bodies';
 import { BODY_WORDS, TAG_SWEPT } from '../../collision/kernels/format';
 import { dot, dots } from '../../collision/kernels/vectors';
 

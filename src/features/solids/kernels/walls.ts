@@ -2,16 +2,26 @@
 //
 // A body does not jump to where the passes want it. It sets out from where it was before it moved, and slides along
 // whatever it meets. So no crowd can squeeze it through a wall, and it does not catch on the seams between tiles.
-import { has } from '../../../kernels/assembly/bits';
-import { Solid, Transform, Velocity } from '../../../kernels/assembly/columns';
 import { ROW_MASK, SYSTEM_CHUNK_ROWS } from '../../../core/kernels/constants';
-import { at, entities, game, getFloat, getFour, getInt, matchFour, setFloat } from '../../../core/kernels/rows';
-import { confineRow, space } from '../../movement/kernels/move';
-import { bodyAt, BOUNCE, rowStart, POSITION, SIZE, solids, VELOCITY, velocityOf } from './bodies';
+import { at, getFloat, getFour, getInt, matchFour, setFloat } from '../../../core/kernels/rows';
+import {
+  collision,
+  entities,
+  game,
+  has,
+  movement,
+  Solid,
+  solids,
+  Transform,
+  Velocity,
+  walls,
+} from '../../../generated/layout';
+import { confineRow } from '../../movement/kernels/move';
+import { bodyAt, BOUNCE, rowStart, POSITION, SIZE, VELOCITY, velocityOf } from './bodies';
 import { aimAt, collect } from '../../collision/kernels/collect';
 import { RECORD_FILTER, RECORD_TAG, RESPONSE_PASSES, STATIC_INDEX, TAG_SOLID } from '../../collision/kernels/format';
 import { MISS, timeOfImpact } from '../../collision/kernels/geometry';
-import { collision, endGroupOf, filtersMeet, firstGroupOf, groupAt, recordAt } from '../../collision/kernels/memory';
+import { endGroupOf, filtersMeet, firstGroupOf, groupAt, recordAt } from '../../collision/kernels/memory';
 import { filterOfRow, readPath, readRow, readSlot } from '../../collision/kernels/shape';
 import {
   dot,
@@ -26,11 +36,6 @@ import {
 
 const MAX_SLIDES = 4;
 const MAX_PUSHES = 8;
-
-declare namespace walls {
-  /** This thread's current body, as vectors. */
-  const scratch: usize;
-}
 
 const PLACE = 0;
 const SPEED = 4;
@@ -207,7 +212,7 @@ function settleBody(row: i32, hasStatics: bool): void {
   set(SPEED, getFour(body, VELOCITY));
   if (hasStatics) {
     // Only a fast collider's path is known. Another's is a guess, which must not reach past a wall.
-    const steered = vector(getFloat(space.movedX, row), getFloat(space.movedY, row), 0);
+    const steered = vector(getFloat(movement.movedX, row), getFloat(movement.movedY, row), 0);
     let path = isFast ? shapePath() : f32x4.add(scaled(velocityOf(row), game.dt), steered);
     const isShort = i32x4.all_true(f32x4.le(f32x4.abs(path), scaled(halfExtents(getFour(body, SIZE)), 2)));
     if (!isFast && !isShort) path = f32x4.splat(0);

@@ -1,31 +1,18 @@
 // What a tick does to animations and scrolling backgrounds. Both are state, so they run in headless worlds too.
-import { has } from '../../../kernels/assembly/bits';
+import { BLOCK_ROWS } from '../../../core/kernels/constants';
+import { blockMayHave, chunkEnd, chunkStart, getFloat, getInt, setFloat, setInt } from '../../../core/kernels/rows';
 import {
   Animation,
+  entities,
+  game,
+  has,
   ScreenTransform,
   ScrollingBackground,
   Transform,
+  view,
   WorldTransform,
-} from '../../../kernels/assembly/columns';
-import { BLOCK_ROWS } from '../../../core/kernels/constants';
-import {
-  blockMayHave,
-  chunkEnd,
-  chunkStart,
-  entities,
-  game,
-  getFloat,
-  getInt,
-  setFloat,
-  setInt,
-} from '../../../core/kernels/rows';
+} from '../../../generated/layout';
 import { cellCount, frameOf, sideOf } from './frame-table';
-
-declare namespace view {
-  /** Rows whose animation has ended and asks for them to be destroyed. A chunk's list starts at its first row. */
-  const finished: usize;
-  const finishedCounts: usize;
-}
 
 /** Returns whether the entity is now to be destroyed. */
 // @inline

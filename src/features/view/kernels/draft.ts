@@ -1,32 +1,27 @@
 // A draft says where one block's sprites are and what they show, in short columns of the thread's own. The common
 // cases fill it four rows at a time, and the rare ones then correct single rows. pack.ts turns it into records.
-import { has } from '../../../kernels/assembly/bits';
+import { BLOCK_ROWS, ROW_MASK } from '../../../core/kernels/constants';
+import { blockMayHave, getFloat, getFour, getInt, matchFour, setFloat } from '../../../core/kernels/rows';
+import { atan2Four, cos, cosFour, sin, sinFour } from '../../../core/kernels/trigonometry';
 import {
   Animation,
   Child,
   Collider,
+  entities,
+  game,
+  has,
+  movement,
+  packing,
   ScreenTransform,
   ScrollingBackground,
   Sprite,
-} from '../../../kernels/assembly/columns';
-import { Transform, WorldTransform } from '../../../kernels/assembly/columns';
-import { BLOCK_ROWS, ROW_MASK } from '../../../core/kernels/constants';
-import {
-  blockMayHave,
-  entities,
-  game,
-  getFloat,
-  getFour,
-  getInt,
-  matchFour,
-  setFloat,
-} from '../../../core/kernels/rows';
-import { space } from '../../movement/kernels/move';
-import { atan2Four, cos, cosFour, sin, sinFour } from '../../../core/kernels/trigonometry';
+  Transform,
+  WorldTransform,
+} from '../../../generated/layout';
 import { CELL_DISC, LAYER_BACK, LAYER_FRONT, LAYER_WORLD, PLAIN_SIZE, TILED_X, TILED_Y } from './format';
 import { LENS_CUT, LENS_DOWN, LENS_PAN_X, LENS_PAN_Y, LENS_VIEW_HEIGHT, LENS_VIEW_WIDTH } from './format';
 import { cellCount, firstCell, frameOf, frameSide, sideOf } from './frame-table';
-import { lens, packing } from './shared';
+import { lens } from './shared';
 
 // The offsets of a draft's columns.
 export const X = 0;
@@ -238,7 +233,7 @@ function draftBackground(row: i32): void {
   const y = load<f32>(draft, Y) + offset * alongY + parallax * lens(LENS_PAN_Y);
   store<f32>(draft, x, X);
   store<f32>(draft, y, Y);
-  if (parallax != 0 && lens(LENS_CUT) != 0) store<u8>(space.jumped + row, 1);
+  if (parallax != 0 && lens(LENS_CUT) != 0) store<u8>(movement.jumped + row, 1);
   if (!getInt(ScrollingBackground.repeat, row)) return;
 
   const tiled = getInt(ScrollingBackground.fill, row) ? TILED_X | TILED_Y : horizontal ? TILED_X : TILED_Y;

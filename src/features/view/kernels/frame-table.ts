@@ -1,12 +1,7 @@
 // The game's frames by id, in a hash table with linear probing that ../frame-table.ts fills.
-import { Sprite } from '../../../kernels/assembly/columns';
 import { at, getFloat, getInt } from '../../../core/kernels/rows';
+import { Sprite, view } from '../../../generated/layout';
 import { FRAME_WORDS, PLAIN_SIZE } from './format';
-
-declare namespace view {
-  const frameTable: usize;
-  const frameTableMask: i32;
-}
 
 const FIRST_CELL = 4;
 const CELL_COUNT = 8;

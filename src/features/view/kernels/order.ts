@@ -2,9 +2,9 @@
 // copying the records into the frame in that order. Each work item keeps the same share of the keys, its piece.
 import { ROW_MASK } from '../../../core/kernels/constants';
 import { at, getInt, setInt } from '../../../core/kernels/rows';
+import { packing } from '../../../generated/layout';
 import { CELL_MASK, DIGIT_BITS, FIRST_PICTURE_CELL, PIECE_BYTES, RECORD_BYTES } from './format';
 import { RUN_SOURCES, SLOT_SHIFT, STYLE_WORD, TEXEL_BYTES, TEXTURE_SLOTS } from './format';
-import { packing } from './shared';
 
 const DIGITS = 1 << DIGIT_BITS;
 

@@ -1,14 +1,13 @@
 // The debug overlay: a record for the outline of each visible collider and for the normal of each visible contact.
 // They follow the sprites' records in no order. A thread gathers a batch in its draft, then claims room for it.
-import { has } from '../../../kernels/assembly/bits';
-import { contacts } from '../../collision/kernels/memory';
 import { readRow, shapeHalfX, shapeHalfY, shapeIsRound, shapeX, shapeY } from '../../collision/kernels/shape';
 import { BLOCK_ROWS, CHUNK_ROWS, ROW_MASK } from '../../../core/kernels/constants';
-import { chunkEnd, chunkStart, entities, getFloat, getInt } from '../../../core/kernels/rows';
+import { chunkEnd, chunkStart, getFloat, getInt } from '../../../core/kernels/rows';
 import { atan2 } from '../../../core/kernels/trigonometry';
+import { contacts, entities, has, packing } from '../../../generated/layout';
 import { CELL_BOX, CELL_BOX_OUTLINE, CELL_DISC_OUTLINE, LAYER_OVERLAY, RECORD_BYTES, TEXEL_BYTES } from './format';
 import { LENS_REACH_X, LENS_REACH_Y, LENS_X, LENS_Y, LENS_ZOOM } from './format';
-import { countIn, lens, packing } from './shared';
+import { countIn, lens } from './shared';
 
 const MOVER_COLOUR = <i32>0xff40ff70;
 const STATIC_COLOUR = <i32>0xff40a0ff;

@@ -1,27 +1,16 @@
 // The first phase of a frame: for each visible sprite of a chunk, a record (see format.ts) and a sort key.
 // The thread that claims a chunk owns its rows in every region here. Nothing that a tick reads is written.
-import { has } from '../../../kernels/assembly/bits';
-import { Child, Parent, Sprite } from '../../../kernels/assembly/columns';
 import { BLOCK_ROWS, ROW_BITS, ROW_MASK } from '../../../core/kernels/constants';
-import {
-  blockMayHave,
-  chunkEnd,
-  chunkStart,
-  entities,
-  finiteLanes,
-  getFour,
-  getInt,
-  setFour,
-} from '../../../core/kernels/rows';
-import { space } from '../../movement/kernels/move';
+import { blockMayHave, chunkEnd, chunkStart, finiteLanes, getFour, getInt, setFour } from '../../../core/kernels/rows';
 import { noteNonFinite } from '../../movement/kernels/non-finite';
 import { cosFour, sinFour } from '../../../core/kernels/trigonometry';
+import { Child, entities, has, movement, packing, Parent, Sprite } from '../../../generated/layout';
 import { ANGLE, HEIGHT, LAYER, OFFSET_X, OFFSET_Y, SCALE_X, SCALE_Y, SKEW, STYLE, WIDTH, X, Y } from './draft';
 import { downOf, draftOf, draftSprites } from './draft';
 import { ADDITIVE, LAYER_WORLD, RECORD_BYTES, SKEW_SHIFT, TEXEL_BYTES, TILED_X, TILED_Y } from './format';
 import { LENS_REACH_X, LENS_REACH_Y, LENS_X, LENS_Y } from './format';
 import { describePiece } from './order';
-import { countIn, lens, packing } from './shared';
+import { countIn, lens } from './shared';
 
 const TURN: f32 = 6.283185307179586;
 /** Adding this to a small float32 leaves it rounded in the low bits. */
@@ -101,7 +90,7 @@ function packFour(row: i32, drawn: v128, frameStamp: i32): i32 {
 
   // A sprite glides only if this entity was packed in the previous frame and has not jumped since.
   const stamp = i32x4.add(getFour(entities.handles, row), i32x4.splat(frameStamp));
-  const jumped = i32x4.extend_low_i16x8_u(i16x8.extend_low_i8x16_u(v128.load32_zero(space.jumped + row)));
+  const jumped = i32x4.extend_low_i16x8_u(i16x8.extend_low_i8x16_u(v128.load32_zero(movement.jumped + row)));
   let stepX = f32x4.sub(x, getFour(packing.lastX, row));
   let stepY = f32x4.sub(y, getFour(packing.lastY, row));
   const known = v128.and(i32x4.eq(getFour(packing.stamps, row), stamp), i32x4.eq(jumped, zero));
@@ -229,8 +218,8 @@ function jumpWithDescendants(root: i32): void {
   // 2 marks a row that a walk has reached, so that each is walked once.
   let row = root;
   do {
-    const fresh = load<u8>(space.jumped + row) != 2;
-    store<u8>(space.jumped + row, 2);
+    const fresh = load<u8>(movement.jumped + row) != 2;
+    store<u8>(movement.jumped + row, 2);
     if (fresh && getInt(entities.masks, row) & has.Parent && getInt(Parent.firstChild, row) != 0) {
       row = getInt(Parent.firstChild, row) & ROW_MASK;
       continue;
@@ -245,7 +234,7 @@ export function spreadJumps(rowCount: i32): void {
   for (let block = 0; block < rowCount; block += BLOCK_ROWS) {
     if (!blockMayHave(block, has.Parent)) continue;
     for (let row = block; row < block + BLOCK_ROWS; row += 16) {
-      const jumped = i8x16.bitmask(i8x16.eq(v128.load(space.jumped + row), i8x16.splat(1)));
+      const jumped = i8x16.bitmask(i8x16.eq(v128.load(movement.jumped + row), i8x16.splat(1)));
       for (let lanes = jumped; lanes != 0; lanes &= lanes - 1) jumpWithDescendants(row + ctz(lanes));
     }
   }

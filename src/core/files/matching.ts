@@ -1,8 +1,8 @@
 // Matching what a file holds with the game that opens it, by name. What the game has gained takes its defaults. What
 // it has lost, or changed the type of, would be lost data, so it is refused unless the caller agrees to drop it.
-import type { FieldList } from '../core/definitions/fields.ts';
-import { ShoalError } from '../core/errors.ts';
-import type { FileReader } from '../core/files/file.ts';
+import type { FieldList } from '../definitions/fields.ts';
+import { ShoalError } from '../errors.ts';
+import type { FileReader } from './file.ts';
 
 /** What `load` takes. */
 export interface LoadOptions {

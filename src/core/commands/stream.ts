@@ -1,35 +1,25 @@
-// Variable output from a phase: a stream of float64 numbers for each work item, in pages taken from one pool with an
-// atomic add. Every stream starts a page of its own, so how many pages a phase needs never depends on the threads.
-import type { Heap } from './heap.ts';
-import type { LayoutPlan } from './layout.ts';
+// Queued commands: a stream of float64 numbers for each work item, in pages taken from one pool with an atomic add.
+// Every stream starts a page of its own, so how many pages a phase needs never depends on the threads.
+import { formatCount, ShoalError } from '../errors.ts';
+import type { Heap } from '../memory/heap.ts';
+import { commands, PAGE_LENGTH } from './memory.ts';
 
-const PAGE_LENGTH = 512;
 /** The last number of a page is where the stream goes on. */
 const LINK = PAGE_LENGTH - 1;
 
-export class Arena {
+export class CommandStream {
   private readonly numbers: Float64Array;
   private readonly pagesTaken: Int32Array;
-  /** For each work item, where its stream starts and ends. */
   private readonly spans: Int32Array;
   private item = 0;
   private at = -1;
   private end = 0;
 
-  static reserve(plan: LayoutPlan, name: string, bytes: number, maxItems: number): void {
-    plan.reserve(`${name}.numbers`, (Math.ceil(bytes / 8 / LINK) + maxItems) * PAGE_LENGTH * 8);
-    plan.reserve(`${name}.pagesTaken`, 4);
-    plan.reserve(`${name}.spans`, maxItems * 8);
-  }
-
   constructor(
     heap: Heap,
-    name: string,
-    private readonly onFull: () => never,
+    private readonly maxBytes: number,
   ) {
-    this.numbers = heap.view(Float64Array, `${name}.numbers`);
-    this.pagesTaken = heap.view(Int32Array, `${name}.pagesTaken`);
-    this.spans = heap.view(Int32Array, `${name}.spans`);
+    ({ numbers: this.numbers, pagesTaken: this.pagesTaken, spans: this.spans } = heap.get(commands));
   }
 
   get isEmpty(): boolean {
@@ -76,7 +66,13 @@ export class Arena {
 
   private turnPage(): void {
     const start = Atomics.add(this.pagesTaken, 0, 1) * PAGE_LENGTH;
-    if (start >= this.numbers.length) this.onFull();
+    if (start >= this.numbers.length) {
+      throw new ShoalError(
+        'COMMAND_LIMIT',
+        `a system queued more than ${formatCount(this.maxBytes)} bytes of commands in one tick. ` +
+          'Raise "maxCommandBytes" in createWorld or play.',
+      );
+    }
     if (this.at === -1) this.spans[2 * this.item] = start;
     else this.numbers[this.at] = start;
     this.at = start;

@@ -1,0 +1,143 @@
+// Checks commands as they are queued, and writes them to the stream of this thread's work item. reader.ts applies them.
+import { isFloat32, refuse } from '../checks.ts';
+import type { AnyComponent, ComponentPart } from '../definitions/component.ts';
+import type { GameEvent } from '../definitions/event.ts';
+import type { FieldList } from '../definitions/fields.ts';
+import type { Resource } from '../definitions/resource.ts';
+import { isProvisional, type Entity } from '../entities/handles.ts';
+import { writableSlot } from '../entities/parts.ts';
+import type { Table } from '../entities/table.ts';
+import { ShoalError } from '../errors.ts';
+import type { Events } from '../messages/events.ts';
+import type { Resources } from '../messages/resources.ts';
+import * as code from './codes.ts';
+import type { CommandStream } from './stream.ts';
+
+export class CommandWriter {
+  /** How many provisional handles the current work item has been given. */
+  spawned = 0;
+
+  constructor(
+    readonly stream: CommandStream,
+    readonly table: Table,
+    private readonly resources: Resources,
+    private readonly events: Events,
+    private readonly featureCommands: readonly object[],
+  ) {}
+
+  begin(item: number): void {
+    this.spawned = 0;
+    this.stream.beginWriting(item);
+  }
+
+  /** The parts here and in `add` have passed `arePlain`. */
+  spawn(parts: readonly ComponentPart[]): Entity {
+    this.stream.write(code.SPAWN);
+    this.writeParts(parts);
+    return this.nextProvisional();
+  }
+
+  destroy(entity: Entity): void {
+    this.start(code.DESTROY, entity);
+  }
+
+  add(entity: Entity, parts: readonly ComponentPart[]): void {
+    this.start(code.ADD, entity);
+    this.writeParts(parts);
+  }
+
+  remove(entity: Entity, component: AnyComponent): void {
+    const { index } = writableSlot(this.table, component);
+    this.start(code.REMOVE, entity);
+    this.stream.write(index);
+  }
+
+  set(entity: Entity, component: AnyComponent, values: object): void {
+    const { index } = writableSlot(this.table, component);
+    const parsed = component.list.parse(values);
+    this.start(code.SET, entity);
+    this.stream.write(index);
+    this.writeNumbers(parsed);
+  }
+
+  emit(event: GameEvent): void {
+    const { index } = this.events.logFor(event);
+    this.stream.write(code.EMIT);
+    this.stream.write(index);
+    this.writeNumbers(event.values);
+  }
+
+  increment(entity: Entity, component: AnyComponent, name: string, amount: unknown): void {
+    const { index } = writableSlot(this.table, component);
+    const field = checkIncrement(component.list, name, amount);
+    this.start(code.INCREMENT, entity);
+    this.writeIncrement(index, field, amount as number);
+  }
+
+  incrementResource(resource: Resource, name: string, amount: unknown): void {
+    const { index } = this.resources.slotOf(resource);
+    const field = checkIncrement(resource.list, name, amount);
+    this.stream.write(code.INCREMENT_RESOURCE);
+    this.writeIncrement(index, field, amount as number);
+  }
+
+  // For features. They check every argument before `open`, so that a refusal leaves no half command in the stream.
+
+  /** Starts one of a feature's commands. Its `apply` must read exactly what is written next. */
+  open(command: object): void {
+    this.stream.write(code.FIRST_FEATURE_CODE + this.featureCommands.indexOf(command));
+  }
+
+  write(value: number): void {
+    this.stream.write(value);
+  }
+
+  writeNumbers(values: readonly number[]): void {
+    for (let i = 0; i < values.length; i++) this.stream.write(values[i]);
+  }
+
+  writeParts(parts: readonly ComponentPart[]): void {
+    this.stream.write(parts.length);
+    for (const { component, values } of parts) {
+      this.stream.write(this.table.slotOf(component).index);
+      this.writeNumbers(values);
+    }
+  }
+
+  /** The handle that stands for the entity of the spawn just written. */
+  nextProvisional(): Entity {
+    return ++this.spawned as Entity;
+  }
+
+  checkEntity(entity: Entity): Entity {
+    if (typeof entity !== 'number' || entity >>> 0 !== entity) refuse("a command's target", 'an entity', entity);
+    if (isProvisional(entity) && entity > this.spawned) {
+      throw new ShoalError('INVALID_ARGUMENT', `${entity} is not an entity. If it is a row, pass tick.entityAt(row).`);
+    }
+    return entity;
+  }
+
+  private start(command: number, entity: Entity): void {
+    this.checkEntity(entity);
+    this.stream.write(command);
+    this.stream.write(entity);
+  }
+
+  private writeIncrement(index: number, field: number, amount: number): void {
+    this.stream.write(index);
+    this.stream.write(field);
+    this.stream.write(amount);
+  }
+}
+
+/** Returns the field's index. */
+function checkIncrement(list: FieldList, name: string, amount: unknown): number {
+  const field = list.indexOf(name);
+  const kind = list.kinds[field];
+  if (kind === 'float' ? isFloat32(amount) : kind !== 'entity' && Number.isInteger(amount)) return field;
+  const label = `${list.owner}.${name}`;
+  if (kind === 'entity') {
+    throw new ShoalError('INVALID_ARGUMENT', `${label} holds an entity, so it cannot be incremented.`);
+  }
+  return refuse(`the amount to add to ${label}`, kind === 'float' ? 'a finite number' : 'a whole number', amount);
+}

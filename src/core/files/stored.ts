@@ -1,0 +1,19 @@
+// What a feature is given to read its part of a snapshot.
+import type { AnyComponent } from '../definitions/component.ts';
+import type { FileReader } from './file.ts';
+
+export interface StoredComponents {
+  /** Gives a test of whether a row has it. */
+  members(component: AnyComponent): (row: number) => boolean;
+  /** Whether any row has it. */
+  isPresent(component: AnyComponent): boolean;
+  /** A copy of a column, as words. */
+  column(component: AnyComponent, field: string): Int32Array;
+}
+
+export interface StoredWorld {
+  readonly file: FileReader;
+  /** Each row's entity, or 0. */
+  readonly handles: Int32Array;
+  readonly components: StoredComponents;
+}

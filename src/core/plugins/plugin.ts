@@ -1,0 +1,86 @@
+// A plugin as the core sees it. `definePlugin` fills the first half, and built-in features may fill all of it through
+// `defineFeature`, which gives the types that are `never` and `unknown` here.
+import type { CommandReader } from '../commands/reader.ts';
+import type { AnyComponent } from '../definitions/component.ts';
+import type { AnyEventType } from '../definitions/event.ts';
+import type { Resource } from '../definitions/resource.ts';
+import { ShoalError } from '../errors.ts';
+import type { FileWriter } from '../files/file.ts';
+import type { Install } from '../files/matching.ts';
+import type { StoredWorld } from '../files/stored.ts';
+import type { KernelModule } from '../memory/kernel-module.ts';
+import type { Memory } from '../memory/regions.ts';
+import type { Settings } from '../settings.ts';
+import type { Step } from '../systems/schedule.ts';
+import type { System } from '../systems/system.ts';
+
+/** A part of a game that can be used again, for `plugins` and `requires`. */
+export interface Plugin {
+  readonly kind: 'plugin';
+  readonly name: string;
+}
+
+/** A change that a parallel system can queue. The feature writes it with `CommandWriter.open`. */
+export interface FeatureCommand<State = never> {
+  apply(state: State, reader: CommandReader): void;
+}
+
+export interface PluginParts<State = never> extends Plugin {
+  readonly requires?: readonly Plugin[];
+  readonly components?: readonly AnyComponent[];
+  /** These are saved, hashed and reset with no further code. */
+  readonly resources?: readonly Resource[];
+  readonly events?: readonly AnyEventType[];
+  readonly frames?: object;
+  readonly systems?: readonly System[];
+  setup?(world: never, params: never): void;
+
+  /** Set by `defineFeature`. Kernels can see a feature's components. */
+  readonly isFeature?: boolean;
+  readonly memory?: readonly Memory[];
+  /** Plain data that the sizes of its memory may depend on. Two copies of a game must agree on it. */
+  readonly limits?: object;
+  readonly kernels?: KernelModule;
+  /** Fetches code that only some worlds need, on each thread before `attach`. */
+  load?(settings: Settings): Promise<void>;
+  attach?(context: never): unknown;
+  start?(simulation: never): unknown;
+  readonly steps?: readonly Step<State>[];
+  readonly commands?: readonly FeatureCommand<State>[];
+  /** Around a parallel system's calls, with the components whose own columns they may write. */
+  beforeSystem?(state: State, written: readonly AnyComponent[], items: number): void;
+  afterSystem?(state: State): void;
+  /** Every entity has been destroyed. */
+  clear?(state: State): void;
+  /** The world has been emptied, to be set up or loaded. Store watchers have heard nothing of that. */
+  reset?(state: State): void;
+  /** Returns entries for the snapshot's manifest. */
+  save?(state: State, file: FileWriter): object;
+  /** Checks those entries, and changes nothing until what it returns is called. */
+  read?(state: State, stored: StoredWorld): Install | void;
+}
+
+/** Each plugin once, after all that it requires. */
+export function withRequired(listed: readonly Plugin[]): PluginParts[] {
+  const byName = new Map<string, PluginParts>();
+  const add = (plugin: PluginParts): void => {
+    if (byName.get(plugin.name) === plugin) return;
+    plugin.requires?.forEach(add);
+    if (byName.has(plugin.name)) {
+      const advice = 'Make a plugin once and use that wherever it is needed, or rename one.';
+      throw new ShoalError('DUPLICATE_NAME', `two plugins are named "${plugin.name}". ${advice}`);
+    }
+    byName.set(plugin.name, plugin);
+  };
+  listed.forEach(add);
+  return [...byName.values()];
+}
+
+/** What one of a world's plugins made, on this thread. */
+export function madeBy<T>(made: ReadonlyMap<Plugin, unknown>, plugin: Plugin): T {
+  if (made.has(plugin)) return made.get(plugin) as T;
+  throw new ShoalError(
+    'NOT_LISTED',
+    `this game does not have the plugin "${plugin.name}". List it under "plugins" in defineGame.`,
+  );
+}

@@ -1,0 +1,24 @@
+// What a world is made with. Both are plain data, and the same on every thread.
+
+/** A world's options, checked and with their defaults filled in. */
+export interface Settings {
+  capacity: number;
+  threads: number;
+  seed: number;
+  maxContacts: number;
+  maxEvents: number;
+  maxCommandBytes: number;
+  timeoutMs: number;
+  check: boolean;
+  /** Which version of the rules it runs under: `RULES`, unless it replays an older recording. */
+  rules: number;
+}
+
+/** Goes up with each release that changes what a correct game computes. docs/upgrading.md says what did. */
+export const RULES = 2;
+
+/** The options of a game. A feature adds its own to this interface, with `declare module`. */
+export interface GameConfig {
+  readonly dimensions: 2 | 3;
+  readonly tickRate: number;
+}

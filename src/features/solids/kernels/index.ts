@@ -1,0 +1,3 @@
+export { makeBodies } from './bodies';
+export { relaxBodies } from './relax';
+export { settleBodies } from './walls';

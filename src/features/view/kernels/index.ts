@@ -1,0 +1,4 @@
+export { animateChunk } from './animate';
+export { countDigits, fillRun, gatherRecords, joinPieces, nextVaryingBit, placeDigits, scatterDigits } from './order';
+export { normalsChunk, outlineChunk } from './overlay';
+export { packChunk, spreadJumps } from './pack';

@@ -1,0 +1,83 @@
+import { BLOCK_ROWS, CHUNK_ROWS } from '../../core/kernels/constants.ts';
+import { array, constant, defineMemory, eachChunk, eachRow, perThread, scratch } from '../../core/memory/regions.ts';
+import type { Sizing } from '../../core/memory/regions.ts';
+import * as format from './kernels/format.ts';
+
+/** A frame has room for the overlay of this many colliders and contacts in view, besides a sprite for each row. */
+const MAX_OVERLAY = 160_000;
+export const FRAME_HEADER_LENGTH = 11;
+
+const isDrawn = ({ drawn }: Sizing): boolean => drawn;
+const eachPiece = eachChunk(CHUNK_ROWS);
+const maxRecords = ({ capacity }: Sizing): number => capacity + Math.min(8 * capacity, MAX_OVERLAY);
+
+/** Whole rows of one of the page's textures. */
+function planeWords(sizing: Sizing): number {
+  return Math.ceil(maxRecords(sizing) / format.RECORDS_PER_ROW) * format.RECORDS_PER_ROW * format.TEXEL_WORDS;
+}
+
+function frameTableEntries({ game }: Sizing): number {
+  let entries = 1;
+  while (entries <= 2 * Object.keys(game.frames ?? {}).length) entries *= 2;
+  return entries;
+}
+
+export const viewMemory = defineMemory('view', {
+  /** The game's frames by id; see frame-table.ts. */
+  frameTable: array(Int32Array, (sizing) => frameTableEntries(sizing) * format.FRAME_WORDS),
+  frameTableMask: constant('i32', (sizing) => frameTableEntries(sizing) - 1),
+  /** Rows whose animation has ended and asks for them to be destroyed. A chunk's list starts at its first row. */
+  finished: scratch('animation', Uint32Array, eachRow),
+  finishedCounts: scratch('animation', Int32Array, eachPiece),
+});
+
+export const packingMemory = defineMemory(
+  'packing',
+  {
+    lens: array(Float32Array, format.LENS_WORDS),
+    /** This thread's draft of one block. */
+    draft: perThread(Int32Array, format.DRAFT_COLUMNS * BLOCK_ROWS),
+    /** Each row's pose in the previous frame, and a stamp that says which entity and frame that was. */
+    lastX: array(Float32Array, eachRow),
+    lastY: array(Float32Array, eachRow),
+    lastAngle: array(Float32Array, eachRow),
+    stamps: array(Int32Array, eachRow),
+    /** Each visible row's record, at its row. */
+    records: array(Uint8Array, ({ rows }) => rows * format.RECORD_BYTES),
+    /** Sort keys, and as much room again for a pass to write to. */
+    keys: array(BigUint64Array, eachRow),
+    spareKeys: array(BigUint64Array, eachRow),
+    pieces: array(Uint8Array, (sizing) => eachPiece(sizing) * format.PIECE_BYTES),
+    histograms: array(Int32Array, (sizing) => eachPiece(sizing) << format.DIGIT_BITS),
+    /** The row behind each record of the latest frame. */
+    rows: array(Int32Array, eachRow),
+    /** How far a frame's looks are from its poses, in bytes. */
+    looksOffset: constant('i32', (sizing) => 4 * planeWords(sizing)),
+    /** 1 once any thread has found a look that is not as in the previous frame. */
+    looksChanged: array(Int32Array, 1),
+    /** How many records the back and the front layer have, and the overlay. */
+    layerCounts: array(Int32Array, 4),
+    /** One more than a row whose frame the game does not list, or 0. */
+    unknownFrame: array(Int32Array, 1),
+    /** Each cell's texture, numbered by the page. */
+    cellSources: array(Int32Array, format.CELL_MASK + 1),
+  },
+  isDrawn,
+);
+
+/** The three frames of frame-buffers.ts. Each has a third of every array but the first. */
+export const framesMemory = defineMemory(
+  'frames',
+  {
+    /** Which frame neither side holds. */
+    spare: array(Int32Array, 1),
+    headers: array(Float64Array, 3 * FRAME_HEADER_LENGTH),
+    records: array(Uint32Array, (sizing) => 3 * 2 * planeWords(sizing)),
+    /** Every run but a layer's last has filled all its slots. */
+    runs: array(
+      Int32Array,
+      (sizing) => 3 * (Math.ceil(maxRecords(sizing) / format.TEXTURE_SLOTS) + 4) * format.RUN_WORDS,
+    ),
+  },
+  isDrawn,
+);
