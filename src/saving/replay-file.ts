@@ -72,7 +72,6 @@ export class ReplayFile {
       REPLAY,
       ArrayBuffer.isView(bytes) ? new Uint8Array(bytes) : bytes.slice(0),
     ));
-    checkGame(file, schema);
     const { manifest } = file;
     this.params = readData(file, manifest.params);
     this.hashed = new Set(
@@ -97,6 +96,7 @@ export class ReplayFile {
 
     while (this.next !== undefined) if (this.visit({}) === TICK) this.ticks++;
     this.at = 0;
+    checkGame(file, schema);
   }
 
   /** The code of the next entry, or nothing at the end. */

@@ -77,8 +77,8 @@ test('a system for one player among a million is given one chunk, also after a c
   for (const entity of entities) world.remove(entity, Hero);
   world.add(entities[777_777], Hero());
   world.step();
-  const { runners } = world.simulation.context;
-  expect(runners.get(steer).listItems()).toBe(1);
+  const spans = world.profile().threads[0].filter(({ kind, name }) => kind === 'parallel' && name === 'steer');
+  expect(spans.map(({ items }) => items)).toEqual([1]);
   expect(seen).toEqual([1, 1]);
 });
 

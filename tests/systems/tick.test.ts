@@ -91,7 +91,7 @@ test('a resource is live and checked outside, and readable in a parallel system'
   expect([...world.columns(Cell).value]).toEqual([0, 0, 27]);
   expect(() => (field.level = 1.5)).toThrow(shoalError('INVALID_VALUE', /Field\.level/));
   expect(() => (field.heights = [])).toThrow(shoalError('READ_ONLY', /Field\.heights/));
-  expect(() => (field.gian = 1)).toThrow(TypeError);
+  expect(() => (field.gian = 1)).toThrow(shoalError('UNKNOWN_FIELD', /gian.*gain/));
   expect(() => world.resource(defineResource('Stray', {}))).toThrow(shoalError('NOT_LISTED', /Stray.*"resources"/));
 });
 
