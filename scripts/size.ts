@@ -8,6 +8,7 @@ const BUNDLES = {
   'shoal-engine': ['index.ts'],
   '+ shoal-engine/browser': ['index.ts', 'browser/index.ts'],
   '+ shoal-engine/profiler': ['index.ts', 'browser/index.ts', 'profiler/index.ts'],
+  'shoal-engine/levels': ['levels/index.ts'],
 };
 
 const kilobytes = (bytes: number): number => Math.round(bytes / 100) / 10;

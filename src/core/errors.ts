@@ -1,5 +1,6 @@
 /** What went wrong, in a form that programs can test. Codes never change; later releases may add more. */
 export type ErrorCode =
+  | 'BAD_LEVEL'
   | 'BAD_REPLAY'
   | 'BAD_SNAPSHOT'
   | 'CAPACITY'
@@ -16,9 +17,11 @@ export type ErrorCode =
   | 'INVALID_DEFINITION'
   | 'INVALID_LINK'
   | 'INVALID_VALUE'
+  | 'LEVEL_LIMIT'
   | 'LISTEN_FAILED'
   | 'MEMORY'
   | 'MISSING_COMPONENT'
+  | 'MISSING_FILE'
   | 'MISSING_TEXTURE'
   | 'NOT_LISTED'
   | 'NOT_RECORDING'

@@ -1,4 +1,4 @@
-// Workers in a browser. node.ts exports the same names.
+// Workers and files in a browser. node.ts exports the same names.
 import type { Endpoint } from 'comlink';
 import type { WorkerHandle } from './types.ts';
 
@@ -48,3 +48,11 @@ export const timeLimited: (work: () => void, limitMs: number) => () => boolean =
   work();
   return false;
 };
+
+export function urlOf(source: string): URL {
+  return new URL(source, globalThis.document?.baseURI ?? location.href);
+}
+
+export function openFile(url: URL): Promise<Response> {
+  return fetch(url);
+}

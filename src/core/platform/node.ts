@@ -1,6 +1,8 @@
-// Workers in Node. browser.ts exports the same names.
+// Workers and files in Node. browser.ts exports the same names.
+import { open } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { availableParallelism } from 'node:os';
+import { Readable } from 'node:stream';
 import { pathToFileURL } from 'node:url';
 import { createContext, Script } from 'node:vm';
 import { parentPort, Worker as NodeWorker, type MessagePort } from 'node:worker_threads';
@@ -110,4 +112,16 @@ export function timeLimited(work: () => void, limitMs: number): () => boolean {
       throw thrown;
     }
   };
+}
+
+/** Text is a path unless it starts as a URL does. */
+export function urlOf(source: string): URL {
+  return /^(https?|file|data|blob):/i.test(source) ? new URL(source) : pathToFileURL(source);
+}
+
+export async function openFile(url: URL): Promise<Response> {
+  if (url.protocol !== 'file:') return fetch(url);
+  const file = await open(url);
+  const headers = { 'content-length': String((await file.stat()).size) };
+  return new Response(Readable.toWeb(file.createReadStream()) as ReadableStream, { headers });
 }

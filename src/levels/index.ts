@@ -1,0 +1,17 @@
+// The entry `shoal-engine/levels`: reads the files of Tiled and LDtk, in a page and in Node.
+export { loadLdtk, type LdtkOptions } from './ldtk/project.ts';
+export { loadTiled } from './tiled/map.ts';
+export type { LoadLevelOptions } from './files.ts';
+export type {
+  ImageLayer,
+  Level,
+  LevelLayer,
+  LevelObject,
+  LevelProperties,
+  LevelValue,
+  ObjectLayer,
+  TileDetails,
+  TileLayer,
+  Tileset,
+  ValueLayer,
+} from '../features/tilemap/level.ts';

@@ -1,0 +1,60 @@
+// A Tiled map as a Level. The world's coordinates are those of the editor's canvas.
+import { checkKeys } from '../../core/checks.ts';
+import type { Level } from '../../features/tilemap/level.ts';
+import type { Fields } from '../fields.ts';
+import { LevelFile, type LoadLevelOptions } from '../files.ts';
+import { extentOfChunks } from './cells.ts';
+import { readDocument } from './document.ts';
+import { flatten, readLayer } from './layers.ts';
+import { propertiesOf } from './properties.ts';
+import { loadTemplates } from './templates.ts';
+import { loadTileset } from './tilesets.ts';
+
+/** Reads a Tiled map, in XML or JSON, with its tilesets and templates. `source` is a URL, or in Node also a path. */
+export async function loadTiled(source: string | URL, options: LoadLevelOptions = {}): Promise<Level> {
+  const map = await readDocument(LevelFile.at(source, checkKeys('loadTiled', options, ['maxBytes'])), 'map');
+  const orientation = map.choice('orientation', ['orthogonal', 'isometric', 'staggered', 'hexagonal', 'oblique']);
+  const [tileWidth, tileHeight] = [map.integer('tilewidth', 1), map.integer('tileheight', 1)];
+  const declared = { x: 0, y: 0, width: map.integer('width', 0), height: map.integer('height', 0) };
+  const layers = flatten(map);
+  const layerFields = layers.map(({ fields }) => fields);
+  const extent = map.flag('infinite', false) ? (extentOfChunks(layerFields) ?? declared) : undefined;
+  const { x: firstX, y: firstY, width, height } = extent ?? declared;
+
+  const tilesets = await Promise.all(map.list('tilesets').map((set) => loadTileset(set, set.integer('firstgid', 1))));
+  tilesets.sort((a, b) => a.firstTile - b.firstTile);
+  const objects = layerFields.flatMap((layer) => layer.list('objects'));
+  const applyTemplate = await loadTemplates(objects, tilesets);
+
+  const isometric = orientation === 'isometric';
+  const origin = { x: isometric ? (declared.height * tileWidth) / 2 : 0, y: 0 };
+  const space = { tilesets, origin, isometricRatio: isometric ? tileWidth / tileHeight : undefined };
+  const grid = { width, height, tileWidth, tileHeight };
+  const stagger = orientation === 'staggered' || orientation === 'hexagonal' ? staggerOf(map, firstX, firstY) : null;
+  const stride = (axis: string, size: number): number =>
+    stagger?.axis === axis ? (size + stagger.sideLength) / 2 : size;
+  return {
+    type: map.text('class', ''),
+    orientation,
+    ...grid,
+    x: isometric ? origin.x + ((firstX - firstY) * tileWidth) / 2 : firstX * stride('x', tileWidth),
+    y: isometric ? ((firstX + firstY) * tileHeight) / 2 : firstY * stride('y', tileHeight),
+    renderOrder: map.choice('renderorder', ['right-down', 'right-up', 'left-down', 'left-up'], 'right-down'),
+    stagger,
+    parallaxOriginX: map.number('parallaxoriginx', 0),
+    parallaxOriginY: map.number('parallaxoriginy', 0),
+    background: map.color('backgroundcolor')?.rgb ?? null,
+    properties: propertiesOf(map),
+    tilesets: tilesets.map(({ tileset }) => tileset),
+    layers: layers.map((layer) => readLayer(layer, { grid, extent, space, applyTemplate })),
+  };
+}
+
+function staggerOf(map: Fields, firstX: number, firstY: number): Level['stagger'] {
+  const axis = map.choice('staggeraxis', ['x', 'y'], 'y');
+  // The level counts its cells from the first, which in an infinite map can be an odd one.
+  const startsOdd = (axis === 'x' ? firstX : firstY) % 2 !== 0;
+  const shiftsOdd = map.choice('staggerindex', ['odd', 'even'], 'odd') === 'odd';
+  const sideLength = map.raw.orientation === 'hexagonal' ? map.number('hexsidelength', 0) : 0;
+  return { axis, index: shiftsOdd === startsOdd ? 'even' : 'odd', sideLength };
+}
