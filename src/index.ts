@@ -76,7 +76,15 @@ export type { LinkOptions } from './features/hierarchy/commands.ts';
 export { Child, Parent, WorldTransform } from './features/hierarchy/components.ts';
 
 // Networking
-export { Joined, Left, Owner, Replicated, senderField } from './features/replication/components.ts';
+export {
+  Disconnected,
+  Joined,
+  Left,
+  Owner,
+  Reconnected,
+  Replicated,
+  senderField,
+} from './features/replication/components.ts';
 export type { ReplicateOptions } from './features/replication/options.ts';
 
 // Math

@@ -3,6 +3,8 @@
 import type { Entity } from '../src/core/entities/handles.ts';
 import { checkInput } from '../src/features/input/input.ts';
 import { Client } from '../src/net/client/client.ts';
+import { linkThrough, type RelayedLink } from '../src/net/client/relay.ts';
+import type { Link } from '../src/net/link.ts';
 import { webSocketLink } from '../src/net/client/web-socket-link.ts';
 import type { Simulation } from '../src/core/simulation.ts';
 import type { World } from '../src/world/world.ts';
@@ -18,13 +20,18 @@ export class LeadConnection {
   private onReady!: () => void;
   /** What the page has been told. */
   private player: Entity | undefined;
+  private reconnecting = false;
 
   constructor(
     private readonly simulation: Simulation<World>,
     private readonly post: Post,
-    url: string,
+    server: string | RelayedLink,
+    token: string | undefined,
+    reopen: (() => Promise<RelayedLink>) | undefined,
   ) {
-    this.client = new Client(simulation.world, webSocketLink(new WebSocket(url)));
+    const open = (): Link => (typeof server === 'string' ? webSocketLink(new WebSocket(server)) : linkThrough(server));
+    const reconnect = typeof server === 'string' ? open : reopen && (() => reopen().then(linkThrough));
+    this.client = new Client(simulation.world, open(), { token, reconnect });
     this.ready = new Promise((resolve) => (this.onReady = resolve));
   }
 
@@ -35,9 +42,10 @@ export class LeadConnection {
     const input = queues.get(0)?.waiting.shift() ?? NO_INPUT;
     queues.clear();
     client.stepChecked(input);
-    if (!client.ready || client.player === this.player) return;
-    this.player = client.player;
-    this.post({ topic: 'player', client: client.number, player: this.player });
+    const { ready, number, player, reconnecting } = client;
+    if (!ready || (player === this.player && reconnecting === this.reconnecting)) return;
+    Object.assign(this, { player, reconnecting });
+    this.post({ topic: 'player', client: number, player, reconnecting });
     this.onReady();
   }
 }

@@ -7,7 +7,7 @@ import type { WorldStats } from '../src/world/world.ts';
 /** What the lead tells the page unasked. It arrives in order with the answers to calls. */
 export type LeadMessage =
   | { topic: 'failure'; report: ErrorReport; recording: Uint8Array<ArrayBuffer> | undefined }
-  | { topic: 'player'; client: number; player: Entity }
+  | { topic: 'player'; client: number; player: Entity; reconnecting: boolean }
   | { topic: 'profile'; profile: TickProfile }
   | { topic: 'events'; type: number; count: number; columns: ArrayLike<number>[] };
 

@@ -8,6 +8,7 @@ import { reportOf, ShoalError, wrapError } from '../src/core/errors.ts';
 import { WorldTransform } from '../src/features/hierarchy/components.ts';
 import { ControlBoard } from '../src/features/input/control-board.ts';
 import { serverOwnsClock } from '../src/net/client/refusals.ts';
+import type { RelayedLink } from '../src/net/client/relay.ts';
 import { BETWEEN_SYSTEMS, LeadStatus, LONG_WORK } from './lead-status.ts';
 import type { JournalOptions } from '../src/saving/journal.ts';
 import type { LoadOptions } from '../src/core/files/matching.ts';
@@ -67,9 +68,9 @@ export class Lead {
   }
 
   /** In place of the first `reset`: follows a server's world. It resolves when that has arrived. */
-  join(url: string): Promise<void> {
+  join(server: string | RelayedLink, token?: string, reopen?: () => Promise<RelayedLink>): Promise<void> {
     const { simulation, events } = this;
-    const connection = new LeadConnection(simulation, this.post, url);
+    const connection = new LeadConnection(simulation, this.post, server, token, reopen);
     this.replaceWorld(() => simulation.wipe());
     this.connection = connection;
     const { context } = simulation;

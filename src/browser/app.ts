@@ -72,6 +72,11 @@ export class App<P = unknown> {
     return this.seat?.player ?? NO_ENTITY;
   }
 
+  /** With `connect`, whether the connection has broken and is being opened again. The world stands still meanwhile. */
+  get reconnecting(): boolean {
+    return (this.seat?.reconnecting ?? false) && !this.link.ended;
+  }
+
   // Talking to the world
 
   /** Calls `handler` once for each such event that the world emits from now on. Returns a function that stops it. */

@@ -6,3 +6,7 @@ export type { Bindings, Controls, PlayerControls } from './controls/options.ts';
 export type { ErrorHandler } from './failures.ts';
 export type { Layers } from './picture.ts';
 export { play, type PlayOptions } from './play.ts';
+
+// For `connect`, with a transport of your own
+export { webSocketLink, type WebSocketLike } from '../net/client/web-socket-link.ts';
+export type { Link } from '../net/link.ts';

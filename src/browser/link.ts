@@ -18,6 +18,9 @@ import type { Settings } from '../core/settings.ts';
 import { createContext } from '../world/assemble.ts';
 import { Watchdog } from './watchdog.ts';
 
+/** The longest that a lead is given to say goodbye to its server before its worker is ended. */
+const GOODBYE_MS = 1000;
+
 type Topic = LeadMessage['topic'];
 
 /** Comlink keeps only an error's name, message and stack. */
@@ -35,6 +38,8 @@ export class Link {
   ended: ShoalError | undefined;
   /** The run up to the failure that stopped it, if it was being recorded. */
   lastRecording: Uint8Array<ArrayBuffer> | undefined;
+  /** Only a world that follows a server has this. It is called when the lead has had time to say goodbye. */
+  afterLeaving: (() => void) | undefined;
   private lead!: Lead;
   private readonly workers = new WorkerGroup();
   private readonly signals: Signals;
@@ -150,11 +155,15 @@ export class Link {
     return this.end(new ShoalError('DISPOSED', 'this app has been disposed of.'));
   }
 
-  private end(reason: ShoalError): Promise<void> {
+  private async end(reason: ShoalError): Promise<void> {
+    // Without a goodbye, the server would keep the seat.
+    const leaving: unknown = this.afterLeaving && !this.ended ? this.lead.dispose() : undefined;
     this.ended ??= reason;
     this.updateWatchdog();
     this.signals.stop();
     if (!canShareMemory()) this.lead?.dispose();
+    if (leaving) await Promise.race([leaving, new Promise((resolve) => setTimeout(resolve, GOODBYE_MS))]);
+    this.afterLeaving?.();
     return this.workers.dispose();
   }
 }

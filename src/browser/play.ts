@@ -18,7 +18,7 @@ import { Cells, listTextures, type Textures } from './cells.ts';
 import { attachControls } from './controls/attach.ts';
 import { bindingsOf } from './controls/bindings.ts';
 import type { Controls } from './controls/options.ts';
-import { joinServer, serverAddress } from './connection.ts';
+import { joinServer, serverOf, type Connect } from './connection.ts';
 import { showFailedStart } from './failures.ts';
 import { Link } from './link.ts';
 import { Picture } from './picture.ts';
@@ -41,8 +41,13 @@ export interface PlayOptions<P = Params> extends WorldOptions<P> {
   controls?: Controls;
   /** Whether it waits for `resume` or `step` before its first tick. */
   paused?: boolean;
-  /** A server to join, as a `ws:` or `wss:` address or a path on the page's own host. See `host`. */
-  connect?: string | URL;
+  /**
+   * A server to join: a `ws:` or `wss:` address, a path on the page's own host, a `Link`, or a function that opens one.
+   * With an address or a function, a broken connection is opened again within the server's `graceSeconds`.
+   */
+  connect?: Connect;
+  /** What the server's `admit` sees. Up to 4,096 bytes. */
+  token?: string;
   /** Gives up a start that is under way, even within `setup`: `play` then rejects with the signal's reason. */
   signal?: AbortSignal;
 }
@@ -56,6 +61,7 @@ const PLAY_OPTION_KEYS = [
   'controls',
   'paused',
   'connect',
+  'token',
   'signal',
 ];
 /** More seldom repay the time it takes to start and to wake them. */
@@ -110,7 +116,7 @@ async function start<P>(game: Game<P>, options: PlayOptions<P>): Promise<App<P>>
   const params = copyParams(options.params ?? {});
   const bindings = bindingsOf(options.controls, game.buttons);
   const settings = playSettings(withRecordedOptions(options));
-  const address = serverAddress(options);
+  const server = serverOf(options);
 
   const cleanUps: (() => void)[] = [];
   const starting = new AbortController();
@@ -124,7 +130,7 @@ async function start<P>(game: Game<P>, options: PlayOptions<P>): Promise<App<P>>
     const picture = new Picture(surface.pixi, link, new Cells(textures), view);
     cleanUps.push(() => picture.dispose());
 
-    const seat = address === undefined ? undefined : await joinServer(link, address);
+    const seat = server === undefined ? undefined : await joinServer(link, server, options.token);
     if (!seat) await link.call((lead) => lead.start({ params, record: options.record, replay: options.replay }));
     const statNames = Object.keys(await link.call((lead) => lead.stats()));
     const app = new App<P>(surface.pixi, link, picture, statNames, parent);

@@ -23,6 +23,7 @@ export type ErrorCode =
   | 'MISSING_COMPONENT'
   | 'MISSING_FILE'
   | 'MISSING_TEXTURE'
+  | 'NOT_ADMITTED'
   | 'NOT_LISTED'
   | 'NOT_RECORDING'
   | 'NO_SIMD'

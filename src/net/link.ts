@@ -19,6 +19,9 @@ export const DROP_REASONS = [
   'slow',
   'silent',
   'kicked',
+  'refused',
+  'expired',
+  'replaced',
 ] as const;
 
 /** The least that a link must carry in one message, and the most that a client may send in one. */
@@ -35,7 +38,7 @@ export interface Link {
   readonly maxBytes: number;
   /** Bytes that `send` has taken but not yet sent. */
   readonly buffered: number;
-  /** The link may keep `message` but must not change it: other links are given the same one. */
+  /** If it throws, the connection ends. The link may keep `message` but must not change it: other links are given the same one. */
   send(message: Uint8Array): void;
   /** Called once, with what to call for each message that arrives and when the connection ends. */
   listen(onMessage: (message: Uint8Array) => void, onClose: (reason?: DropReason) => void): void;
@@ -47,8 +50,35 @@ export function checkLink(link: Link): Link {
     refuse('a link', 'an object with send, listen and close', link);
   }
   checkInteger('the "maxBytes" of a link', link.maxBytes, DATAGRAM_BYTES, 2 ** 31);
+  if (!(typeof link.buffered === 'number' && link.buffered >= 0)) {
+    refuse('the "buffered" of a link', 'a number of bytes, or 0 if it cannot tell', link.buffered);
+  }
   return link;
 }
+
+/** A link that never throws. It tells `onFailure` instead, so that a transport's fault ends one connection only. */
+export function shielded(link: Link, onFailure: (detail: string) => void): Link {
+  const fail = (thrown: unknown): void => onFailure(`its link failed: ${messageOf(thrown)}`);
+  const attempt = <T>(work: () => T): T | void => {
+    try {
+      return work();
+    } catch (thrown) {
+      fail(thrown);
+    }
+  };
+  return {
+    reliable: link.reliable,
+    maxBytes: link.maxBytes,
+    get buffered(): number {
+      return attempt(() => link.buffered) ?? 0;
+    },
+    send: (message) => attempt(() => link.send(message)),
+    listen: (onMessage, onClose) => attempt(() => link.listen(onMessage, onClose)),
+    close: () => attempt(() => link.close()),
+  };
+}
+
+export const messageOf = (thrown: unknown): string => (thrown instanceof Error ? thrown.message : String(thrown));
 
 /** Thrown while reading from a peer that has broken the protocol. It ends that connection and nothing else. */
 export class Violation extends Error {

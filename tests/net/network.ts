@@ -1,4 +1,5 @@
 // A server and its clients in one thread, joined by simulated links. Time is counted in ticks.
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { createClient, createServer } from 'shoal-engine/net';
 import { onTestFinished } from 'vitest';
 import { MULBERRY_STEP, mulberryOutput } from '../../src/core/math/random.ts';
@@ -22,6 +23,7 @@ class End {
   inFlight = [];
   now = 0;
   closed = false;
+  isCut = false;
   peer;
   onMessage;
   onClose;
@@ -56,7 +58,14 @@ class End {
     this.closed = true;
   }
 
+  /** Breaks the link both ways. If `noticed`, both ends hear of it. */
+  cut(noticed = true) {
+    this.isCut = this.peer.isCut = true;
+    if (noticed) for (const end of [this, this.peer]) end.onClose();
+  }
+
   deliver() {
+    if (this.isCut) return;
     const arrived = this.inFlight.filter(({ due }) => due <= this.now).sort((a, b) => a.due - b.due);
     this.inFlight = this.inFlight.filter(({ due }) => due > this.now);
     this.now++;
@@ -112,6 +121,14 @@ export async function openNetwork(game, { seed = 1, world: worldOptions = {}, ..
         for (const end of ends) end.deliver();
         server.step();
         network.onStep?.();
+      }
+    },
+
+    /** Like `until`, but promises settle between ticks. */
+    async settle(condition, limit = 3000) {
+      for (; !condition(); network.run()) {
+        if (limit-- === 0) throw new Error(`never came true: ${condition}`);
+        await nextTurn();
       }
     },
 

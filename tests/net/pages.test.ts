@@ -1,4 +1,6 @@
 // Pages in Chromium, against a real server on loopback.
+import { once } from 'node:events';
+import { createServer } from 'node:http';
 import { defineGame, Joined, NO_ENTITY, Transform } from 'shoal-engine';
 import { host } from 'shoal-engine/net';
 import { expect, onTestFinished, test, vi } from 'vitest';
@@ -15,8 +17,8 @@ async function openHost(game = arena, options = {}) {
   return running;
 }
 
-async function join(port, options) {
-  const opened = await open(`/tests/net/fixtures/arena.html?connect=ws://127.0.0.1:${port}`, options);
+async function join(port, { query = '', ...options } = {}) {
+  const opened = await open(`/tests/net/fixtures/arena.html?connect=ws://127.0.0.1:${port}${query}`, options);
   await opened.page.waitForFunction('window.joined');
   return { ...opened, refusal: await opened.page.evaluate('joined') };
 }
@@ -101,3 +103,42 @@ test.each([true, false])(
     expect((await join(choosy.port, { isolated })).refusal).toMatch(/^DISCONNECTED.*"origins"/);
   },
 );
+
+test.each([
+  ['address', true],
+  ['function', true],
+  ['function', false],
+])('a page that connects by %s (isolated: %s) is admitted, comes back by itself, and leaves', async (by, isolated) => {
+  const [sockets, drops] = [[], []];
+  const server = createServer().on('connection', (socket) => sockets.push(socket));
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => void server.close());
+  const admit = ({ token, request }) => token === 'sesame' && request.headers.origin.startsWith('http://');
+  const onDrop = (drop) => drops.push(drop);
+  const { world, port } = await openHost(arena, { port: undefined, server, graceSeconds: 60, admit, onDrop });
+  const { page, errors } = await join(port, { isolated, query: `&by=${by}&token=sesame` });
+  const player = find(world, -1);
+
+  const refuse = (socket) => socket.destroy();
+  server.on('connection', refuse);
+  sockets.forEach(refuse);
+  await page.waitForFunction('app.reconnecting');
+  server.off('connection', refuse);
+  await page.waitForFunction('!app.reconnecting');
+  await page.keyboard.down('ArrowDown');
+  await vi.waitUntil(() => world.get(player, Transform).y > 130, PATIENCE);
+  expect(await page.evaluate('app.get(app.player, shoal.Owner)')).toEqual({ client: 1 });
+  expect(await shipOn(page, 1)).toBeDefined();
+  expect([await page.evaluate('failures'), errors.filter((error) => !/WebSocket/.test(error))]).toEqual([[], []]);
+
+  await page.evaluate('app.dispose()');
+  await vi.waitUntil(() => drops.length === 2, PATIENCE);
+  expect(drops.map(({ mayReturn }) => mayReturn)).toEqual([true, undefined]);
+});
+
+test('a page plays over a link that it has opened, or is told why not', async () => {
+  const { port } = await openHost(arena, { admit: ({ token }) => (token ? { refuse: '<b>banned</b>' } : true) });
+  expect((await join(port, { query: '&by=link&token=x' })).refusal).toBe('NOT_ADMITTED: <b>banned</b>.');
+  const { page } = await join(port, { query: '&by=link' });
+  await vi.waitFor(async () => expect(await shipOn(page, 1)).toBeDefined(), PATIENCE);
+});

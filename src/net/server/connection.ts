@@ -1,48 +1,55 @@
-// The server's end of one client. Messages are read whole as they arrive, and what they ask for only waits in queues
-// here: nothing that a client sends touches the world until the server's next tick takes it.
+// The server's end of one link, in any mode: the handshake, the limits, inputs, and a reliable stream each way.
+// Messages are read whole as they arrive, and what they ask for only waits in queues: nothing that a client sends touches
+// the world until the server's next tick takes it.
 import { formatCount } from '../../core/errors.ts';
 import { isNewer, type CheckedInput } from '../../features/input/input.ts';
-import { DATAGRAM_BYTES, malformed, Violation, type DropReason, type Link } from '../link.ts';
+import { DATAGRAM_BYTES, malformed, shielded, Violation, type DropReason, type Link } from '../link.ts';
 import { Reader, Writer } from '../wire/bytes.ts';
-import type { Catalogue } from '../wire/catalogue.ts';
+import { MAX_CREDENTIALS_BYTES, readCredentials, writeWelcome, type Credentials } from '../wire/credentials.ts';
 import { readEvent, type EventRecord } from '../wire/frame.ts';
 import { checkHello, sayGoodbye } from '../wire/handshake.ts';
-import { CHUNK, GOODBYE, HELLO, REPORT } from '../wire/kinds.ts';
+import { CHALLENGE, CHUNK, CREDENTIALS, GOODBYE, HELLO, REPORT } from '../wire/kinds.ts';
 import { readReport, type Report } from '../wire/report.ts';
 import { NO_SEQUENCE, writeStatus, type Status } from '../wire/status.ts';
 import { Inbox, Outbox, readChunk, writeChunk, type Chunk } from '../wire/stream.ts';
 import { Guard } from './guard.ts';
+import type { Terms } from './options.ts';
 
 /** More inputs than these seconds hold are too late to matter, so the oldest go. */
 const INPUT_QUEUE_SECONDS = 0.5;
 const MAX_WAITING_EVENTS = 512;
-/** While a link holds more than this, loose poses would be out of date before they left it. */
+/** While a link holds more than this, a loose message would be out of date before it left. */
 const CONGESTED_BYTES = 2 ** 17;
 
-/** What a connection needs of its server. */
-export interface Terms {
-  readonly catalogue: Catalogue;
-  readonly tickRate: number;
-  /** Ticks between frames. */
-  readonly interval: number;
-  readonly idleTicks: number;
-  readonly maxBufferedBytes: number;
-  /** Gives a client its number, or throws a Violation. */
-  admit(): number;
-  dropped(connection: Connection, reason: DropReason, detail: string): void;
+/** How a connection ended. */
+export interface Ending {
+  reason: DropReason;
+  detail: string;
+  /** Whether the network is to blame, rather than what either end decided. */
+  isAccident: boolean;
+}
+
+/** What a connection tells its server. */
+export interface ConnectionListener {
+  /** It runs the same game, and has given its credentials if it has any. It now waits for a `client` number. */
+  applied(credentials: Credentials): void;
+  /** A message of its reliable stream has arrived. This may throw a Violation. */
+  received(from: Reader): void;
+  ended(ending: Ending): void;
 }
 
 export class Connection {
-  /** 0 until its hello is accepted. */
+  readonly link: Link;
+  /** 0 until it is admitted. */
   client = 0;
   isOpen = true;
-  /** Whether the world has seen it join, and whether it has been sent the whole state. */
-  hasJoined = false;
-  hasState = false;
-  /** The entity that its inputs go to, or 0. */
-  player = 0;
+  /** Whether it has been asked for credentials, and so expects a ticket. */
+  isChallenged = false;
+  isWelcomed = false;
   readonly events: EventRecord[] = [];
 
+  private hasApplied = false;
+  private readonly credentials = new Inbox(MAX_CREDENTIALS_BYTES);
   private readonly inputs: CheckedInput[] = [];
   private received = NO_SEQUENCE;
   private applied = NO_SEQUENCE;
@@ -51,7 +58,7 @@ export class Connection {
   private readonly inbox = new Inbox(DATAGRAM_BYTES);
   private readonly outbox: Outbox;
   private readonly out = new Writer();
-  /** The size of the first frame, which does not count against the client. */
+  /** The size of the state that it joins with, which does not count against it. */
   private allowance = 0;
   /** In ticks: when it last sent anything, the newest status it has read, and how long an answer takes. */
   private spokeAt: number;
@@ -59,10 +66,12 @@ export class Connection {
   private roundTrip: number;
 
   constructor(
-    readonly link: Link,
+    link: Link,
     private readonly terms: Terms,
+    private readonly listener: ConnectionListener,
     private tick: number,
   ) {
+    this.link = shielded(link, (detail) => this.lose('closed', detail));
     this.guard = new Guard(link.reliable, terms.tickRate);
     this.outbox = new Outbox(link, link.maxBytes);
     this.spokeAt = this.heardTick = tick;
@@ -73,15 +82,27 @@ export class Connection {
     this.link.listen(
       (message) => this.receive(message),
       (reason = 'closed') =>
-        this.drop(reason, reason === 'closed' ? 'its connection closed' : `its message was ${reason}`),
+        reason === 'closed'
+          ? this.lose(reason, 'its connection closed')
+          : this.drop(reason, `its message was ${reason}`),
     );
   }
 
-  drop(reason: DropReason, detail: string, line = 0): void {
+  admitAs(client: number): void {
+    this.client = client;
+    this.spokeAt = this.heardTick = this.tick;
+  }
+
+  /** Ends it on purpose, and tells the client why. The server may hear a `secret` in place of the `detail`. */
+  drop(reason: DropReason, detail: string, { line = 0, secret = detail, isAccident = false } = {}): void {
     if (!this.isOpen) return;
     this.isOpen = false;
     sayGoodbye(this.link, { reason, detail, line });
-    this.terms.dropped(this, reason, detail);
+    this.listener.ended({ reason, detail: secret, isAccident });
+  }
+
+  private lose(reason: DropReason, detail: string): void {
+    this.drop(reason, detail, { isAccident: true });
   }
 
   /** Drops a client that has gone quiet or fallen behind. `seconds` is the time since the last call. */
@@ -90,11 +111,14 @@ export class Connection {
     this.tick = tick;
     this.guard.refill(seconds);
     if (tick - this.spokeAt > idleTicks) {
-      this.drop('silent', `it sent nothing for ${idleTicks / tickRate} seconds`);
+      const idleSeconds = idleTicks / tickRate;
+      if (this.hasApplied && this.client === 0)
+        this.drop('refused', `"admit" gave no answer in ${idleSeconds} seconds`);
+      else this.lose('silent', `it sent nothing for ${idleSeconds} seconds`);
     } else if (tick - this.heardTick > idleTicks && tick - this.spokeAt < idleTicks / 2) {
-      this.drop('slow', `it read nothing for ${idleTicks / tickRate} seconds`);
+      this.lose('slow', `it read nothing for ${idleTicks / tickRate} seconds`);
     } else if (Math.max(this.outbox.backlog - this.allowance, this.link.buffered) > maxBufferedBytes) {
-      this.drop('slow', `more than ${formatCount(maxBufferedBytes)} bytes are waiting for it to read them`);
+      this.lose('slow', `more than ${formatCount(maxBufferedBytes)} bytes are waiting for it to read them`);
     }
   }
 
@@ -106,26 +130,36 @@ export class Connection {
     return input;
   }
 
-  sendState(whole: Uint8Array): void {
-    this.hasState = true;
-    this.allowance = whole.length;
-    this.outbox.push(this.out.varint(this.client).varint(this.terms.interval).take());
-    this.outbox.push(whole);
+  /** Begins the reliable stream, whose later messages are the mode's. */
+  welcome(ticket: string): void {
+    const { interval, graceTicks } = this.terms;
+    this.isWelcomed = true;
+    const pass = this.isChallenged ? { ticket, graceTicks } : undefined;
+    this.send(writeWelcome(this.out, { client: this.client, interval, pass }).take());
   }
 
-  sendFrame(frame: Uint8Array): void {
-    this.outbox.push(frame);
+  /** Queues a message that will arrive once and in order. */
+  send(message: Uint8Array): void {
+    this.outbox.push(message);
   }
 
+  /** The same, for a whole state, whose size does not count against `maxBufferedBytes`. */
+  sendState(state: Uint8Array): void {
+    this.allowance += state.length;
+    this.send(state);
+  }
+
+  /** Sends messages that may be lost, and that begin with their kind. A congested link is spared them. */
   sendLoose(messages: readonly Uint8Array[]): void {
-    if (this.link.buffered <= CONGESTED_BYTES) for (const message of messages) this.link.send(message);
+    if (this.link.buffered <= CONGESTED_BYTES) for (const message of messages) this.transmit(message);
   }
 
-  sendStatus(paused: boolean, state: Status['state']): void {
-    const { tick, received, applied, player } = this;
+  /** A client must be sent one with every frame, since it carries the clock and the acknowledgements. */
+  sendStatus(paused: boolean, player: number, state: Status['state']): void {
+    const { tick, received, applied } = this;
     const status = { tick, paused, received, applied, waiting: this.fewestWaiting, player, state };
     this.fewestWaiting = Infinity;
-    this.link.send(writeStatus(this.out, status, this.inbox, this.terms.catalogue).take());
+    this.transmit(writeStatus(this.out, status, this.inbox, this.terms.catalogue).take());
   }
 
   flush(): void {
@@ -133,7 +167,11 @@ export class Connection {
     else this.outbox.flush(this.tick, this.roundTrip * 1.25 + 2, this.sendChunk);
   }
 
-  private readonly sendChunk = (chunk: Chunk): void => this.link.send(writeChunk(this.out.u8(CHUNK), chunk).take());
+  private readonly sendChunk = (chunk: Chunk): void => this.transmit(writeChunk(this.out.u8(CHUNK), chunk).take());
+
+  private transmit(message: Uint8Array): void {
+    if (this.isOpen) this.link.send(message);
+  }
 
   private receive(message: Uint8Array): void {
     if (!this.isOpen) return;
@@ -153,20 +191,36 @@ export class Connection {
   private read(from: Reader): void {
     const kind = from.u8();
     if (kind === GOODBYE) return this.drop('closed', 'it left');
-    if (kind === HELLO) return this.client === 0 ? this.readHello(from) : this.guard.repeatHello();
+    if (kind === HELLO) return this.readHello(from);
+    if (kind === CREDENTIALS && this.isChallenged) return this.readCredentials(from);
     if (this.client === 0) malformed('it is not a hello');
     if (kind !== REPORT && kind !== CHUNK) malformed('it is of an unknown kind');
     if (!this.guard.isFresh(from.varint())) return;
     this.spokeAt = this.tick;
     if (kind === REPORT) this.accept(readReport(from));
-    else this.inbox.receive(readChunk(from), (message) => this.readEvent(new Reader(message)));
+    else this.inbox.receive(readChunk(from), (message) => this.listener.received(new Reader(message)));
   }
 
   private readHello(from: Reader): void {
-    const refusal = checkHello(from, this.terms.catalogue.fingerprint);
-    if (refusal) return this.drop(refusal.reason, refusal.detail, refusal.line);
-    this.client = this.terms.admit();
-    this.spokeAt = this.heardTick = this.tick;
+    if (this.hasApplied || this.isChallenged) this.guard.repeatGreeting();
+    else {
+      const hello = checkHello(from, this.terms.catalogue.fingerprint);
+      if ('reason' in hello) return this.drop(hello.reason, hello.detail, { line: hello.line });
+      this.isChallenged = hello.offersCredentials && this.terms.challenges;
+      if (!this.isChallenged) this.apply({ token: '', ticket: '' });
+    }
+    if (!this.hasApplied) this.transmit(Uint8Array.of(CHALLENGE));
+  }
+
+  private readCredentials(from: Reader): void {
+    if (this.hasApplied) return this.guard.repeatGreeting();
+    const chunk = readChunk(from);
+    this.credentials.receive(chunk, (message) => this.hasApplied || this.apply(readCredentials(new Reader(message))));
+  }
+
+  private apply(credentials: Credentials): void {
+    this.hasApplied = true;
+    this.listener.applied(credentials);
   }
 
   private accept({ heardTick, ack, inputs }: Report): void {
@@ -184,7 +238,8 @@ export class Connection {
     }
   }
 
-  private readEvent(from: Reader): void {
+  /** Reads one of the game's `clientEvents`, which then waits for the next tick. */
+  readEvent(from: Reader): void {
     const record = readEvent(from, this.terms.catalogue.clientEvents);
     from.end();
     const { shape } = record.event;

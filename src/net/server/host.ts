@@ -6,7 +6,7 @@ import { availableParallelism } from 'node:os';
 import type { Duplex } from 'node:stream';
 import { WebSocketServer } from 'ws';
 import { checkInteger, checkKeys, refuse } from '../../core/checks.ts';
-import { describe, ShoalError, wrapError } from '../../core/errors.ts';
+import { describe, wrapError, type ShoalError } from '../../core/errors.ts';
 import { createWorld } from '../../world/create-world.ts';
 import type { Game } from '../../world/game.ts';
 import type { Params } from '../../world/plugins.ts';
@@ -14,17 +14,17 @@ import { schemaOf } from '../../world/schema.ts';
 import { MAX_THREADS, WORLD_OPTION_KEYS, type WorldOptions } from '../../world/settings.ts';
 import type { World } from '../../world/world.ts';
 import { DATAGRAM_BYTES, type Link } from '../link.ts';
+import { keepTime } from './keep-time.ts';
+import { SERVER_OPTION_KEYS, type ServerOptions } from './options.ts';
 import { checkOrigins, isAllowed } from './origin.ts';
-import { Server, SERVER_OPTION_KEYS, type ServerOptions } from './server.ts';
+import { Server } from './server.ts';
 import { socketLink } from './socket-link.ts';
 
-/** Ticks that are later than this are not made up: a slow machine slows the game. */
-const MAX_LATE_MS = 100;
 /** A message that is somewhat too large is read, so that its sender can be told. Beyond this the socket refuses it. */
 const MAX_PAYLOAD = 16 * DATAGRAM_BYTES;
 
 /** What `host` takes. `threads` defaults to what the machine has, unless that needs a `worker` and none is given. */
-export interface HostOptions<P = Params> extends WorldOptions<P>, ServerOptions {
+export interface HostOptions<P = Params> extends WorldOptions<P>, ServerOptions<IncomingMessage> {
   /** The port to listen on. 0 takes any that is free. */
   port?: number;
   /** The address to listen on. The default, `127.0.0.1`, admits only this machine, and `0.0.0.0` every network. */
@@ -47,8 +47,8 @@ export interface Host {
   readonly port: number;
   /** The numbers of the clients that are connected. */
   readonly clients: number[];
-  /** Takes a connection from another transport. */
-  accept(link: Link): void;
+  /** Takes a connection from another transport. `admit` sees the `request`. */
+  accept(link: Link, request?: IncomingMessage): void;
   /** Drops a client, and tells it why. */
   kick(client: number, why?: string): void;
   /** Drops every client, stops listening and disposes of the world. */
@@ -74,26 +74,6 @@ function turnAway(socket: Duplex, status: string): void {
   socket.end(`HTTP/1.1 ${status}\r\nConnection: close\r\n\r\n`, () => socket.destroy());
 }
 
-/** Steps at a fixed rate, and lets the sockets be read between any two ticks. Returns how to stop. */
-function keepTime(server: Server, onError: (error: ShoalError) => void): () => void {
-  const period = server.world.dt * 1000;
-  let due = performance.now();
-  let timer: NodeJS.Timeout | undefined = setTimeout(function tick() {
-    try {
-      server.step();
-    } catch (thrown) {
-      return onError(thrown instanceof ShoalError ? thrown : wrapError('SYSTEM_FAILED', 'the server failed', thrown));
-    }
-    const now = performance.now();
-    due = Math.max(due + period, now - MAX_LATE_MS);
-    timer &&= setTimeout(tick, Math.max(due - now, 0));
-  });
-  return () => {
-    clearTimeout(timer);
-    timer = undefined;
-  };
-}
-
 /** Runs a game as an authoritative server, which pages join with `play(game, { connect })`. */
 export async function host<P>(game: Game<P>, options: HostOptions<NoInfer<P>>): Promise<Host> {
   checkOptions(checkKeys('host', options, [...HOST_KEYS, ...SERVER_OPTION_KEYS, ...WORLD_OPTION_KEYS]));
@@ -105,7 +85,7 @@ export async function host<P>(game: Game<P>, options: HostOptions<NoInfer<P>>): 
   });
 
   const http = options.server ?? createHttpServer((_, response) => response.writeHead(426).end('Use a WebSocket.\n'));
-  let server: Server;
+  let server: Server<IncomingMessage>;
   try {
     server = new Server(world, options);
     if (!options.server) await listen(http, port!, hostname);
@@ -121,7 +101,7 @@ export async function host<P>(game: Game<P>, options: HostOptions<NoInfer<P>>): 
     if (path !== undefined && request.url?.split('?')[0] !== path) {
       if (http.listenerCount('upgrade') === 1) turnAway(socket, '404 Not Found');
     } else if (isAllowed(origin, host, origins)) {
-      sockets.handleUpgrade(request, socket, head, (accepted) => server.accept(socketLink(accepted)));
+      sockets.handleUpgrade(request, socket, head, (accepted) => server.accept(socketLink(accepted), request));
     } else {
       turnAway(socket, '403 Forbidden');
       options.onDrop?.({ client: 0, reason: 'origin', detail: `its page ${describe(origin)} is not among "origins"` });
@@ -152,7 +132,7 @@ export async function host<P>(game: Game<P>, options: HostOptions<NoInfer<P>>): 
     get clients(): number[] {
       return server.clients;
     },
-    accept: (link) => server.accept(link),
+    accept: (link, request) => server.accept(link, request),
     kick: (client, why) => server.kick(client, why),
     dispose,
   };

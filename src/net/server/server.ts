@@ -1,90 +1,46 @@
 // An authoritative world and its clients, over any transport and with no timer: whoever owns it calls `step`.
-import { checkInteger, checkKeys, refuse } from '../../core/checks.ts';
+import { checkKeys, refuse } from '../../core/checks.ts';
 import { NO_ENTITY, type Entity } from '../../core/entities/handles.ts';
-import { formatCount, ShoalError } from '../../core/errors.ts';
-import { PlayerInput } from '../../features/input/components.ts';
-import { Joined, Left, Owner } from '../../features/replication/components.ts';
-import { World } from '../../world/world.ts';
-import { checkLink, Violation, type DropReason, type Link } from '../link.ts';
-import { Catalogue } from '../wire/catalogue.ts';
-import { playerStateOf } from '../wire/status.ts';
-import { Connection, type Terms } from './connection.ts';
-import { Publisher } from './publisher.ts';
+import { ShoalError } from '../../core/errors.ts';
 import { inputPlugin } from '../../features/input/index.ts';
+import { checkInput, type CheckedInput } from '../../features/input/input.ts';
+import { sentBy } from '../../features/replication/components.ts';
+import { World } from '../../world/world.ts';
+import { checkLink, messageOf, type Link } from '../link.ts';
+import type { Credentials } from '../wire/credentials.ts';
+import { decide } from './admission.ts';
+import { Connection, type ConnectionListener, type Ending } from './connection.ts';
+import type { Mode } from './mode.ts';
+import { SERVER_OPTION_KEYS, termsOf, type ServerOptions, type Terms } from './options.ts';
+import { Replication } from './replication.ts';
+import { Seats, type TakenSeat } from './seats.ts';
 
-/** Connections that have not yet said hello. Beyond these, the oldest makes way. */
+/** Connections that have not yet been admitted. Beyond these, the oldest makes way. */
 const MAX_GREETING = 256;
 /** From one client. The rest wait. */
 const EVENTS_A_TICK = 8;
+const HANDS_OFF = checkInput({ sequenceId: 0 })!;
 
-/** A connection that has ended. */
-export interface Drop {
-  /** 0 if it never became a client. */
-  client: number;
-  reason: DropReason;
-  detail: string;
-}
-
-/** What `createServer` takes, and `host` too. */
-export interface ServerOptions {
-  /** The default is 32. */
-  maxClients?: number;
-  /** Frames a second, rounded so that one goes every so many ticks. The default is 20. */
-  sendRate?: number;
-  /** A client is dropped when it has sent nothing, or read nothing, for this many seconds of ticks. The default is 10. */
-  idleSeconds?: number;
-  /** A client is dropped when this much waits for it, besides the state it joined with. The default is 4 MiB. */
-  maxBufferedBytes?: number;
-  /** Hears of every connection that ends or is refused. */
-  onDrop?: (drop: Drop) => void;
-}
-
-export const SERVER_OPTION_KEYS = ['maxClients', 'sendRate', 'idleSeconds', 'maxBufferedBytes', 'onDrop'];
-
-/** A world that clients can join. */
-export class Server {
+/** A world that clients can join. `R` is the request that `accept` passes on to `admit`. */
+export class Server<R = unknown> {
   readonly world: World;
   private readonly terms: Terms;
-  private readonly publisher: Publisher;
+  private readonly seats: Seats;
+  private readonly mode: Mode;
   private readonly connections = new Set<Connection>();
-  /** Clients that have gone, and of whom the world has not been told. */
-  private readonly departed: number[] = [];
-  private lastClient = 0;
   private tick = 0;
-  private resets: number;
   private steppedAt = performance.now();
   private isClosed = false;
 
   /** @internal */
-  constructor(world: World, options: ServerOptions) {
-    const { simulation } = world;
-    const { tickRate } = simulation.context.schema.game;
-    const { sendRate = 20, idleSeconds = 10, onDrop } = options;
-    for (const [name, value] of Object.entries({ sendRate, idleSeconds })) {
-      if (!(Number.isFinite(value) && value >= 1)) refuse(`"${name}"`, 'a number, 1 or more', value);
-    }
-    if (onDrop !== undefined && typeof onDrop !== 'function') refuse('"onDrop"', 'a function', onDrop);
-    const maxClients = checkInteger('"maxClients"', options.maxClients ?? 32, 1, 65_535);
-    const interval = Math.max(1, Math.round(tickRate / sendRate));
+  constructor(
+    world: World,
+    private readonly options: ServerOptions<R>,
+  ) {
     this.world = world;
-    this.resets = simulation.resets;
-    this.terms = {
-      catalogue: new Catalogue(simulation.context),
-      tickRate,
-      interval,
-      idleTicks: idleSeconds * tickRate,
-      maxBufferedBytes: checkInteger('"maxBufferedBytes"', options.maxBufferedBytes ?? 2 ** 22, 1, 2 ** 31),
-      admit: () => {
-        if (this.clients.length < maxClients) return this.newClient();
-        throw new Violation('full', `the server is full, with ${formatCount(maxClients)} clients`);
-      },
-      dropped: (connection, reason, detail) => {
-        this.connections.delete(connection);
-        if (connection.hasJoined) this.departed.push(connection.client);
-        onDrop?.({ client: connection.client, reason, detail });
-      },
-    };
-    this.publisher = new Publisher(simulation, this.terms.catalogue);
+    this.terms = termsOf(world, options);
+    this.seats = new Seats(world, this.terms);
+    this.mode = new Replication(world, this.terms);
   }
 
   /** The numbers of the clients that are connected. */
@@ -92,38 +48,44 @@ export class Server {
     return [...this.connections].map(({ client }) => client).filter((client) => client > 0);
   }
 
-  /** Takes a new connection. It becomes a client when its hello has been accepted. */
-  accept(link: Link): void {
-    const connection = new Connection(checkLink(link), this.terms, this.tick);
+  /** Takes a new connection. It becomes a client when its hello has been accepted, and `admit` has seen the `request`. */
+  accept(link: Link, request?: R): void {
+    const listener: ConnectionListener = {
+      applied: (credentials) => this.consider(connection, credentials, request),
+      received: (from) => this.mode.receive(connection, from),
+      ended: (ending) => this.forget(connection, ending),
+    };
+    const connection: Connection = new Connection(checkLink(link), this.terms, listener, this.tick);
     const greeting = [...this.connections.add(connection)].filter(({ client }) => client === 0);
     if (greeting.length > MAX_GREETING) greeting[0].drop('full', 'too many connections have not said hello');
     connection.listen();
     if (this.isClosed) connection.drop('shutdown', 'the server has shut down');
   }
 
-  /** Drops a client, and tells it why. Does nothing if it has already gone. */
+  /** Drops a client, and tells it why. It loses its seat, even if it is away. Does nothing if it has already left. */
   kick(client: number, why = 'it was kicked'): void {
-    for (const connection of this.connections) if (connection.client === client) connection.drop('kicked', String(why));
+    const seat = this.seats.byClient.get(client);
+    if (seat?.connection) seat.connection.drop('kicked', String(why));
+    else if (seat) this.seats.free(seat);
   }
 
   /** One tick: gives the world what has arrived, steps it, and sends what is due. Use it instead of `world.step`. */
   step(): void {
-    this.tick++;
+    const { seats } = this;
+    const tick = ++this.tick;
     const now = performance.now();
     const seconds = Math.max((now - this.steppedAt) / 1000, this.world.dt);
     this.steppedAt = now;
-    for (const connection of this.connections) connection.beginTick(this.tick, seconds);
+    for (const connection of this.connections) connection.beginTick(tick, seconds);
 
-    const beginsFrame = (this.tick - 1) % this.terms.interval === 0;
-    this.announce(beginsFrame);
-    const present = this.findPlayers();
-    for (const connection of present.values()) this.deliver(connection);
+    const cutOff = seats.announce(tick, (tick - 1) % this.terms.interval === 0);
+    const taken = seats.findPlayers();
+    // A button stays down until an input says otherwise.
+    for (const seat of cutOff) this.offer(seat, HANDS_OFF, true);
+    for (const seat of taken) this.deliver(seat);
     this.world.step();
 
-    if (present.size > 0) {
-      this.publisher.gatherEvents(beginsFrame);
-      if (this.tick % this.terms.interval === 0) this.broadcast();
-    }
+    this.mode.afterTick(tick, seats.findPlayers());
     for (const connection of this.connections) connection.flush();
   }
 
@@ -131,52 +93,46 @@ export class Server {
   close(): void {
     this.isClosed = true;
     for (const connection of this.connections) connection.drop('shutdown', 'the server has shut down');
+    for (const seat of this.seats.byClient.values()) this.seats.free(seat);
   }
 
-  /** A loaded world may hold entities of clients from an earlier run, which a newcomer must not inherit. */
-  private newClient(): number {
-    const owners = this.world.columns(Owner).client;
-    for (const row of this.world.query({ all: [Owner] })) this.lastClient = Math.max(this.lastClient, owners[row]);
-    return ++this.lastClient;
+  /** @internal How many clients are connected or have a seat kept for them. */
+  get seatCount(): number {
+    return this.seats.byClient.size;
   }
 
-  /** Newcomers join as a frame begins, so that they get every event from their `Joined` on and none from before. */
-  private announce(beginsFrame: boolean): void {
-    const { world } = this;
-    const wasReset = this.resets !== world.simulation.resets;
-    this.resets = world.simulation.resets;
-    for (const client of this.departed.splice(0)) if (!wasReset) world.emit(Left({ client }));
-    for (const connection of this.connections) {
-      if (connection.client === 0 || !(connection.hasJoined ? wasReset : beginsFrame)) continue;
-      connection.hasJoined = true;
-      world.emit(Joined({ client: connection.client }));
-    }
+  /** A ticket is proof enough: the token that earned it may have run out since. */
+  private consider(connection: Connection, { token, ticket }: Credentials, request: R | undefined): void {
+    const { admit } = this.options;
+    if (ticket) return this.seats.readmit(connection, ticket);
+    if (!admit) return this.seats.admit(connection, {});
+    decide(admit, { token, request }, this.world).then(
+      (decision) => {
+        if (decision.refuse !== undefined) connection.drop('refused', decision.refuse);
+        else if (connection.isOpen) this.seats.admit(connection, decision);
+      },
+      (thrown) => {
+        const secret = `"admit" failed: ${messageOf(thrown)}`;
+        connection.drop('refused', 'the server could not check this client', { secret });
+      },
+    );
   }
 
-  /** Gives each client the first entity that it owns and that has PlayerInput, and returns the clients by number. */
-  private findPlayers(): Map<number, Connection> {
-    const present = new Map<number, Connection>();
-    for (const connection of this.connections) {
-      connection.player = NO_ENTITY;
-      if (connection.hasJoined) present.set(connection.client, connection);
-    }
-    const owners = this.world.columns(Owner).client;
-    for (const row of this.world.simulation.selector.borrow({ all: [Owner, PlayerInput] })) {
-      const connection = present.get(owners[row]);
-      if (connection) connection.player ||= this.world.entityAt(row);
-    }
-    return present;
+  private forget(connection: Connection, { reason, detail, isAccident }: Ending): void {
+    this.connections.delete(connection);
+    const mayReturn = this.seats.vacate(connection, isAccident, this.tick);
+    this.options.onDrop?.({ client: connection.client, reason, detail, ...(mayReturn && { mayReturn }) });
   }
 
-  private deliver(connection: Connection): void {
-    const { simulation } = this.world;
+  private deliver(seat: TakenSeat): void {
+    const { connection, client } = seat;
     const input = connection.takeInput();
-    if (input && connection.player !== NO_ENTITY) simulation.get(inputPlugin).offerChecked(connection.player, input);
+    if (input) this.offer(seat, input);
     for (const { event, words } of connection.events.splice(0, EVENTS_A_TICK)) {
-      const { type, shape, senderFields } = event;
-      const values = shape.valuesOf(shape.translate(words, this.publisher.visible));
+      const { type, shape } = event;
+      const values = shape.valuesOf(shape.translate(words, (handle) => this.mode.entityOf(handle)));
       try {
-        this.world.emit({ type, values: values.map((value, i) => (senderFields[i] ? connection.client : value)) });
+        this.world.emit(sentBy(client, { type, values }));
       } catch (thrown) {
         if (!(thrown instanceof ShoalError && thrown.code === 'EVENT_LIMIT')) throw thrown;
         return connection.drop('flooding', `the world has no room for more ${type.name} events`);
@@ -184,28 +140,16 @@ export class Server {
     }
   }
 
-  private broadcast(): void {
-    const { publisher, tick, world } = this;
-    const frame = publisher.publish(tick);
-    let whole: Uint8Array | undefined;
-    for (const connection of this.findPlayers().values()) {
-      if (!connection.hasState) connection.sendState((whole ??= publisher.whole(tick)));
-      else {
-        if (frame) connection.sendFrame(frame);
-        connection.sendLoose(publisher.poses.looseMessages(tick, connection.link.maxBytes));
-      }
-      connection.flush();
-      const row = world.rowOf(connection.player as Entity);
-      connection.sendStatus(
-        world.paused,
-        row < 0 ? [] : playerStateOf(world.simulation.context.table, this.terms.catalogue, row),
-      );
-    }
+  /** Each connection counts its inputs afresh, so those of a client that has come back may need new numbers. */
+  private offer({ player }: { player: Entity }, input: CheckedInput, renumbers = false): void {
+    const inputs = this.world.simulation.get(inputPlugin);
+    if (player === NO_ENTITY || (!renumbers && inputs.offerChecked(player, input) !== 'stale')) return;
+    inputs.offerChecked(player, { ...input, sequenceId: inputs.nextSequence(player) });
   }
 }
 
 /** Lets clients join a world, over links that you give to `accept`. `host` does this for WebSockets, with a timer. */
-export function createServer(world: World, options: ServerOptions = {}): Server {
+export function createServer<R = unknown>(world: World, options: ServerOptions<R> = {}): Server<R> {
   if (!(world instanceof World)) refuse('the world', 'what createWorld resolves to', world);
   return new Server(world, checkKeys('createServer', options, SERVER_OPTION_KEYS));
 }

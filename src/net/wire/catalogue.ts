@@ -6,7 +6,7 @@ import type { Slot } from '../../core/entities/table.ts';
 import { ShoalError } from '../../core/errors.ts';
 import { Player, PlayerInput } from '../../features/input/components.ts';
 import type { ResourceSlot } from '../../core/messages/resources.ts';
-import { Owner, senderFieldsOf } from '../../features/replication/components.ts';
+import { Owner } from '../../features/replication/components.ts';
 import { Confine, Transform, Velocity } from '../../features/movement/components.ts';
 import { requiredBy, type UserSystem } from '../../core/systems/system.ts';
 import { Animation, Camera, ScreenTransform, ScrollingBackground, Sprite } from '../../features/view/components.ts';
@@ -44,7 +44,6 @@ export interface SentResource {
 export interface SentEvent {
   readonly type: AnyEventType;
   readonly shape: Shape;
-  readonly senderFields: readonly boolean[];
 }
 
 /** Every region of a world is padded, so an array of bytes can be rounded up to whole words. */
@@ -77,7 +76,7 @@ export class Catalogue {
     this.predicted = this.componentsOf([...ALWAYS_PREDICTED, ...touched], PlayerInput, LASTING_INPUT);
     this.resources = [...new Set(resources)].map((resource) => this.resourceOf(resource));
     [this.events, this.clientEvents] = [events, clientEvents].map((types) =>
-      [...new Set(types)].map((type) => ({ type, shape: new Shape(type.list), senderFields: senderFieldsOf(type) })),
+      [...new Set(types)].map((type) => ({ type, shape: new Shape(type.list) })),
     );
     this.checkSizes();
 

@@ -14,6 +14,11 @@ const MAX_LINES = 512;
 const MAX_TEXT_BYTES = 1000;
 /** Nothing acknowledges a goodbye, so a link that may lose it gets several. */
 const GOODBYE_COPIES = 3;
+/**
+ * One more hash at the end of a hello's list says that the client can answer a challenge. A server that knows nothing of
+ * challenges looks at that list only when the games differ, so it admits such a client like any other.
+ */
+const OFFERS_CREDENTIALS = 0xc4ed;
 
 export interface Goodbye {
   reason: DropReason;
@@ -26,15 +31,16 @@ const digestOf = (fingerprint: readonly string[]): number => hashText(fingerprin
 const shortHashes = (fingerprint: readonly string[]): number[] =>
   fingerprint.slice(0, MAX_LINES).map((line) => hashText(line) & 0xffff);
 
-export function encodeHello(fingerprint: readonly string[]): Uint8Array {
+export function encodeHello(fingerprint: readonly string[], offersCredentials: boolean): Uint8Array {
   const hashes = shortHashes(fingerprint);
+  if (offersCredentials) hashes.push(OFFERS_CREDENTIALS);
   const out = new Writer().u8(HELLO).u32(MAGIC).u16(PROTOCOL_VERSION).u32(digestOf(fingerprint)).varint(hashes.length);
   for (const hash of hashes) out.u16(hash);
   return out.take();
 }
 
-/** Gives the goodbye for a client that runs another game. */
-export function checkHello(from: Reader, fingerprint: readonly string[]): Goodbye | undefined {
+/** Gives the goodbye for a client that runs another game, and otherwise what the client offers. */
+export function checkHello(from: Reader, fingerprint: readonly string[]): Goodbye | { offersCredentials: boolean } {
   if (from.u32() !== MAGIC) malformed('it is not a hello from a Shoal client');
   const version = from.u16();
   if (version !== PROTOCOL_VERSION) {
@@ -43,7 +49,11 @@ export function checkHello(from: Reader, fingerprint: readonly string[]): Goodby
   const digest = from.u32();
   const theirs = from.list(() => from.u16());
   from.end();
-  if (digest === digestOf(fingerprint)) return undefined;
+  const endsWithOffer = theirs.at(-1) === OFFERS_CREDENTIALS;
+  if (digest === digestOf(fingerprint)) {
+    return { offersCredentials: endsWithOffer && theirs.length > Math.min(fingerprint.length, MAX_LINES) };
+  }
+  if (endsWithOffer) theirs.pop();
   const ours = shortHashes(fingerprint);
   const missing = fingerprint[ours.findIndex((hash) => !theirs.includes(hash))];
   const line = theirs.findIndex((hash) => !ours.includes(hash)) + 1;

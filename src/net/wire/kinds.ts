@@ -12,3 +12,7 @@ export const REPORT = 4;
 export const STATUS = 5;
 /** Server to client: the poses of fast movers, which the next frame makes obsolete. */
 export const POSES = 6;
+/** Server to client, in answer to a hello that offers credentials: send them. */
+export const CHALLENGE = 7;
+/** Client to server, until it is welcomed: a piece of its token and ticket. */
+export const CREDENTIALS = 8;

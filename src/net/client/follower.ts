@@ -1,0 +1,25 @@
+// A client's session keeps it connected. Its follower decides what to make of the server's stream, and is the client's
+// half of a mode. Each connection gets a new one, which starts from a whole state.
+import type { GameEvent } from '../../core/definitions/event.ts';
+import type { Entity } from '../../core/entities/handles.ts';
+import type { CheckedInput } from '../../features/input/input.ts';
+import type { Reader } from '../wire/bytes.ts';
+import type { Status } from '../wire/status.ts';
+
+/** Its methods may throw a Violation or a ShoalError, which ends the session. Only `step` changes the world. */
+export interface Follower {
+  /** Whether the world holds the state that came over this connection. */
+  readonly ready: boolean;
+  readonly player: Entity;
+  readonly corrections: number;
+  /** A message of the reliable stream, after the welcome. */
+  read(from: Reader): void;
+  /** A message of a kind that the connection does not know. */
+  readLoose(kind: number, from: Reader): void;
+  /** A status as it arrives, which may be out of order. The connection's `status` is still the newest before it. */
+  observe(status: Status): void;
+  /** One tick. It must call the connection's `report`. */
+  step(input: CheckedInput): void;
+  /** Sends one of the game's `clientEvents`. */
+  send(event: GameEvent): void;
+}

@@ -1,0 +1,16 @@
+// A server keeps the sessions: who is admitted, their seats, limits, inputs and events. Its mode decides what is streamed.
+import type { Reader } from '../wire/bytes.ts';
+import type { Connection } from './connection.ts';
+import type { TakenSeat } from './seats.ts';
+
+export interface Mode {
+  /** Reads a message of a client's reliable stream as it arrives. It may throw a Violation, and must not change the world. */
+  receive(connection: Connection, from: Reader): void;
+  /** The entity that a client means by a handle in one of its events, or 0. */
+  entityOf(handle: number): number;
+  /**
+   * Sends what is due after a tick. A connection that is not yet welcomed is new, or back after a break, and knows
+   * nothing: it needs `welcome` and then the whole state.
+   */
+  afterTick(tick: number, seats: readonly TakenSeat[]): void;
+}
