@@ -5,16 +5,28 @@ import { ALIVE } from '../core/kernels/constants.ts';
 import { hashText } from '../core/math/random.ts';
 import type { ThreadContext } from '../core/context.ts';
 
-/** The names of all that a hash can cover: components, their fields and those of resources. */
-export function hashedNames({ schema: { components, resources } }: ThreadContext): string[] {
+function featureArrays(context: ThreadContext): [name: string, array: ArrayBufferView][] {
+  return context.schema.plugins.flatMap((plugin) =>
+    Object.entries(plugin.hashed?.(context.get(plugin) as never) ?? {}).map(
+      ([name, array]): [string, ArrayBufferView] => [`${plugin.name}:${name}`, array],
+    ),
+  );
+}
+
+/** The names of all that a hash can cover: components, their fields, those of resources, and features' own state. */
+export function hashedNames(context: ThreadContext): string[] {
+  const { components, resources } = context.schema;
   return [
+    ...featureArrays(context).map(([name]) => name),
     ...components.flatMap(({ name, list }) => [name, ...list.names.map((field) => `${name}.${field}`)]),
     ...resources.flatMap(({ name, fields }) => Object.keys(fields).map((field) => `${name}.${field}`)),
   ];
 }
 
 /** With `only`, it is the hash that a game with just those names would have. Replays store it, so it never changes. */
-export function hashWorld({ heap: { kernels }, table, resources }: ThreadContext, only?: ReadonlySet<string>): string {
+export function hashWorld(context: ThreadContext, only?: ReadonlySet<string>): string {
+  const { table, resources } = context;
+  const { kernels } = context.heap;
   const covers = (name: string): boolean => only?.has(name) ?? true;
   const { masks, handles, rowCount } = table;
   let sum = kernels.hashColumn(0, masks.byteOffset, ALIVE, handles.byteOffset, false, rowCount);
@@ -45,6 +57,9 @@ export function hashWorld({ heap: { kernels }, table, resources }: ThreadContext
       const name = `${resource.name}.${names[i]}`;
       if (covers(name)) sum += kernels.hashWords(hashText(name), byteOffset, Math.ceil(byteLength / 4));
     });
+  }
+  for (const [name, { byteOffset, byteLength }] of featureArrays(context)) {
+    if (covers(name)) sum += kernels.hashWords(hashText(name), byteOffset, Math.ceil(byteLength / 4));
   }
   return BigInt.asUintN(64, sum).toString(16).padStart(16, '0');
 }

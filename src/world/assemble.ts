@@ -18,7 +18,7 @@ import { Tick } from './tick.ts';
 import { World } from './world.ts';
 
 export async function createContext(heap: Heap, schema: Schema, settings: Settings): Promise<ThreadContext> {
-  await Promise.all(schema.plugins.map((plugin) => plugin.load?.(settings)));
+  await Promise.all(schema.plugins.map((plugin) => plugin.fetchCode?.(settings)));
   const { check, maxCommandBytes } = settings;
   const stream = new (check ? HeldStream : CommandStream)(heap, maxCommandBytes);
   const context = new ThreadContext(heap, schema, settings, stream);

@@ -42,7 +42,7 @@ export interface PluginParts<State = never> extends Plugin {
   readonly limits?: object;
   readonly kernels?: KernelModule;
   /** Fetches code that only some worlds need, on each thread before `attach`. */
-  load?(settings: Settings): Promise<void>;
+  fetchCode?(settings: Settings): Promise<void>;
   attach?(context: never): unknown;
   start?(simulation: never): unknown;
   readonly steps?: readonly Step<State>[];
@@ -54,6 +54,8 @@ export interface PluginParts<State = never> extends Plugin {
   clear?(state: State): void;
   /** The world has been emptied, to be set up or loaded. Store watchers have heard nothing of that. */
   reset?(state: State): void;
+  /** Its own state for the world's hash, by name, from what `attach` made. Each array is hashed as whole words. */
+  hashed?(shared: never): Record<string, ArrayBufferView>;
   /** Returns entries for the snapshot's manifest. */
   save?(state: State, file: FileWriter): object;
   /** Checks those entries, and changes nothing until what it returns is called. */

@@ -120,6 +120,8 @@ export interface GridLayer extends LayerBase {
 /** A cell is 0 for none, or a tile's number with its flips. Tiles that LDtk stacks make further layers of one name. */
 export interface TileLayer extends GridLayer {
   kind: 'tiles';
+  /** Whether it has more tiles for the cells of the layer before it. */
+  stacked: boolean;
   /** The point, from 0 to 1, that a tile of another size shares with its cell. */
   anchorX: number;
   anchorY: number;

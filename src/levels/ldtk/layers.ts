@@ -71,6 +71,7 @@ function readTiles(layer: Fields, grid: Grid, definition: Fields, tilesets: Tile
       kind: 'tiles',
       ...grid,
       cells: layer.file.allocateCells(width, height),
+      stacked: depth > 0,
       anchorX,
       anchorY,
       loose: [],

@@ -51,7 +51,18 @@ export function readLayer({ fields, base }: FlatLayer, { grid, extent, space, ap
         height: fields.integer('height', 0, grid.height),
       };
       const cells = extent ? readChunks(fields, extent) : readCells(fields, fields, width, height);
-      return { kind: 'tiles', ...base, ...grid, width, height, cells, anchorX: 0, anchorY: 1, loose: [] };
+      return {
+        kind: 'tiles',
+        ...base,
+        ...grid,
+        width,
+        height,
+        cells,
+        stacked: false,
+        anchorX: 0,
+        anchorY: 1,
+        loose: [],
+      };
     }
     case 'objectgroup': {
       const moved = { ...space, origin: { x: space.origin.x + base.offsetX, y: space.origin.y + base.offsetY } };

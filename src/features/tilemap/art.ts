@@ -1,0 +1,45 @@
+// How a map looks: all that the page needs besides the cells. No tick reads it, so it is saved and sent but not hashed,
+// and its pictures' URLs may differ from one machine to the next.
+import type { ImageLayer, Level, LevelObject, LayerBase, TileLayer } from './level.ts';
+
+type Looks = Pick<LayerBase, 'opacity' | 'tint' | 'offsetX' | 'offsetY' | 'parallaxX' | 'parallaxY'> & {
+  zIndex: number;
+};
+
+export type TileArt = Looks & Omit<TileLayer, keyof LayerBase | 'cells' | 'stacked'> & { plane: number };
+export type ImageArt = Looks & Omit<ImageLayer, keyof LayerBase>;
+/** The tile objects that did not become entities, in drawing order. */
+export type SceneryArt = Looks & {
+  kind: 'objects';
+  objects: Pick<LevelObject, 'tile' | 'x' | 'y' | 'width' | 'height' | 'rotation'>[];
+};
+/** The walls, in one colour. */
+export type WallArt = Looks & { kind: 'walls' };
+export type LayerArt = TileArt | ImageArt | SceneryArt | WallArt;
+
+export interface Art extends Pick<
+  Level,
+  'orientation' | 'x' | 'y' | 'renderOrder' | 'parallaxOriginX' | 'parallaxOriginY' | 'tilesets'
+> {
+  layers: LayerArt[];
+  /** The tile that each of the plugin's frames shows. */
+  pictures: number[];
+}
+
+export const NO_ART: Art = {
+  orientation: 'orthogonal',
+  x: 0,
+  y: 0,
+  renderOrder: 'right-down',
+  parallaxOriginX: 0,
+  parallaxOriginY: 0,
+  tilesets: [],
+  layers: [],
+  pictures: [],
+};
+
+export function wallArt(tint: number, zIndex: number): WallArt {
+  return { kind: 'walls', tint, zIndex, opacity: 1, offsetX: 0, offsetY: 0, parallaxX: 1, parallaxY: 1 };
+}
+
+export const pictureFrame = (index: number): string => `tilemap:${index}`;

@@ -1,0 +1,41 @@
+// Tile maps: cells that are not entities, with a grid of walls and costs. index.ts puts the public methods on this.
+import { defineFeature, type Feature } from '../../core/plugins/feature.ts';
+import { LAST, ON_CLIENTS } from '../../core/systems/schedule.ts';
+import { pictureFrame } from './art.ts';
+import { Grid } from './grid.ts';
+import { tilemapMemory, type TilemapLimits } from './memory.ts';
+import { hashedArrays, readMap, saveMap } from './saving.ts';
+import { MapEntity, MapState, writeCommand } from './state.ts';
+
+/** Other features get the `Grid` with `context.get(map.feature)`, and the `MapState` with `simulation.get`. */
+export type TilemapFeature = Feature<MapState, Grid> & { readonly limits: TilemapLimits };
+
+export function tilemapFeature(limits: TilemapLimits): TilemapFeature {
+  const frames = Array.from({ length: limits.maxPictures }, (_, i) => [pictureFrame(i), { width: 1, height: 1 }]);
+  const feature: Feature<MapState, Grid> = defineFeature<MapState, Grid>({
+    name: 'tilemap',
+    limits,
+    components: [MapEntity],
+    frames: Object.fromEntries(frames),
+    memory: [tilemapMemory],
+    attach: ({ heap }) => new Grid(heap),
+    start: (simulation) => new MapState(simulation, simulation.context.get(feature), limits),
+    steps: [
+      {
+        at: 'end',
+        order: LAST,
+        modes: ON_CLIENTS,
+        run: ({ grid }) => void grid.memory.tick[0]++,
+      },
+    ],
+    commands: [writeCommand],
+    reset(state) {
+      state.remove();
+      state.grid.memory.revision[0] = state.grid.memory.tick[0] = 0;
+    },
+    hashed: hashedArrays,
+    save: saveMap,
+    read: readMap,
+  });
+  return feature as TilemapFeature;
+}
