@@ -83,15 +83,20 @@ export type { LoadedMap, LoadMapOptions } from './features/tilemap/load.ts';
 
 // Networking
 export {
+  Despawned,
   Disconnected,
+  ForEveryone,
+  ForOwner,
   Joined,
   Left,
+  LeftView,
   Owner,
+  recipientField,
   Reconnected,
   Replicated,
   senderField,
 } from './features/replication/components.ts';
-export type { ReplicateOptions } from './features/replication/options.ts';
+export type { ClientView, ReplicateOptions } from './features/replication/options.ts';
 
 // Math
 export { exp, pow } from './core/math/exponentials.ts';

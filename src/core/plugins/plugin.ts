@@ -56,6 +56,13 @@ export interface PluginParts<State = never> extends Plugin {
   reset?(state: State): void;
   /** Its own state for the world's hash, by name, from what `attach` made. Each array is hashed as whole words. */
   hashed?(shared: never): Record<string, ArrayBufferView>;
+  /** Memory that a server sends to its clients: what is not zero when they join, and from then on what changes. */
+  readonly replicated?: {
+    /** Of the same sizes at both ends, each starting on a multiple of 4 bytes. `reset` must leave them zero. */
+    arrays(context: never): readonly ArrayBufferView[];
+    /** On a client, after a frame has written to any of them. What a server sends may be anything. */
+    received?(state: State): void;
+  };
   /** Returns entries for the snapshot's manifest. */
   save?(state: State, file: FileWriter): object;
   /** Checks those entries, and changes nothing until what it returns is called. */

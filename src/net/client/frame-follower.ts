@@ -115,10 +115,7 @@ export class FrameFollower implements Follower {
     while (this.frames.length > 0 && this.frames[0].frame.tick <= now) {
       const { frame, bytes } = this.frames.shift()!;
       this.waitingBytes -= bytes;
-      if (this.isReturning && !this.ready) {
-        this.world.clear();
-        this.world.simulation.context.resources.reset();
-      }
+      if (this.isReturning && !this.ready) this.replica.empty();
       this.replica.apply(frame);
       this.ready = true;
     }

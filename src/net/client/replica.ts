@@ -2,15 +2,15 @@
 import { ComponentPart } from '../../core/definitions/component.ts';
 import { NO_ENTITY, type Entity } from '../../core/entities/handles.ts';
 import type { Slot } from '../../core/entities/table.ts';
-import { Owner } from '../../features/replication/components.ts';
+import { Despawned, LeftView, Owner } from '../../features/replication/components.ts';
 import { Transform } from '../../features/movement/components.ts';
 import { Camera } from '../../features/view/components.ts';
 import type { World } from '../../world/world.ts';
 import { malformed } from '../link.ts';
-import type { Catalogue, SentComponent } from '../wire/catalogue.ts';
+import type { Catalogue, SentComponent, SentResource } from '../wire/catalogue.ts';
 import type { EntityRecord, Frame, ResourceRecord } from '../wire/frame.ts';
 import { poseKey, type Pose } from '../wire/poses.ts';
-import { UNCHANGED, type Changes, type Words } from '../wire/shape.ts';
+import { UNCHANGED, type Changes, type Shape, type Words } from '../wire/shape.ts';
 import { Track } from './track.ts';
 import { movementPlugin } from '../../features/movement/index.ts';
 
@@ -28,6 +28,10 @@ export class Replica {
   private readonly tracks = new Map<number, Track>();
   private readonly cameras = new Set<Remote>();
   private readonly cameraIndex: number;
+  /** Those that have been sent a component with an entity field. */
+  private readonly referrers = new Set<Remote>();
+  /** What the frames have said of each resource's fields, with the server's handles. */
+  private readonly scalars: Words[];
   /** The entity whose pose and predicted components are left to prediction. */
   private held: Entity = NO_ENTITY;
   private readonly predictedSlots: ReadonlySet<Slot>;
@@ -38,6 +42,7 @@ export class Replica {
     private readonly client: number,
   ) {
     this.cameraIndex = catalogue.components.findIndex(({ slot }) => slot.component === Camera);
+    this.scalars = catalogue.resources.map(({ shape }) => shape.defaults);
     this.predictedSlots = new Set(catalogue.predicted.map(({ slot }) => slot));
   }
 
@@ -52,22 +57,36 @@ export class Replica {
     }
   }
 
+  /** Removes all that an earlier connection has left in the world. Its handles stay dead, as they would not in a reset. */
+  empty(): void {
+    this.world.clear();
+    this.world.simulation.context.resources.reset();
+    this.catalogue.resources.forEach(({ plugin, arrays }, index) => {
+      for (const array of arrays) array.fill(0);
+      if (plugin) this.changeResource({ index, scalars: [], arrays: arrays.map(() => []) });
+    });
+  }
+
   /** All of a frame but its poses, which the tracks have had since it arrived. */
-  apply({ removed, entities, resources, events }: Frame): void {
+  apply({ removed, hidden, entities, resources, events }: Frame): void {
     const { world } = this;
+    this.announce(removed, hidden);
     // A child that has moved out must not die with its old parent.
     for (const { entity, parent } of entities) {
       const child = this.toLocal(entity);
       if (parent !== undefined && world.isAlive(child) && world.parentOf(child) !== NO_ENTITY) world.detach(child);
     }
     // An event may name an entity that died in the same frame.
-    const dead = new Map(removed.map((handle) => [handle, this.toLocal(handle)]));
-    for (const handle of removed) this.remove(handle);
-    for (const { entity } of entities) if (!this.remotes.has(entity)) this.spawn(entity);
+    const gone = [...removed, ...hidden];
+    const dead = new Map(gone.map((handle) => [handle, this.toLocal(handle)]));
+    for (const handle of gone) this.remove(handle);
+    const arrived = entities.map(({ entity }) => entity).filter((entity) => !this.remotes.has(entity));
+    for (const entity of arrived) if (!this.remotes.has(entity)) this.spawn(entity);
     for (const record of entities) this.change(record);
     for (const { entity, parent } of entities) if (parent) this.link(entity, parent);
     for (const camera of this.cameras) this.sortOut(camera);
     for (const record of resources) this.changeResource(record);
+    if (gone.length + arrived.length > 0) this.retranslate(new Set([...gone, ...arrived]));
     for (const { event, words } of events) {
       const local = event.shape.translate(words, (handle) => this.toLocal(handle) || (dead.get(handle) ?? NO_ENTITY));
       world.emit({ type: event.type, values: event.shape.valuesOf(local) });
@@ -157,6 +176,7 @@ export class Replica {
     this.remotes.delete(handle);
     this.serverHandles.delete(remote.entity);
     this.cameras.delete(remote);
+    this.referrers.delete(remote);
     this.trackOf(poseKey(handle)).entity = NO_ENTITY;
   }
 
@@ -167,9 +187,39 @@ export class Replica {
     for (const { index, changes } of components) {
       const sent = this.catalogue.components[index];
       remote.components[index] = changes && sent.shape.merge(changes, remote.components[index]);
+      if (sent.shape.kinds.includes('entity')) this.referrers.add(remote);
       if (index === this.cameraIndex) this.cameras[changes ? 'add' : 'delete'](remote);
       if (remote.entity !== this.held || !this.predictedSlots.has(sent.slot)) this.write(remote.entity, sent, changes);
     }
+  }
+
+  /** Tells a game that listens why entities are about to go. */
+  private announce(removed: readonly number[], hidden: readonly number[]): void {
+    const { world } = this;
+    const { events } = world.simulation.context.schema;
+    if (events.includes(LeftView)) for (const handle of hidden) world.emit(LeftView({ entity: this.toLocal(handle) }));
+    if (!events.includes(Despawned)) return;
+    for (const entity of removed.map(this.toLocal)) {
+      const { x, y } = world.has(entity, Transform) ? world.worldPosition(entity) : { x: 0, y: 0 };
+      world.emit(Number.isFinite(x + y) ? Despawned({ entity, x, y }) : Despawned({ entity }));
+    }
+  }
+
+  /** A field that names an entity reads NO_ENTITY while that is out of view, though the server's value stays the same. */
+  private retranslate(handles: ReadonlySet<number>): void {
+    const { world, catalogue } = this;
+    const affected = ({ kinds }: Shape, words: Words | undefined): Changes | undefined => {
+      const isAffected = (word: number, i: number): boolean => kinds[i] === 'entity' && handles.has(word);
+      return words?.some(isAffected) ? words.map((word, i) => (isAffected(word, i) ? word : UNCHANGED)) : undefined;
+    };
+    for (const { entity, components } of this.referrers) {
+      catalogue.components.forEach((sent, i) => {
+        const changes = affected(sent.shape, components[i]);
+        const isPredicted = entity === this.held && this.predictedSlots.has(sent.slot);
+        if (changes && !isPredicted && world.has(entity, sent.slot.component)) this.write(entity, sent, changes);
+      });
+    }
+    catalogue.resources.forEach((sent, i) => this.writeScalars(sent, affected(sent.shape, this.scalars[i]) ?? []));
   }
 
   private link(handle: number, parentHandle: number): void {
@@ -192,9 +242,15 @@ export class Replica {
 
   private changeResource({ index, scalars, arrays }: ResourceRecord): void {
     const sent = this.catalogue.resources[index];
-    sent.shape.translate(scalars, this.toLocal).forEach((word, i) => word !== UNCHANGED && (sent.scalars[i][0] = word));
+    this.scalars[index] = sent.shape.merge(scalars, this.scalars[index]);
+    this.writeScalars(sent, scalars);
     sent.arrays.forEach(({ buffer, byteOffset }, i) => {
       for (const { start, bytes } of arrays[i]) new Uint8Array(buffer).set(bytes, byteOffset + start * 4);
     });
+    sent.plugin?.replicated!.received?.(this.world.simulation.get(sent.plugin) as never);
+  }
+
+  private writeScalars({ shape, scalars }: SentResource, changes: Changes): void {
+    shape.translate(changes, this.toLocal).forEach((word, i) => word !== UNCHANGED && (scalars[i][0] = word));
   }
 }

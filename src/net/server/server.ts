@@ -10,9 +10,9 @@ import { checkLink, messageOf, type Link } from '../link.ts';
 import type { Credentials } from '../wire/credentials.ts';
 import { decide } from './admission.ts';
 import { Connection, type ConnectionListener, type Ending } from './connection.ts';
+import { Replication } from './frames/replication.ts';
 import type { Mode } from './mode.ts';
 import { SERVER_OPTION_KEYS, termsOf, type ServerOptions, type Terms } from './options.ts';
-import { Replication } from './replication.ts';
 import { Seats, type TakenSeat } from './seats.ts';
 
 /** Connections that have not yet been admitted. Beyond these, the oldest makes way. */

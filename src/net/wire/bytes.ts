@@ -6,8 +6,8 @@ const MAX_VARINT_BYTES = 7;
 
 export class Writer {
   length = 0;
-  private bytes = new Uint8Array(2048);
-  private view = new DataView(this.bytes.buffer);
+  protected bytes = new Uint8Array(2048);
+  protected view = new DataView(this.bytes.buffer);
 
   u8(value: number): this {
     const at = this.claim(1);
@@ -51,7 +51,7 @@ export class Writer {
     return written;
   }
 
-  private claim(count: number): number {
+  protected claim(count: number): number {
     const at = this.length;
     this.length += count;
     if (this.length > this.bytes.length) this.grow();
@@ -77,8 +77,9 @@ export class ListWriter extends Writer {
   }
 
   moveTo(out: Writer): void {
-    out.varint(this.count).raw(this.take());
-    this.count = 0;
+    out.varint(this.count);
+    if (this.length > 0) out.raw(this.bytes.subarray(0, this.length));
+    this.count = this.length = 0;
   }
 }
 

@@ -1,12 +1,13 @@
 // What a game sends, numbered. Both ends derive it from their own copy of the game, and the handshake proves them equal.
 import type { AnyComponent } from '../../core/definitions/component.ts';
 import type { AnyEventType } from '../../core/definitions/event.ts';
+import { FieldList } from '../../core/definitions/fields.ts';
 import type { Resource } from '../../core/definitions/resource.ts';
 import type { Slot } from '../../core/entities/table.ts';
 import { ShoalError } from '../../core/errors.ts';
 import { Player, PlayerInput } from '../../features/input/components.ts';
-import type { ResourceSlot } from '../../core/messages/resources.ts';
-import { Owner } from '../../features/replication/components.ts';
+import type { PluginParts } from '../../core/plugins/plugin.ts';
+import { Owner, recipientFieldOf } from '../../features/replication/components.ts';
 import { Confine, Transform, Velocity } from '../../features/movement/components.ts';
 import { requiredBy, type UserSystem } from '../../core/systems/system.ts';
 import { Animation, Camera, ScreenTransform, ScrollingBackground, Sprite } from '../../features/view/components.ts';
@@ -34,7 +35,8 @@ export interface SentComponent {
 }
 
 export interface SentResource {
-  readonly slot: ResourceSlot;
+  /** The plugin, if this is no resource but a plugin's `replicated` memory. */
+  readonly plugin?: PluginParts;
   readonly shape: Shape;
   /** One word each. */
   readonly scalars: readonly Uint32Array[];
@@ -44,6 +46,10 @@ export interface SentResource {
 export interface SentEvent {
   readonly type: AnyEventType;
   readonly shape: Shape;
+  /** The name of the field that holds the one client to get it. */
+  readonly recipientField: string | undefined;
+  /** Whether only the clients who see its `x` and `y` get it. */
+  readonly isLocal: boolean;
 }
 
 /** Every region of a world is padded, so an array of bytes can be rounded up to whole words. */
@@ -63,7 +69,13 @@ export class Catalogue {
   readonly fingerprint: readonly string[];
 
   constructor(private readonly context: ThreadContext) {
-    const { components = [], resources = [], events = [], clientEvents = [] } = context.schema.game.replicate ?? {};
+    const {
+      components = [],
+      resources = [],
+      events = [],
+      clientEvents = [],
+      view,
+    } = context.schema.game.replicate ?? {};
     if (components.includes(PlayerInput)) {
       invalid('replicate.components lists PlayerInput, but inputs go no further than the server. Remove it.');
     }
@@ -74,9 +86,17 @@ export class Catalogue {
     );
     this.components = this.componentsOf([...ALWAYS_SENT, ...components], Transform, BESIDES_POSE);
     this.predicted = this.componentsOf([...ALWAYS_PREDICTED, ...touched], PlayerInput, LASTING_INPUT);
-    this.resources = [...new Set(resources)].map((resource) => this.resourceOf(resource));
+    this.resources = [
+      ...[...new Set(resources)].map((resource) => this.resourceOf(resource)),
+      ...context.schema.plugins.filter(({ replicated }) => replicated).map((plugin) => this.memoryOf(plugin)),
+    ];
     [this.events, this.clientEvents] = [events, clientEvents].map((types) =>
-      [...new Set(types)].map((type) => ({ type, shape: new Shape(type.list) })),
+      [...new Set(types)].map((type) => ({
+        type,
+        shape: new Shape(type.list),
+        recipientField: recipientFieldOf(type),
+        isLocal: view?.events?.includes(type) ?? false,
+      })),
     );
     this.checkSizes();
 
@@ -102,7 +122,12 @@ export class Catalogue {
   private resourceOf(resource: Resource): SentResource {
     const slot = this.context.resources.slotOf(resource);
     const [scalars, arrays] = [slot.scalars, slot.arrays].map((views) => views.map(asWords));
-    return { slot, shape: new Shape(resource.list), scalars, arrays };
+    return { shape: new Shape(resource.list), scalars, arrays };
+  }
+
+  private memoryOf(plugin: PluginParts): SentResource {
+    const arrays = plugin.replicated!.arrays(this.context as never).map(asWords);
+    return { plugin, shape: new Shape(new FieldList(plugin.name, {})), scalars: [], arrays };
   }
 
   private checkSizes(): void {

@@ -43,53 +43,57 @@ export interface Frame {
   poses: Pose[];
   resources: ResourceRecord[];
   events: EventRecord[];
+  /** Entities that are removed but have not died. Only a game that can hear the difference is sent this list. */
+  hidden: number[];
+}
+
+/** Entities' records. An edit opens its entity's record, and the caller closes it. */
+export class RecordWriter extends ListWriter {
+  private isOpen = false;
+
+  open(entity: number): this {
+    if (!this.isOpen) this.next().u32(entity);
+    this.isOpen = true;
+    return this;
+  }
+
+  parent(entity: number, parent: number): void {
+    this.open(entity).varint(SET_PARENT).u32(parent);
+  }
+
+  component(entity: number, index: number, shape: Shape, words: Words, base?: Words): void {
+    shape.write(this.open(entity).varint(FIRST_COMPONENT + index * 2), words, base);
+  }
+
+  withoutComponent(entity: number, index: number): void {
+    this.open(entity).varint(FIRST_COMPONENT + index * 2 + 1);
+  }
+
+  close(): void {
+    if (this.isOpen) this.varint(END);
+    this.isOpen = false;
+  }
 }
 
 export class FrameWriter {
   readonly removed = new ListWriter();
+  readonly entities = new RecordWriter();
   readonly poses = new PoseWriter();
   readonly resources = new ListWriter();
   readonly events = new ListWriter();
-  private readonly entities = new ListWriter();
+  readonly hidden = new ListWriter();
   private readonly lists = [this.removed, this.entities, this.poses, this.resources, this.events];
   private readonly out = new Writer();
-  /** The entity whose record is being written, or 0. */
-  private open = 0;
-
-  /** Starts the entity's record, unless it is the one being written. */
-  entity(entity: number): Writer {
-    if (entity === this.open) return this.entities;
-    this.closeRecord();
-    this.open = entity;
-    return this.entities.next().u32(entity);
-  }
-
-  parent(entity: number, parent: number): void {
-    this.entity(entity).varint(SET_PARENT).u32(parent);
-  }
-
-  component(entity: number, index: number, shape: Shape, words: Words, base?: Words): void {
-    shape.write(this.entity(entity).varint(FIRST_COMPONENT + index * 2), words, base);
-  }
-
-  withoutComponent(entity: number, index: number): void {
-    this.entity(entity).varint(FIRST_COMPONENT + index * 2 + 1);
-  }
 
   get isEmpty(): boolean {
-    return this.lists.every((list) => list.count === 0);
+    return this.hidden.count === 0 && this.lists.every((list) => list.count === 0);
   }
 
   take(tick: number): Uint8Array {
-    this.closeRecord();
     this.out.varint(tick);
     for (const list of this.lists) list.moveTo(this.out);
+    if (this.hidden.count > 0) this.hidden.moveTo(this.out);
     return this.out.take();
-  }
-
-  private closeRecord(): void {
-    if (this.open !== 0) this.entities.varint(END);
-    this.open = 0;
   }
 }
 
@@ -101,6 +105,7 @@ export function readFrame(from: Reader, catalogue: Catalogue): Frame {
     poses: readPoses(from),
     resources: from.list(() => readResource(from, catalogue)),
     events: from.list(() => readEvent(from, catalogue.events)),
+    hidden: from.remaining > 0 ? from.list(() => from.u32()) : [],
   };
   from.end();
   return frame;

@@ -31,8 +31,17 @@ export class PoseWriter extends ListWriter {
   pose(entity: number, jumped: boolean, x: number, y: number, rotation: number): void {
     const step = (entity & ROW_MASK) - this.row;
     this.row += step;
-    this.next().varint(step * STEP + (jumped ? JUMPED : 0) + ((entity >>> ROW_BITS) & GENERATION_MASK));
-    this.f32(x).f32(y).f32(rotation);
+    this.count++;
+    // A server writes many of these for each client, so room is claimed once and what is left over is given back.
+    let at = this.claim(MAX_POSE_BYTES);
+    const { bytes, view } = this;
+    let head = step * STEP + (jumped ? JUMPED : 0) + ((entity >>> ROW_BITS) & GENERATION_MASK);
+    for (; head >= 128; head >>>= 7) bytes[at++] = head | 128;
+    bytes[at++] = head;
+    view.setFloat32(at, x, true);
+    view.setFloat32(at + 4, y, true);
+    view.setFloat32(at + 8, rotation, true);
+    this.length = at + 12;
   }
 
   override moveTo(out: Writer): void {

@@ -3,13 +3,13 @@
 // A fast mover's pose is sent loose: outside the reliable stream, and never repeated. Every loose pose is followed by
 // another pose in the very next frame, so its loss heals at once, and the last pose of any motion is a reliable one.
 // The server therefore needs no record of which client has which pose.
-import type { Table } from '../../core/entities/table.ts';
-import { WorldTransform } from '../../features/hierarchy/components.ts';
-import { atan2 } from '../../core/math/trigonometry.ts';
-import { Transform } from '../../features/movement/components.ts';
-import { Writer } from '../wire/bytes.ts';
-import { POSES } from '../wire/kinds.ts';
-import { MAX_POSE_BYTES, PoseWriter, shortestTurn } from '../wire/poses.ts';
+import type { Table } from '../../../core/entities/table.ts';
+import { WorldTransform } from '../../../features/hierarchy/components.ts';
+import { atan2 } from '../../../core/math/trigonometry.ts';
+import { Transform } from '../../../features/movement/components.ts';
+import { Writer } from '../../wire/bytes.ts';
+import { POSES } from '../../wire/kinds.ts';
+import { MAX_POSE_BYTES, PoseWriter, shortestTurn } from '../../wire/poses.ts';
 
 /** In world units and radians: how far a pose may be from the one that clients have. */
 const MOVE_THRESHOLD = 0.5;
@@ -21,22 +21,26 @@ const HEADER_BYTES = 12;
 const NEVER = 0;
 const RELIABLY = 1;
 const LOOSE = 2;
+/** Only as news: reliably, and as a jump. */
+const JUMP = 3;
 
 export class PoseMirror {
+  /** The rows whose pose goes loose in this frame, ascending. */
+  readonly loose: number[] = [];
   private readonly how: Uint8Array;
   /** x, y and rotation for each row: as sent, and as they were at the last frame. */
   private readonly sent: Float32Array;
   private readonly seen: Float32Array;
   private readonly transform;
   private readonly composed;
-  /** This frame's loose poses, by row, and their messages by the size that a link takes. */
-  private readonly loose: number[] = [];
-  private readonly messages = new Map<number, Uint8Array[]>();
+  /** By row, how its pose is sent in this frame, if at all. */
+  private readonly news: Uint8Array;
   private readonly list = new PoseWriter();
   private readonly out = new Writer();
 
   constructor(private readonly table: Table) {
     this.how = new Uint8Array(table.capacity);
+    this.news = new Uint8Array(table.capacity);
     this.sent = new Float32Array(table.capacity * 3);
     this.seen = new Float32Array(table.capacity * 3);
     this.transform = table.slotOf(Transform);
@@ -45,18 +49,32 @@ export class PoseMirror {
 
   beginFrame(): void {
     this.loose.length = 0;
-    this.messages.clear();
+    this.news.fill(NEVER, 0, this.table.rowCount);
+  }
+
+  isSentLoose(row: number): boolean {
+    return this.news[row] === LOOSE;
+  }
+
+  isSentReliably(row: number): boolean {
+    return this.news[row] === RELIABLY || this.news[row] === JUMP;
   }
 
   /** The row's next pose is sent whole, as a jump. */
   forget(row: number): void {
-    this.how[row] = NEVER;
+    this.how[row] = this.news[row] = NEVER;
   }
 
-  /** `inWorld` is for a child whose parent is not replicated, which clients get as a root. */
-  update(reliable: PoseWriter, row: number, inWorld: boolean): void {
+  /**
+   * `inWorld` is for a child whose parent is not replicated, which clients get as a root. Returns whether the row has
+   * settled: if not, it needs another update in the next frame even though it may not move.
+   */
+  update(row: number, inWorld: boolean): boolean {
     const { how, sent, seen, table } = this;
-    if (!table.has(row, this.transform)) return this.forget(row);
+    if (!table.has(row, this.transform)) {
+      this.forget(row);
+      return true;
+    }
     const composed = inWorld && table.has(row, this.composed);
     const { columns } = composed ? this.composed : this.transform;
     const x = columns.x[row];
@@ -64,32 +82,36 @@ export class PoseMirror {
     const rotation = composed ? Math.fround(atan2(columns.xy[row], columns.xx[row])) : columns.rotation[row];
     const at = row * 3;
     if (!Number.isFinite(x + y + rotation)) {
-      if (how[row] === LOOSE) this.sendReliably(reliable, row);
-      return;
+      if (how[row] === LOOSE) this.sendReliably(row);
+      return true;
     }
 
-    if (how[row] === RELIABLY && equals(sent, at, x, y, rotation)) return put(seen, at, x, y, rotation);
+    const isSent = how[row] === RELIABLY && equals(sent, at, x, y, rotation);
     const isFar = exceeds(sent, at, x, y, rotation);
     const isFast = how[row] !== NEVER && isFar && exceeds(seen, at, x, y, rotation);
-    const hasSettled = equals(seen, at, x, y, rotation);
+    const hasStopped = equals(seen, at, x, y, rotation);
     put(seen, at, x, y, rotation);
-    if (how[row] === RELIABLY && !isFar && !hasSettled) return;
+    if (isSent || (how[row] === RELIABLY && !isFar && !hasStopped)) return isSent;
     put(sent, at, x, y, rotation);
-    if (!isFast) return this.sendReliably(reliable, row);
-    how[row] = LOOSE;
-    this.loose.push(row);
+    if (isFast) {
+      how[row] = this.news[row] = LOOSE;
+      this.loose.push(row);
+    } else this.sendReliably(row);
+    return !isFast;
+  }
+
+  writeNews(poses: PoseWriter, row: number): void {
+    if (this.isSentReliably(row)) this.write(poses, row, this.news[row] === JUMP);
   }
 
   writeWhole(poses: PoseWriter, row: number): void {
     if (this.how[row] !== NEVER) this.write(poses, row, true);
   }
 
-  /** This frame's loose poses, as messages that each stand alone. */
-  looseMessages(tick: number, maxBytes: number): Uint8Array[] {
-    let messages = this.messages.get(maxBytes);
-    if (messages) return messages;
-    this.messages.set(maxBytes, (messages = []));
-    const { loose, list, out } = this;
+  /** The poses of some of the `loose` rows, ascending, as messages that each stand alone. */
+  looseMessages(loose: ArrayLike<number>, tick: number, maxBytes: number): Uint8Array[] {
+    const { list, out } = this;
+    const messages: Uint8Array[] = [];
     for (let i = 0; i < loose.length; i++) {
       this.write(list, loose[i], false);
       if (i + 1 < loose.length && HEADER_BYTES + list.length + MAX_POSE_BYTES <= maxBytes) continue;
@@ -99,8 +121,8 @@ export class PoseMirror {
     return messages;
   }
 
-  private sendReliably(poses: PoseWriter, row: number): void {
-    this.write(poses, row, this.how[row] === NEVER);
+  private sendReliably(row: number): void {
+    this.news[row] = this.how[row] === NEVER ? JUMP : RELIABLY;
     this.how[row] = RELIABLY;
   }
 

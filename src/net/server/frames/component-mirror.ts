@@ -1,9 +1,11 @@
-// What clients have been told of one component: a copy of its columns, compared with the real ones for each frame.
-import type { Table } from '../../core/entities/table.ts';
-import { Animation, ScrollingBackground } from '../../features/view/components.ts';
-import type { SentComponent } from '../wire/catalogue.ts';
-import type { FrameWriter } from '../wire/frame.ts';
-import { isFiniteWord, type Shape, type Translate, type Words } from '../wire/shape.ts';
+// What clients have been told of one component: a copy of its columns, compared with the real ones in a row that has changed.
+import type { Selector } from '../../../core/entities/filter.ts';
+import type { Table } from '../../../core/entities/table.ts';
+import { Animation, Camera, ScrollingBackground } from '../../../features/view/components.ts';
+import type { SentComponent } from '../../wire/catalogue.ts';
+import type { RecordWriter } from '../../wire/frame.ts';
+import { isFiniteWord, type Shape, type Translate, type Words } from '../../wire/shape.ts';
+import type { Cameras } from './cameras.ts';
 
 /** Fields that clients advance by themselves, at a rate. They are sent only when the game interferes with them. */
 export const SELF_RUNNING = [
@@ -22,7 +24,8 @@ export class ComponentMirror {
   /** 1 for the rows where clients have the component. */
   readonly present: Uint8Array;
   private readonly copies: readonly Uint32Array[];
-  private readonly hasEntities: boolean;
+  /** Rows whose component is kept from clients. */
+  private readonly withheld: ReadonlySet<number> | undefined;
   private readonly running: { field: number; rate: ArrayLike<number> } | undefined;
   private readonly before: Words = [];
   private readonly after: Words = [];
@@ -32,51 +35,45 @@ export class ComponentMirror {
     private readonly sent: SentComponent,
     private readonly index: number,
     private readonly visible: Translate,
+    cameras: Cameras,
   ) {
     const { component, columns } = sent.slot;
     this.present = new Uint8Array(table.capacity);
     this.copies = sent.columns.map(() => new Uint32Array(table.capacity));
-    this.hasEntities = sent.shape.kinds.includes('entity');
+    this.withheld = component === Camera ? cameras.abandoned : undefined;
     const running = SELF_RUNNING.find((entry) => entry.component === component);
     this.running = running && { field: component.list.indexOf(running.field), rate: columns[running.rate] };
   }
 
-  /** Marks the rows that `update` must look at. It goes a column at a time, since nearly all rows are unchanged. */
-  markSuspects(rows: Uint32Array, holders: Uint32Array, suspects: Uint8Array): void {
-    const { present, copies, hasEntities } = this;
-    const { masks } = this.table;
-    const { plane, bit } = this.sent.slot;
-    let count = 0;
-    for (let i = 0; i < rows.length; i++) {
-      const row = rows[i];
-      const has = (masks[plane + row] & bit) !== 0 ? 1 : 0;
-      // An entity field changes for clients when its entity stops being replicated.
-      if (has !== present[row] || (has === 1 && hasEntities)) suspects[row] = 1;
-      else if (has === 1) holders[count++] = row;
-    }
-    for (let field = 0; field < copies.length; field++) {
-      const copy = copies[field];
-      const column = this.sent.columns[field];
-      for (let i = 0; i < count; i++) if (copy[holders[i]] !== column[holders[i]]) suspects[holders[i]] = 1;
-    }
+  /** An entity field changes for clients when its entity starts or stops being replicated. This marks those rows. */
+  markDangling(selector: Selector, marks: Uint8Array, mark: number): void {
+    const { present, visible } = this;
+    const { shape, columns, slot } = this.sent;
+    shape.kinds.forEach((kind, field) => {
+      if (kind !== 'entity') return;
+      const [copy, column] = [this.copies[field], columns[field]];
+      for (const row of selector.borrow({ all: [slot.component] })) {
+        if (present[row] !== 0 && copy[row] !== visible(column[row])) marks[row] |= mark;
+      }
+    });
   }
 
   /** `wasSet` says that the game has called `set` or `add` for a self-running component of this row. */
-  update(frame: FrameWriter, row: number, wasSet: boolean): void {
-    const has = this.table.has(row, this.sent.slot);
+  update(records: RecordWriter, row: number, wasSet: boolean): void {
+    const has = this.table.has(row, this.sent.slot) && !this.withheld?.has(row);
     const had = this.present[row] !== 0;
-    if (has) this.send(frame, row, had, wasSet);
-    else if (had) frame.withoutComponent(this.table.handles[row], this.index);
+    if (has) this.send(records, row, had, wasSet);
+    else if (had) records.withoutComponent(this.table.handles[row], this.index);
     if (has !== had) this.present[row] = Number(has);
   }
 
-  writeWhole(frame: FrameWriter, row: number, entity: number): void {
+  writeWhole(records: RecordWriter, row: number, entity: number): void {
     if (this.present[row] === 0) return;
-    this.copies.forEach((copy, i) => (this.after[i] = copy[row]));
-    frame.component(entity, this.index, this.sent.shape, this.after);
+    for (let i = 0; i < this.copies.length; i++) this.after[i] = this.copies[i][row];
+    records.component(entity, this.index, this.sent.shape, this.after);
   }
 
-  private send(frame: FrameWriter, row: number, had: boolean, wasSet: boolean): void {
+  private send(records: RecordWriter, row: number, had: boolean, wasSet: boolean): void {
     const { copies, before, after, running } = this;
     const { shape, columns } = this.sent;
     const runsAlone = running && running.rate[row] !== 0 ? running.field : -1;
@@ -89,6 +86,6 @@ export class ComponentMirror {
     if (!changed) return;
     // The clients' value has run on, so it is not known here.
     if (running && had) before[running.field] = NaN;
-    frame.component(this.table.handles[row], this.index, shape, after, before);
+    records.component(this.table.handles[row], this.index, shape, after, before);
   }
 }

@@ -1,0 +1,48 @@
+// Whose each camera is. A camera with no owner is everyone's, so one that a departed client leaves behind would take
+// over the views of the others. It is kept from them until it has an owner again.
+import { NO_ENTITY, type Entity } from '../../../core/entities/handles.ts';
+import { Owner } from '../../../features/replication/components.ts';
+import { Camera } from '../../../features/view/components.ts';
+import type { World } from '../../../world/world.ts';
+
+const CAMERAS = { all: [Camera] };
+
+/** The client that owns an entity, itself or through an ancestor, or 0. */
+export function ownerOf(world: World, entity: Entity): number {
+  while (entity !== NO_ENTITY && !world.has(entity, Owner)) entity = world.parentOf(entity);
+  return entity === NO_ENTITY ? 0 : world.columns(Owner).client[world.rowOf(entity)];
+}
+
+export class Cameras {
+  rows: readonly number[] = [];
+  /** The row of each client's best camera, and under 0 that of the best that is everyone's. */
+  readonly best = new Map<number, number>();
+  readonly abandoned = new Set<number>();
+  /** By entity, the latest client to own it. */
+  private owners = new Map<Entity, number>();
+  private resets = 0;
+
+  constructor(private readonly world: World) {}
+
+  /** Called after every tick, since a client may come and go between two frames. */
+  update(isPresent: (client: number) => boolean): void {
+    const { world, best, abandoned } = this;
+    const { selector, resets } = world.simulation;
+    const before = resets === this.resets ? this.owners : undefined;
+    const { priority } = world.columns(Camera);
+    this.resets = resets;
+    this.owners = new Map();
+    this.rows = Array.from(selector.borrow(CAMERAS));
+    best.clear();
+    abandoned.clear();
+    for (const row of this.rows) {
+      const entity = world.entityAt(row);
+      const owner = ownerOf(world, entity);
+      const lastOwner = before?.get(entity) ?? 0;
+      const isAbandoned = owner === 0 && lastOwner !== 0 && !isPresent(lastOwner);
+      this.owners.set(entity, isAbandoned ? -1 : owner);
+      if (isAbandoned) abandoned.add(row);
+      else if (!best.has(owner) || priority[row] > priority[best.get(owner)!]) best.set(owner, row);
+    }
+  }
+}

@@ -1,0 +1,83 @@
+// The mode in which the server alone runs the game, and sends its clients frames of what has changed.
+import { Despawned, ForOwner, LeftView } from '../../../features/replication/components.ts';
+import type { World } from '../../../world/world.ts';
+import type { Reader } from '../../wire/bytes.ts';
+import { playerStateOf } from '../../wire/status.ts';
+import type { Connection } from '../connection.ts';
+import type { Mode } from '../mode.ts';
+import type { Terms } from '../options.ts';
+import type { TakenSeat } from '../seats.ts';
+import { Views } from '../views/views.ts';
+import type { Audience } from './audience.ts';
+import { Broadcast } from './broadcast.ts';
+import { Cameras } from './cameras.ts';
+import { Mirror } from './mirror.ts';
+import { gatherNotices, type Notice } from './notices.ts';
+import { ResourceMirror } from './resource-mirror.ts';
+
+const isBytes = (bytes: Uint8Array | undefined): bytes is Uint8Array => bytes !== undefined;
+
+export class Replication implements Mode {
+  private readonly cameras: Cameras;
+  private readonly mirror: Mirror;
+  private readonly resources: readonly ResourceMirror[];
+  private readonly audience: Audience;
+  /** The events since the last frame began. */
+  private readonly notices: Notice[] = [];
+
+  constructor(
+    private readonly world: World,
+    private readonly terms: Terms,
+  ) {
+    const { catalogue } = terms;
+    const { game, components, events } = world.simulation.context.schema;
+    this.cameras = new Cameras(world);
+    this.mirror = new Mirror(world.simulation, catalogue, this.cameras);
+    this.resources = catalogue.resources.map((sent, i) => new ResourceMirror(sent, i, this.mirror.visible));
+    const hasRecipients = catalogue.events.some(({ recipientField }) => recipientField !== undefined);
+    const isSelective = game.replicate?.view !== undefined || components.includes(ForOwner) || hasRecipients;
+    const tellsDeaths = events.includes(LeftView) || events.includes(Despawned);
+    this.audience = isSelective
+      ? new Views(world, this.mirror, this.cameras, tellsDeaths)
+      : new Broadcast(this.mirror, tellsDeaths);
+  }
+
+  receive(connection: Connection, from: Reader): void {
+    connection.readEvent(from);
+  }
+
+  entityOf(handle: number): number {
+    return this.mirror.visible(handle);
+  }
+
+  afterTick(tick: number, seats: readonly TakenSeat[]): void {
+    const { interval, catalogue } = this.terms;
+    this.cameras.update((client) => seats.some((seat) => seat.client === client));
+    if (seats.length === 0) return;
+    if ((tick - 1) % interval === 0) this.notices.length = 0;
+    gatherNotices(this.notices, this.world.simulation.context.events, catalogue);
+    if (tick % interval === 0) this.sendFrames(tick, seats);
+  }
+
+  private sendFrames(tick: number, seats: readonly TakenSeat[]): void {
+    const { audience, world, notices } = this;
+    this.mirror.update();
+    const resources = this.resources.map((resource) => resource.update()).filter(isBytes);
+    let whole: Uint8Array[] | undefined;
+    const wholeResources = (): Uint8Array[] => (whole ??= this.resources.map((each) => each.whole()).filter(isBytes));
+    audience.beginFrame({ tick, resources, wholeResources, notices });
+    for (const seat of seats) {
+      const { connection, ticket, player } = seat;
+      const { frame, loose } = audience.deliveryFor(seat);
+      if (!connection.isWelcomed) {
+        connection.welcome(ticket);
+        connection.sendState(frame!);
+      } else if (frame) connection.send(frame);
+      connection.sendLoose(loose);
+      connection.flush();
+      const row = world.rowOf(player);
+      const state = row < 0 ? [] : playerStateOf(world.simulation.context.table, this.terms.catalogue, row);
+      connection.sendStatus(world.paused, player, state);
+    }
+  }
+}
