@@ -8,7 +8,7 @@ import { fileURLToPath } from 'node:url';
 import { declarationsFile, kernelDeclarations } from './kernel-declarations.js';
 
 const FLAGS = `-O3 --runtime stub --importMemory --noExportMemory --sharedMemory --initialMemory 1
-  --maximumMemory 65536 --enable simd,threads --noAssert --use abort= --bindings raw`.split(/\s+/);
+  --maximumMemory 65536 --enable simd,threads --noAssert --use abort= --bindings raw --disableWarning 112`.split(/\s+/);
 const START_SECTION = 8;
 const DATA_SECTION = 11;
 

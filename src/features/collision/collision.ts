@@ -45,6 +45,8 @@ export class Collision {
   readonly kernels: CollisionKernels;
   readonly options: CollisionOptions;
   staticsChanged = false;
+  /** Goes up whenever a pass finds that the statics have changed. */
+  staticsVersion = 0;
   /** During a tick, queries see the latest pass. */
   private inTick = false;
   private readonly store: Store;
@@ -96,12 +98,21 @@ export class Collision {
     this.inTick = false;
   }
 
-  run(): void {
-    const { lists } = this;
-    if (this.staticsChanged) this.index(this.statics, this.filters.statics, 0);
+  indexStatics(): void {
+    if (!this.staticsChanged) return;
+    this.index(this.statics, this.filters.statics, 0);
     this.staticsChanged = false;
+    this.staticsVersion++;
+  }
+
+  detect(): void {
     this.index(this.moving, this.filters.colliders, this.staticBit);
     this.findContacts();
+  }
+
+  finishPass(): void {
+    const { lists } = this;
+    this.movement.forgetPaths();
     lists.updateEvents();
     if (this.options.listsByRow) lists.listByRow();
     this.store.allocator.finishPass(this.moving.count + this.statics.count > 0);

@@ -89,7 +89,7 @@ export class ContactLists {
   /** Drops the contacts, and makes their per-row list the last pass's. */
   beginPass(): void {
     const { header } = this;
-    header[format.HEADER_CONTACTS] = header[format.HEADER_TAGS] = header[format.HEADER_LINKS] = 0;
+    header[format.HEADER_CONTACTS] = header[format.HEADER_TAGS] = 0;
     header[format.HEADER_CURRENT_LIST] ^= 1;
     header[format.HEADER_LISTED_ROWS + this.currentList] = 0;
     this.isOrdered = false;

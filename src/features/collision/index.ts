@@ -40,9 +40,10 @@ export const collisionPlugin = defineFeature({
       whilePaused: true,
       run: (state, paused) => state.beginTick(paused),
     },
-    { at: collision, modes: PREDICTED, reads: [WorldTransform], run: (state) => state.run() },
-    // The solids' step comes between these two, and follows the paths too.
-    { at: collision, order: LATE, modes: PREDICTED, run: (state) => state.movement.forgetPaths() },
+    // The solids have a step after each of the first two: they meet the walls, and then each other.
+    { at: collision, order: EARLY, modes: PREDICTED, reads: [WorldTransform], run: (state) => state.indexStatics() },
+    { at: collision, modes: PREDICTED, reads: [WorldTransform], run: (state) => state.detect() },
+    { at: collision, order: LATE, modes: PREDICTED, run: (state) => state.finishPass() },
     { at: 'end', order: LAST, modes: ON_CLIENTS, whilePaused: true, run: (state) => state.endTick() },
   ],
   clear: (state) => state.forgetRows(),

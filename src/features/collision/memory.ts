@@ -37,6 +37,7 @@ export const collisionMemory = defineMemory('collision', {
   cells: array(Int32Array, (sizing) => INDEX_COUNT * binsOf(sizing) * BIN_CELLS),
   groups: array(Int32Array, INDEX_COUNT * MAX_GROUPS * format.GROUP_WORDS),
   sweeps: array(Float32Array, ({ rows }) => rows * format.SWEEP_WORDS),
+  legs: array(Float32Array, ({ rows, game }) => rows * format.MAX_LEGS * (1 + game.dimensions)),
   /** This thread's list of slots, pairs or rows. */
   candidates: perThread(Uint32Array, ({ rows }) => 2 * rows + 2 * format.NARROW_BATCH),
 });

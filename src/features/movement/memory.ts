@@ -8,10 +8,14 @@ export const movementMemory = defineMemory('movement', {
   movers: filterWords,
   /** One byte a row, set when it wraps or teleports, so that drawing does not interpolate. */
   jumped: array(Uint8Array, eachRow),
-  /** The path to sweep: how far this tick took a row with a fast collider, or a Player with any collider. */
+  /** Whether solids have paths. Under the rules of 0.1.0 they did not. */
+  followsSolids: constant('i32', ({ rules }) => Number(rules > 1)),
+  /** The path: how far this tick took a row with a fast or solid collider, or a Player with any collider. */
   movedX: array(Float32Array, eachRow),
   movedY: array(Float32Array, eachRow),
   movedZ: array(Float32Array, eachRow),
+  /** For a row with a path, a checksum of where that ended. */
+  arrivals: array(Int32Array, eachRow),
   /** Set by any thread that writes a path. */
   anyMoved: array(Int32Array, 1),
   /** Rows that `Confine.destroy` caught. A chunk's list starts at the index of its first row. */

@@ -1,15 +1,16 @@
-// Patterns into velocity, velocity into position, then confinement. It also keeps each fast row's path, which collision
+// Patterns into velocity, velocity into position, then confinement. It also keeps each fast or solid row's path, which collision
 // sweeps, and which rows have jumped, which drawing does not interpolate.
 import { Filter } from '../../core/entities/filter.ts';
 import type { Entity } from '../../core/entities/handles.ts';
 import type { Store } from '../../core/entities/store.ts';
 import type { Slot, Table } from '../../core/entities/table.ts';
 import { warn } from '../../core/errors.ts';
-import { SYSTEM_CHUNK_ROWS } from '../../core/kernels/constants.ts';
+import { CHUNK_ROWS, SYSTEM_CHUNK_ROWS } from '../../core/kernels/constants.ts';
 import type { Views } from '../../core/memory/regions.ts';
 import type { Simulation } from '../../core/simulation.ts';
 import { movementKernels, type MovementKernels } from '../../generated/movement.ts';
 import { Collider } from '../collision/components.ts';
+import { Solid } from '../solids/components.ts';
 import { Confine, Pattern, Transform, Velocity } from './components.ts';
 import { movementMemory } from './memory.ts';
 import { NonFiniteRows } from './non-finite.ts';
@@ -27,7 +28,9 @@ export class Movement {
   private readonly paths: Float32Array[];
   /** True from the first path of a tick until collision has followed them. */
   private hasPaths = false;
-  /** Fast colliders that `Confine.destroy` has caught in this tick. */
+  /** The rows that `addPath` has named in this tick. */
+  private readonly driven: number[] = [];
+  /** Rows with a path that `Confine.destroy` has caught in this tick. */
   private readonly leavers: Entity[] = [];
 
   constructor(private readonly simulation: Simulation) {
@@ -53,19 +56,21 @@ export class Movement {
     const items = this.movers.listChunks(SYSTEM_CHUNK_ROWS);
     pool.run(kernels.moveChunk, items, table.rowCount);
     this.hasPaths = memory.anyMoved[0] === 1;
+    for (const row of this.driven) kernels.markArrival(row);
+    this.driven.length = 0;
 
     // Only this thread can destroy. Going through the kernels' lists in row order keeps the result deterministic.
     for (let item = 0; item < items; item++) {
       const start = table.chunks[item] * SYSTEM_CHUNK_ROWS;
       for (let i = 0; i < memory.escapedCounts[item]; i++) {
         const row = memory.escaped[start + i];
-        if (this.hasPaths && this.isFast(row)) this.leavers.push(table.handles[row]);
+        if (this.hasPaths && this.isFollowed(row)) this.leavers.push(table.handles[row]);
         else edits.destroy(row);
       }
     }
   }
 
-  /** A fast collider that left the bounds lives until its path has been swept, since a wall may have stopped it. */
+  /** A fast or solid collider that left the bounds lives until its path has been followed, since a wall may have stopped it. */
   destroyLeavers(): void {
     for (const entity of this.leavers) {
       const row = this.table.rowOf(entity);
@@ -88,13 +93,15 @@ export class Movement {
   addPath(row: number, dx: number, dy: number): void {
     this.memory.movedX[row] += dx;
     this.memory.movedY[row] += dy;
+    this.driven.push(row);
     this.memory.anyMoved[0] = 1;
     this.hasPaths = true;
   }
 
   /** Once they have been swept, paths are not state: a later tick must find none. */
   forgetPaths(): void {
-    if (this.hasPaths) for (const axis of this.paths) axis.fill(0, 0, this.table.rowCount);
+    const { rowCount } = this.table;
+    if (this.hasPaths) this.simulation.pool.run(this.kernels.clearPaths, Math.ceil(rowCount / CHUNK_ROWS), rowCount);
     this.hasPaths = false;
     this.memory.anyMoved[0] = 0;
   }
@@ -108,9 +115,11 @@ export class Movement {
     if (this.hasPaths && (set === undefined || givesPosition(set))) this.forgetPath(row);
   };
 
-  private isFast(row: number): boolean {
-    const slot = this.table.slotOf(Collider);
-    return this.table.has(row, slot) && slot.columns.fast[row] !== 0;
+  private isFollowed(row: number): boolean {
+    const { table } = this;
+    const collider = table.slotOf(Collider);
+    const isSolid = this.memory.followsSolids === 1 && table.has(row, table.slotOf(Solid));
+    return table.has(row, collider) && (isSolid || collider.columns.fast[row] !== 0);
   }
 }
 

@@ -4,10 +4,11 @@ import { BLOCK_ROWS } from '../../../core/kernels/constants';
 import { isDeep } from '../../../core/kernels/dimensions';
 import { at, getInt, matchFour } from '../../../core/kernels/rows';
 import { Collider, entities, has, scatter, Transform } from '../../../generated/layout';
-import { SAVED_ROUND, TAG_EVENTS, TAG_ROUND, TAG_SOLID, TAG_SWEPT } from './format';
+import { SAVED_ROUND, TAG_BENT, TAG_EVENTS, TAG_ROUND, TAG_SOLID, TAG_SWEPT } from './format';
+import { endOf, endTimeOf, isBent } from './legs';
 import { PAD_FACTOR } from './memory';
 import { savedColumn } from './saved';
-import { pathX, pathY, pathZ, readPath, readRow, storeSweep } from './shape';
+import { endPathAt, pathX, pathY, pathZ, readPath, readRow, storeSweep } from './shape';
 import { shapeHalfX, shapeHalfY, shapeHalfZ, shapeX, shapeY, shapeZ } from './shape';
 
 // Where each column starts, in bytes. They are in the order of the saved shapes.
@@ -96,6 +97,23 @@ function setAxis(to: usize, centre: f32, half: f32, path: f32, swept: bool): voi
   store<f32>(to, swept ? wider + (abs(centre) + wider) * (PAD_FACTOR - 1) : half, BLOCK_HALF_X);
 }
 
+/** Writes the bounds of all legs of the path of the row that was just read, and ends its path where they do. */
+function setBentBounds(to: usize, row: i32): void {
+  let low = f32x4(shapeX - pathX, shapeY - pathY, shapeZ - pathZ, 0);
+  let high = low;
+  let leg = -1;
+  do {
+    low = f32x4.pmin(low, endOf(row, ++leg));
+    high = f32x4.pmax(high, endOf(row, leg));
+  } while (endTimeOf(row, leg) < 1);
+  endPathAt(endOf(row, leg));
+  const span = f32x4.sub(high, low);
+  setAxis(to + BLOCK_X, f32x4.extract_lane(high, 0), shapeHalfX, f32x4.extract_lane(span, 0), true);
+  setAxis(to + BLOCK_Y, f32x4.extract_lane(high, 1), shapeHalfY, f32x4.extract_lane(span, 1), true);
+  setAxis(to + BLOCK_Z, f32x4.extract_lane(high, 2), shapeHalfZ, f32x4.extract_lane(span, 2), true);
+  store<i32>(to, load<i32>(to, BLOCK_TAG) | TAG_BENT, BLOCK_TAG);
+}
+
 function readUnusual(firstRow: i32, rows: u64, sweeps: bool): void {
   for (; rows != 0; rows &= rows - 1) {
     const row = firstRow + <i32>ctz(rows);
@@ -107,6 +125,7 @@ function readUnusual(firstRow: i32, rows: u64, sweeps: bool): void {
     setAxis(to + BLOCK_Y, shapeY, shapeHalfY, pathY, swept);
     setAxis(to + BLOCK_Z, shapeZ, shapeHalfZ, pathZ, swept);
     if (!swept) continue;
+    if (isBent(row)) setBentBounds(to, row);
     storeSweep(row);
     store<i32>(to, load<i32>(to, BLOCK_TAG) | TAG_SWEPT, BLOCK_TAG);
   }

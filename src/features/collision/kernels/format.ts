@@ -33,6 +33,8 @@ export const TAG_SOLID = 1 << 23;
 export const TAG_SWEPT = 1 << 24;
 /** So large that its squares overflow a float32. */
 export const TAG_HUGE = 1 << 25;
+/** Swept along a path that walls have turned. Its legs are in `collision.legs`. */
+export const TAG_BENT = 1 << 26;
 /** A sphere, whose radius is each of its half extents. */
 export const TAG_ROUND = 1 << 31;
 
@@ -112,8 +114,6 @@ export const HEADER_LISTED_ROWS = 33;
 export const HEADER_GROUP_COUNTS = 35;
 export const HEADER_BEGAN = 38;
 export const HEADER_ENDED = 39;
-/** How many links the response has made room for. */
-export const HEADER_LINKS = 128;
 export const HEADER_WORDS = 160;
 
 // A query's arguments and its answer, as float64s in the thread's own scratch.
@@ -132,12 +132,8 @@ export const SEARCH_CHANGED_ROWS = 1 << INDEX_COUNT;
 
 /** A shape with its path, as floats: centre, half extents, displacement. */
 export const SWEEP_WORDS = 9;
-/** A solid's working state in the response, as floats. */
-export const BODY_WORDS = 16;
-/** Jacobi passes among the solids that move. */
-export const RESPONSE_PASSES = 4;
-/** A work item of the response takes this many slots. */
-export const BODY_BATCH = 512;
+/** The most straight legs in a solid's path. It goes no further than the wall that ends the last. */
+export const MAX_LEGS = 4;
 
 /** The columns of the saved shapes: x, y, z, their half extents, the filter, and SAVED_ flags. */
 export const SAVED_COLUMNS = 8;

@@ -9,21 +9,9 @@ import { at, getFour, getInt, setFloat, setInt } from '../../../core/kernels/row
 import { collision, contacts, game, narrow } from '../../../generated/layout';
 import { HEADER_CONTACTS, HEADER_TAGS, NARROW_BATCH, RECORD_FILTER, RECORD_TAG } from './format';
 import { TAG_EVENTS, TAG_HUGE, TAG_SOLID, TAG_SWEPT } from './format';
-import { MISS, normalX, normalY, normalZ, separation, timeOfImpact } from './geometry';
+import { MISS, normalX, normalY, normalZ } from './geometry';
 import { depthsByRecord, filtersMeet, highHalves, highLanes, lowHalves, lowLanes, recordAt } from './memory';
-import {
-  pathX,
-  pathY,
-  pathZ,
-  readSlot,
-  shapeCoreX,
-  shapeCoreY,
-  shapeCoreZ,
-  shapeRadius,
-  shapeX,
-  shapeY,
-  shapeZ,
-} from './shape';
+import { sweptDepth, timeOfContact } from './sweep';
 
 const SWIZZLES = 256;
 const HIT_STRIDE = (NARROW_BATCH + 16) * 4;
@@ -57,31 +45,7 @@ function testSlowly(slot: i32, other: i32): void {
   const slotB = ordered ? other : slot;
   if (!filtersMeet(getInt(recordAt(slotA), RECORD_FILTER), getInt(recordAt(slotB), RECORD_FILTER))) return;
 
-  readSlot(slotA);
-  let x: f64 = shapeX,
-    y: f64 = shapeY,
-    z: f64 = shapeZ;
-  let dx: f64 = pathX,
-    dy: f64 = pathY,
-    dz: f64 = pathZ;
-  let halfX = shapeCoreX(),
-    halfY = shapeCoreY(),
-    halfZ = shapeCoreZ(),
-    radius = shapeRadius();
-  readSlot(slotB);
-  dx = pathX - dx;
-  dy = pathY - dy;
-  dz = pathZ - dz;
-  x = shapeX - x - dx;
-  y = shapeY - y - dy;
-  z = shapeZ - z - dz;
-  halfX += shapeCoreX();
-  halfY += shapeCoreY();
-  halfZ += shapeCoreZ();
-  radius += shapeRadius();
-
-  const apart = separation(x, y, z, halfX, halfY, halfZ, radius);
-  const time = apart <= 0 ? 0 : timeOfImpact(x, y, z, dx, dy, dz, halfX, halfY, halfZ, radius, 1);
+  const time = timeOfContact(slotA, slotB);
   if (time == MISS) return;
   const tagA = getInt(recordAt(slotA), RECORD_TAG);
   const tagB = getInt(recordAt(slotB), RECORD_TAG);
@@ -93,7 +57,7 @@ function testSlowly(slot: i32, other: i32): void {
   setFloat(contacts.normalX, contact, <f32>normalX);
   setFloat(contacts.normalY, contact, <f32>normalY);
   setFloat(contacts.normalZ, contact, <f32>normalZ);
-  setFloat(contacts.depth, contact, apart < 0 ? <f32>min<f64>(-apart, f32.MAX_VALUE) : 0);
+  setFloat(contacts.depth, contact, <f32>min<f64>(sweptDepth, f32.MAX_VALUE));
   setFloat(contacts.time, contact, <f32>abs(time));
 }
 

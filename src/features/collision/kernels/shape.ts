@@ -14,6 +14,7 @@ import {
   Transform,
   WorldTransform,
 } from '../../../generated/layout';
+import { isWhereItArrived } from '../../movement/kernels/paths';
 import { RECORD_HALF_X, RECORD_HALF_Y, RECORD_TAG, RECORD_X, RECORD_Y, SWEEP_WORDS, TAG_SWEPT } from './format';
 import { depthAt, recordAt } from './memory';
 
@@ -132,7 +133,7 @@ export function readRow(row: i32): bool {
 
 /** After `readRow`: reads the path of this tick's movement, and returns whether there is one to sweep. */
 export function readPath(row: i32): bool {
-  if (getInt(Collider.fast, row) == 0) return false;
+  if (getInt(Collider.fast, row) == 0 || !isWhereItArrived(row)) return false;
   const x = getFloat(movement.movedX, row);
   const y = getFloat(movement.movedY, row);
   const z = getFloat(movement.movedZ, row);
@@ -151,6 +152,16 @@ export function readPath(row: i32): bool {
   if (distance > 0 && isFinite(distance)) return true;
   pathX = pathY = pathZ = 0;
   return false;
+}
+
+/** Puts the shape at the end of its path as walls have turned it, with the path still reaching back to the start. */
+export function endPathAt(end: v128): void {
+  pathX += f32x4.extract_lane(end, 0) - shapeX;
+  pathY += f32x4.extract_lane(end, 1) - shapeY;
+  pathZ += f32x4.extract_lane(end, 2) - shapeZ;
+  shapeX = f32x4.extract_lane(end, 0);
+  shapeY = f32x4.extract_lane(end, 1);
+  shapeZ = f32x4.extract_lane(end, 2);
 }
 
 /** Keeps the shape and its path for a row whose record holds only their bounds. */

@@ -1,3 +1,4 @@
 export { cos, sin } from '../../../core/kernels/trigonometry';
-export { isOutOfBounds, moveChunk } from './move';
+export { confineRow, isOutOfBounds, moveChunk } from './move';
 export { steerChunk } from './patterns';
+export { clearPaths, markArrival } from './paths';

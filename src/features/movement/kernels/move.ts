@@ -14,6 +14,7 @@ import {
   Transform,
   Velocity,
 } from '../../../generated/layout';
+import { markFourArrivals } from './paths';
 
 const TURN: f32 = 6.283185307179586;
 
@@ -43,9 +44,24 @@ function spin(row: i32, moving: v128): void {
 }
 
 // @inline
-function recordStep(moved: usize, velocity: usize, row: i32, fast: v128): void {
-  const step = v128.and(fast, f32x4.mul(getFour(velocity, row), f32x4.splat(game.dt)));
+function recordStep(moved: usize, velocity: usize, row: i32, followed: v128): void {
+  const step = v128.and(followed, f32x4.mul(getFour(velocity, row), f32x4.splat(game.dt)));
   setFour(moved, row, f32x4.add(getFour(moved, row), step));
+}
+
+/** Adds this tick's step to the paths of those of four rows that are fast or solid, and returns whether any is. */
+// @inline
+function recordSteps(row: i32, masks: v128, moving: v128): bool {
+  const solid = v128.and(masks, i32x4.splat(movement.followsSolids ? has.Solid : 0));
+  const kinds = v128.or(getFour(Collider.fast, row), solid);
+  if (!v128.any_true(kinds)) return false;
+  const followed = v128.andnot(v128.and(moving, matchFour(masks, has.Collider, 0)), i32x4.eq(kinds, i32x4.splat(0)));
+  if (!v128.any_true(followed)) return false;
+  if (load<i32>(movement.anyMoved) == 0) store<i32>(movement.anyMoved, 1);
+  recordStep(movement.movedX, Velocity.x, row, followed);
+  recordStep(movement.movedY, Velocity.y, row, followed);
+  if (game.dimensions == 3) recordStep(movement.movedZ, Velocity.z, row, followed);
+  return true;
 }
 
 // @inline
@@ -87,6 +103,11 @@ export function confineRow(row: i32): void {
   if (game.dimensions == 3) confineAxis(row, Transform.z, Velocity.z, movement.movedZ, bounds.minZ, bounds.maxZ);
 }
 
+// @inline
+export function wraps(row: i32): bool {
+  return getInt(Confine.mode, row) == CONFINE_WRAP;
+}
+
 export function isOutOfBounds(row: i32): bool {
   const z = game.dimensions == 3 ? getFloat(Transform.z, row) : NaN;
   const beyond = v128.or(
@@ -115,24 +136,17 @@ export function moveChunk(item: i32, rowCount: i32): void {
         beyond = v128.or(beyond, outside(advance(Transform.z, Velocity.z, row, moving), bounds.minZ, bounds.maxZ));
       spin(row, moving);
 
-      if (mayCollide && v128.any_true(getFour(Collider.fast, row))) {
-        const fast = v128.andnot(
-          v128.and(moving, matchFour(masks, has.Collider, 0)),
-          i32x4.eq(getFour(Collider.fast, row), i32x4.splat(0)),
-        );
-        if (load<i32>(movement.anyMoved) == 0) store<i32>(movement.anyMoved, 1);
-        recordStep(movement.movedX, Velocity.x, row, fast);
-        recordStep(movement.movedY, Velocity.y, row, fast);
-        if (is3d) recordStep(movement.movedZ, Velocity.z, row, fast);
-      }
+      const hasPaths = mayCollide && recordSteps(row, masks, moving);
 
-      if (!v128.any_true(beyond)) continue;
-      const confined = matchFour(masks, has.Transform | has.Confine, has.Static | has.Child);
-      for (let lanes = i32x4.bitmask(v128.and(beyond, confined)); lanes != 0; lanes &= lanes - 1) {
-        const leaver = row + ctz(lanes);
-        if (getInt(Confine.mode, leaver) == CONFINE_DESTROY) setInt(movement.escaped, start + escapedCount++, leaver);
-        else confineRow(leaver);
+      if (v128.any_true(beyond)) {
+        const confined = matchFour(masks, has.Transform | has.Confine, has.Static | has.Child);
+        for (let lanes = i32x4.bitmask(v128.and(beyond, confined)); lanes != 0; lanes &= lanes - 1) {
+          const leaver = row + ctz(lanes);
+          if (getInt(Confine.mode, leaver) == CONFINE_DESTROY) setInt(movement.escaped, start + escapedCount++, leaver);
+          else confineRow(leaver);
+        }
       }
+      if (hasPaths) markFourArrivals(row);
     }
   }
   setInt(movement.escapedCounts, item, escapedCount);

@@ -1,185 +1,208 @@
-// The response's first phase: each solid that touches another becomes a body, with a link to each neighbour that moves.
-// Bodies lie in the order of the moving index, so neighbours share cache lines and each thread has a part of the world.
-//
-// A body with n neighbours gives each of them 1/n of its mass to push on. That keeps momentum, and keeps the passes of
-// relax.ts stable however dense the crowd.
-import { ROW_MASK } from '../../../core/kernels/constants';
-import { at, getFloat, getInt, setFour, setInt } from '../../../core/kernels/rows';
-import {
-  Child,
-  collision,
-  contacts,
-  entities,
-  game,
-  has,
-  lists,
-  Solid,
-  solids,
-  Velocity,
-} from '../../../generated/layout';
-import { BODY_BATCH, BODY_WORDS, HEADER_LINKS, RECORD_TAG, TAG_SOLID, TAG_SWEPT } from '../../collision/kernels/format';
-import { contactOf, entryAt, otherRowOf, timeOf } from '../../collision/kernels/lists';
-import { recordAt } from '../../collision/kernels/memory';
-import { readSlot, shapeHalfX, shapeHalfY } from '../../collision/kernels/shape';
-import { dot, scaled, shapeCentre, shapePath, shapeSize, vector } from '../../collision/kernels/vectors';
-
-// A body is four vectors, in one cache line. In floats:
-export const SIZE = 0;
-/** Its inverse mass times its neighbours; the same for positions, which can take bolder steps; then these two. */
-export const MATERIAL = 4;
-export const INVERSE_MASS = 6;
-export const BOUNCE = 7;
-export const POSITION = 8;
-export const VELOCITY = 12;
-
-// A link is two words. The first is the body's slot. The second is its neighbour's row, until the first pass makes that a
-// slot, with TAG_SWEPT and a sign bit for being the contact's A.
-
-/** A body is stopped altogether by overlaps ahead of it that add up to this share of its half extent. */
-const BLOCKING_DEPTH: f32 = 0.5;
-/** With fewer neighbours than this, the passes alone can make room. */
-const JAM_NEIGHBOURS = 3;
-
-/** Where this thread's next link goes. */
-let nextLink: usize = 0;
-
-/** A body as it is after some number of passes. */
-// @inline
-export function bodyAt(slot: i32, passes: i32): usize {
-  return at(solids.bodies, ((passes & 1) * collision.slotStride + slot) * BODY_WORDS);
-}
+// From a chunk of rows to their bodies, and back.
+import { BLOCK_ROWS, SYSTEM_CHUNK_ROWS } from '../../../core/kernels/constants';
+import { Deep, Flat, isDeep } from '../../../core/kernels/dimensions';
+import { at, blockMayHave, getFour, getInt, matchFour, setInt } from '../../../core/kernels/rows';
+import { compareBlock } from '../../../core/kernels/select';
+import { bounds, entities, game, has, scatter, Solid, solids, Velocity } from '../../../generated/layout';
+import { BLOCK_HALF_X, BLOCK_HALF_Y, BLOCK_HALF_Z, BLOCK_TAG, BLOCK_X, BLOCK_Y } from '../../collision/kernels/block';
+import { BLOCK_Z, readBlock } from '../../collision/kernels/block';
+import { accumulate, highHalves, highLanes, lowHalves, lowLanes } from '../../collision/kernels/memory';
+import { confineRow, wraps } from '../../movement/kernels/move';
+import { anchorAt, AT_WALL, bodyBytes, bodyHalves, BOUNCE_BITS, BUILD, DEPTH, MOTION, ROUND } from './body';
+import { MAX_STRIPS } from './format';
+import { arrive, followPath } from './paths';
+import { comeToRest, slideTo, UNSWEPT } from './slide';
+import { FLOAT_EPSILON, place, setOut } from './traveller';
+import { isFiniteVector, largest, moveRow, positionOf, rowHas, scaled, setVelocity, vector } from './vectors';
+import { mayHaveWalls } from './walls';
 
 // @inline
-export function rowStart(list: i32, row: i32): i32 {
-  return getInt(lists.starts, list * lists.startStride + row);
+function movingSolidsOf(block: i32): u64 {
+  const required = has.Transform | has.Collider | has.Solid;
+  return blockMayHave(block, required) ? compareBlock(at(entities.masks, block), required | has.Static, required) : 0;
 }
 
-// @inline
-function rowHas(row: i32, bit: i32): bool {
-  return (getInt(entities.masks, row) & bit) != 0;
-}
-
-// @inline
-export function velocityOf(row: i32): v128 {
-  if (!rowHas(row, has.Velocity) || rowHas(row, has.Child)) return f32x4.splat(0);
-  return vector(
-    getFloat(Velocity.x, row),
-    getFloat(Velocity.y, row),
-    game.dimensions == 3 ? getFloat(Velocity.z, row) : 0,
-  );
-}
-
-/** A root is not pushed by its own descendants, which would follow it for ever. */
-// @inline
-function isUnder(row: i32, root: i32): bool {
-  while (rowHas(row, has.Child)) row = getInt(Child.parent, row) & ROW_MASK;
-  return row == root;
-}
-
-/** How far a vector goes along a contact's normal as it was detected, pointing away from the entry's row. */
-// @inline
-function along(entry: u64, way: v128): f32 {
-  const contact = contactOf(entry);
-  let length = f32x4.extract_lane(way, 0) * getFloat(contacts.normalX, contact);
-  length += f32x4.extract_lane(way, 1) * getFloat(contacts.normalY, contact);
-  if (game.dimensions == 3) length += f32x4.extract_lane(way, 2) * getFloat(contacts.normalZ, contact);
-  return reinterpret<f32>(reinterpret<i32>(length) ^ ((<i32>entry) << 31));
-}
-
-/** Whether the entry is a solid contact that can push `row`. */
-// @inline
-function pushes(row: i32, entry: u64): bool {
-  if ((getInt(contacts.rowA, contactOf(entry)) & TAG_SOLID) == 0) return false;
-  return !isUnder(otherRowOf(entry), row);
-}
-
-/** The first thing in a fast body's way stops it. Returns the part of its path that is cut off. */
-function cutPath(row: i32, next: usize, end: usize): v128 {
-  const path = shapePath();
-  for (; next < end; next += 8) {
-    const entry = load<u64>(next);
-    if (!pushes(row, entry) || !(along(entry, path) > 0)) continue;
-    const beyond = scaled(path, 1 - timeOf(contactOf(entry)));
-    if (rowHas(otherRowOf(entry), has.Static)) setFour(solids.restsOfPaths, row * 4, beyond);
-    return beyond;
+/** Leaves each strip's counter at the end of its bodies, and returns the end of them all. */
+function countStrips(start: i32, end: i32): i32 {
+  const counters = solids.counters;
+  memory.fill(counters, 0, MAX_STRIPS * 4);
+  for (let block = start; block < end; block += BLOCK_ROWS) {
+    for (let rows = movingSolidsOf(block); rows != 0; rows &= rows - 1) {
+      const counter = at(counters, load<u8>(solids.strips + block + <i32>ctz(rows)));
+      store<i32>(counter, load<i32>(counter) + 1);
+    }
   }
-  return f32x4.splat(0);
+  accumulate(counters, MAX_STRIPS, start);
+  return getInt(counters, MAX_STRIPS - 1);
 }
 
-/** Makes a row's body and its links, and returns whether anything can push it. */
-function makeBody(slot: i32, row: i32, first: usize, end: usize): bool {
-  const mass = getFloat(Solid.mass, row);
-  const inverseMass: f32 = rowHas(row, has.Child) || !(mass > 0) ? 0 : 1 / mass;
-  const isSwept = (getInt(recordAt(slot), RECORD_TAG) & TAG_SWEPT) != 0;
-  readSlot(slot);
-  let position = shapeCentre();
-  if (isSwept) setFour(solids.restsOfPaths, row * 4, f32x4.splat(0));
-  if (isSwept && inverseMass > 0) position = f32x4.sub(position, cutPath(row, first, end));
-
-  const velocity = velocityOf(row);
-  const step = isSwept ? f32x4.splat(0) : scaled(velocity, game.dt);
-  let link = nextLink;
-  let isPushed = false;
-  let blocking: f32 = 0;
-  for (let next = first; next < end; next += 8) {
-    const entry = load<u64>(next);
-    if (!pushes(row, entry)) continue;
-    isPushed = true;
-    const other = otherRowOf(entry);
-    if (rowHas(other, has.Static)) continue;
-    store<i32>(link, slot);
-    store<i32>(link, other | (getInt(contacts.rowA, contactOf(entry)) & TAG_SWEPT) | ((<i32>entry) << 31), 4);
-    link += 8;
-    const otherMass = getFloat(Solid.mass, other);
-    const share: f32 = rowHas(other, has.Child) ? 1 : otherMass / (otherMass + mass);
-    const ahead = along(entry, step);
-    blocking += share * getFloat(contacts.depth, contactOf(entry)) * (ahead + abs(ahead));
-  }
-  const neighbours = <i32>((link - nextLink) >>> 3);
-  if (inverseMass > 0) nextLink = link;
-
-  // A few passes cannot carry pressure through a deep crowd, so one that is all steered inwards would collapse.
-  // Instead a jammed body gives up its step, as far as what lies ahead already overlaps it.
-  if (neighbours >= JAM_NEIGHBOURS && blocking > 0 && inverseMass > 0) {
-    const blocked = blocking / (sqrt(dot(step, step)) * BLOCKING_DEPTH * min(shapeHalfX, shapeHalfY));
-    position = f32x4.sub(position, scaled(step, blocked < 1 ? blocked : 1));
-  }
-
-  const size = shapeSize();
-  const softness = inverseMass * <f32>neighbours;
-  const material = f32x4(softness, (softness + inverseMass) * 0.5, inverseMass, getFloat(Solid.bounce, row));
-  for (let plane = 0; plane < 2; plane++) {
-    const body = bodyAt(slot, plane);
-    setFour(body, SIZE, size);
-    setFour(body, MATERIAL, material);
-    setFour(body, POSITION, position);
-    setFour(body, VELOCITY, velocity);
-  }
-  return isPushed && inverseMass > 0;
+/** For each row of the current block, the ways that walls block it. */
+// @inline
+function blockedWays(): usize {
+  return at(solids.counters, MAX_STRIPS);
 }
 
-export function makeBodies(item: i32, list: i32, slotCount: i32): void {
-  // Listing the solids first fetches their rows' data many at a time, and says how much room their links may need.
-  let end = collision.candidates;
-  let entries = 0;
-  for (let slot = item * BODY_BATCH; slot < min((item + 1) * BODY_BATCH, slotCount); slot++) {
-    const tag = getInt(recordAt(slot), RECORD_TAG);
-    if ((tag & TAG_SOLID) == 0) continue;
-    const count = rowStart(list, (tag & ROW_MASK) + 1) - rowStart(list, tag & ROW_MASK);
-    entries += count;
-    store<i32>(end, slot);
-    end = at(end, <i32>(count != 0));
+function followPathsAtWalls(block: i32, rows: u64): void {
+  memory.fill(blockedWays(), 0, BLOCK_ROWS * 4);
+  for (rows &= compareBlock(at(solids.marks, block), AT_WALL, AT_WALL); rows != 0; rows &= rows - 1) {
+    const row = block + <i32>ctz(rows);
+    if (!rowHas(row, has.Child)) setInt(blockedWays(), row - block, followPath(row, 1));
   }
+}
 
-  // The links take the place of the entries that the lists were sorted from.
-  nextLink = lists.split + ((<usize>atomic.add<i32>(at(collision.header, HEADER_LINKS), entries)) << 3);
-  store<usize>(at(solids.linkSpans, 2 * item), nextLink);
-  for (let next = collision.candidates; next < end; next += 4) {
-    const slot = load<i32>(next);
-    const row = getInt(recordAt(slot), RECORD_TAG) & ROW_MASK;
-    const first = entryAt(list, rowStart(list, row));
-    const isPushed = makeBody(slot, row, first, entryAt(list, rowStart(list, row + 1)));
-    setInt(solids.slots, row, isPushed ? slot : slot | (1 << 31));
+// @inline
+function addBody<D>(row: i32, motion: v128, build: v128, depth: v128): void {
+  const counter = at(solids.counters, load<u8>(solids.strips + row));
+  const index = load<i32>(counter) - 1;
+  store<i32>(counter, index);
+  const body = solids.bodies + index * (isDeep<D>() ? 48 : 32);
+  store<usize>(at(solids.bodyOfRow, row), body);
+  v128.store(body, motion, MOTION);
+  v128.store(body, build, BUILD);
+  if (isDeep<D>()) v128.store(body, depth, DEPTH);
+  v128.store(anchorAt(index), i32x4.replace_lane(lowHalves(motion, depth), 3, row));
+}
+
+/** One of four bodies' vectors, from a vector for each field. */
+// @inline
+function bodyVector(lane: i32, a: v128, b: v128, c: v128, d: v128): v128 {
+  const front = lane < 2 ? lowLanes(a, b) : highLanes(a, b);
+  const back = lane < 2 ? lowLanes(c, d) : highLanes(c, d);
+  return lane & 1 ? highHalves(front, back) : lowHalves(front, back);
+}
+
+// @inline
+function shrunk(half: v128, slop: v128): v128 {
+  return f32x4.pmax(f32x4.sub(half, slop), f32x4.splat(0));
+}
+
+/** Makes the bodies of those of four rows that `lanes` names. `shapes` is where block.ts has put the first one's. */
+// @inline
+function addFour<D>(row: i32, lanes: i32, shapes: usize, blocked: v128): void {
+  const zero = f32x4.splat(0);
+  const masks = getFour(entities.masks, row);
+  const moves = matchFour(masks, has.Velocity, has.Child);
+  const x = v128.load(shapes, BLOCK_X),
+    y = v128.load(shapes, BLOCK_Y),
+    z = isDeep<D>() ? v128.load(shapes, BLOCK_Z) : zero;
+  const vx = v128.and(getFour(Velocity.x, row), moves),
+    vy = v128.and(getFour(Velocity.y, row), moves),
+    vz = isDeep<D>() ? v128.and(getFour(Velocity.z, row), moves) : zero;
+
+  // Bodies are smaller than their shapes by a rounding, so that two that have been parted still touch in the next tick.
+  const furthest = f32x4.pmax(f32x4.pmax(f32x4.abs(x), f32x4.abs(y)), f32x4.abs(z));
+  const slop = scaled(f32x4.add(furthest, v128.load(shapes, BLOCK_HALF_X)), FLOAT_EPSILON);
+  const halfX = shrunk(v128.load(shapes, BLOCK_HALF_X), slop),
+    halfY = shrunk(v128.load(shapes, BLOCK_HALF_Y), slop),
+    halfZ = isDeep<D>() ? shrunk(v128.load(shapes, BLOCK_HALF_Z), slop) : zero;
+
+  const mass = getFour(Solid.mass, row);
+  const isPushed = v128.and(matchFour(masks, 0, has.Child), f32x4.gt(mass, zero));
+  const inverseMass = v128.and(f32x4.div(f32x4.splat(1), mass), isPushed);
+  const bounce = v128.and(getFour(Solid.bounce, row), i32x4.splat(BOUNCE_BITS));
+  const traits = v128.or(v128.or(bounce, blocked), v128.and(v128.load(shapes, BLOCK_TAG), i32x4.splat(ROUND)));
+
+  if (lanes & 1)
+    addBody<D>(
+      row,
+      bodyVector(0, x, y, vx, vy),
+      bodyVector(0, halfX, halfY, inverseMass, traits),
+      bodyVector(0, z, vz, halfZ, zero),
+    );
+  if (lanes & 2)
+    addBody<D>(
+      row + 1,
+      bodyVector(1, x, y, vx, vy),
+      bodyVector(1, halfX, halfY, inverseMass, traits),
+      bodyVector(1, z, vz, halfZ, zero),
+    );
+  if (lanes & 4)
+    addBody<D>(
+      row + 2,
+      bodyVector(2, x, y, vx, vy),
+      bodyVector(2, halfX, halfY, inverseMass, traits),
+      bodyVector(2, z, vz, halfZ, zero),
+    );
+  if (lanes & 8)
+    addBody<D>(
+      row + 3,
+      bodyVector(3, x, y, vx, vy),
+      bodyVector(3, halfX, halfY, inverseMass, traits),
+      bodyVector(3, z, vz, halfZ, zero),
+    );
+}
+
+function addBlock<D>(block: i32, rows: u64): void {
+  readBlock<D>(block, rows, false);
+  for (let i = 0; rows != 0; i += 4, rows >>= 4) {
+    addFour<D>(block + i, <i32>rows, at(scatter.block, i), getFour(blockedWays(), i));
   }
-  store<usize>(at(solids.linkSpans, 2 * item + 1), nextLink);
+}
+
+/** First takes each solid that touches a wall along its own path, so that every body starts clear of the walls. */
+export function makeBodies(item: i32, rowCount: i32): void {
+  const start = getInt(entities.chunks, item) * SYSTEM_CHUNK_ROWS;
+  const end = min(start + SYSTEM_CHUNK_ROWS, rowCount);
+  setInt(solids.bodyEnds, item, countStrips(start, end));
+  for (let block = start; block < end; block += BLOCK_ROWS) {
+    const rows = movingSolidsOf(block);
+    if (rows == 0) continue;
+    followPathsAtWalls(block, rows);
+    if (game.dimensions == 3) addBlock<Deep>(block, rows);
+    else addBlock<Flat>(block, rows);
+  }
+}
+
+/** Moves a row by `push`, as far as the walls let it. */
+function pushRow(row: i32, push: v128): void {
+  if (!setOut(row, largest(push))) return;
+  const centre = place;
+  slideTo(f32x4.add(centre, push), false, UNSWEPT);
+  comeToRest();
+  arrive(row, centre);
+}
+
+/** The bounds move a row too, and that must not take it into a wall either. */
+function confine(row: i32): void {
+  const before = positionOf(row);
+  confineRow(row);
+  const after = positionOf(row);
+  if (wraps(row) || i32x4.all_true(f32x4.eq(before, after))) return;
+  moveRow(row, after, before);
+  pushRow(row, f32x4.sub(after, before));
+  confineRow(row);
+}
+
+/** Writes a chunk's bodies back into their rows. */
+export function settleBodies(item: i32): void {
+  const is3d = game.dimensions == 3;
+  const zero = f32x4.splat(0);
+  const low = vector(bounds.minX, bounds.minY, is3d ? bounds.minZ : 0);
+  const high = vector(bounds.maxX, bounds.maxY, is3d ? bounds.maxZ : 0);
+  const end = getInt(solids.bodyEnds, item);
+  for (let index = getInt(entities.chunks, item) * SYSTEM_CHUNK_ROWS; index < end; index++) {
+    const body = solids.bodies + index * bodyBytes();
+    const row = load<i32>(anchorAt(index), 12);
+    const anchor = f32x4.replace_lane(v128.load(anchorAt(index)), 3, 0);
+    const motion = v128.load(body, MOTION);
+    const depth = is3d ? v128.load64_zero(body, DEPTH) : zero;
+    const centre = lowHalves(motion, lowLanes(depth, zero));
+    const velocity = highHalves(motion, lowLanes(depth, zero));
+    // A neighbour with a mass or a velocity that is not finite must not spread it.
+    if (!isFiniteVector(f32x4.add(motion, depth)) || rowHas(row, has.Child)) continue;
+
+    setVelocity(row, velocity);
+    const half = f32x4.add(bodyHalves(body), f32x4.splat(4 * FLOAT_EPSILON * largest(centre)));
+    const nearWall = mayHaveWalls(
+      f32x4.sub(f32x4.pmin(anchor, centre), half),
+      f32x4.add(f32x4.pmax(anchor, centre), half),
+    );
+    const push = f32x4.sub(centre, anchor);
+    if ((<i32>nearWall) & (<i32>v128.any_true(push))) pushRow(row, push);
+    else moveRow(row, anchor, centre);
+
+    const position = positionOf(row);
+    if (v128.any_true(v128.or(f32x4.lt(position, low), f32x4.gt(position, high))) && rowHas(row, has.Confine))
+      confine(row);
+  }
 }

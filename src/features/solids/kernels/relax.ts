@@ -1,115 +1,292 @@
-// One Jacobi pass of the response. A body reads its neighbours' old state and writes only its own new one, in the order
-// of its sorted contacts, so the result does not depend on the threads.
+// The passes that part solids. Pairs are solved in place, one after another (Gauss-Seidel), four to a vector.
 //
-// The pass is one loop over a batch's links, which stores a body's running total at each. A loop for each body would
-// end where no branch predictor could guess, and so could not fetch the next body's neighbours early.
-import { ROW_MASK } from '../../../core/kernels/constants';
-import { at, getFour, getInt, setFour } from '../../../core/kernels/rows';
+// Each pair gets the exact impulse for those two bodies, so no pass adds energy, and at a bounce of 1 none loses any.
+// A body that rests on a wall takes only the part of a push that runs along it, and the other body takes the rest.
+import { Deep, Flat, isDeep } from '../../../core/kernels/dimensions';
+import { at } from '../../../core/kernels/rows';
 import { game, solids } from '../../../generated/layout';
-import { bodyAt, BOUNCE, INVERSE_MASS, MATERIAL, POSITION, SIZE, VELOCITY } from './bodies';
-import { BODY_WORDS, TAG_SWEPT } from '../../collision/kernels/format';
-import { dot, dots } from '../../collision/kernels/vectors';
+import { highHalves, highLanes, lowHalves, lowLanes } from '../../collision/kernels/memory';
+import { BOUNCE_BITS, BUILD, DEPTH, MOTION, TRAITS } from './body';
+import { ALONE } from './strips';
 
 /** Between these, a squared distance keeps its precision in a float32. */
 const LEAST_SQUARE: f32 = 1e-30;
 const GREATEST_SQUARE: f32 = 1e36;
+/** Two bodies whose inverse masses along their normal add up to less than this cannot move. */
+const LEAST_YIELD: f32 = 1e-32;
+/** A body gives up all of its step towards a like one that it already overlaps by this share of their half extents. */
+const JAM_DEPTH: f32 = 0.15;
 
-/** A swept pair counts only if both stopped where they met, to within float32's rounding. */
-// @inline
-function stillTouches(apart: f32, position: v128, size: v128): bool {
-  const ones = f32x4.splat(1);
-  return apart <= (dot(size, ones) + f32x4.extract_lane(size, 3)) * 0.001 + dot(f32x4.abs(position), ones) * 0.000004;
-}
-
-// @inline
-function splatOf(body: usize, word: i32): v128 {
-  return v128.load32_splat(at(body, word));
-}
+// Four bodies' vectors are turned into a vector for each field in two steps. The first pairs up two bodies' fields.
 
 // @inline
-function signsOf(a: v128): v128 {
-  return i32x4.shl(i32x4.shr_u(a, 31), 31);
+function firstFields(a: usize, b: usize, part: i32): v128 {
+  return lowLanes(v128.load(a + part), v128.load(b + part));
 }
 
-/** The greatest lane, in every lane. */
 // @inline
-function greatest(a: v128): v128 {
-  const pairs = f32x4.pmax(a, i32x4.shuffle(a, a, 1, 0, 3, 2));
-  return f32x4.pmax(pairs, i32x4.shuffle(pairs, pairs, 2, 3, 0, 1));
+function lastFields(a: usize, b: usize, part: i32): v128 {
+  return highLanes(v128.load(a + part), v128.load(b + part));
 }
 
-/** Keeps only the first of the lanes that are set. */
 // @inline
-function firstOf(lanes: v128): v128 {
-  const bits = i32x4.bitmask(lanes);
-  return i32x4.eq(i32x4.splat(bits & -bits), i32x4(1, 2, 4, 8));
+function storeMotions(a: usize, b: usize, c: usize, d: usize, x: v128, y: v128, vx: v128, vy: v128): void {
+  v128.store(a, lowHalves(lowLanes(x, y), lowLanes(vx, vy)), MOTION);
+  v128.store(b, highHalves(lowLanes(x, y), lowLanes(vx, vy)), MOTION);
+  v128.store(c, lowHalves(highLanes(x, y), highLanes(vx, vy)), MOTION);
+  v128.store(d, highHalves(highLanes(x, y), highLanes(vx, vy)), MOTION);
 }
 
-function findNeighbours(link: usize, end: usize): void {
-  for (; link < end; link += 8) {
-    const neighbour = load<i32>(link, 4);
-    store<i32>(link, (neighbour & ~ROW_MASK) | (getInt(solids.slots, neighbour & ROW_MASK) & ROW_MASK), 4);
-  }
+// @inline
+function storeDepths(a: usize, b: usize, c: usize, d: usize, z: v128, vz: v128): void {
+  v128.store64_lane(a, lowLanes(z, vz), 0, DEPTH);
+  v128.store64_lane(b, lowLanes(z, vz), 1, DEPTH);
+  v128.store64_lane(c, highLanes(z, vz), 0, DEPTH);
+  v128.store64_lane(d, highLanes(z, vz), 1, DEPTH);
 }
 
-/** This makes no calls, which would spill its vectors from the registers. */
-function relaxLinks(first: usize, end: usize, from: usize, to: usize, mayBounce: bool): void {
+// @inline
+function storeTraits(a: usize, b: usize, c: usize, d: usize, traits: v128): void {
+  v128.store32_lane(a, traits, 0, TRAITS);
+  v128.store32_lane(b, traits, 1, TRAITS);
+  v128.store32_lane(c, traits, 2, TRAITS);
+  v128.store32_lane(d, traits, 3, TRAITS);
+}
+
+// @inline
+function dots<D>(ax: v128, ay: v128, az: v128, bx: v128, by: v128, bz: v128): v128 {
+  const flat = f32x4.add(f32x4.mul(ax, bx), f32x4.mul(ay, by));
+  return isDeep<D>() ? f32x4.add(flat, f32x4.mul(az, bz)) : flat;
+}
+
+/** The gap between two shapes' cores on one axis. */
+// @inline
+function gapOf(offset: v128, halfA: v128, roundA: v128, halfB: v128, roundB: v128): v128 {
+  return f32x4.sub(f32x4.abs(offset), f32x4.add(v128.andnot(halfA, roundA), v128.andnot(halfB, roundB)));
+}
+
+/** Gives a size the sign of `side`. */
+// @inline
+function signed(size: v128, side: v128): v128 {
+  return v128.or(size, i32x4.shl(i32x4.shr_u(side, 31), 31));
+}
+
+/** The `blockedBit` for going along an axis in the direction of `side`, or against it. */
+// @inline
+function wayOf(side: v128, axis: i32, isAgainst: bool): v128 {
+  const isNegative = i32x4.shr_s(side, 31);
+  const way = isAgainst ? i32x4.sub(i32x4.splat(1), isNegative) : i32x4.add(i32x4.splat(2), isNegative);
+  return axis == 0 ? way : i32x4.shl(way, 2 * axis);
+}
+
+/** One axis of the normal, or 0 for a body that a wall keeps from going that way. */
+// @inline
+function unlessBlocked(normal: v128, way: v128, traits: v128): v128 {
+  return v128.and(normal, i32x4.eq(v128.and(traits, way), i32x4.splat(0)));
+}
+
+/** The way, in the lanes whose normal lies on its axis. */
+// @inline
+function squarely(normal: v128, way: v128): v128 {
+  return v128.and(way, f32x4.eq(f32x4.abs(normal), f32x4.splat(1)));
+}
+
+// @inline
+function sharedOut(amount: v128, yielding: v128): v128 {
+  return v128.and(f32x4.div(amount, yielding), f32x4.gt(yielding, f32x4.splat(LEAST_YIELD)));
+}
+
+/** One pass. It makes no calls, which would spill its vectors from the registers. */
+function relax<D>(pair: usize, end: usize, easesJams: bool): void {
   const zero = f32x4.splat(0);
-  const axes = i32x4(-1, -1, game.dimensions == 3 ? -1 : 0, 0);
-  const bounces = i32x4.splat(mayBounce ? -1 : 0);
-  let push = zero;
-  let impulse = zero;
-  let lastSlot = -1;
-  for (let link = first; link < end; link += 8) {
-    const slot = load<i32>(link);
-    const neighbour = load<i32>(link, 4);
-    const body = at(from, slot * BODY_WORDS);
-    const other = at(from, (neighbour & ROW_MASK) * BODY_WORDS);
-    const position = getFour(body, POSITION);
-    const velocity = getFour(body, VELOCITY);
-    const offset = f32x4.sub(getFour(other, POSITION), position);
-    const size = f32x4.add(getFour(body, SIZE), getFour(other, SIZE));
+  const one = f32x4.splat(1);
+  while (pair < end) {
+    // A pair that is solved alone fills all four lanes.
+    const stride: usize = (~load<u32>(pair) & ALONE) << 3;
+    const a0 = load<usize>(pair) & ~ALONE,
+      b0 = load<usize>(pair, 4);
+    const a1 = load<usize>(pair + stride) & ~ALONE,
+      b1 = load<usize>(pair + stride, 4);
+    const a2 = load<usize>(pair + 2 * stride) & ~ALONE,
+      b2 = load<usize>(pair + 2 * stride, 4);
+    const a3 = load<usize>(pair + 3 * stride) & ~ALONE,
+      b3 = load<usize>(pair + 3 * stride, 4);
+    pair += 3 * stride + 8;
 
-    const gaps = f32x4.sub(f32x4.abs(offset), size);
-    const outside = v128.and(f32x4.pmax(zero, gaps), axes);
-    const squared = dots(outside, outside);
-    let distance = f32x4.sqrt(squared);
-    let normal = v128.or(f32x4.div(outside, distance), signsOf(offset));
-    const square = f32x4.extract_lane(squared, 0);
-    if (!(square > LEAST_SQUARE && square < GREATEST_SQUARE)) {
-      // The cores overlap, and the way out is along the axis of the widest gap. Both bodies work from A to B, so that
-      // they agree on it even where their centres coincide.
-      const candidates = v128.bitselect(gaps, f32x4.splat(-Infinity), axes);
-      distance = greatest(candidates);
-      const side = signsOf(i32x4.splat(neighbour));
-      const isBehind = f32x4.lt(v128.xor(offset, side), zero);
-      const unit = v128.or(f32x4.splat(1), v128.xor(signsOf(isBehind), side));
-      normal = v128.and(unit, firstOf(f32x4.eq(candidates, distance)));
+    let front = firstFields(a0, a1, MOTION);
+    let back = firstFields(a2, a3, MOTION);
+    const xA = lowHalves(front, back),
+      yA = highHalves(front, back);
+    front = firstFields(b0, b1, MOTION);
+    back = firstFields(b2, b3, MOTION);
+    const xB = lowHalves(front, back),
+      yB = highHalves(front, back);
+    front = firstFields(a0, a1, BUILD);
+    back = firstFields(a2, a3, BUILD);
+    const halfXA = lowHalves(front, back),
+      halfYA = highHalves(front, back);
+    front = firstFields(b0, b1, BUILD);
+    back = firstFields(b2, b3, BUILD);
+    const halfXB = lowHalves(front, back),
+      halfYB = highHalves(front, back);
+    front = lastFields(a0, a1, BUILD);
+    back = lastFields(a2, a3, BUILD);
+    const inverseMassA = lowHalves(front, back),
+      traitsA = highHalves(front, back);
+    front = lastFields(b0, b1, BUILD);
+    back = lastFields(b2, b3, BUILD);
+    const inverseMassB = lowHalves(front, back),
+      traitsB = highHalves(front, back);
+
+    // The normal from A to B and the depth, as in narrow.ts.
+    const roundA = i32x4.shr_s(traitsA, 31),
+      roundB = i32x4.shr_s(traitsB, 31);
+    const x = f32x4.sub(xB, xA),
+      y = f32x4.sub(yB, yA);
+    const gapX = gapOf(x, halfXA, roundA, halfXB, roundB),
+      gapY = gapOf(y, halfYA, roundA, halfYB, roundB);
+    let zA = zero,
+      zB = zero,
+      vzA = zero,
+      vzB = zero,
+      gapZ = zero;
+    if (isDeep<D>()) {
+      zA = lowHalves(firstFields(a0, a1, DEPTH), firstFields(a2, a3, DEPTH));
+      vzA = highHalves(firstFields(a0, a1, DEPTH), firstFields(a2, a3, DEPTH));
+      zB = lowHalves(firstFields(b0, b1, DEPTH), firstFields(b2, b3, DEPTH));
+      vzB = highHalves(firstFields(b0, b1, DEPTH), firstFields(b2, b3, DEPTH));
+      const halfZA = lowHalves(lastFields(a0, a1, DEPTH), lastFields(a2, a3, DEPTH));
+      const halfZB = lowHalves(lastFields(b0, b1, DEPTH), lastFields(b2, b3, DEPTH));
+      gapZ = gapOf(f32x4.sub(zB, zA), halfZA, roundA, halfZB, roundB);
     }
-    const apart = f32x4.sub(distance, i32x4.shuffle(size, size, 3, 3, 3, 3));
-    if (neighbour & TAG_SWEPT && !stillTouches(f32x4.extract_lane(apart, 0), position, size)) normal = zero;
+    const z = f32x4.sub(zB, zA);
+    let nx = f32x4.pmax(gapX, zero),
+      ny = f32x4.pmax(gapY, zero),
+      nz = f32x4.pmax(gapZ, zero);
+    const squared = dots<D>(nx, ny, nz, nx, ny, nz);
+    let distance = f32x4.sqrt(squared);
+    nx = f32x4.div(nx, distance);
+    ny = f32x4.div(ny, distance);
+    nz = f32x4.div(nz, distance);
+    const apart = v128.and(
+      f32x4.gt(squared, f32x4.splat(LEAST_SQUARE)),
+      f32x4.lt(squared, f32x4.splat(GREATEST_SQUARE)),
+    );
+    if (!i32x4.all_true(apart)) {
+      // Where the cores overlap, the way out is along the axis of the widest gap.
+      const widest = isDeep<D>() ? f32x4.pmax(f32x4.pmax(gapX, gapY), gapZ) : f32x4.pmax(gapX, gapY);
+      const byX = f32x4.eq(gapX, widest);
+      const byY = v128.andnot(f32x4.eq(gapY, widest), byX);
+      nx = v128.bitselect(nx, v128.and(one, byX), apart);
+      ny = v128.bitselect(ny, v128.and(one, byY), apart);
+      nz = v128.bitselect(nz, v128.andnot(one, v128.or(byX, byY)), apart);
+      distance = v128.bitselect(distance, widest, apart);
+    }
+    nx = signed(nx, x);
+    ny = signed(ny, y);
+    nz = signed(nz, z);
+    const radii = f32x4.add(v128.and(halfXA, roundA), v128.and(halfXB, roundB));
+    const depth = f32x4.pmax(zero, f32x4.sub(radii, distance));
 
-    const closing = f32x4.pmax(zero, dots(f32x4.sub(velocity, getFour(other, VELOCITY)), normal));
-    const bounce = v128.and(f32x4.pmax(splatOf(body, BOUNCE), splatOf(other, BOUNCE)), bounces);
-    const lost = f32x4.add(closing, f32x4.mul(closing, bounce));
-    const overlap = f32x4.pmax(zero, f32x4.neg(apart));
-    const softness = f32x4.add(getFour(body, MATERIAL), getFour(other, MATERIAL));
-    const amounts = f32x4.div(i32x4.shuffle(lost, overlap, 0, 4, 1, 5), i64x2.shuffle(softness, softness, 0, 0));
+    // The part of the normal along which each can move, and its length.
+    const nxA = unlessBlocked(nx, wayOf(x, 0, true), traitsA),
+      nxB = unlessBlocked(nx, wayOf(x, 0, false), traitsB);
+    const nyA = unlessBlocked(ny, wayOf(y, 1, true), traitsA),
+      nyB = unlessBlocked(ny, wayOf(y, 1, false), traitsB);
+    const nzA = unlessBlocked(nz, wayOf(z, 2, true), traitsA),
+      nzB = unlessBlocked(nz, wayOf(z, 2, false), traitsB);
+    const freeA = dots<D>(nxA, nyA, nzA, nxA, nyA, nzA),
+      freeB = dots<D>(nxB, nyB, nzB, nxB, nyB, nzB);
+    if (v128.any_true(f32x4.eq(f32x4.pmin(freeA, freeB), zero))) {
+      // A body that presses squarely on a blocked one is blocked too (shock propagation), so a pile of boxes stands.
+      const presses = f32x4.gt(depth, zero);
+      let towardsA = v128.or(squarely(nx, wayOf(x, 0, true)), squarely(ny, wayOf(y, 1, true)));
+      let towardsB = v128.or(squarely(nx, wayOf(x, 0, false)), squarely(ny, wayOf(y, 1, false)));
+      if (isDeep<D>()) towardsA = v128.or(towardsA, squarely(nz, wayOf(z, 2, true)));
+      if (isDeep<D>()) towardsB = v128.or(towardsB, squarely(nz, wayOf(z, 2, false)));
+      storeTraits(a0, a1, a2, a3, v128.or(traitsA, v128.and(v128.and(towardsB, traitsB), presses)));
+      storeTraits(b0, b1, b2, b3, v128.or(traitsB, v128.and(v128.and(towardsA, traitsA), presses)));
+    }
 
-    const sameBody = i32x4.splat(-(<i32>(slot == lastSlot)));
-    lastSlot = slot;
-    impulse = f32x4.add(v128.and(impulse, sameBody), f32x4.mul(normal, i32x4.shuffle(amounts, amounts, 0, 0, 0, 0)));
-    push = f32x4.add(v128.and(push, sameBody), f32x4.mul(normal, i32x4.shuffle(amounts, amounts, 1, 1, 1, 1)));
-    const inverseMass = splatOf(body, INVERSE_MASS);
-    const next = at(to, slot * BODY_WORDS);
-    setFour(next, POSITION, f32x4.sub(position, f32x4.mul(push, inverseMass)));
-    setFour(next, VELOCITY, f32x4.sub(velocity, f32x4.mul(impulse, inverseMass)));
+    front = lastFields(a0, a1, MOTION);
+    back = lastFields(a2, a3, MOTION);
+    const vxA = lowHalves(front, back),
+      vyA = highHalves(front, back);
+    front = lastFields(b0, b1, MOTION);
+    back = lastFields(b2, b3, MOTION);
+    const vxB = lowHalves(front, back),
+      vyB = highHalves(front, back);
+    const speedA = dots<D>(vxA, vyA, vzA, nxA, nyA, nzA),
+      speedB = dots<D>(vxB, vyB, vzB, nxB, nyB, nzB);
+    const closing = f32x4.pmax(zero, f32x4.sub(speedA, speedB));
+    const bounceBits = i32x4.splat(BOUNCE_BITS);
+    const bounce = i32x4.max_s(v128.and(traitsA, bounceBits), v128.and(traitsB, bounceBits));
+    const yielding = f32x4.add(f32x4.mul(inverseMassA, freeA), f32x4.mul(inverseMassB, freeB));
+    const impulse = sharedOut(f32x4.add(closing, f32x4.mul(closing, bounce)), yielding);
+    const kickA = f32x4.mul(impulse, inverseMassA),
+      kickB = f32x4.mul(impulse, inverseMassB);
+
+    // Weighing by the lengths, and not by their squares, keeps a wedged body from being shot out further than the depth.
+    const giving = f32x4.add(f32x4.mul(inverseMassA, f32x4.sqrt(freeA)), f32x4.mul(inverseMassB, f32x4.sqrt(freeB)));
+    const push = sharedOut(depth, giving);
+    let pushA = push,
+      pushB = push;
+    if (easesJams) {
+      // A few passes cannot carry pressure through a deep crowd, so one that is all steered inwards would collapse.
+      // Instead each body gives up part of its step towards a neighbour that it overlapped before this tick.
+      const dt = f32x4.splat(game.dt);
+      const oldDepth = f32x4.pmax(zero, f32x4.sub(depth, f32x4.mul(closing, dt)));
+      const extents = f32x4.add(f32x4.pmin(halfXA, halfYA), f32x4.pmin(halfXB, halfYB));
+      const jam = f32x4.pmin(one, f32x4.div(oldDepth, f32x4.mul(extents, f32x4.splat(JAM_DEPTH))));
+      const retreat = sharedOut(f32x4.mul(jam, f32x4.add(dt, dt)), giving);
+      pushA = f32x4.add(push, f32x4.mul(retreat, f32x4.pmax(zero, speedA)));
+      pushB = f32x4.sub(push, f32x4.mul(retreat, f32x4.pmin(zero, speedB)));
+    }
+    pushA = f32x4.mul(pushA, inverseMassA);
+    pushB = f32x4.mul(pushB, inverseMassB);
+
+    storeMotions(
+      a0,
+      a1,
+      a2,
+      a3,
+      less(xA, nxA, pushA),
+      less(yA, nyA, pushA),
+      less(vxA, nxA, kickA),
+      less(vyA, nyA, kickA),
+    );
+    storeMotions(
+      b0,
+      b1,
+      b2,
+      b3,
+      plus(xB, nxB, pushB),
+      plus(yB, nyB, pushB),
+      plus(vxB, nxB, kickB),
+      plus(vyB, nyB, kickB),
+    );
+    if (isDeep<D>()) {
+      storeDepths(a0, a1, a2, a3, less(zA, nzA, pushA), less(vzA, nzA, kickA));
+      storeDepths(b0, b1, b2, b3, plus(zB, nzB, pushB), plus(vzB, nzB, kickB));
+    }
   }
 }
 
-export function relaxBodies(item: i32, pass: i32): void {
-  const first = load<usize>(at(solids.linkSpans, 2 * item));
-  const end = load<usize>(at(solids.linkSpans, 2 * item + 1));
-  if (pass == 0) findNeighbours(first, end);
-  relaxLinks(first, end, bodyAt(0, pass), bodyAt(0, pass + 1), pass == 0);
+// @inline
+function plus(value: v128, normal: v128, amount: v128): v128 {
+  return f32x4.add(value, f32x4.mul(normal, amount));
+}
+
+// @inline
+function less(value: v128, normal: v128, amount: v128): v128 {
+  return f32x4.sub(value, f32x4.mul(normal, amount));
+}
+
+/** Makes some passes over every second set from `firstSet` on, a set to each work item. */
+export function relaxPairs(item: i32, firstSet: i32, firstPass: i32, passes: i32): void {
+  const span = at(solids.setSpans, 2 * (firstSet + 2 * item));
+  for (let pass = firstPass; pass < firstPass + passes; pass++) {
+    if (game.dimensions == 3) relax<Deep>(load<usize>(span), load<usize>(span, 4), pass == 0);
+    else relax<Flat>(load<usize>(span), load<usize>(span, 4), pass == 0);
+  }
 }

@@ -1,0 +1,98 @@
+// Finding chains: solids in single file along an axis, such as a stack or a row that is being pushed.
+//
+// Passes converge slowly where a light solid lies between heavy ones, and know nothing of a neighbour that a push has
+// yet to reach. So a chain is found by looking ahead in the index, and solved exactly before the passes.
+// Two solids are linked when each is the other's nearest. That depends only on where they were before any push, so a
+// solid is in one chain on each axis, whichever thread comes to it first.
+import { ROW_MASK, SYSTEM_CHUNK_ROWS } from '../../../core/kernels/constants';
+import { getInt } from '../../../core/kernels/rows';
+import { collision, entities, game, solids } from '../../../generated/layout';
+import { aimAt, collect } from '../../collision/kernels/collect';
+import { MOVING_INDEX, RECORD_FILTER, RECORD_TAG, TAG_SOLID } from '../../collision/kernels/format';
+import { endGroupOf, filtersMeet, firstGroupOf, groupAt, recordAt } from '../../collision/kernels/memory';
+import { filterOfRow } from '../../collision/kernels/shape';
+import { addMark, ALIGNED, ALIGNED_COUNT, anchorOf, bodyHalves, bodyOf, canPushEachOther, CHAINED } from './body';
+import { isMarked, isRound } from './body';
+import { addMember, solveChain } from './chain-solver';
+import { CHAIN_MEMBERS } from './format';
+import { along, onAxis, xOf, yOf, zOf } from './vectors';
+
+const NONE = -1;
+/** A solid that touches more than this many others squarely is in a crowd, and starts no chain. */
+const MAX_NEIGHBOURS = 2;
+/** Round solids are in line to within this share of their size, and boxes must overlap sideways by as much. */
+const LEEWAY: f32 = 0.001;
+
+// @inline
+function coreOf(body: usize): v128 {
+  return isRound(body) ? f32x4.splat(0) : bodyHalves(body);
+}
+
+/** Whether two bodies, `offset` apart, would meet with their normal on the axis. */
+function areInLine(a: usize, b: usize, offset: v128, axis: i32): bool {
+  const gaps = f32x4.sub(f32x4.abs(offset), f32x4.add(coreOf(a), coreOf(b)));
+  const leeway = LEEWAY * min(along(bodyHalves(a), axis), along(bodyHalves(b), axis));
+  const widest = min(along(gaps, axis), isRound(a) || isRound(b) ? leeway : -leeway);
+  for (let other = 0; other < game.dimensions; other++) if (other != axis && along(gaps, other) > widest) return false;
+  return true;
+}
+
+/** The nearest solid in line on one side of a row, if the gap is no more than the row's own length. */
+function nearestInLine(row: i32, axis: i32, side: f32): i32 {
+  const body = bodyOf(row);
+  const anchor = anchorOf(row);
+  const half = along(bodyHalves(body), axis);
+  const centre = f32x4.add(anchor, onAxis(axis, side * 1.5 * half));
+  const reach = f32x4.add(bodyHalves(body), onAxis(axis, 0.5 * half));
+  aimAt(xOf(centre), yOf(centre), zOf(centre), xOf(reach), yOf(reach), zOf(reach));
+  let end = collision.candidates;
+  for (let id = firstGroupOf(MOVING_INDEX); id < endGroupOf(MOVING_INDEX); id++) end = collect(groupAt(id), end);
+
+  let nearest = NONE;
+  let leastGap = half + half;
+  for (let next = collision.candidates; next < end; next += 4) {
+    const record = recordAt(load<i32>(next));
+    const tag = getInt(record, RECORD_TAG);
+    if ((tag & TAG_SOLID) == 0 || !filtersMeet(getInt(record, RECORD_FILTER), filterOfRow(row))) continue;
+    const other = tag & ROW_MASK;
+    const offset = f32x4.sub(anchorOf(other), anchor);
+    const ahead = side * along(offset, axis);
+    const gap = ahead - half - along(bodyHalves(bodyOf(other)), axis);
+    if (!(ahead > 0) || !(gap < leastGap || (gap == leastGap && other < nearest))) continue;
+    if (!areInLine(body, bodyOf(other), offset, axis) || !canPushEachOther(row, other)) continue;
+    nearest = other;
+    leastGap = gap;
+  }
+  return nearest;
+}
+
+function linkOf(row: i32, axis: i32, side: f32): i32 {
+  const other = nearestInLine(row, axis, side);
+  return other != NONE && nearestInLine(other, axis, -side) == row ? other : NONE;
+}
+
+/** Solves a row's chain, unless another thread has taken it. Whoever marks its first member has it. */
+function takeChain(row: i32, axis: i32): void {
+  for (let before = row; before != NONE; before = linkOf(row, axis, -1)) {
+    row = before;
+    if (isMarked(row, CHAINED << axis)) return;
+  }
+  if (!addMark(row, CHAINED << axis)) return;
+  while (row != NONE) {
+    let count = 0;
+    for (; row != NONE && count < CHAIN_MEMBERS; row = linkOf(row, axis, 1)) {
+      addMark(row, CHAINED << axis);
+      addMember(count++, row);
+    }
+    if (count > 1) solveChain(count, axis);
+  }
+}
+
+export function solveChains(item: i32, rowCount: i32): void {
+  const start = getInt(entities.chunks, item) * SYSTEM_CHUNK_ROWS;
+  for (let row = start; row < min(start + SYSTEM_CHUNK_ROWS, rowCount); row++) {
+    const marks = getInt(solids.marks, row);
+    if (<u32>(marks - ALIGNED_COUNT) >= <u32>(MAX_NEIGHBOURS * ALIGNED_COUNT)) continue;
+    for (let axis = 0; axis < game.dimensions; axis++) if (marks & (ALIGNED << axis)) takeChain(row, axis);
+  }
+}

@@ -1,0 +1,176 @@
+// Sharing the pairs out, in an order that depends on nothing but the world.
+//
+// A pair belongs to the set of the lower of its two strips. So the sets of all even strips have no body in common and
+// can be solved at once, and so can those of the odd ones. Within a set, pairs go by a hash of their rows. That also
+// scatters the pairs of any one body, so that four in a row can nearly always be solved side by side.
+import { ROW_BITS, ROW_MASK } from '../../../core/kernels/constants';
+import { at, getFloat, getInt, setInt } from '../../../core/kernels/rows';
+import { contacts, entities, game, has, solids } from '../../../generated/layout';
+import { TAG_SOLID } from '../../collision/kernels/format';
+import { accumulate } from '../../collision/kernels/memory';
+import { addMark, ALIGNED, ALIGNED_COUNT, AT_WALL, bodyOf, canPushEachOther, raiseFlag } from './body';
+import { HEADER_ANY_ALIGNED, MAX_BUCKETS, SET_STARTS, SPANNING_SET, SPLIT_BLOCK } from './format';
+import { axisOf, vector } from './vectors';
+
+const NO_SET = SPANNING_SET + 1;
+/** Multiplying by one of these undoes the other. */
+const SCRAMBLE: u64 = 0x9e3779b97f4a7c15;
+const UNSCRAMBLE: u64 = 0xf1de83e19937733d;
+/** In a pair's first word: it shares a body with one of the next three, and is solved by itself. */
+export const ALONE = 1;
+
+// @inline
+function cutsBelow(eight: usize, position: v128): i32 {
+  const below = i16x8.narrow_i32x4_s(f32x4.lt(v128.load(eight), position), f32x4.lt(v128.load(eight, 16), position));
+  return popcnt(i16x8.bitmask(below));
+}
+
+/** The strip of the position at an address. Every eighth cut comes first, to say which eight to look among. */
+// @inline
+export function stripOf(address: usize): i32 {
+  const position = v128.load32_splat(address);
+  const first = cutsBelow(solids.coarseCuts, position) << 3;
+  return first + cutsBelow(at(solids.cuts, first), position);
+}
+
+// @inline
+export function normalOf(contact: i32): v128 {
+  const z: f32 = game.dimensions == 3 ? getFloat(contacts.normalZ, contact) : 0;
+  return vector(getFloat(contacts.normalX, contact), getFloat(contacts.normalY, contact), z);
+}
+
+function markAligned(row: i32, axis: i32): void {
+  addMark(row, ALIGNED << axis);
+  atomic.add<i32>(at(solids.marks, row), ALIGNED_COUNT);
+  raiseFlag(HEADER_ANY_ALIGNED);
+}
+
+/** A contact's set. On the way, it marks the rows that touch a wall, or each other squarely. */
+// @inline
+function classify(contact: i32): i32 {
+  if ((getInt(contacts.rowA, contact) & TAG_SOLID) == 0) return NO_SET;
+  const a = getInt(contacts.rowA, contact) & ROW_MASK;
+  const b = getInt(contacts.rowB, contact);
+  const either = getInt(entities.masks, a) | getInt(entities.masks, b);
+  if (either & has.Static) {
+    addMark(getInt(entities.masks, a) & has.Static ? b : a, AT_WALL);
+    return NO_SET;
+  }
+  if (either & has.Child && !canPushEachOther(a, b)) return NO_SET;
+  const axis = axisOf(normalOf(contact));
+  if (axis >= 0) {
+    markAligned(a, axis);
+    markAligned(b, axis);
+  }
+  const stripA = <i32>load<u8>(solids.strips + a);
+  const stripB = <i32>load<u8>(solids.strips + b);
+  return <u32>(stripA - stripB + 1) > 2 ? SPANNING_SET : (stripA + stripB) >>> 1;
+}
+
+// @inline
+function bump(counters: usize, index: i32, by: i32): i32 {
+  const value = getInt(counters, index) + by;
+  setInt(counters, index, value);
+  return value;
+}
+
+// @inline
+function startsOf(block: i32): usize {
+  return at(solids.splitStarts, block * SET_STARTS);
+}
+
+/** Lists a block's contacts by set. */
+export function splitPairs(block: i32, contactCount: i32): void {
+  const first = block * SPLIT_BLOCK;
+  const count = min(SPLIT_BLOCK, contactCount - first);
+  const starts = startsOf(block);
+  const sets = solids.counters;
+  memory.fill(starts, 0, SET_STARTS * 4);
+  for (let i = 0; i < count; i++) {
+    const set = classify(first + i);
+    store<u8>(sets + i, set);
+    bump(starts, set, 1);
+  }
+  accumulate(starts, SET_STARTS, first);
+  for (let i = 0; i < count; i++) setInt(solids.split, bump(starts, load<u8>(sets + i), -1), first + i);
+}
+
+/** The address of a set's first pair. */
+function firstPairOf(set: i32, blocks: i32): usize {
+  let count = 0;
+  for (let block = 0; block < blocks; block++) count += getInt(startsOf(block), set) - block * SPLIT_BLOCK;
+  return at(solids.pairs, 2 * count);
+}
+
+/** Counts a set's keys by their top bits or, with `place`, puts them where the counters say. */
+// @inline
+function visitKeys(place: bool, set: i32, blocks: i32, shift: u64, keys: usize): void {
+  const counters = solids.counters;
+  const rowA = contacts.rowA;
+  const rowB = contacts.rowB;
+  for (let block = 0; block < blocks; block++) {
+    const end = at(solids.split, getInt(startsOf(block), set + 1));
+    for (let next = at(solids.split, getInt(startsOf(block), set)); next < end; next += 4) {
+      const contact = load<i32>(next);
+      const key = (((<u64>(getInt(rowA, contact) & ROW_MASK)) << ROW_BITS) | getInt(rowB, contact)) * SCRAMBLE;
+      const index = bump(counters, <i32>(key >>> shift), place ? -1 : 1);
+      if (place) store<u64>(at(keys, 2 * index), key);
+    }
+  }
+}
+
+/** Finishes the sort, which has left few keys out of order. */
+function insertionSort(first: usize, end: usize): void {
+  for (let next = first + 8; next < end; next += 8) {
+    const key = load<u64>(next);
+    let to = next;
+    for (; to > first && load<u64>(to - 8) > key; to -= 8) store<u64>(to, load<u64>(to - 8));
+    store<u64>(to, key);
+  }
+}
+
+// @inline
+function turned(a: v128): v128 {
+  return i32x4.shuffle(a, a, 1, 2, 3, 0);
+}
+
+/** Whether two of the four pairs at an address have a body in common. */
+// @inline
+function shareABody(four: usize): bool {
+  const front = v128.load(four);
+  const back = v128.load(four, 16);
+  const swapped = i32x4.shuffle(back, back, 2, 3, 0, 1);
+  const amongFront = v128.or(i32x4.eq(front, turned(front)), i32x4.eq(front, turned(turned(front))));
+  const amongBack = v128.or(i32x4.eq(back, turned(back)), i32x4.eq(back, swapped));
+  const across = v128.or(i32x4.eq(front, back), i32x4.eq(front, turned(back)));
+  const acrossSwapped = v128.or(i32x4.eq(front, swapped), i32x4.eq(front, turned(swapped)));
+  return v128.any_true(v128.or(v128.or(amongFront, amongBack), v128.or(across, acrossSwapped)));
+}
+
+/** Puts a set's pairs in order, each as the addresses of its two bodies. */
+export function sortPairs(item: i32, blocks: i32, strips: i32): void {
+  const set = item == strips ? SPANNING_SET : item;
+  const first = firstPairOf(set, blocks);
+  const end = firstPairOf(set + 1, blocks);
+  store<usize>(at(solids.setSpans, 2 * set), first);
+  store<usize>(at(solids.setSpans, 2 * set + 1), end);
+  if (first == end) return;
+
+  const bucketBits = min(32 - clz(<i32>((end - first) >>> 1)), ctz(MAX_BUCKETS));
+  memory.fill(solids.counters, 0, 4 << bucketBits);
+  visitKeys(false, set, blocks, 64 - bucketBits, first);
+  accumulate(solids.counters, 1 << bucketBits, 0);
+  visitKeys(true, set, blocks, 64 - bucketBits, first);
+  insertionSort(first, end);
+
+  for (let pair = first; pair < end; pair += 8) {
+    const rows = load<u64>(pair) * UNSCRAMBLE;
+    store<usize>(pair, bodyOf(<i32>(rows >>> ROW_BITS)));
+    store<usize>(pair, bodyOf((<i32>rows) & ROW_MASK), 4);
+  }
+  for (let pair = first; pair < end;) {
+    const isAlone = pair + 32 > end || shareABody(pair);
+    if (isAlone) store<usize>(pair, load<usize>(pair) | ALONE);
+    pair += isAlone ? 8 : 32;
+  }
+}
