@@ -169,6 +169,12 @@ export class Lead {
     if (this.begun && !this.clock.running) this.guarded(() => this.publish(0));
   }
 
+  /** `index` is the plugin's place in the game's schema. */
+  forPage(index: number): unknown {
+    const plugin = this.simulation.context.schema.plugins[index];
+    return plugin.forPage?.(this.simulation.get(plugin) as never);
+  }
+
   private publish(glideMs: number): void {
     const started = performance.now();
     try {

@@ -30,10 +30,16 @@ function texturesOf(name: string, count: number, textures: Textures): readonly T
   );
 }
 
-/** Checks `textures` against the game, and lists them in the order of their cells. */
-export function listTextures(frames: Frames = {}, textures: Textures = {}): Texture[] {
+/** Checks `textures` against the game, and lists them in the order of their cells. Plugins can bring their own. */
+export function listTextures(
+  frames: Frames = {},
+  textures: Textures = {},
+  ofPlugins: Record<string, Texture> = {},
+): Texture[] {
   if (typeof textures !== 'object' || textures === null) refuse('"textures"', 'an object of pixi textures', textures);
-  return Object.entries(frames).flatMap(([name, { count = 1 }]) => texturesOf(name, count, textures));
+  return Object.entries(frames).flatMap(([name, { count = 1 }]) =>
+    texturesOf(name, count, Object.hasOwn(ofPlugins, name) ? ofPlugins : textures),
+  );
 }
 
 function describeCell({ orig, trim, uvs, source }: Texture, slot: number): number[] {
@@ -56,18 +62,13 @@ export class Cells {
   readonly cellSources: number[];
   readonly table: BufferImageSource;
 
-  constructor(textures: readonly Texture[]) {
+  constructor(private readonly textures: readonly Texture[]) {
     this.sources = [...new Set(textures.map(({ source }) => source))];
     const indexes = textures.map(({ source }) => this.sources.indexOf(source));
     this.cellSources = [...new Array<number>(FIRST_PICTURE_CELL).fill(0), ...indexes];
 
     const height = Math.ceil(this.cellSources.length / CELLS_PER_ROW);
     const resource = new Float32Array(height * CELLS_PER_ROW * CELL_FLOATS);
-    // With more textures than slots, each record has its slot instead.
-    const fit = this.sources.length <= TEXTURE_SLOTS;
-    textures.forEach((texture, i) => {
-      resource.set(describeCell(texture, fit ? indexes[i] : 0), (FIRST_PICTURE_CELL + i) * CELL_FLOATS);
-    });
     const width = (CELLS_PER_ROW * CELL_FLOATS) / 4;
     this.table = new BufferImageSource({
       resource,
@@ -76,5 +77,20 @@ export class Cells {
       scaleMode: 'nearest',
       alphaMode: 'no-premultiply-alpha',
     });
+    this.refresh();
+  }
+
+  /** Reads again where in its source each texture lies. */
+  refresh(): void {
+    // With more textures than slots, each record has its slot instead.
+    const fit = this.sources.length <= TEXTURE_SLOTS;
+    this.textures.forEach((texture, i) => {
+      const cell = FIRST_PICTURE_CELL + i;
+      (this.table.resource as Float32Array).set(
+        describeCell(texture, fit ? this.cellSources[cell] : 0),
+        cell * CELL_FLOATS,
+      );
+    });
+    this.table.update();
   }
 }

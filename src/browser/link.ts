@@ -144,7 +144,7 @@ export class Link {
     this.watchdog.watch(canShareMemory() && !this.ended && (this.holds.size === 0 || this.pendingCalls > 0));
   }
 
-  private fail(error: ShoalError): void {
+  fail(error: ShoalError): void {
     if (this.ended) return;
     const cause = this.signals.failure() ?? error;
     void this.end(cause);

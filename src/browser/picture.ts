@@ -4,7 +4,10 @@
 // A playhead moves through the frames' numbers with the page's clock, and is held between the latest frame and the one
 // before. So it finds the lead's rhythm by itself, and the two threads need no common clock.
 import { Container, Graphics, type Application } from 'pixi.js';
-import { LAYER_BACK, LAYER_FRONT, LAYER_OVERLAY, LAYER_WORLD, RUN_WORDS } from '../features/view/kernels/format.ts';
+import { floatsOf } from '../core/memory/words.ts';
+import type { Look, Placed } from '../features/view/drawer.ts';
+import { LAYER_BACK, LAYER_FRONT, LAYER_OVERLAY, LAYER_WORLD } from '../features/view/kernels/format.ts';
+import { MAX_CUTS, RUN_DEPTH, RUN_WORDS } from '../features/view/kernels/format.ts';
 import {
   FrameBuffers,
   GLIDE_MS,
@@ -18,6 +21,7 @@ import type { Viewing } from '../features/view/packer.ts';
 import { projectionOf, viewportOf, type Point2, type Shot, type ViewOptions } from '../features/view/projection.ts';
 import type { Cells } from './cells.ts';
 import type { Link } from './link.ts';
+import type { PluginDrawers } from './plugin-drawers.ts';
 import { RecordTextures } from './record-textures.ts';
 import { SpriteLayer } from './sprite-layer.ts';
 
@@ -45,6 +49,7 @@ export class Picture {
   private readonly buffers: FrameBuffers;
   private readonly records: RecordTextures;
   private readonly sprites: SpriteLayer[];
+  private look: Look | undefined;
   private playhead = 0;
   private updatedAt = 0;
   private stale = true;
@@ -58,6 +63,7 @@ export class Picture {
     private readonly link: Link,
     private readonly cells: Cells,
     private readonly options: ViewOptions,
+    private readonly drawers: PluginDrawers,
   ) {
     this.buffers = new FrameBuffers(link.heap, 'page');
     this.records = new RecordTextures(this.buffers.current);
@@ -74,6 +80,9 @@ export class Picture {
     this.viewing = { viewport: viewportOf(options, 1, 1), shot: null, drawing: true, debug: false };
     link.tell((lead) => lead.packer.useTextures(cells.cellSources));
     this.fit();
+    drawers.onPlace = this.place;
+    drawers.onTexturesChange = () => cells.refresh();
+    this.place(drawers.placed);
     pixi.renderer.on('resize', this.fit);
     pixi.renderer.runners.prerender.add(this);
     pixi.renderer.runners.postrender.add(this);
@@ -111,6 +120,16 @@ export class Picture {
     this.change({ viewport });
   };
 
+  private readonly place = (given: readonly Placed[]): void => {
+    // Sprites' values are float32, and the lead compares with those.
+    const placed = given
+      .map(({ container, layer = LAYER_WORLD, zIndex }) => ({ container, layer, zIndex: Math.fround(zIndex) }))
+      .sort((a, b) => a.zIndex - b.zIndex);
+    this.sprites.forEach((sprites, i) => sprites.place(placed.filter(({ layer }) => layer === i)));
+    const cuts = new Map(placed.map(({ layer, zIndex }) => [`${layer} ${zIndex}`, { layer, zIndex }]));
+    this.change({ cuts: [...cuts.values()].slice(-MAX_CUTS) });
+  };
+
   /** Settles what this animation frame shows. It does so once, so that all who ask get the same answer. */
   update(): void {
     const now = Number(document.timeline.currentTime);
@@ -146,16 +165,19 @@ export class Picture {
     for (const layer of [LAYER_WORLD, LAYER_OVERLAY]) {
       this.sprites[layer].look(x, y, width / zoom, height / zoom, pixel / zoom, down, rewind);
     }
+    this.look = { x, y, width: width / zoom, height: height / zoom, pixel: pixel / zoom, down, rewind };
   }
 
   private draw(): void {
     this.update();
+    if (this.look) this.drawers.update(this.look);
     if (!this.needsUpload) return;
     this.needsUpload = false;
     const { header, runs } = this.buffers.current;
+    const depths = floatsOf(runs);
     this.records.upload(this.buffers.current);
     for (let at = 0; at < header[RUN_COUNT] * RUN_WORDS; at += RUN_WORDS) {
-      this.sprites[runs[at]].addRun(runs.subarray(at, at + RUN_WORDS));
+      this.sprites[runs[at]].addRun(runs.subarray(at, at + RUN_WORDS), depths[at + RUN_DEPTH]);
     }
     for (const layer of this.sprites) layer.endFrame();
   }
@@ -198,6 +220,7 @@ export class Picture {
     renderer?.runners.prerender?.remove(this);
     renderer?.runners.postrender?.remove(this);
     this.container.onRender = null;
+    this.drawers.dispose();
     for (const layer of this.sprites) layer.dispose();
     this.container.destroy({ children: true });
     this.records.destroy();

@@ -22,6 +22,7 @@ import { joinServer, serverOf, type Connect } from './connection.ts';
 import { showFailedStart } from './failures.ts';
 import { Link } from './link.ts';
 import { Picture } from './picture.ts';
+import { placeholderTextures, PluginDrawers } from './plugin-drawers.ts';
 import { borrowSurface, createSurface } from './surface.ts';
 
 /** What `play` takes. */
@@ -112,7 +113,7 @@ async function start<P>(game: Game<P>, options: PlayOptions<P>): Promise<App<P>>
   if (signal !== undefined && !(signal instanceof AbortSignal)) refuse('"signal"', 'an AbortSignal', signal);
   checkFlag('"paused"', paused);
   const view = checkView(options.view ?? {});
-  const textures = listTextures(schema.game.frames, options.textures);
+  listTextures(schema.game.frames, options.textures, placeholderTextures(schema));
   const params = copyParams(options.params ?? {});
   const bindings = bindingsOf(options.controls, game.buttons);
   const settings = playSettings(withRecordedOptions(options));
@@ -127,11 +128,15 @@ async function start<P>(game: Game<P>, options: PlayOptions<P>): Promise<App<P>>
     cleanUps.push(() => void link.dispose());
     signal?.throwIfAborted();
     signal?.addEventListener('abort', () => link.dispose(), { signal: starting.signal });
-    const picture = new Picture(surface.pixi, link, new Cells(textures), view);
+    const drawers = await PluginDrawers.open(link, surface.pixi.renderer, params);
+    cleanUps.push(() => drawers.dispose());
+    const cells = new Cells(listTextures(schema.game.frames, options.textures, drawers.textures));
+    const picture = new Picture(surface.pixi, link, cells, view, drawers);
     cleanUps.push(() => picture.dispose());
 
     const seat = server === undefined ? undefined : await joinServer(link, server, options.token);
     if (!seat) await link.call((lead) => lead.start({ params, record: options.record, replay: options.replay }));
+    await drawers.ready();
     const statNames = Object.keys(await link.call((lead) => lead.stats()));
     const app = new App<P>(surface.pixi, link, picture, statNames, parent);
     app.seat = seat;

@@ -1,12 +1,13 @@
 // One layer's sprites as pixi objects: a Mesh for each of its draw calls, which is nearly always one.
 import { Bounds, Container, Geometry, Mesh, Shader, UniformGroup } from 'pixi.js';
 import { RUN_SOURCES, TEXTURE_SLOTS } from '../features/view/kernels/format.ts';
+import type { Placed, QuadMesh } from '../features/view/drawer.ts';
 import type { Cells } from './cells.ts';
 import type { RecordTextures } from './record-textures.ts';
 import { spriteProgram } from './sprite-program.ts';
 
 /** Vertices without attributes. Filters take its bounds, which are all that can be seen. */
-class Quads extends Geometry {
+export class Quads extends Geometry {
   count = 0;
 
   constructor(private readonly visible: Bounds) {
@@ -22,6 +23,13 @@ class Quads extends Geometry {
   }
 }
 
+export function destroyMesh(mesh: QuadMesh): void {
+  const { geometry, shader } = mesh;
+  mesh.destroy();
+  geometry?.destroy();
+  shader?.destroy();
+}
+
 export class SpriteLayer {
   readonly container = new Container({ label: 'sprites', eventMode: 'none' });
   private readonly meshes: Mesh<Quads, Shader>[] = [];
@@ -34,6 +42,9 @@ export class SpriteLayer {
     uVisible: { value: new Float32Array(4), type: 'vec4<f32>' },
   });
   private used = 0;
+  /** The `zIndex` of each draw call's first sprite. */
+  private readonly depths: number[] = [];
+  private placed: readonly Placed[] = [];
 
   constructor(
     private readonly records: RecordTextures,
@@ -54,7 +65,8 @@ export class SpriteLayer {
   }
 
   /** Adds a draw call to the frame; see RUN_WORDS. */
-  addRun(run: Int32Array): void {
+  addRun(run: Int32Array, depth: number): void {
+    this.depths[this.used] = depth;
     const mesh = (this.meshes[this.used++] ??= this.container.addChild(this.createMesh()));
     const { resources } = mesh.shader!;
     const { sources } = this.cells;
@@ -68,16 +80,29 @@ export class SpriteLayer {
   /** Hides the meshes that this frame did not need. */
   endFrame(): void {
     for (let i = this.used; i < this.meshes.length; i++) this.meshes[i].visible = false;
+    this.depths.length = this.used;
     this.used = 0;
+    if (this.placed.length > 0) this.arrange();
+  }
+
+  /** Takes what plugins draw in this layer, in ascending order. */
+  place(placed: readonly Placed[]): void {
+    for (const { container } of this.placed) this.container.removeChild(container);
+    this.placed = placed;
+    this.arrange();
+  }
+
+  private arrange(): void {
+    const runs = this.meshes.map((container, i) => ({ container, zIndex: this.depths[i] ?? Infinity }));
+    [...this.placed, ...runs]
+      .sort((a, b) => a.zIndex - b.zIndex || 0)
+      .forEach(
+        ({ container }, i) => this.container.children[i] === container || this.container.addChildAt(container, i),
+      );
   }
 
   dispose(): void {
-    for (const mesh of this.meshes) {
-      const { geometry, shader } = mesh;
-      mesh.destroy();
-      geometry?.destroy();
-      shader?.destroy();
-    }
+    this.meshes.forEach(destroyMesh);
   }
 
   private createMesh(): Mesh<Quads, Shader> {

@@ -43,6 +43,10 @@ export interface PluginParts<State = never> extends Plugin {
   readonly kernels?: KernelModule;
   /** Fetches code that only some worlds need, on each thread before `attach`. */
   fetchCode?(settings: Settings): Promise<void>;
+  /** Fetches its code for the page; see features/view/drawer.ts. */
+  drawing?(): Promise<object>;
+  /** Plain data that this code can ask for. */
+  forPage?(state: State): unknown;
   attach?(context: never): unknown;
   start?(simulation: never): unknown;
   readonly steps?: readonly Step<State>[];

@@ -73,10 +73,10 @@ export const framesMemory = defineMemory(
     spare: array(Int32Array, 1),
     headers: array(Float64Array, 3 * FRAME_HEADER_LENGTH),
     records: array(Uint32Array, (sizing) => 3 * 2 * planeWords(sizing)),
-    /** Every run but a layer's last has filled all its slots. */
+    /** Every run but a layer's last, and those that a plugin's drawing cuts short, has filled all its slots. */
     runs: array(
       Int32Array,
-      (sizing) => 3 * (Math.ceil(maxRecords(sizing) / format.TEXTURE_SLOTS) + 4) * format.RUN_WORDS,
+      (sizing) => 3 * (Math.ceil(maxRecords(sizing) / format.TEXTURE_SLOTS) + 4 + format.MAX_CUTS) * format.RUN_WORDS,
     ),
   },
   isDrawn,

@@ -8,6 +8,7 @@ import { ShoalError } from '../../core/errors.ts';
 import { CHUNK_ROWS, ROW_BITS } from '../../core/kernels/constants.ts';
 import * as format from './kernels/format.ts';
 import type { Views } from '../../core/memory/regions.ts';
+import { floatsOf } from '../../core/memory/words.ts';
 import type { Simulation } from '../../core/simulation.ts';
 import type { Pool } from '../../core/threads/pool.ts';
 import { viewKernels, type ViewKernels } from '../../generated/view.ts';
@@ -22,7 +23,8 @@ import { packingMemory } from './memory.ts';
 import { topmostRecord } from './picking.ts';
 import { homeShot, viewportOf, type Point2, type Shot, type Viewport } from './projection.ts';
 
-const { LAYER_BACK, LAYER_WORLD, LAYER_FRONT, LAYER_OVERLAY, RUN_WORDS, RUN_SOURCES, TEXTURE_SLOTS } = format;
+const { LAYER_BACK, LAYER_WORLD, LAYER_FRONT, LAYER_OVERLAY, RUN_WORDS, RUN_DEPTH, RUN_SOURCES, TEXTURE_SLOTS } =
+  format;
 const SPRITES = { all: [Sprite] };
 const COLLIDERS = { all: [Collider] };
 /** The page may pan or grow before the next frame, so this share of the view is packed beyond its edges. */
@@ -35,6 +37,8 @@ export interface Viewing {
   shot: Shot | null;
   drawing: boolean;
   debug: boolean;
+  /** Where plugins draw between the sprites, in ascending order. */
+  cuts?: readonly { layer: number; zIndex: number }[];
 }
 
 export class Packer {
@@ -169,23 +173,41 @@ export class Packer {
     layerCounts[LAYER_OVERLAY] = Math.min(layerCounts[LAYER_OVERLAY], room);
   }
 
-  /** Cuts the records into draw calls: one for each layer, and more where its textures outnumber the slots. */
+  /** Cuts the records into draw calls: one for each layer, and more where plugins draw or textures outnumber the slots. */
   private listRuns({ header, looks, runs }: PackedFrame): void {
     const counts = this.memory.layerCounts;
     counts[LAYER_WORLD] = this.spriteCount - counts[LAYER_BACK] - counts[LAYER_FRONT];
+    const depths = floatsOf(runs);
     let [start, at] = [0, 0];
     for (let layer = LAYER_BACK; layer <= LAYER_OVERLAY; layer++) {
       for (const layerEnd = start + counts[layer]; start < layerEnd; at += RUN_WORDS) {
         for (let slot = 0; slot < TEXTURE_SLOTS; slot++) runs[at + RUN_SOURCES + slot] = slot;
+        depths[at + RUN_DEPTH] = layer === LAYER_OVERLAY ? 0 : this.depthOf(start);
+        const cut = this.nextCut(layer, start, layerEnd);
         const end = this.texturesFit
-          ? layerEnd
-          : this.kernels.fillRun(looks.byteOffset, start, layerEnd, runs.byteOffset + at * 4);
+          ? cut
+          : this.kernels.fillRun(looks.byteOffset, start, cut, runs.byteOffset + at * 4);
         runs.set([layer, start, end - start], at);
         start = end;
       }
     }
     header[RECORD_COUNT] = start;
     header[RUN_COUNT] = at / RUN_WORDS;
+  }
+
+  private depthOf(record: number): number {
+    return this.table.slotOf(Sprite).columns.zIndex[this.memory.rows[record]];
+  }
+
+  /** The first record after `start` that has a plugin's drawing just behind it, or `end`. */
+  private nextCut(layer: number, start: number, end: number): number {
+    const cut = this.viewing.cuts?.find((each) => each.layer === layer && each.zIndex > this.depthOf(start));
+    for (let behind = start; cut && end - behind > 1;) {
+      const middle = (behind + end) >> 1;
+      if (this.depthOf(middle) < cut.zIndex) behind = middle;
+      else end = middle;
+    }
+    return end;
   }
 
   private checkFrames(): void {

@@ -42,8 +42,11 @@ export const LAYER_OVERLAY = 3;
 
 /** Textures in one draw call. WebGL2 promises 16, and the poses, the looks and the cells take three. */
 export const TEXTURE_SLOTS = 12;
-/** A run is one draw call: its layer, its first record, how many it has, and the texture in each slot. */
-export const RUN_SOURCES = 3;
+/** A run is one draw call: its layer, its first record, how many it has, its first `zIndex`, and each slot's texture. */
+export const RUN_DEPTH = 3;
+export const RUN_SOURCES = 4;
+/** How many different values of `zIndex` plugins can draw at, between sprites. */
+export const MAX_CUTS = 256;
 export const RUN_WORDS = RUN_SOURCES + TEXTURE_SLOTS;
 
 /** An entry of the frame table: id, first cell, cell count, width and height. */
