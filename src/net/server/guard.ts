@@ -55,7 +55,10 @@ export class Guard {
   }
 
   refill(seconds: number): void {
-    for (const allowance of [this.inputs, this.events, this.messages, this.repeats]) allowance.refill(seconds);
+    this.inputs.refill(seconds);
+    this.events.refill(seconds);
+    this.messages.refill(seconds);
+    this.repeats.refill(seconds);
   }
 
   admit(message: Uint8Array): void {

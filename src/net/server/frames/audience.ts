@@ -20,7 +20,7 @@ export interface Delivery {
 
 export interface Audience {
   /** The mirror has been updated. */
-  beginFrame(bulletin: Bulletin): void;
+  beginFrame(bulletin: Bulletin, seats: readonly TakenSeat[]): void;
   /** A seat whose connection is not yet welcomed gets a frame with its whole state. */
   deliveryFor(seat: TakenSeat): Delivery;
 }

@@ -8,14 +8,14 @@ const STRETCH_ROWS = 4096;
 
 /** An array, and a copy of it as it was when last compared. */
 export class Shadow {
-  readonly live: Uint32Array;
-  readonly copy: Uint32Array;
+  readonly live: Int32Array;
+  readonly copy: Int32Array;
   private readonly liveBytes: Buffer;
   private readonly copyBytes: Buffer;
 
   constructor(array: ArrayBufferView) {
-    this.live = asWords(array);
-    this.copy = new Uint32Array(this.live.length);
+    this.live = new Int32Array(array.buffer, array.byteOffset, Math.ceil(array.byteLength / 4));
+    this.copy = new Int32Array(this.live.length);
     this.liveBytes = Buffer.from(array.buffer, array.byteOffset, this.live.byteLength);
     this.copyBytes = Buffer.from(this.copy.buffer);
   }
@@ -24,12 +24,40 @@ export class Shadow {
   differs(start: number, end: number): boolean {
     return this.liveBytes.compare(this.copyBytes, start * 4, end * 4, start * 4, end * 4) !== 0;
   }
+
+  /** Whether the live words from `start` up to `end` are all the same. */
+  isUniform(start: number, end: number): boolean {
+    return this.liveBytes.compare(this.liveBytes, start * 4, end * 4 - 4, start * 4 + 4, end * 4) === 0;
+  }
+}
+
+/** Most columns hold one value for a whole stretch, such as a default. That can be checked without reading the copy. */
+class Column extends Shadow {
+  /** By stretch, the end up to which the copy holds one value, or 0. */
+  private readonly uniformTo: number[] = [];
+
+  markChanges(start: number, end: number, marks: Uint8Array, mark: number): void {
+    const { live, copy, uniformTo } = this;
+    const stretch = start / STRETCH_ROWS;
+    if (
+      uniformTo[stretch] === end ? live[start] === copy[start] && this.isUniform(start, end) : !this.differs(start, end)
+    ) {
+      uniformTo[stretch] ??= this.isUniform(start, end) ? end : 0;
+      return;
+    }
+    for (let row = start; row < end; row++) {
+      if (copy[row] === live[row]) continue;
+      copy[row] = live[row];
+      marks[row] |= mark;
+    }
+    uniformTo[stretch] = this.isUniform(start, end) ? end : 0;
+  }
 }
 
 interface Watch {
   /** None for what every row has. */
   readonly slot: Slot | undefined;
-  readonly shadows: readonly Shadow[];
+  readonly columns: readonly Column[];
   readonly mark: number;
 }
 
@@ -38,29 +66,32 @@ export class ChangeFinder {
   readonly marks: Uint8Array;
   private readonly watches: Watch[] = [];
   private readonly found: Uint32Array;
+  private readonly zeros: Uint8Array;
 
   constructor(private readonly table: Table) {
     this.marks = new Uint8Array(table.rowStride);
+    this.zeros = new Uint8Array(table.rowStride);
     this.found = new Uint32Array(table.rowStride);
   }
 
   watch(slot: Slot | undefined, columns: readonly ArrayBufferView[], mark: number): void {
-    this.watches.push({ slot, shadows: columns.map((column) => new Shadow(column)), mark });
+    this.watches.push({ slot, columns: columns.map((column) => new Column(column)), mark });
   }
 
   /** Marks what has changed in the first `rowCount` rows. */
   compare(rowCount: number): void {
     for (let start = 0; start < rowCount; start += STRETCH_ROWS) {
       const end = Math.min(start + STRETCH_ROWS, rowCount);
-      for (const { slot, shadows, mark } of this.watches) {
+      for (const { slot, columns, mark } of this.watches) {
         if (slot && !this.isHeld(slot, start, end)) continue;
-        for (const shadow of shadows) if (shadow.differs(start, end)) this.catchUp(shadow, start, end, mark);
+        for (const column of columns) column.markChanges(start, end, this.marks, mark);
       }
     }
   }
 
   /** Marks the rows whose byte is set, and clears those bytes. */
   takeFlags(flags: Uint8Array, rowCount: number, mark: number): void {
+    if (Buffer.compare(flags.subarray(0, rowCount), this.zeros.subarray(0, rowCount)) === 0) return;
     for (const row of this.rowsOf(flags, rowCount)) this.marks[row] |= mark;
     flags.fill(0, 0, rowCount);
   }
@@ -77,8 +108,9 @@ export class ChangeFinder {
     for (let word = 0; word < words.length; word++) {
       if (words[word] === 0) continue;
       for (let row = word * 4; row < word * 4 + 4; row++) {
+        // It is kept only if the byte is not 0.
         found[count] = row;
-        count += Number(bytes[row] !== 0);
+        count += (bytes[row] + 255) >> 8;
       }
     }
     return found.subarray(0, count);
@@ -90,12 +122,5 @@ export class ChangeFinder {
       if ((summaries[block] & bit) !== 0) return true;
     }
     return false;
-  }
-
-  private catchUp({ live, copy }: Shadow, start: number, end: number, mark: number): void {
-    const { marks } = this;
-    // With no branch, since which rows have changed cannot be predicted.
-    for (let row = start; row < end; row++) marks[row] |= mark & -Number(copy[row] !== live[row]);
-    copy.set(live.subarray(start, end), start);
   }
 }

@@ -1,4 +1,4 @@
-// What clients have been told of one component: a copy of its columns, compared with the real ones in a row that has changed.
+// What clients have been told of one component: a copy, compared with its columns in a row that has changed.
 import type { Selector } from '../../../core/entities/filter.ts';
 import type { Table } from '../../../core/entities/table.ts';
 import { Animation, Camera, ScrollingBackground } from '../../../features/view/components.ts';
@@ -23,7 +23,9 @@ export function publicWord(shape: Shape, field: number, word: number, before: nu
 export class ComponentMirror {
   /** 1 for the rows where clients have the component. */
   readonly present: Uint8Array;
-  private readonly copies: readonly Uint32Array[];
+  /** A row's fields lie together, since they are read for one row at a time. */
+  private readonly copies: Uint32Array;
+  private readonly width: number;
   /** Rows whose component is kept from clients. */
   private readonly withheld: ReadonlySet<number> | undefined;
   private readonly running: { field: number; rate: ArrayLike<number> } | undefined;
@@ -39,7 +41,8 @@ export class ComponentMirror {
   ) {
     const { component, columns } = sent.slot;
     this.present = new Uint8Array(table.capacity);
-    this.copies = sent.columns.map(() => new Uint32Array(table.capacity));
+    this.width = sent.columns.length;
+    this.copies = new Uint32Array(table.capacity * this.width);
     this.withheld = component === Camera ? cameras.abandoned : undefined;
     const running = SELF_RUNNING.find((entry) => entry.component === component);
     this.running = running && { field: component.list.indexOf(running.field), rate: columns[running.rate] };
@@ -47,13 +50,13 @@ export class ComponentMirror {
 
   /** An entity field changes for clients when its entity starts or stops being replicated. This marks those rows. */
   markDangling(selector: Selector, marks: Uint8Array, mark: number): void {
-    const { present, visible } = this;
+    const { present, visible, copies, width } = this;
     const { shape, columns, slot } = this.sent;
     shape.kinds.forEach((kind, field) => {
       if (kind !== 'entity') return;
-      const [copy, column] = [this.copies[field], columns[field]];
+      const column = columns[field];
       for (const row of selector.borrow({ all: [slot.component] })) {
-        if (present[row] !== 0 && copy[row] !== visible(column[row])) marks[row] |= mark;
+        if (present[row] !== 0 && copies[row * width + field] !== visible(column[row])) marks[row] |= mark;
       }
     });
   }
@@ -69,18 +72,18 @@ export class ComponentMirror {
 
   writeWhole(records: RecordWriter, row: number, entity: number): void {
     if (this.present[row] === 0) return;
-    for (let i = 0; i < this.copies.length; i++) this.after[i] = this.copies[i][row];
+    for (let i = 0; i < this.width; i++) this.after[i] = this.copies[row * this.width + i];
     records.component(entity, this.index, this.sent.shape, this.after);
   }
 
   private send(records: RecordWriter, row: number, had: boolean, wasSet: boolean): void {
-    const { copies, before, after, running } = this;
+    const { copies, width, before, after, running } = this;
     const { shape, columns } = this.sent;
     const runsAlone = running && running.rate[row] !== 0 ? running.field : -1;
     let changed = !had || (wasSet && running !== undefined);
-    for (let i = 0; i < copies.length; i++) {
-      before[i] = had ? copies[i][row] : shape.defaults[i];
-      copies[i][row] = after[i] = publicWord(shape, i, columns[i][row], before[i], this.visible);
+    for (let i = 0; i < width; i++) {
+      before[i] = had ? copies[row * width + i] : shape.defaults[i];
+      copies[row * width + i] = after[i] = publicWord(shape, i, columns[i][row], before[i], this.visible);
       if (i !== runsAlone && after[i] !== before[i]) changed = true;
     }
     if (!changed) return;

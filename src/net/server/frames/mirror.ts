@@ -15,7 +15,7 @@ import { ComponentMirror, SELF_RUNNING } from './component-mirror.ts';
 import { PoseMirror } from './pose-mirror.ts';
 
 // Why a row must be looked at.
-export const MOVED = 1;
+const MOVED = 1;
 const EDITED = 2;
 /** It has another entity, components, parent or owner, or an ancestor has. */
 const RESTRUCTURED = 4;
@@ -48,7 +48,8 @@ export class Mirror {
   private readonly recordEnds: Uint32Array;
   /** Marks for the next frame. */
   private readonly wasSet: Uint8Array;
-  private unsettled: number[] = [];
+  private readonly unsettled: Uint32Array;
+  private unsettledCount = 0;
   private readonly jumped: Uint8Array;
   private readonly slots: Record<'child' | 'parent' | 'replicated', Slot>;
   private resets = 0;
@@ -65,7 +66,7 @@ export class Mirror {
     this.poses = new PoseMirror(table);
     this.components = catalogue.components.map((sent, i) => new ComponentMirror(table, sent, i, this.visible, cameras));
     [this.known, this.knownBefore, this.parents] = [byRow(), byRow(), byRow()];
-    [this.recordStarts, this.recordEnds] = [byRow(), byRow()];
+    [this.recordStarts, this.recordEnds, this.unsettled] = [byRow(), byRow(), byRow()];
     this.jumped = heap.get(movementMemory).jumped;
     this.wasSet = new Uint8Array(table.rowStride);
     const bits = SELF_RUNNING.reduce((mask, { component }) => mask | table.slotOf(component).bit, 0);
@@ -80,9 +81,10 @@ export class Mirror {
   /** Catches up with the world. */
   update(): void {
     const { finder, marks, known, knownBefore, simulation } = this;
-    for (const row of this.touched) {
+    for (let i = 0; i < this.touched.length; i++) {
+      const row = this.touched[i];
+      if (marks[row] !== MOVED) knownBefore[row] = known[row];
       marks[row] = 0;
-      knownBefore[row] = known[row];
     }
     const rowCount = (this.rowCount = Math.max(this.rowCount, this.table.rowCount));
     this.wasReset = this.resets !== simulation.resets;
@@ -91,7 +93,7 @@ export class Mirror {
     finder.takeFlags(this.jumped, rowCount, JUMPED);
     finder.takeFlags(this.wasSet, rowCount, WAS_SET);
     finder.compare(rowCount);
-    for (const row of this.unsettled) marks[row] |= MOVED;
+    for (let i = 0; i < this.unsettledCount; i++) marks[this.unsettled[i]] |= MOVED;
     for (const row of this.cameras.rows) marks[row] |= EDITED;
     this.touched = finder.marked(rowCount);
     if (this.resolveAll()) {
@@ -99,7 +101,7 @@ export class Mirror {
       this.touched = finder.marked(rowCount);
     }
 
-    this.unsettled = [];
+    this.unsettledCount = 0;
     this.poses.beginFrame();
     for (let i = 0; i < this.touched.length; i++) this.updateRow(this.touched[i]);
     this.recordBytes = this.records.take();
@@ -117,13 +119,18 @@ export class Mirror {
 
   /** Whether this frame has a record or a reliable pose for a touched row. */
   hasNews(row: number): boolean {
-    return this.recordEnds[row] > this.recordStarts[row] || this.poses.isSentReliably(row);
+    return this.hasRecord(row) || this.poses.isSentReliably(row);
+  }
+
+  /** Whether a touched row is as it was but for its pose. */
+  hasOnlyMoved(row: number): boolean {
+    return (this.marks[row] & RESTRUCTURED) === 0 && !this.hasRecord(row);
   }
 
   /** What is new about a touched row, but for a loose pose. Rows must be written in ascending order. */
   writeNews(frame: FrameWriter, row: number): void {
-    const [start, end] = [this.recordStarts[row], this.recordEnds[row]];
-    if (end > start) frame.entities.next().raw(this.recordBytes.subarray(start, end));
+    if (this.hasRecord(row))
+      frame.entities.next().raw(this.recordBytes.subarray(this.recordStarts[row], this.recordEnds[row]));
     this.poses.writeNews(frame.poses, row);
   }
 
@@ -159,6 +166,10 @@ export class Mirror {
     return any;
   }
 
+  private hasRecord(row: number): boolean {
+    return this.marks[row] !== MOVED && this.recordEnds[row] > this.recordStarts[row];
+  }
+
   private parentOf(row: number): number {
     const { child } = this.slots;
     return this.table.has(row, child) ? child.columns.parent[row] : 0;
@@ -169,10 +180,13 @@ export class Mirror {
     const marks = this.marks[row];
     const entity = this.known[row];
     const parent = this.parentOf(row);
-    this.recordStarts[row] = records.length;
-    if (marks !== MOVED) this.updateRecord(row, entity, parent && this.visible(parent), marks);
-    this.recordEnds[row] = records.length;
-    if (entity !== 0 && !poses.update(row, this.parents[row] !== parent)) this.unsettled.push(row);
+    if (marks !== MOVED) {
+      this.recordStarts[row] = records.length;
+      this.updateRecord(row, entity, parent && this.visible(parent), marks);
+      this.recordEnds[row] = records.length;
+    }
+    const isOrphan = parent !== 0 && this.parents[row] === 0;
+    if (entity !== 0 && !poses.update(row, isOrphan)) this.unsettled[this.unsettledCount++] = row;
   }
 
   private updateRecord(row: number, entity: number, parent: number, marks: number): void {

@@ -126,7 +126,7 @@ export class PoseMirror {
     this.how[row] = RELIABLY;
   }
 
-  private write(poses: PoseWriter, row: number, jumped: boolean): void {
+  write(poses: PoseWriter, row: number, jumped: boolean): void {
     const { sent } = this;
     poses.pose(this.table.handles[row], jumped, sent[row * 3], sent[row * 3 + 1], sent[row * 3 + 2]);
   }

@@ -65,7 +65,7 @@ export class Replication implements Mode {
     const resources = this.resources.map((resource) => resource.update()).filter(isBytes);
     let whole: Uint8Array[] | undefined;
     const wholeResources = (): Uint8Array[] => (whole ??= this.resources.map((each) => each.whole()).filter(isBytes));
-    audience.beginFrame({ tick, resources, wholeResources, notices });
+    audience.beginFrame({ tick, resources, wholeResources, notices }, seats);
     for (const seat of seats) {
       const { connection, ticket, player } = seat;
       const { frame, loose } = audience.deliveryFor(seat);

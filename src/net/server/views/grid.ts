@@ -2,8 +2,9 @@
 //
 // Nothing flickers at an edge, because both sides are slow to change their minds: an entity stays in its cell until it
 // is half a cell outside, and a window lets go of a line of cells a whole cell after it has stopped needing it.
-// Larger entities go in grids with larger cells, whose windows reach further out.
+// Larger entities go in levels with larger cells, whose windows reach further out.
 import type { ClientView } from '../../../features/replication/options.ts';
+import { EVERYONE, type Address, type Groups } from './groups.ts';
 
 /** How many of the smallest cells span a view's longer side. */
 const CELLS_ACROSS = 12;
@@ -16,126 +17,130 @@ const MAX_INDEX = 2 ** 20;
 
 const clamp = (value: number, min: number, max: number): number => Math.min(Math.max(value, min), max);
 
-/** Entities that the same clients get: those of a cell, those for everyone, or those for one owner. */
-export class Group {
-  /** Rows, in no order. */
-  readonly members: number[] = [];
-  /** In this frame: the members that stay and have news, those that stay and have a loose pose, and the rows that came or went. */
-  readonly news: number[] = [];
-  readonly loose: number[] = [];
-  readonly crossings: number[] = [];
-  /** Whether any of those three has a row. */
-  isActive = false;
-  watchers = 0;
-
-  /** A group that is no cell has no level. */
-  constructor(
-    readonly level = -1,
-    readonly key = 0,
-    /** The bounds within which a member stays. */
-    readonly minX = -Infinity,
-    readonly minY = -Infinity,
-    readonly maxX = Infinity,
-    readonly maxY = Infinity,
-  ) {}
+/** The cells of one level that a viewer watches: from the first to the last on each axis. */
+export interface Window {
+  readonly firstX: number;
+  readonly lastX: number;
+  readonly firstY: number;
+  readonly lastY: number;
 }
 
-/** The first and last cell of a window on each axis. */
-export type Window = readonly [firstX: number, lastX: number, firstY: number, lastY: number];
+interface Cell extends Address {
+  readonly level: number;
+  readonly x: number;
+  readonly y: number;
+}
 
 interface Level {
   readonly size: number;
-  readonly cells: Map<number, Group>;
-  /** The greatest reach of any entity that has been here, or −1 before the first. */
+  readonly directory: Map<number, number>;
+  /** The greatest reach of any entity that has been here. */
   reach: number;
 }
+
+const covers = (window: Window | undefined, x: number, y: number): boolean =>
+  window !== undefined && x >= window.firstX && x <= window.lastX && y >= window.firstY && y <= window.lastY;
 
 export class Grid {
   /** From a view's centre to the edge of what it must have. */
   readonly halfWidth: number;
   readonly halfHeight: number;
   private readonly cellSize: number;
-  private readonly levels: readonly Level[];
+  /** With a hole for each that no entity has needed. */
+  private readonly levels: (Level | undefined)[] = [];
 
-  constructor({ width, height, margin = Math.max(width, height) * MARGIN }: ClientView) {
+  constructor(
+    private readonly groups: Groups,
+    { width, height, margin = Math.max(width, height) * MARGIN }: ClientView,
+  ) {
     this.halfWidth = width / 2 + margin;
     this.halfHeight = height / 2 + margin;
     // A margin that dwarfs the view must not make a window of countless cells.
     this.cellSize = Math.max(width, height, margin * 4) / CELLS_ACROSS;
-    this.levels = Array.from({ length: LEVELS }, (_, i) => ({
-      size: this.cellSize * 2 ** i,
-      cells: new Map(),
-      reach: -1,
-    }));
   }
 
-  /** The cell for an entity that is in `group` now, and is drawn up to `reach` from its position. None if it is vast. */
-  cellFor(group: Group, x: number, y: number, reach: number): Group | undefined {
+  /** None for a group that is no cell. */
+  cellOf(group: number): Cell | undefined {
+    const address = this.groups.addressOf(group);
+    return address && 'level' in address ? (address as Cell) : undefined;
+  }
+
+  /** The group for an entity that is in `present` now, and is drawn up to `reach` from its position. */
+  groupFor(present: number, x: number, y: number, reach: number): number {
+    const presentLevel = this.cellOf(present)?.level;
     // It never moves to a smaller cell, or one that pulses in size would flicker.
-    let index = Math.max(group.level, 0);
-    while (index < LEVELS && reach > this.levels[index].size) index++;
-    if (index === LEVELS) return undefined;
-    const level = this.levels[index];
+    let index = presentLevel ?? 0;
+    while (index < LEVELS && reach > this.cellSize * 2 ** index) index++;
+    if (index === LEVELS) return EVERYONE;
+    const level = (this.levels[index] ??= { size: this.cellSize * 2 ** index, directory: new Map(), reach });
     level.reach = Math.max(level.reach, reach);
-    if (index === group.level && contains(group, x, y)) return group;
-    return this.cellAt(index, this.indexOf(x, level), this.indexOf(y, level));
+    if (index === presentLevel && this.groups.contains(present, x, y)) return present;
+    return this.groupAt(index, indexOf(x, level), indexOf(y, level));
   }
 
-  /** Moves the windows of a view, one for each level in use, to a new centre. Returns whether any has changed. */
-  moveWindows(windows: (Window | undefined)[], x: number, y: number): boolean {
-    let changed = false;
-    for (let i = 0; i < LEVELS; i++) {
-      const level = this.levels[i];
-      if (level.reach < 0) continue;
-      const before = windows[i];
-      const padding = level.reach + this.cellSize / 2;
-      const edgeAt = (edge: number, outwards: number, last: number | undefined): number => {
-        const needed = this.indexOf(edge + outwards * padding, level);
-        const allowed = this.indexOf(edge + outwards * (padding + this.cellSize), level);
-        return clamp(last ?? needed, Math.min(needed, allowed), Math.max(needed, allowed));
-      };
-      const window: Window = [
-        edgeAt(x - this.halfWidth, -1, before?.[0]),
-        edgeAt(x + this.halfWidth, 1, before?.[1]),
-        edgeAt(y - this.halfHeight, -1, before?.[2]),
-        edgeAt(y + this.halfHeight, 1, before?.[3]),
-      ];
-      changed ||= window.some((edge, side) => edge !== before?.[side]);
-      windows[i] = window;
-    }
-    return changed;
-  }
-
-  cellsIn(windows: readonly (Window | undefined)[]): Group[] {
-    const cells: Group[] = [];
-    windows.forEach((window, level) => {
-      const [firstX, lastX, firstY, lastY] = window!;
-      for (let y = firstY; y <= lastY; y++) for (let x = firstX; x <= lastX; x++) cells.push(this.cellAt(level, x, y));
+  /** Centres a viewer's windows, one for each level in use. */
+  moveWindows(viewer: number, windows: (Window | undefined)[], x: number, y: number): void {
+    const { halfWidth, halfHeight } = this;
+    this.levels.forEach((level, index) => {
+      const before = windows[index];
+      const firstX = this.edgeOf(level!, x - halfWidth, -1, before?.firstX);
+      const lastX = this.edgeOf(level!, x + halfWidth, 1, before?.lastX);
+      const firstY = this.edgeOf(level!, y - halfHeight, -1, before?.firstY);
+      const lastY = this.edgeOf(level!, y + halfHeight, 1, before?.lastY);
+      if (firstX === before?.firstX && lastX === before.lastX && firstY === before.firstY && lastY === before.lastY)
+        return;
+      const window = (windows[index] = { firstX, lastX, firstY, lastY });
+      if (before) this.setWatched(viewer, index, before, window, false);
+      this.setWatched(viewer, index, window, before, true);
     });
-    return cells;
   }
 
-  /** Forgets a cell that has neither members nor watchers. */
-  prune({ level, key, members, watchers }: Group): void {
-    if (level >= 0 && members.length === 0 && watchers === 0) this.levels[level].cells.delete(key);
+  closeWindows(viewer: number, windows: readonly (Window | undefined)[]): void {
+    windows.forEach((window, index) => this.setWatched(viewer, index, window!, undefined, false));
   }
 
-  private indexOf(position: number, { size }: Level): number {
-    return clamp(Math.floor(position / size), -MAX_INDEX, MAX_INDEX);
+  isInWindows(group: number, windows: readonly (Window | undefined)[]): boolean {
+    const cell = this.cellOf(group);
+    return cell !== undefined && covers(windows[cell.level], cell.x, cell.y);
   }
 
-  private cellAt(level: number, x: number, y: number): Group {
-    const { size, cells } = this.levels[level];
+  private edgeOf(level: Level, edge: number, outwards: number, before: number | undefined): number {
+    const padding = level.reach + this.cellSize / 2;
+    const needed = indexOf(edge + outwards * padding, level);
+    const allowed = indexOf(edge + outwards * (padding + this.cellSize), level);
+    return clamp(before ?? needed, Math.min(needed, allowed), Math.max(needed, allowed));
+  }
+
+  private setWatched(
+    viewer: number,
+    level: number,
+    window: Window,
+    except: Window | undefined,
+    isWatched: boolean,
+  ): void {
+    for (let y = window.firstY; y <= window.lastY; y++) {
+      for (let x = window.firstX; x <= window.lastX; x++) {
+        if (!covers(except, x, y)) this.groups.setWatched(this.groupAt(level, x, y), viewer, isWatched);
+      }
+    }
+  }
+
+  private groupAt(level: number, x: number, y: number): number {
+    const { size, directory } = this.levels[level]!;
     const key = y * (2 * MAX_INDEX + 1) + x;
-    let cell = cells.get(key);
-    if (cell) return cell;
+    const group = directory.get(key);
+    if (group !== undefined) return group;
     const slack = this.cellSize / 2;
-    cell = new Group(level, key, x * size - slack, y * size - slack, (x + 1) * size + slack, (y + 1) * size + slack);
-    cells.set(key, cell);
-    return cell;
+    const cell: Cell = { directory, key, level, x, y };
+    return this.groups.create(cell, [
+      x * size - slack,
+      y * size - slack,
+      (x + 1) * size + slack,
+      (y + 1) * size + slack,
+    ]);
   }
 }
 
-export function contains({ minX, minY, maxX, maxY }: Group, x: number, y: number): boolean {
-  return x >= minX && x <= maxX && y >= minY && y <= maxY;
+function indexOf(position: number, { size }: Level): number {
+  return clamp(Math.floor(position / size), -MAX_INDEX, MAX_INDEX) | 0;
 }
