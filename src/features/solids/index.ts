@@ -16,7 +16,7 @@ export const solidsPlugin = defineFeature<Pick<Response, 'beforeContacts' | 'aft
   components: [Solid],
   memory: [solidsMemory],
   kernels: solidsKernels,
-  async load({ rules }) {
+  async fetchCode({ rules }) {
     if (rules === 1) frozen = await import('./frozen-response.ts');
   },
   start(simulation) {
