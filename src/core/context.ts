@@ -1,5 +1,5 @@
 // What every thread of a world builds on its heap, so that it can take its share of any system.
-import type { CommandStream } from './commands/stream.ts';
+import { CommandStream } from './commands/stream.ts';
 import { CommandWriter } from './commands/writer.ts';
 import { Table } from './entities/table.ts';
 import type { Heap } from './memory/heap.ts';
@@ -33,7 +33,8 @@ export class ThreadContext {
     this.resources = new Resources(heap, schema.resources);
     this.events = new Events(heap, schema.events, schema.systems.length, settings.maxEvents);
     const featureCommands = schema.plugins.flatMap((plugin) => plugin.commands ?? []);
-    this.commands = new CommandWriter(stream, this.table, this.resources, this.events, featureCommands);
+    const side = settings.check ? undefined : new CommandStream(heap, settings.maxCommandBytes);
+    this.commands = new CommandWriter(stream, side, this.table, this.resources, this.events, featureCommands);
     for (const plugin of schema.plugins) this.shared.set(plugin, plugin.attach?.(this as never));
   }
 

@@ -1,7 +1,7 @@
 // Lays out a world's buffer: the core's memory, a place for each of the game's definitions, and the features' memory.
 import { coreKernels } from '../generated/core.ts';
 import { commands } from './commands/memory.ts';
-import { allocation, entities } from './entities/memory.ts';
+import { allocation, catalog, entities } from './entities/memory.ts';
 import { maskWordsFor, paddedRows, Table } from './entities/table.ts';
 import type { Attachment } from './memory/heap.ts';
 import { compileKernels } from './memory/kernel-module.ts';
@@ -17,13 +17,13 @@ import { leadStatus, pool } from './threads/memory.ts';
 export function planLayout(schema: Schema, settings: Settings, drawn = false): Layout {
   const { components, plugins } = schema;
   const [rows, maskWords] = [paddedRows(settings.capacity), maskWordsFor(components.length)];
-  const plan = new LayoutPlan({ ...settings, game: schema.game, systems: schema.systems, rows, maskWords, drawn });
-  for (const memory of [game, pool, leadStatus, entities, allocation, systems, commands]) plan.add(memory);
+  const plan = new LayoutPlan({ ...settings, game: schema.game, systems: schema.systems, components, rows, maskWords, drawn });
+  for (const memory of [game, pool, leadStatus, entities, catalog, allocation, systems, commands]) plan.add(memory);
   const seenByKernels = plugins.flatMap((plugin) => (plugin.isFeature && plugin.components) || []);
-  Table.reserve(plan, components, seenByKernels);
+  Table.reserve(plan, seenByKernels);
   Resources.reserve(plan, schema.resources);
   Events.reserve(plan, schema.events);
-  RowRunner.reserve(plan, components);
+  RowRunner.reserve(plan);
   for (const { memory, limits } of plugins) memory?.forEach((each) => plan.add(each, limits));
   return plan.finish();
 }

@@ -74,11 +74,11 @@ export class Simulation<Facade = unknown> {
   ) {
     const { heap, table, resources, events, schema, settings } = context;
     this.seed = settings.seed;
-    this.store = new Store(heap, table);
+    this.store = new Store(heap, table, settings.rules > 1);
     this.selector = new Selector(heap, table);
     this.pool = new Pool(context.thread, settings.threads, settings.timeoutMs);
     this.edits = new Edits(this.store);
-    this.commands = new CommandReader(context.commands.stream, table, resources, events, this.edits);
+    this.commands = new CommandReader(context.commands.stream, this.store, resources, events, this.edits, this.pool);
 
     const steps = schema.systems.flatMap((system, i) => this.stepsOf(system, i)).map((step): BoundStep => [step, null]);
     for (const plugin of schema.plugins) {

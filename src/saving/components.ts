@@ -6,6 +6,7 @@ import { ALIVE } from '../core/kernels/constants.ts';
 import type { Heap } from '../core/memory/heap.ts';
 import type { ThreadContext } from '../core/context.ts';
 import type { FileWriter } from '../core/files/file.ts';
+import type { KeptRows } from '../core/files/kept-rows.ts';
 import type { StoredComponents } from '../core/files/stored.ts';
 import { describeFields, type Install, type Matcher } from '../core/files/matching.ts';
 import { StoredColumn, writeColumn } from './runs.ts';
@@ -14,17 +15,17 @@ import { wordsOf } from '../core/memory/words.ts';
 /** A file of a few bytes for each could otherwise keep the reader going over every row for minutes. */
 const MAX_COMPONENTS = 4095;
 
-export function saveComponents(file: FileWriter, { heap, table }: ThreadContext): object {
+export function saveComponents(file: FileWriter, { heap, table }: ThreadContext, rows: KeptRows): object {
   const used = new Set(usedSlots(table));
   const masks = Array.from({ length: table.maskWords }, (_, word) =>
-    writeColumn(file, heap, table, table.masks.subarray(word * table.rowStride)),
+    writeColumn(file, heap, rows, table.masks.subarray(word * table.rowStride)),
   );
   const components = table.slots.map((slot) => {
     const { name, list } = slot.component;
     if (!used.has(slot)) return { name };
     return {
       name,
-      fields: describeFields(list, (i) => ({ column: writeColumn(file, heap, table, slot.arrays[i], slot) })),
+      fields: describeFields(list, (i) => ({ column: writeColumn(file, heap, rows, slot.arrays[i], slot) })),
     };
   });
   return { masks, components };
@@ -33,12 +34,13 @@ export function saveComponents(file: FileWriter, { heap, table }: ThreadContext)
 export function readComponents(
   matcher: Matcher,
   { heap, table }: ThreadContext,
+  rows: KeptRows,
   handles: Int32Array,
 ): StoredComponents & { install: Install } {
   const { file } = matcher;
   const rowCount = handles.length;
   const stored = file.named(file.manifest.components, 'list of components');
-  const { planes, present } = readMasks(matcher, table, [...stored.keys()], handles);
+  const { planes, present } = readMasks(matcher, table, [...stored.keys()], rows, handles);
   const has = (row: number, { word, bit }: Slot): boolean => (planes[word][row] & bit) !== 0;
 
   const columns = new Map<Slot, (StoredColumn | undefined)[]>();
@@ -48,7 +50,7 @@ export function readComponents(
     if (fields === undefined && present.has(slot)) file.damaged(`fields of ${name}`);
     if (fields === undefined) continue;
     const read = (field: Record<string, unknown> | undefined, i: number): StoredColumn | undefined =>
-      field && new StoredColumn(file, field.column, `column ${name}.${list.names[i]}`, rowCount);
+      field && new StoredColumn(file, field.column, `column ${name}.${list.names[i]}`, rows);
     columns.set(slot, matcher.fields(list, fields).map(read));
   }
 
@@ -83,6 +85,7 @@ function readMasks(
   matcher: Matcher,
   table: Table,
   names: string[],
+  rows: KeptRows,
   handles: Int32Array,
 ): { planes: Int32Array[]; present: Set<Slot> } {
   const { file } = matcher;
@@ -94,10 +97,9 @@ function readMasks(
   const planes = Array.from({ length: table.maskWords }, () => new Int32Array(rowCount));
   const present = new Set<Slot>();
 
-  const stored = new Int32Array(rowCount);
   let anyMoved = false;
   sections.forEach((section, word) => {
-    new StoredColumn(file, section, 'masks', rowCount).decode(stored);
+    const stored = new StoredColumn(file, section, 'masks', rows).decode();
     const union = unionOf(stored, handles, word === 0 ? ALIVE : 0) ?? file.damaged('masks');
     let unmoved = word === 0 ? ALIVE : 0;
     for (let place = word === 0 ? 1 : 0; place < 32; place++) {

@@ -2,6 +2,7 @@
 import { MAX_CAPACITY } from '../core/entities/handles.ts';
 import { formatCount, ShoalError } from '../core/errors.ts';
 import { ROW_MASK } from '../core/kernels/constants.ts';
+import { KeptRows } from '../core/files/kept-rows.ts';
 import type { Simulation } from '../core/simulation.ts';
 import type { FileReader, FileWriter } from '../core/files/file.ts';
 import type { Install } from '../core/files/matching.ts';
@@ -11,24 +12,32 @@ import { wordsOf } from '../core/memory/words.ts';
 export interface StoredRows {
   /** Each row's entity, or 0. */
   readonly handles: Int32Array;
+  readonly kept: KeptRows;
   readonly install: Install;
 }
 
-export function saveRows(file: FileWriter, { context: { heap, table }, store: { allocator } }: Simulation): object {
+const rowsOf = (handles: Uint32Array): Uint32Array => handles.map((handle) => handle & ROW_MASK);
+
+export function saveRows(file: FileWriter, { context: { heap, table }, store }: Simulation): [object, KeptRows] {
+  const { allocator } = store;
   const { queue, queueStart, queueLength } = allocator;
-  const untilWrap = Math.min(queueLength, queue.length - queueStart);
-  return {
+  const free = new Uint32Array(queueLength);
+  for (let i = 0; i < queueLength; i++) free[i] = queue[(queueStart + i) % queue.length];
+  const leftOut = store.clearsLeftovers ? rowsOf(free) : new Uint32Array(0);
+  // Their next entities would do this anyway. Doing it now leaves this world just as a loaded one will be.
+  for (const row of leftOut) store.clearLeftovers(row);
+  const kept = new KeptRows(table.rowCount, leftOut);
+  const record = {
     count: table.rowCount,
-    handles: writeColumn(file, heap, table, table.handles),
-    free: file.reserve('Uint32Array', queueLength, (out) => {
-      out.set(queue.subarray(queueStart, queueStart + untilWrap));
-      out.set(queue.subarray(0, queueLength - untilWrap), untilWrap);
-    }),
+    packed: kept.list !== undefined,
+    handles: writeColumn(file, heap, kept, table.handles),
+    free: file.add(free),
     waiting: file.add(allocator.waiting.subarray(0, allocator.waitingLength)),
-    births: writeColumn(file, heap, table, allocator.births),
+    births: writeColumn(file, heap, kept, allocator.births),
     passes: allocator.passes,
     named: allocator.rowsAreNamed,
   };
+  return [record, kept];
 }
 
 export function readRows(file: FileReader, stored: unknown, simulation: Simulation): StoredRows {
@@ -42,9 +51,12 @@ export function readRows(file: FileReader, stored: unknown, simulation: Simulati
         'Raise "capacity" in createWorld or play.',
     );
   }
-  const handles = new StoredColumn(file, record.handles, 'list of entities', count).decode();
-  const births = new StoredColumn(file, record.births, 'list of births', count);
   const free = file.sectionOf(Uint32Array, record.free, 'list of free rows');
+  const leftOut = file.flag(record.packed ?? false, 'rows') ? rowsOf(free) : new Uint32Array(0);
+  // A row that is listed twice, or out of range, is found below.
+  const kept = leftOut.length <= count ? new KeptRows(count, leftOut) : file.damaged('list of free rows');
+  const handles = new StoredColumn(file, record.handles, 'list of entities', kept).decode();
+  const births = new StoredColumn(file, record.births, 'list of births', kept);
   const waiting = file.sectionOf(Uint32Array, record.waiting, 'list of waiting rows');
   const passes = file.int(record.passes, 'number of collision passes', 0, 2 ** 32 - 1);
   const named = file.flag(record.named, 'rows');
@@ -57,11 +69,11 @@ export function readRows(file: FileReader, stored: unknown, simulation: Simulati
     allocator.queueLength = free.length;
     allocator.waiting.set(waiting);
     allocator.waitingLength = waiting.length;
-    births.decode(wordsOf(allocator.births));
+    allocator.births.set(births.decode());
     allocator.passes = passes;
     allocator.rowsAreNamed = named;
   };
-  return { handles, install };
+  return { handles, kept, install };
 }
 
 /** Whether each row has either an entity of its own, or exactly one place in the lists of free rows. */

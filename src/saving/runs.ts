@@ -4,34 +4,40 @@
 // eight bytes, without which V8 copies shared memory a byte at a time.
 import { blockPlane } from '../core/entities/history.ts';
 import { entities } from '../core/entities/memory.ts';
-import type { Slot, Table } from '../core/entities/table.ts';
-import { ALIVE } from '../core/kernels/constants.ts';
+import type { Slot } from '../core/entities/table.ts';
+import { ALIVE, BLOCK_ROWS } from '../core/kernels/constants.ts';
 import type { Heap } from '../core/memory/heap.ts';
 import { wordsOf } from '../core/memory/words.ts';
+import type { KeptRows } from '../core/files/kept-rows.ts';
 import type { FileReader, FileWriter } from '../core/files/file.ts';
 
-/** Stores the rows in use of a component's column, or with no slot of one that every row has. Returns its section. */
-export function writeColumn(file: FileWriter, heap: Heap, table: Table, column: ArrayBufferView, slot?: Slot): number {
-  const scratch = new Int32Array(heap.buffer, heap.get(entities).found.byteOffset);
-  const [plane, bit] = slot ? [blockPlane(slot), slot.bit] : [0, ALIVE];
-  const count = heap.kernels.findRuns(column.byteOffset, plane, bit, table.rowCount, scratch.byteOffset);
+/** Stores the kept rows of a component's column, or with no slot of one that every row has. Returns its section. */
+export function writeColumn(file: FileWriter, heap: Heap, rows: KeptRows, column: ArrayBufferView, slot?: Slot): number {
+  const { found, packed } = heap.get(entities);
+  const scratch = new Int32Array(heap.buffer, found.byteOffset);
+  const words = rows.pack(wordsOf(column), packed);
+  const [plane, bit] = slot && !rows.list ? [blockPlane(slot), slot.bit] : [0, ALIVE];
+  const count = heap.kernels.findRuns(words.byteOffset, plane, bit, rows.count, scratch.byteOffset);
   const runs = scratch.slice(0, 2 * count);
   let length = 0;
   for (let i = 0; i < runs.length; i += 2) length += 2 + Math.max(runs[i], 0);
 
-  return file.reserve('Int32Array', length, (out) => {
-    const words = wordsOf(column);
+  const writePackets = (out: Int32Array): Int32Array => {
     for (let i = 0, row = 0, at = 0; i < runs.length; i += 2) {
-      const rows = (out[at++] = runs[i]);
+      const run = (out[at++] = runs[i]);
       out[at++] = runs[i + 1];
-      if (rows > 0) out.set(words.subarray(row, row + rows), at);
-      at += Math.max(rows, 0);
-      row += Math.abs(rows);
+      if (run > 0) out.set(words.subarray(row, row + run), at);
+      at += Math.max(run, 0);
+      row += Math.abs(run);
     }
-  });
+    return out;
+  };
+  // The next column overwrites `packed`, so that cannot wait until the file is finished.
+  if (rows.list) return file.add(writePackets(new Int32Array(length)));
+  return file.reserve('Int32Array', length, (out) => writePackets(out as Int32Array));
 }
 
-/** A column in a file, whose packets have been checked to cover exactly `rowCount` rows. */
+/** A column in a file, whose packets have been checked to cover exactly the kept rows. */
 export class StoredColumn {
   private readonly packets: Int32Array;
 
@@ -39,18 +45,23 @@ export class StoredColumn {
     file: FileReader,
     section: unknown,
     what: string,
-    private readonly rowCount: number,
+    private readonly rows: KeptRows,
   ) {
     const packets = (this.packets = file.sectionOf(Int32Array, section, what));
     let [row, at] = [0, 0];
     for (; at < packets.length && packets[at] !== 0; at += 2 + Math.max(packets[at], 0)) row += Math.abs(packets[at]);
-    if (row !== rowCount || at !== packets.length) file.damaged(what);
+    if (row !== rows.count || at !== packets.length) file.damaged(what);
   }
 
-  /** Into an array outside the world, to be checked. */
-  decode(out: Int32Array = new Int32Array(this.rowCount)): Int32Array {
-    this.copyTo(out, (start, end, value) => out.fill(value, start, end));
-    return out;
+  /** Into a new array by row, to be checked. */
+  decode(): Int32Array {
+    return this.rows.unpack(this.keptValues());
+  }
+
+  private keptValues(): Int32Array {
+    const values = new Int32Array(this.rows.count);
+    this.copyTo(values, (start, end, value) => values.fill(value, start, end));
+    return values;
   }
 
   /** Into a component's column, once the summaries say where its members are. */
@@ -61,7 +72,15 @@ export class StoredColumn {
       if (value !== 0) markUsed(start, end);
       kernels.fillUsed(column.byteOffset, plane, slot.bit, start, end, value);
     };
-    this.copyTo(wordsOf(column), fill, markUsed);
+    const { list, rowCount } = this.rows;
+    if (!list) return this.copyTo(wordsOf(column), fill, markUsed);
+    fill(0, rowCount, 0);
+    const [values, words] = [this.keptValues(), wordsOf(column)];
+    for (let i = 0, markedUntil = 0; i < list.length; i++) {
+      if (values[i] === 0) continue;
+      words[list[i]] = values[i];
+      if (list[i] >= markedUntil) markUsed(list[i], (markedUntil = (list[i] | (BLOCK_ROWS - 1)) + 1));
+    }
   }
 
   private copyTo(

@@ -14,14 +14,15 @@ export function saveSnapshot(simulation: Simulation): Uint8Array<ArrayBuffer> {
   simulation.checkIdle('save');
   const { context } = simulation;
   const file = new FileWriter();
+  const [rows, kept] = saveRows(file, simulation);
   const contents = {
     world: saveClock(file, simulation),
-    rows: saveRows(file, simulation),
-    ...saveComponents(file, context),
+    rows,
+    ...saveComponents(file, context, kept),
     resources: saveResources(file, context),
     events: saveEvents(file, context),
   };
-  simulation.eachPlugin((plugin, state) => Object.assign(contents, plugin.save?.(state, file)));
+  simulation.eachPlugin((plugin, state) => Object.assign(contents, plugin.save?.(state, file, kept)));
   return file.finish(SNAPSHOT, contents);
 }
 
@@ -35,16 +36,17 @@ export function loadSnapshot(simulation: Simulation, bytes: Uint8Array | ArrayBu
 
   const clock = readClock(file, simulation);
   const rows = readRows(file, file.manifest.rows, simulation);
-  const components = readComponents(matcher, context, rows.handles);
+  const components = readComponents(matcher, context, rows.kept, rows.handles);
   const installs = [
     clock,
     rows.install,
     components.install,
+    () => simulation.store.assumeLeftovers(),
     ...readResources(matcher, context),
     ...readEvents(matcher, context),
   ];
   simulation.eachPlugin((plugin, state) => {
-    const install = plugin.read?.(state, { file, handles: rows.handles, components });
+    const install = plugin.read?.(state, { file, handles: rows.handles, rows: rows.kept, components });
     if (install) installs.push(install);
   });
 

@@ -8,5 +8,10 @@ export const SET = 4;
 export const EMIT = 5;
 export const INCREMENT = 6;
 export const INCREMENT_RESOURCE = 7;
+/**
+ * Most spawns. Only the position of the parts follows, and the mask that they give. The parts are in a side stream, so
+ * that the lead need not read them. SPAWN is for parts that name a provisional handle, and for the race checker.
+ */
+export const QUICK_SPAWN = 8;
 /** The features' own commands count from here, in the order of the schema. */
-export const FIRST_FEATURE_CODE = 8;
+export const FIRST_FEATURE_CODE = 9;

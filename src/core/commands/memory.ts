@@ -1,9 +1,7 @@
-import { SYSTEM_CHUNK_ROWS } from '../kernels/constants.ts';
+import { MAX_UNWRITTEN, PAGE_LENGTH, SYSTEM_CHUNK_ROWS } from '../kernels/constants.ts';
 import { array, defineMemory, type Sizing } from '../memory/regions.ts';
 import { MAX_JOB_ITEMS } from '../systems/memory.ts';
 import { isJob, isPooled } from '../systems/system.ts';
-
-export const PAGE_LENGTH = 512;
 
 function maxItems({ capacity, systems }: Sizing): number {
   return Math.max(Math.ceil(capacity / SYSTEM_CHUNK_ROWS), systems.some(isJob) ? MAX_JOB_ITEMS : 0);
@@ -11,7 +9,7 @@ function maxItems({ capacity, systems }: Sizing): number {
 
 function pageCount(sizing: Sizing): number {
   const bytes = sizing.systems.some(isPooled) ? sizing.maxCommandBytes : 0;
-  return Math.ceil(bytes / 8 / (PAGE_LENGTH - 1)) + maxItems(sizing);
+  return Math.ceil(bytes / 8 / (PAGE_LENGTH - 1)) + 2 * maxItems(sizing);
 }
 
 export const commands = defineMemory('commands', {
@@ -19,4 +17,6 @@ export const commands = defineMemory('commands', {
   pagesTaken: array(Int32Array, 1),
   /** For each work item, where its stream starts and ends. */
   spans: array(Int32Array, (sizing) => 2 * maxItems(sizing)),
+  /** For each spawn whose fields are yet to be written, the position of its parts and its row. */
+  unwritten: array(Int32Array, 2 * MAX_UNWRITTEN),
 });

@@ -4,20 +4,29 @@ import { ComponentPart } from '../definitions/component.ts';
 import type { Column, FieldList } from '../definitions/fields.ts';
 import type { Edits } from '../entities/edits.ts';
 import { isProvisional, NO_ENTITY, type Entity } from '../entities/handles.ts';
+import type { Store } from '../entities/store.ts';
 import type { Table } from '../entities/table.ts';
 import { formatCount, ShoalError, warn } from '../errors.ts';
+import { MAX_UNWRITTEN, ROW_MASK, SPAWN_BATCH } from '../kernels/constants.ts';
 import type { Events } from '../messages/events.ts';
 import type { Resources } from '../messages/resources.ts';
+import type { Pool } from '../threads/pool.ts';
 import * as code from './codes.ts';
+import { commands } from './memory.ts';
 import type { CommandStream } from './stream.ts';
 
 export class CommandReader {
+  readonly table: Table;
   droppedSpawns = 0;
   /** What applies each of the features' commands. */
   readonly handlers: (() => void)[] = [];
   /** What the current work item's provisional handles stand for. */
   private readonly spawned: Entity[] = [];
   private spawnedCount = 0;
+  /** How many spawns have a row, but not yet their fields. */
+  private unwritten = 0;
+  private readonly unwrittenList: Int32Array;
+  private readonly mask: Int32Array;
   private readonly parts: ComponentPart[] = [];
   /** For each position in `parts`, a part for each component that has stood there. */
   private readonly spareParts: ComponentPart[][] = [];
@@ -26,11 +35,16 @@ export class CommandReader {
 
   constructor(
     private readonly stream: CommandStream,
-    readonly table: Table,
+    private readonly store: Store,
     private readonly resources: Resources,
     private readonly events: Events,
     private readonly edits: Edits,
-  ) {}
+    private readonly pool: Pool,
+  ) {
+    this.table = store.table;
+    this.unwrittenList = store.heap.get(commands).unwritten;
+    this.mask = new Int32Array(store.table.maskWords);
+  }
 
   apply(items: number): void {
     const { stream } = this;
@@ -41,11 +55,32 @@ export class CommandReader {
         try {
           this.applyNext();
         } catch (thrown) {
+          this.finishSpawns();
           this.dropRefused(thrown);
         }
       }
     }
+    this.finishSpawns();
     stream.clear();
+  }
+
+  private beginSpawn(): void {
+    const { mask, unwrittenList } = this;
+    const position = this.read();
+    for (let word = 0; word < mask.length; word++) mask[word] = this.read();
+    if (!this.hasRoomFor(1)) return this.noteSpawn(NO_ENTITY);
+    const entity = this.store.createUnwritten(mask);
+    unwrittenList[2 * this.unwritten] = position;
+    unwrittenList[2 * this.unwritten + 1] = entity & ROW_MASK;
+    this.noteSpawn(entity);
+    if (++this.unwritten === MAX_UNWRITTEN) this.finishSpawns();
+  }
+
+  private finishSpawns(): void {
+    const { unwritten, store } = this;
+    if (unwritten === 0) return;
+    this.unwritten = 0;
+    this.pool.run(store.heap.kernels.finishSpawns, Math.ceil(unwritten / SPAWN_BATCH), unwritten, Number(store.clearsLeftovers));
   }
 
   /** Another row's command may be the cause of a broken link rule, and a refusal changes nothing, so the stream goes on. */
@@ -57,7 +92,9 @@ export class CommandReader {
 
   private applyNext(): void {
     const command = this.read();
-    if (command === code.SPAWN) {
+    if (command === code.QUICK_SPAWN) {
+      this.beginSpawn();
+    } else if (command === code.SPAWN) {
       const count = this.readParts();
       this.noteSpawn(this.hasRoomFor(1) ? this.edits.spawn(this.parts, count) : NO_ENTITY);
     } else if (command === code.EMIT) {
@@ -124,6 +161,8 @@ export class CommandReader {
   readEntity(): Entity {
     const entity = this.read();
     if (!isProvisional(entity)) return entity as Entity;
+    // Only a provisional handle can name a row that is still unwritten.
+    this.finishSpawns();
     return entity <= this.spawnedCount ? this.spawned[entity - 1] : NO_ENTITY;
   }
 

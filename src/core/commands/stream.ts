@@ -1,17 +1,16 @@
 // Queued commands: a stream of float64 numbers for each work item, in pages taken from one pool with an atomic add.
 // Every stream starts a page of its own, so how many pages a phase needs never depends on the threads.
 import { formatCount, ShoalError } from '../errors.ts';
+import { PAGE_LENGTH, PAGE_LINK } from '../kernels/constants.ts';
 import type { Heap } from '../memory/heap.ts';
-import { commands, PAGE_LENGTH } from './memory.ts';
-
-/** The last number of a page is where the stream goes on. */
-const LINK = PAGE_LENGTH - 1;
+import { commands } from './memory.ts';
 
 export class CommandStream {
   private readonly numbers: Float64Array;
   private readonly pagesTaken: Int32Array;
   private readonly spans: Int32Array;
-  private item = 0;
+  /** −1 for a side stream. */
+  private item = -1;
   private at = -1;
   private end = 0;
 
@@ -41,9 +40,26 @@ export class CommandStream {
     this.at = this.spans[2 * item] = -1;
   }
 
-  write(value: number): void {
-    if ((this.at & LINK) === LINK) this.turnPage();
-    this.numbers[this.at++] = value;
+  /** A side stream has no span: it is read at positions that `write` returned. */
+  beginSide(): void {
+    this.at = -1;
+  }
+
+  /** Returns the value's position. */
+  write(value: number): number {
+    if ((this.at & PAGE_LINK) === PAGE_LINK) this.turnPage();
+    this.numbers[this.at] = value;
+    return this.at++;
+  }
+
+  writeAll(values: readonly number[]): void {
+    const { numbers, at } = this;
+    if ((at & PAGE_LINK) + values.length > PAGE_LINK) {
+      for (let i = 0; i < values.length; i++) this.write(values[i]);
+      return;
+    }
+    for (let i = 0; i < values.length; i++) numbers[at + i] = values[i];
+    this.at += values.length;
   }
 
   endWriting(): void {
@@ -60,7 +76,7 @@ export class CommandStream {
   }
 
   read(): number {
-    if ((this.at & LINK) === LINK) this.at = this.numbers[this.at] | 0;
+    if ((this.at & PAGE_LINK) === PAGE_LINK) this.at = this.numbers[this.at] | 0;
     return this.numbers[this.at++];
   }
 
@@ -73,8 +89,8 @@ export class CommandStream {
           'Raise "maxCommandBytes" in createWorld or play.',
       );
     }
-    if (this.at === -1) this.spans[2 * this.item] = start;
-    else this.numbers[this.at] = start;
+    if (this.at !== -1) this.numbers[this.at] = start;
+    else if (this.item !== -1) this.spans[2 * this.item] = start;
     this.at = start;
   }
 }

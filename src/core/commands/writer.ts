@@ -16,25 +16,50 @@ import type { CommandStream } from './stream.ts';
 export class CommandWriter {
   /** How many provisional handles the current work item has been given. */
   spawned = 0;
+  private readonly mask: Int32Array;
 
   constructor(
     readonly stream: CommandStream,
+    private readonly side: CommandStream | undefined,
     readonly table: Table,
     private readonly resources: Resources,
     private readonly events: Events,
     private readonly featureCommands: readonly object[],
-  ) {}
+  ) {
+    this.mask = new Int32Array(table.maskWords);
+  }
 
   begin(item: number): void {
     this.spawned = 0;
     this.stream.beginWriting(item);
+    this.side?.beginSide();
   }
 
   /** The parts here and in `add` have passed `arePlain`. */
   spawn(parts: readonly ComponentPart[]): Entity {
-    this.stream.write(code.SPAWN);
-    this.writeParts(parts);
+    if (this.side && !parts.some(namesProvisional)) {
+      this.writeQuickSpawn(parts, this.side);
+    } else {
+      this.stream.write(code.SPAWN);
+      this.writeParts(parts);
+    }
     return this.nextProvisional();
+  }
+
+  private writeQuickSpawn(parts: readonly ComponentPart[], side: CommandStream): void {
+    const { stream, mask } = this;
+    stream.write(code.QUICK_SPAWN);
+    stream.write(side.write(parts.length));
+    for (let i = 0; i < parts.length; i++) {
+      const { index, word, bit } = this.table.slotOf(parts[i].component);
+      side.write(mask[word] & bit ? ~index : index);
+      side.writeAll(parts[i].values);
+      mask[word] |= bit;
+    }
+    for (let word = 0; word < mask.length; word++) {
+      stream.write(mask[word]);
+      mask[word] = 0;
+    }
   }
 
   destroy(entity: Entity): void {
@@ -93,12 +118,13 @@ export class CommandWriter {
   }
 
   writeNumbers(values: readonly number[]): void {
-    for (let i = 0; i < values.length; i++) this.stream.write(values[i]);
+    this.stream.writeAll(values);
   }
 
   writeParts(parts: readonly ComponentPart[]): void {
     this.stream.write(parts.length);
-    for (const { component, values } of parts) {
+    for (let i = 0; i < parts.length; i++) {
+      const { component, values } = parts[i];
       this.stream.write(this.table.slotOf(component).index);
       this.writeNumbers(values);
     }
@@ -128,6 +154,12 @@ export class CommandWriter {
     this.stream.write(field);
     this.stream.write(amount);
   }
+}
+
+function namesProvisional({ component, values }: ComponentPart): boolean {
+  const { entityFields } = component.list;
+  for (let i = 0; i < entityFields.length; i++) if (isProvisional(values[entityFields[i]])) return true;
+  return false;
 }
 
 /** Returns the field's index. */

@@ -105,6 +105,8 @@ export class FieldList {
   readonly names: string[] = [];
   readonly kinds: FieldKind[] = [];
   readonly defaults: number[] = [];
+  /** The indexes of the fields that hold entities. */
+  readonly entityFields: number[] = [];
   /** NaN for each field. No field can hold NaN, so it stands for "not given". */
   private readonly blank: number[] = [];
   private readonly rules: (FieldRule | undefined)[] = [];
@@ -129,6 +131,7 @@ export class FieldList {
       const index = this.names.push(name) - 1;
       this.indexes.set(name, index);
       this.kinds.push(field.kind);
+      if (field.kind === 'entity') this.entityFields.push(index);
       this.rules.push(field.rule);
       this.namers.push((field as NamedField<string>).numberOf);
       this.blank.push(NaN);

@@ -51,9 +51,7 @@ export class Edits {
   }
 
   spawn(parts: readonly ComponentPart[], count: number): Entity {
-    const entity = this.store.create();
-    this.store.add(entity & ROW_MASK, parts, count);
-    return entity;
+    return this.store.create(parts, count);
   }
 
   spawnMany(parts: readonly ComponentPart[], entities: Entities): void {

@@ -5,10 +5,14 @@ import { ALIVE, BLOCK_ROWS, ROW_MASK } from '../kernels/constants.ts';
 import type { Heap } from '../memory/heap.ts';
 import { ColumnWriter } from './column-writer.ts';
 import { NO_ENTITY, type Entities, type Entity } from './handles.ts';
+import { entities as entityMemory } from './memory.ts';
 import { RowAllocator } from './row-allocator.ts';
 import type { Slot, Table } from './table.ts';
 
-/** A feature that keeps something derived from built-in components, and must hear when they change. */
+/**
+ * A feature that keeps something derived from the default plugins' components, and must hear when they change. It only
+ * takes note: a new row's fields may be written after it has heard.
+ */
 export interface Watcher {
   /** It hears of rows that have, or have just lost, any of these bits of the first mask word. */
   readonly rowBits: number;
@@ -26,11 +30,18 @@ export class Store {
   /** The components written so far by the current call, as a mask. */
   private readonly written: Int32Array;
   private readonly blockStride: number;
+  private readonly leftovers: Uint32Array;
+  /** The components that bring others with them. */
+  private readonly requiring: readonly Slot[];
 
+  /** Under rules 1, a new entity keeps what earlier ones left in its row. */
   constructor(
-    heap: Heap,
+    readonly heap: Heap,
     readonly table: Table,
+    readonly clearsLeftovers: boolean,
   ) {
+    this.leftovers = heap.get(entityMemory).leftovers;
+    this.requiring = table.slots.filter(({ component }) => component.traits.requires);
     this.allocator = new RowAllocator(heap, table);
     this.writer = new ColumnWriter(heap, table);
     this.written = new Int32Array(table.maskWords);
@@ -42,8 +53,26 @@ export class Store {
     this.watchedBits |= watcher.changeBits;
   }
 
-  /** A new entity with no components. */
-  create(): Entity {
+  /** A new entity with these parts. */
+  create(parts: readonly ComponentPart[], count: number): Entity {
+    const entity = this.takeRow();
+    this.add(entity & ROW_MASK, parts, count);
+    this.clearLeftovers(entity & ROW_MASK);
+    return entity;
+  }
+
+  /** A new entity with the components of a mask, whose fields the kernel `finishSpawns` must then write. */
+  createUnwritten(mask: Int32Array): Entity {
+    const { table, requiring } = this;
+    const entity = this.takeRow();
+    const row = entity & ROW_MASK;
+    this.include(row, mask);
+    for (let i = 0; i < requiring.length; i++) if (table.has(row, requiring[i])) this.addRequired(row, requiring[i]);
+    this.notify(row, table.masks[row], table.masks[row]);
+    return entity;
+  }
+
+  private takeRow(): Entity {
     const entity = this.allocator.take();
     const row = entity & ROW_MASK;
     this.table.handles[row] = entity;
@@ -66,6 +95,7 @@ export class Store {
       for (; i < entities.length && (entities[i] & ROW_MASK) === end; i++) end++;
       for (const slot of slots) this.writer.repeat(slot, model, start, end);
       this.repeatMask(model, start, end);
+      for (let row = start; row < end; row++) this.clearLeftovers(row);
     }
     const bits = table.masks[model];
     if (bits & this.watchedBits) for (const entity of entities) this.notify(entity & ROW_MASK, bits, bits);
@@ -81,13 +111,18 @@ export class Store {
       written[slot.word] |= slot.bit;
       if (component.traits.requires !== undefined) this.addRequired(row, slot);
     }
-    const builtIns = written[0];
-    for (let word = 0; word < written.length; word++) {
-      table.masks[word * table.rowStride + row] |= written[word];
-      table.summaries[word * this.blockStride + ((row / BLOCK_ROWS) | 0)] |= written[word];
-      written[word] = 0;
+    const changeBits = written[0];
+    this.include(row, written);
+    for (let word = 0; word < written.length; word++) written[word] = 0;
+    this.notify(row, table.masks[row], changeBits);
+  }
+
+  private include(row: number, mask: Int32Array): void {
+    const { masks, summaries, rowStride } = this.table;
+    for (let word = 0; word < mask.length; word++) {
+      masks[word * rowStride + row] |= mask[word];
+      summaries[word * this.blockStride + ((row / BLOCK_ROWS) | 0)] |= mask[word];
     }
-    this.notify(row, table.masks[row], builtIns);
   }
 
   /** Gives the row a component with its defaults, unless it has it. */
@@ -109,16 +144,36 @@ export class Store {
     const before = this.table.masks[slot.plane + row];
     if ((before & slot.bit) === 0) return;
     this.table.masks[slot.plane + row] = before & ~slot.bit;
+    this.leftovers[slot.plane + row] |= slot.bit;
     if (slot.word === 0) this.notify(row, before, slot.bit);
   }
 
   destroy(row: number): void {
     const { masks, handles, rowStride } = this.table;
     const before = masks[row];
-    for (let at = row; at < masks.length; at += rowStride) masks[at] = 0;
+    for (let at = row; at < masks.length; at += rowStride) {
+      this.leftovers[at] |= masks[at];
+      masks[at] = 0;
+    }
     this.allocator.free(handles[row]);
     handles[row] = NO_ENTITY;
     this.notify(row, before, before);
+  }
+
+  /** A free row's values are not saved, so no later entity may see them; see history.ts. */
+  clearLeftovers(row: number): void {
+    if (this.clearsLeftovers) this.heap.kernels.clearLeftovers(row);
+  }
+
+  /** After a load, a row may have leftovers of any component that its block has had. */
+  assumeLeftovers(): void {
+    const { summaries, history, rowStride, rowCount, maskWords } = this.table;
+    for (let word = 0; word < maskWords; word++) {
+      for (let row = 0, block = word * this.blockStride; row < rowCount; row += BLOCK_ROWS, block++) {
+        const at = word * rowStride + row;
+        this.leftovers.fill(summaries[block] | history[block], at, at + BLOCK_ROWS);
+      }
+    }
   }
 
   /** Empties the table as if it were new. Watchers hear nothing, so their owners reset too. */
@@ -151,7 +206,8 @@ export class Store {
 
   private notify(row: number, rowBits: number, changeBits: number, setValues?: readonly number[]): void {
     if ((changeBits & this.watchedBits) === 0) return;
-    for (const watcher of this.watchers) {
+    for (let i = 0; i < this.watchers.length; i++) {
+      const watcher = this.watchers[i];
       if (rowBits & watcher.rowBits && changeBits & watcher.changeBits)
         watcher.changed(row, rowBits, changeBits, setValues);
     }

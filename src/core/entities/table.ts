@@ -57,9 +57,9 @@ export class Table {
   private readonly rowsInUse: Int32Array;
 
   /** Names the `seenByKernels` as generated/layout declares them. */
-  static reserve(plan: LayoutPlan, components: readonly AnyComponent[], seenByKernels: readonly AnyComponent[]): void {
+  static reserve(plan: LayoutPlan, seenByKernels: readonly AnyComponent[]): void {
     const planeBytes = plan.sizing.rows * 4;
-    components.forEach((component, index) => {
+    plan.sizing.components.forEach((component, index) => {
       const { name, list } = component;
       const offsets = list.names.map((_, field) => plan.reserve(columnRegion(index, field), planeBytes));
       if (!seenByKernels.includes(component)) return;

@@ -15,7 +15,7 @@ export interface FileKind {
   readonly code: ErrorCode;
 }
 
-export const SNAPSHOT: FileKind = { noun: 'snapshot', magic: 'SHOALSAV', version: 1, code: 'BAD_SNAPSHOT' };
+export const SNAPSHOT: FileKind = { noun: 'snapshot', magic: 'SHOALSAV', version: 2, code: 'BAD_SNAPSHOT' };
 export const REPLAY: FileKind = { noun: 'replay', magic: 'SHOALREC', version: 2, code: 'BAD_REPLAY' };
 
 export const ARRAY_TYPES = {

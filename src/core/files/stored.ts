@@ -1,6 +1,7 @@
 // What a feature is given to read its part of a snapshot.
 import type { AnyComponent } from '../definitions/component.ts';
 import type { FileReader } from './file.ts';
+import type { KeptRows } from './kept-rows.ts';
 
 export interface StoredComponents {
   /** Gives a test of whether a row has it. */
@@ -15,5 +16,6 @@ export interface StoredWorld {
   readonly file: FileReader;
   /** Each row's entity, or 0. */
   readonly handles: Int32Array;
+  readonly rows: KeptRows;
   readonly components: StoredComponents;
 }

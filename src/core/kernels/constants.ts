@@ -12,3 +12,10 @@ export const CHUNK_ROWS = 8192;
 
 /** The mask bit that every live entity has. */
 export const ALIVE = 1;
+
+/** Numbers in a page of queued commands. The last of them says where the stream goes on. */
+export const PAGE_LENGTH = 512;
+export const PAGE_LINK = PAGE_LENGTH - 1;
+/** Queued spawns whose fields one work item writes, and how many can wait for that. */
+export const SPAWN_BATCH = 128;
+export const MAX_UNWRITTEN = 16384;

@@ -5,6 +5,7 @@
 // feature's components and memory. One that the pool runs takes the number of its work item first, then up to three
 // integers. The build turns the comment "@inline" into the decorator.
 export * from './copy';
+export * from './fields';
 export * from './hash';
 export * from './runs';
 export { listChunks, matchRows, rebuildSummaries } from './select';

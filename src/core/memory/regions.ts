@@ -1,5 +1,6 @@
 // Declaring memory. One declaration gives the plan its sizes, TypeScript its typed arrays (`heap.get`) and the kernels
 // a namespace of the same name, which the build generates from every memory.ts.
+import type { AnyComponent } from '../definitions/component.ts';
 import type { GameConfig, Settings } from '../settings.ts';
 import type { System } from '../systems/system.ts';
 
@@ -9,6 +10,7 @@ export interface Sizing extends Settings {
   systems: readonly System[];
   /** The capacity, padded so that SIMD loops can run over whole blocks. */
   rows: number;
+  components: readonly AnyComponent[];
   maskWords: number;
   /** Whether a page draws this world. */
   drawn: boolean;

@@ -6,6 +6,7 @@ import type { AnyEventType } from '../definitions/event.ts';
 import type { Resource } from '../definitions/resource.ts';
 import { ShoalError } from '../errors.ts';
 import type { FileWriter } from '../files/file.ts';
+import type { KeptRows } from '../files/kept-rows.ts';
 import type { Install } from '../files/matching.ts';
 import type { StoredWorld } from '../files/stored.ts';
 import type { KernelModule } from '../memory/kernel-module.ts';
@@ -68,7 +69,7 @@ export interface PluginParts<State = never> extends Plugin {
     received?(state: State): void;
   };
   /** Returns entries for the snapshot's manifest. */
-  save?(state: State, file: FileWriter): object;
+  save?(state: State, file: FileWriter, rows: KeptRows): object;
   /** Checks those entries, and changes nothing until what it returns is called. */
   read?(state: State, stored: StoredWorld): Install | void;
 }

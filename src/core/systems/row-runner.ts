@@ -35,11 +35,11 @@ export class RowRunner implements Runner {
   private readonly call: Task;
   private readonly copyBack: Task;
 
-  static reserve(plan: LayoutPlan, components: readonly AnyComponent[]): void {
+  static reserve(plan: LayoutPlan): void {
     const parallel = plan.sizing.systems.filter(isParallel);
     for (const system of parallel) plan.add(memoryOf(system));
     for (const component of new Set(parallel.flatMap(shadowedBy))) {
-      const index = components.indexOf(component);
+      const index = plan.sizing.components.indexOf(component);
       component.list.names.forEach((_, field) => plan.reserve(shadowRegion(index, field), plan.sizing.rows * 4));
     }
   }

@@ -3,21 +3,30 @@ import { formatCount, ShoalError } from '../../core/errors.ts';
 import type { FileWriter } from '../../core/files/file.ts';
 import type { Install } from '../../core/files/matching.ts';
 import type { StoredWorld } from '../../core/files/stored.ts';
+import type { KeptRows } from '../../core/files/kept-rows.ts';
+import { wordsOf } from '../../core/memory/words.ts';
 import type { Collision } from './collision.ts';
 import { checkState, exportState, importState } from './state.ts';
 
-export function saveCollision(collision: Collision, file: FileWriter): object {
-  return {
-    collision: Object.entries(exportState(collision)).map(([name, words]) => ({ name, values: file.add(words) })),
-  };
+const isByRow = (name: string): boolean => name.startsWith('shape.');
+const unsigned = ({ buffer, byteOffset, length }: Int32Array): Uint32Array => new Uint32Array(buffer, byteOffset, length);
+
+export function saveCollision(collision: Collision, file: FileWriter, rows: KeptRows): object {
+  const arrays = Object.entries(exportState(collision)).map(([name, words]) => ({
+    name,
+    values: file.add(isByRow(name) ? unsigned(rows.pack(wordsOf(words))) : words),
+  }));
+  return { collision: arrays };
 }
 
-export function readCollision(collision: Collision, { file, handles: { length: rowCount } }: StoredWorld): Install {
+export function readCollision(collision: Collision, { file, rows }: StoredWorld): Install {
+  const { rowCount } = rows;
   const what = 'collision pass';
-  const arrays = Array.from(
-    file.named(file.manifest.collision, what),
-    ([name, { values }]) => [name, file.sectionOf(Uint32Array, values, what)] as const,
-  );
+  const arrays = Array.from(file.named(file.manifest.collision, what), ([name, { values }]) => {
+    const isPacked = isByRow(name) && rows.list !== undefined;
+    const words = file.sectionOf(Uint32Array, values, what, isPacked ? rows.count : undefined);
+    return [name, isPacked ? unsigned(rows.unpack(wordsOf(words))) : words] as const;
+  });
   const { maxContacts } = collision.options;
   for (const [name, { length }] of arrays) {
     // No capacity could hold more pairs than the rows can form, so that is damage.

@@ -87,8 +87,9 @@ export class Links implements Keeper {
   /** Applies a blueprint to `row`, or to a new entity if that is −1. `parent` is the row that `childOf` named, or −1. */
   build(blueprint: Blueprint, row: number, parent: number): Entity {
     this.checkBlueprint(blueprint, row, parent);
-    const root = row < 0 ? this.store.create() & ROW_MASK : row;
-    this.store.add(root, blueprint.parts, blueprint.parts.length);
+    const { parts } = blueprint;
+    if (row >= 0) this.store.add(row, parts, parts.length);
+    const root = row >= 0 ? row : this.store.create(parts, parts.length) & ROW_MASK;
     this.buildTree(blueprint, root, parent);
     if (row >= 0 && parent >= 0) this.movement.markJump(row);
     return this.table.handles[root];
@@ -116,8 +117,7 @@ export class Links implements Keeper {
     for (let i = 0; i < nodes.length; i++) {
       const { children, names } = nodes[i];
       for (let k = 0; k < children.length; k++) {
-        const row = store.create() & ROW_MASK;
-        store.add(row, children[k].parts, children[k].parts.length);
+        const row = store.create(children[k].parts, children[k].parts.length) & ROW_MASK;
         tree.link(rows[i], row);
         tree.name(row, names[k]);
         rows.push(row);

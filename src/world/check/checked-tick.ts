@@ -13,9 +13,14 @@ import { readOnlyWrite } from './violation.ts';
 export class HeldStream extends CommandStream {
   held: number[] = [];
 
-  override write(value: number): void {
+  override write(value: number): number {
     // What cannot fit is passed on at once, to fail as it would without the check.
     if (this.held.push(value) > this.capacity) this.flush();
+    return -1;
+  }
+
+  override writeAll(values: readonly number[]): void {
+    for (const value of values) this.write(value);
   }
 
   override endWriting(): void {
