@@ -17,7 +17,15 @@ import { leadStatus, pool } from './threads/memory.ts';
 export function planLayout(schema: Schema, settings: Settings, drawn = false): Layout {
   const { components, plugins } = schema;
   const [rows, maskWords] = [paddedRows(settings.capacity), maskWordsFor(components.length)];
-  const plan = new LayoutPlan({ ...settings, game: schema.game, systems: schema.systems, components, rows, maskWords, drawn });
+  const plan = new LayoutPlan({
+    ...settings,
+    game: schema.game,
+    systems: schema.systems,
+    components,
+    rows,
+    maskWords,
+    drawn,
+  });
   for (const memory of [game, pool, leadStatus, entities, catalog, allocation, systems, commands]) plan.add(memory);
   const seenByKernels = plugins.flatMap((plugin) => (plugin.isFeature && plugin.components) || []);
   Table.reserve(plan, seenByKernels);

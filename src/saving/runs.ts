@@ -12,7 +12,13 @@ import type { KeptRows } from '../core/files/kept-rows.ts';
 import type { FileReader, FileWriter } from '../core/files/file.ts';
 
 /** Stores the kept rows of a component's column, or with no slot of one that every row has. Returns its section. */
-export function writeColumn(file: FileWriter, heap: Heap, rows: KeptRows, column: ArrayBufferView, slot?: Slot): number {
+export function writeColumn(
+  file: FileWriter,
+  heap: Heap,
+  rows: KeptRows,
+  column: ArrayBufferView,
+  slot?: Slot,
+): number {
   const { found, packed } = heap.get(entities);
   const scratch = new Int32Array(heap.buffer, found.byteOffset);
   const words = rows.pack(wordsOf(column), packed);

@@ -1,4 +1,12 @@
-import { createWorld, defineComponent, defineSerialSystem, defineSystem, Static, Transform } from 'shoal-engine';
+import {
+  createWorld,
+  defineComponent,
+  defineSerialSystem,
+  defineSystem,
+  entityField,
+  Static,
+  Transform,
+} from 'shoal-engine';
 import { describe, expect, test } from 'vitest';
 import { openWorld, shoalError, workerFor, worldOf } from '../support/worlds.ts';
 import churn from '../threads/fixtures/churn.ts';
@@ -138,4 +146,25 @@ test('a system that queues without end still meets the command limit', async () 
 
 test('"check" must be true or false', async () => {
   await expect(createWorld(faulty, { check: 'yes' })).rejects.toEqual(shoalError('INVALID_ARGUMENT', /"check"/));
+});
+
+test('a provisional handle fails the check in a column, and passes in a command', async () => {
+  const Nest = defineComponent('Nest', { egg: entityField() });
+  const layWith = async (lay) => {
+    const system = defineSystem({
+      name: 'lay',
+      writes: { nest: Nest },
+      run: ([row], { nest }, tick) => lay(row, nest, tick),
+    });
+    const world = await worldOf({ systems: [system] }, { check: true });
+    const nest = world.spawn(Nest());
+    world.step();
+    return world.isAlive(world.get(nest, Nest).egg);
+  };
+  await expect(layWith((row, nest, tick) => (nest.egg[row] = tick.commands.spawn()))).rejects.toThrow(
+    shoalError('CHECK_FAILED', /"lay" wrote a provisional handle.*Nest.egg/),
+  );
+  expect(await layWith((row, _, { commands }) => commands.set(2 ** 22 + row, Nest, { egg: commands.spawn() }))).toBe(
+    true,
+  );
 });

@@ -20,9 +20,9 @@ test.for(Object.keys(scenes))('the scene %s passes the check', (name) =>
   expectSound((options) => createScene(name, 2500, options), 8),
 );
 
-test.for(['pegs', 'lantern', 'orrery', 'three'])('the example %s passes the check', async (name) => {
+test.for(['pegs', 'lantern', 'orrery', 'fog', 'three'])('the example %s passes the check', async (name) => {
   const { default: game } = await import(`../../examples/${name}/game.ts`);
-  await expectSound((options) => openWorld(game, { capacity: 10_000, ...options }), 4);
+  await expectSound((options) => openWorld(game, { capacity: 12_000, ...options }), 4);
 });
 
 // A whole match under the check would take minutes, so a checked twin joins in for a few ticks of every four seconds.

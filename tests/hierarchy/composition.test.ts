@@ -221,3 +221,33 @@ test('a world with no links never runs the kernel', async () => {
   world.step();
   expect(JSON.stringify(world.profile())).toContain('composeChunk');
 });
+
+test('worldPosition is right after any edit, whatever was asked before it', async () => {
+  const world = await worldOf({}, { capacity: 200 });
+  const property = fc.property(
+    fc.array(fc.tuple(fc.nat(5), fc.nat(), fc.nat()), { size: 'max', maxLength: 40 }),
+    (edits) => {
+      world.reset();
+      // Longer than the stretch that a new link composes at once.
+      for (let i = 0, last; i < 150; i++)
+        last = world.spawn(Transform({ x: 1 }), Velocity({ x: 60 }), ...(last ? [childOf(last)] : []));
+      const sumAbove = (entity) => (entity ? world.get(entity, Transform).x + sumAbove(world.parentOf(entity)) : 0);
+      const isBelow = (entity, root) => entity === root || (entity !== 0 && isBelow(world.parentOf(entity), root));
+      for (const [kind, ...picks] of edits) {
+        const rows = world.query();
+        const [a, b] = picks.map((pick) => world.entityAt(rows[pick % rows.length]));
+        if (kind === 0) world.set(a, Transform, { x: picks[1] % 9 });
+        if (kind === 1 && !isBelow(a, b)) world.adopt(a, b);
+        if (kind === 1 && isBelow(a, b)) expect(() => world.adopt(a, b)).toThrow(/loop/);
+        if (kind === 2) world.detach(a);
+        if (kind === 3) world.step();
+        if (kind === 4) world.spawn(Transform({ x: 2 }), childOf(a));
+        if (kind === 5 && world.parentOf(a)) world.destroy(a);
+        for (const entity of [b, world.entityAt(rows.at(-1))].filter((each) => world.isAlive(each))) {
+          expect(world.worldPosition(entity).x).toBe(sumAbove(entity));
+        }
+      }
+    },
+  );
+  fc.assert(property, { seed: 1, numRuns: 60 });
+});

@@ -291,6 +291,18 @@ describe('clients and events', () => {
     expectControl();
   });
 
+  test('a client joins again when the server loads a snapshot', async () => {
+    const network = await openNetwork(arena);
+    const empty = network.world.save();
+    const member = await network.join();
+    network.run(SETTLE);
+    network.world.load(empty);
+    network.run(2 * SETTLE);
+    expect(member.client.player).toBe(find(member.world, -1));
+    expect(member.client.player).not.toBe(NO_ENTITY);
+    expect(describeWorld(member.world)).toEqual(describeWorld(network.world));
+  });
+
   test('an entity that is handed to another client changes hands', async () => {
     const network = await openNetwork(arena);
     const { world } = network;

@@ -42,7 +42,7 @@ test('a flipped bit in any byte is refused', async () => {
 test('foreign bytes, a later version and other values are told apart', async () => {
   const { world, bytes, refuses } = await savedArena();
   refuses(Buffer.from('<!doctype html><title>Not found</title>'), /not a Shoal snapshot.*<!doctyp/);
-  refuses(Uint8Array.of(...bytes.subarray(0, 8), 2, ...bytes.subarray(9)), /version 2.*Update/);
+  refuses(Uint8Array.of(...bytes.subarray(0, 8), 99, ...bytes.subarray(9)), /version 99.*Update/);
   for (const value of [undefined, 'text', [1, 2], new Float32Array(8)]) {
     expect(() => world.load(value as never)).toThrow(shoalError('INVALID_ARGUMENT', /Uint8Array/));
   }
@@ -61,7 +61,7 @@ describe('with a checksum that fits', () => {
 
   test.each<[string, (manifest, sections) => unknown]>([
     ['an entity in the wrong row', (m, s) => (s[m.rows.handles][2] = entity(4))],
-    ['a handle of generation 0', (m, s) => (s[m.rows.handles][6] = 4)],
+    ['a handle of generation 0', (m, s) => (s[m.rows.handles][3] &= 2 ** 22 - 1)],
     ['a free row that is alive', (m, s) => (s[m.rows.free][0] = entity(0))],
     ['a free row listed twice', (m, s) => (s[m.rows.free][0] = s[m.rows.free][1])],
     ['a free row past the end', (m, s) => (s[m.rows.free][0] = entity(60))],

@@ -2,7 +2,7 @@ import { defineComponent, defineGame, defineSerialSystem, PlayerInput, Transform
 import { expect, test } from 'vitest';
 import { openWorld, shoalError, workerFor, worldOf } from '../support/worlds.ts';
 import arena, { Bonus, declaration, Score } from './fixtures/arena.ts';
-import { playArena } from './support.ts';
+import { edited, playArena } from './support.ts';
 
 const worker = workerFor(new URL('./fixtures/arena-worker.ts', import.meta.url));
 const withSystem = (run) =>
@@ -147,4 +147,29 @@ test('bad options are refused by name', async () => {
   await expect(worldOf({}, { record: true, params: { at: new Date() } })).rejects.toThrow(/"params" holds a Date/);
   await expect(worldOf({}, { replay: 'run.bin' })).rejects.toThrow(shoalError('INVALID_ARGUMENT', /Uint8Array/));
   await expect(worldOf({}, { replay: world.save() })).rejects.toThrow(shoalError('BAD_REPLAY', /are a snapshot/));
+});
+
+test.each([
+  [{ tickRate: 30 }, /"tickRate" 60, and this one has 30/],
+  [{ dimensions: 3 }, /"dimensions" 2, and this one has 3/],
+  [{ bounds: { minX: 0, minY: 0, maxX: 9, maxY: 8 } }, /"bounds" .*maxY: 9.*, and this one has .*maxY: 8/],
+  [{ bounds: undefined }, /"bounds" .*, and this one has none/],
+])('a recording is refused by a game with %o', async (change, message) => {
+  const bounds = { minX: 0, minY: 0, maxX: 9, maxY: 9 };
+  const replay = (await worldOf({ bounds }, { record: true })).recording();
+  await worldOf({ bounds: { maxY: 9, maxX: 9, minY: 0, minX: 0 } }, { replay });
+  await expect(worldOf({ bounds, ...change }, { replay })).rejects.toThrow(shoalError('GAME_MISMATCH', message));
+});
+
+test('a recording with no rules says so when it diverges, and one with later rules is refused', async () => {
+  const recorded = (await worldOf({}, { record: true })).recording();
+  const withRules = (rules) => ({ replay: edited(recorded, (manifest) => (manifest.rules = rules)) });
+  const changed = { setup: (world) => void world.spawn() };
+  await expect(worldOf(changed, withRules(undefined))).rejects.toThrow(
+    shoalError('REPLAY_DIVERGED', /earlier rules.*upgrading/),
+  );
+  await expect(worldOf(changed, { replay: recorded })).rejects.toThrow(
+    shoalError('REPLAY_DIVERGED', /between ticks\.$/),
+  );
+  await expect(worldOf({}, withRules(99))).rejects.toThrow(shoalError('BAD_REPLAY', /rules 99.*Update/));
 });

@@ -90,3 +90,33 @@ test('too many events, an unlisted type and an uncalled one are refused by name'
   expect(() => world.emit(defineEvent('Stray')())).toThrow(shoalError('NOT_LISTED', /Stray.*"events"/));
   expect(() => world.emit(Ping)).toThrow(shoalError('INVALID_ARGUMENT', /Call its type/));
 });
+
+test('the limit is on one tick: a full tick of events fits in every tick, wherever they come from', async () => {
+  const [before, after] = [[], []];
+  const emit = (world, count) => Array.from({ length: count }, () => world.emit(Ping({ id: world.tick })));
+  const shout = defineSerialSystem({ name: 'shout', run: (world) => void emit(world, world.tick % 2 ? 3 : 10) });
+  const systems = [listener('before', before), shout, listener('after', after)];
+  const world = await worldOf({ events, systems }, { maxEvents: 10 });
+  for (let tick = 0; tick < 6; tick++) {
+    emit(world, tick % 2 ? 7 : 0);
+    world.load(world.save());
+    world.step();
+  }
+  expect([before.length, after.length]).toEqual([57, 60]);
+  emit(world, 1);
+  expect(() => world.step()).toThrow(shoalError('EVENT_LIMIT'));
+});
+
+test('a pause loses no event while no more than the limit wait', async () => {
+  const warnings = captureWarnings();
+  const held = [];
+  const world = await worldOf({ events, systems: [listener('held', held)] }, { maxEvents: 16 });
+  world.paused = true;
+  for (let id = 0; id < 32; id++) {
+    world.emit(Ping({ id }));
+    if (id < 16) world.step(2);
+  }
+  world.paused = false;
+  world.step();
+  expect([held, warnings]).toEqual([Array.from({ length: 32 }, (_, id) => id), []]);
+});

@@ -80,7 +80,12 @@ export class CommandReader {
     const { unwritten, store } = this;
     if (unwritten === 0) return;
     this.unwritten = 0;
-    this.pool.run(store.heap.kernels.finishSpawns, Math.ceil(unwritten / SPAWN_BATCH), unwritten, Number(store.clearsLeftovers));
+    this.pool.run(
+      store.heap.kernels.finishSpawns,
+      Math.ceil(unwritten / SPAWN_BATCH),
+      unwritten,
+      Number(store.clearsLeftovers),
+    );
   }
 
   /** Another row's command may be the cause of a broken link rule, and a refusal changes nothing, so the stream goes on. */

@@ -9,7 +9,8 @@ import type { Collision } from './collision.ts';
 import { checkState, exportState, importState } from './state.ts';
 
 const isByRow = (name: string): boolean => name.startsWith('shape.');
-const unsigned = ({ buffer, byteOffset, length }: Int32Array): Uint32Array => new Uint32Array(buffer, byteOffset, length);
+const unsigned = ({ buffer, byteOffset, length }: Int32Array): Uint32Array =>
+  new Uint32Array(buffer, byteOffset, length);
 
 export function saveCollision(collision: Collision, file: FileWriter, rows: KeptRows): object {
   const arrays = Object.entries(exportState(collision)).map(([name, words]) => ({

@@ -1,0 +1,63 @@
+// The import rules of docs/architecture.md. Imports of types count too.
+const rule = (name, comment, from, to) => ({ name, comment, severity: 'error', from, to });
+const DEFAULT_FEATURES = 'movement|hierarchy|collision|solids|view|input|replication';
+const ENTRIES = 'browser|net|levels|profiler|vite|colyseus';
+
+export default {
+  forbidden: [
+    rule('no-cycle', 'Imports run one way.', { path: '^(src|workers)/' }, { circular: true }),
+    rule(
+      'core-knows-no-feature',
+      'The core imports only itself.',
+      { path: '^src/core/' },
+      { path: '^(src|workers)/', pathNot: '^src/(core/|generated/(core|layout)\\.ts)' },
+    ),
+    rule(
+      'defaults-know-no-option',
+      'A game that does not list a plugin must not bundle it.',
+      { path: `^src/(features/(${DEFAULT_FEATURES})|saving|world)/` },
+      { path: '^src/features/', pathNot: `^src/features/(${DEFAULT_FEATURES})/` },
+    ),
+    rule(
+      'defaults-are-below-the-world',
+      'The World is a facade over the default features.',
+      { path: `^src/(features/(${DEFAULT_FEATURES})|saving)/` },
+      { path: '^src/world/' },
+    ),
+    rule(
+      'entries-are-on-top',
+      'The main entry does not import the others.',
+      { path: '^src/(features|saving|world)/' },
+      { path: `^src/(${ENTRIES})/` },
+    ),
+    rule(
+      'declarations-come-first',
+      'The build reads these files to generate the kernels.',
+      { path: '^src/(core|features)/[^/]+/(components|memory)\\.ts$' },
+      { path: '^src/generated/', reachable: true },
+    ),
+    rule(
+      'pixi-is-for-the-page',
+      'Only the page imports pixi.',
+      { path: '^(src|workers)/', pathNot: '^src/(browser|profiler)/' },
+      { path: 'node_modules/(pixi\\.js|@pixi)/' },
+    ),
+    rule(
+      'library-stands-alone',
+      'The library does not import its users.',
+      { path: '^(src|workers)/' },
+      { path: '^(examples|bench|tests|scripts)/' },
+    ),
+    rule(
+      'users-use-the-public-api',
+      'Import from shoal-engine.',
+      { path: '^(examples|bench)/' },
+      { path: '^(src|workers)/', dependencyTypesNot: ['aliased'] },
+    ),
+  ],
+  options: {
+    doNotFollow: { path: 'node_modules' },
+    tsConfig: { fileName: 'tsconfig.json' },
+    tsPreCompilationDeps: true,
+  },
+};
