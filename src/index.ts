@@ -105,3 +105,8 @@ export { atan2, cos, sin, wrapAngle } from './core/math/trigonometry.ts';
 // View
 export { Animation, Camera, ScreenTransform, ScrollingBackground, Sprite } from './features/view/components.ts';
 export { frameId, type Frame, type Frames } from './features/view/frames.ts';
+
+// Navigation
+export { Goal, Navigate } from './features/navigation/components.ts';
+export { navigation, type Navigation, type NavigationOptions } from './features/navigation/index.ts';
+export type { Waypoint } from './features/navigation/path-finder.ts';

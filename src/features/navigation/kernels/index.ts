@@ -1,0 +1,5 @@
+export { distanceAt } from './distance';
+export { beginField, copyGround, shapeField } from './ground';
+export { advanceField, advanceFields } from './march';
+export { settleWalkers } from './settle';
+export { steerWalkers } from './steer';

@@ -1,0 +1,86 @@
+import { expect, test } from 'vitest';
+import { shoalError } from '../support/worlds.ts';
+import { cellsOf, centreOf, navigationWorld, openLines, randomLines, randomOf, TILE } from './support.ts';
+import { reachable, sees, shortestWays } from './twin.ts';
+
+const inWorld = ([x, y]) => ({ x: x * TILE, y: y * TILE });
+const inCells = ({ x, y }) => [x / TILE, y / TILE];
+
+test('line of sight agrees with testing every wall, for points and for wide walkers', async () => {
+  const { world, paths, draw } = await navigationWorld();
+  const [lines, random] = [randomLines(3, 40, 0.03), randomOf(5)];
+  draw(lines);
+  const answers = Array.from({ length: 3000 }, (_, i) => {
+    const [a, b] = [0, 1].map(() => [2 + random() * 36, 2 + random() * 36]);
+    if (i % 10 < 2) b[i % 10] = a[i % 10];
+    const radius = [0, 0.3, 0.8, 1.4][Math.floor(random() * 4)];
+    expect(paths.lineOfSight(world, inWorld(a), inWorld(b), { radius: radius * TILE })).toBe(sees(lines, a, b, radius));
+    return sees(lines, a, b, radius);
+  });
+  expect(answers.filter(Boolean).length).toBeGreaterThan(500);
+  expect(answers.filter(Boolean).length).toBeLessThan(2500);
+});
+
+test('sight does not pass between two walls that touch at a corner, and the outside of the map hides nothing', async () => {
+  const { world, paths, draw } = await navigationWorld();
+  draw(['.#.', '#.#', '.#.']);
+  for (const [x, y] of [
+    [0, 0],
+    [2, 0],
+    [0, 2],
+    [2, 2],
+  ]) {
+    expect(paths.lineOfSight(world, centreOf(x, y), centreOf(1, 1))).toBe(false);
+    expect(paths.lineOfSight(world, centreOf(1, 1), centreOf(x, y))).toBe(false);
+  }
+  expect(paths.lineOfSight(world, { x: -1e9, y: -5 }, { x: 4, y: 4 })).toBe(true);
+});
+
+test('a path exists just where there is a way, keeps its radius from the walls, and is not much longer than need be', async () => {
+  const { world, paths, draw } = await navigationWorld();
+  let [walked, least, refused] = [0, 0, 0];
+  for (let seed = 1; seed <= 12; seed++) {
+    const [span, radius] = seed % 2 ? [1, 0.3] : [2, 0.8];
+    const [lines, random] = [randomLines(seed, 24, (0.03 * seed) / span ** 2), randomOf(seed)];
+    draw(lines);
+    const cells = cellsOf(lines, /\./).filter((cell) => reachable(lines, cell, span).has(`${cell}`));
+    const pick = () => cells[Math.floor(random() * cells.length)];
+    const middleOf = ([x, y]) => [x + span / 2, y + span / 2];
+    const goal = pick();
+    const [ways, shortest] = [reachable(lines, goal, span), shortestWays(lines, [middleOf(goal)])];
+    for (const start of Array.from({ length: 30 }, pick)) {
+      const path = paths.findPath(world, inWorld(middleOf(start)), inWorld(middleOf(goal)), { radius: radius * TILE });
+      expect(path !== null).toBe(ways.has(`${start}`));
+      if (!path) refused++;
+      if (!path) continue;
+      const points = [middleOf(start), ...path.map(inCells)];
+      expect(points.at(-1)).toEqual(middleOf(goal));
+      points.slice(1).forEach((point, i) => {
+        expect(sees(lines, points[i], point, radius - 1e-6)).toBe(true);
+        if (span === 1) walked += Math.hypot(point[0] - points[i][0], point[1] - points[i][1]);
+      });
+      if (span === 1) least += shortest(points[0]);
+    }
+  }
+  expect(refused).toBeGreaterThan(0);
+  // The shortest way is a point's, which scrapes every corner.
+  expect(walked / least).toBeLessThan(1.25);
+});
+
+test('a path is one straight line over open ground, and goes around mud', async () => {
+  const { world, paths, draw } = await navigationWorld();
+  draw(openLines(30));
+  expect(paths.findPath(world, { x: 3, y: 5 }, { x: 401, y: 150 })).toEqual([{ x: 401, y: 150 }]);
+  draw(['...9...', '...9...', '.......']);
+  const path = paths.findPath(world, centreOf(0, 0), centreOf(6, 0));
+  expect(Math.max(...path.map(({ y }) => y))).toBe(2.5 * TILE);
+});
+
+test('there is no path into a wall or off the map, and bad points are refused', async () => {
+  const { world, paths, draw } = await navigationWorld();
+  expect(paths.findPath(world, centreOf(0, 0), centreOf(1, 0))).toBe(null);
+  draw(['..#']);
+  for (const column of [2, 3, -1]) expect(paths.findPath(world, centreOf(0, 0), centreOf(column, 0))).toBe(null);
+  expect(() => paths.findPath(world, { x: 0 }, centreOf(0, 0))).toThrow(shoalError('INVALID_ARGUMENT', /start.y/));
+  expect(() => paths.lineOfSight(world, centreOf(0, 0), centreOf(0, 0), { width: 1 })).toThrow(/no option "width"/);
+});
