@@ -9,8 +9,20 @@ import { spit, Spitter } from './rules/foes.ts';
 import { collect, Gift } from './rules/gifts.ts';
 import { showHud, Shown, spawnHud } from './rules/hud.ts';
 import { leviathanSystems, Turret } from './rules/leviathan.ts';
-import { Afford, Clock, Match, Noise, Pause, Proceed, Restart, Setting, type Options } from './rules/match.ts';
-import { MAX_SWARM, refereeSystems } from './rules/referee.ts';
+import {
+  Afford,
+  Clock,
+  Match,
+  MAX_SWARM,
+  Noise,
+  Pause,
+  Proceed,
+  Restart,
+  Roster,
+  Setting,
+  type Options,
+} from './rules/match.ts';
+import { refereeSystems } from './rules/referee.ts';
 import { direct } from './rules/script.ts';
 import { HEIGHT, leave, spawnSea, spawnSnow, WIDTH } from './rules/sea.ts';
 import { launch, Pilot, shipSystems, spawnPilot } from './rules/ship.ts';
@@ -18,8 +30,9 @@ import { Hub, shoalSystems, Streams } from './rules/shoals.ts';
 import { fade } from './rules/sparks.ts';
 import { spawnTitle, spell } from './rules/title.ts';
 
-/** Room for the largest swarm, and for its sparks if it all bursts at once. */
-export const CAPACITY = 3 * MAX_SWARM;
+/** Room for a swarm, and for its sparks if it all bursts at once. */
+export const capacityFor = (swarm: number): number => 3 * swarm;
+export const CAPACITY = capacityFor(MAX_SWARM);
 
 /** Every fish is sent to every client, so online the network sets the limit rather than the machine. */
 const ONLINE_SWARM = 700;
@@ -46,12 +59,13 @@ export default defineGame<Options>({
     showHud,
   ],
   components: [Gift, Hub, Shown, Spitter, Turret],
-  resources: [Clock, Setting, Streams, Threats],
+  resources: [Clock, Roster, Setting, Streams, Threats],
   events: [Afford, Pause, Restart],
   replicate: { components: [Pilot], resources: [Match], events: [Noise], clientEvents: [Proceed] },
 
   setup(world, { online = false, players = online ? 0 : 1, ...chosen }) {
-    Object.assign(world.resource(Setting), online && { online: 1, swarm: ONLINE_SWARM }, chosen);
+    const setting = Object.assign(world.resource(Setting), online && { online: 1, swarm: ONLINE_SWARM }, chosen);
+    setting.swarm = Math.min(setting.swarm, setting.maxSwarm);
     spawnCamera(world);
     spawnSea(world);
     if (!online) spawnSnow(world);

@@ -1,15 +1,13 @@
-// The shooter's page: it paints the art, starts the game, and adds menus and sound. The rules are in game.ts.
+// The shooter's page: it starts the game, and adds menus and sound. The rules are in game.ts.
 // `?players=2` seats up to four at this machine, and `?online` joins the server that the page came from.
-import { Worker } from 'shoal-engine';
-import { play } from 'shoal-engine/browser';
-import { paintTextures } from './art/atlas.ts';
-import game, { CAPACITY, ONLINE_CAPACITY } from './game.ts';
-import { controlsFor } from './page/controls.ts';
+import { ShoalError } from 'shoal-engine';
+import type { App } from 'shoal-engine/browser';
 import { Menus } from './page/menus.ts';
 import { sizeSwarm } from './page/sizing.ts';
 import { Sound } from './page/sound.ts';
-import { Noise } from './rules/match.ts';
-import { HEIGHT, WIDTH } from './rules/sea.ts';
+import { startLocal, startOnline } from './page/start.ts';
+import { canExplain, showTrouble } from './page/trouble.ts';
+import { Match, MAX_SWARM, Noise, Pause, Phase, Setting } from './rules/match.ts';
 import { Pilot } from './rules/ship.ts';
 
 const address = new URLSearchParams(location.search);
@@ -17,30 +15,40 @@ const online = address.has('online');
 const players = online ? 1 : Number(address.get('players') ?? 1);
 if (![1, 2, 3, 4].includes(players)) throw new Error(`"players" must be from 1 to 4, not "${address.get('players')}".`);
 
-const stage = document.body.appendChild(Object.assign(document.createElement('div'), { className: 'stage' }));
-const app = await play(game, {
-  worker: () => new Worker(new URL('./worker.ts', import.meta.url), { type: 'module' }),
-  capacity: online ? ONLINE_CAPACITY : CAPACITY,
-  params: { players },
-  parent: stage,
-  view: { width: WIDTH, height: HEIGHT, fit: 'contain' },
-  textures: paintTextures(),
-  controls: controlsFor(players),
-  connect: online ? 'play' : undefined,
-});
-Object.assign(window, { app });
-
-const sound = new Sound();
-const menus = new Menus(app, online, toggleMute);
-function toggleMute(): void {
-  menus.muted = sound.muted = !sound.muted;
+/** Phones take a page's graphics away when they are short of memory. Pixi draws on if they are given back. */
+function watchGraphics(app: App): void {
+  app.pixi.canvas.addEventListener('webglcontextlost', () => {
+    if (!online && app.resource(Match).phase === Phase.playing) app.send(Pause());
+    const dismiss = showTrouble({ code: 'CONTEXT_LOST', message: 'The WebGL context was lost.' }, online);
+    app.pixi.canvas.addEventListener('webglcontextrestored', dismiss, { once: true });
+  });
 }
-addEventListener('keydown', ({ code, repeat }) => code === 'KeyM' && !repeat && toggleMute());
-app.on(Noise, ({ kind }) => sound.play(kind));
 
-app.onError((error) => menus.fail(error));
-if (online) menus.seat = (await app.get(app.player, Pilot)).seat;
-else sizeSwarm(app);
-if (!online && !crossOriginIsolated) {
-  menus.notice = 'This page is not cross-origin isolated, so the game has one thread and a smaller swarm.';
+function noticesFor(app: App): string[] {
+  const notices = [];
+  if (!crossOriginIsolated) notices.push('This page is not cross-origin isolated, so the game has one thread.');
+  if (app.resource(Setting).maxSwarm < MAX_SWARM) notices.push('Memory is short, so the swarm is smaller.');
+  return notices;
+}
+
+try {
+  const app = await (online ? startOnline() : startLocal(players));
+  Object.assign(window, { app });
+  app.onError((error) => showTrouble(error, online));
+  watchGraphics(app);
+
+  const sound = new Sound();
+  const toggleMute = (): void => void (menus.muted = sound.muted = !sound.muted);
+  const menus = new Menus(app, { online, players }, toggleMute);
+  addEventListener('keydown', ({ code, repeat }) => code === 'KeyM' && !repeat && toggleMute());
+  app.on(Noise, ({ kind }) => sound.play(kind));
+
+  if (online) menus.seat = (await app.get(app.player, Pilot)).seat;
+  else {
+    sizeSwarm(app);
+    menus.notice = noticesFor(app).join(' ');
+  }
+} catch (error) {
+  if (!(error instanceof ShoalError && canExplain(error.code))) throw error;
+  showTrouble(error, online);
 }

@@ -2,6 +2,8 @@
 // stops the clock and steps the game while it holds the keys.
 import { expect, test, vi } from 'vitest';
 import { BLANK_PAGE, pixelsOf, useBrowser } from '../support/browser.ts';
+import { fingersOn, middleOf } from '../support/fingers.ts';
+import { faultsOfLayout, PHONE, withMemory } from '../support/phone.ts';
 
 const { open } = useBrowser();
 const PATIENCE = { timeout: 90_000, interval: 100 };
@@ -16,9 +18,9 @@ const SPIES = `
   window.pads = [];
   navigator.getGamepads = () => pads;`;
 
-async function openShooter(options = {}) {
+async function openShooter({ path = '/', ...options } = {}) {
   const prepare = (page) => page.addInitScript(SPIES);
-  const opened = await open('/', { viewport: SCREEN, prepare, ...options });
+  const opened = await open(path, { viewport: SCREEN, prepare, ...options });
   const { page } = opened;
   await page.waitForFunction('window.app?.stats().tick > 0');
   await page.evaluate(`(async () => {
@@ -103,20 +105,25 @@ test('it plays by touch, and by gamepad', async () => {
   await step(1);
   const whereIsShip = await trackShip();
 
-  const devTools = await page.context().newCDPSession(page);
-  const touch = (type, ...touchPoints) => devTools.send('Input.dispatchTouchEvent', { type, touchPoints });
-  const thumb = { id: 0, x: 160, y: 200 };
-  await touch('touchStart', { ...thumb, x: 80 });
-  await touch('touchMove', thumb);
+  const fingers = await fingersOn(page);
+  for (const x of [80, 160]) await fingers.down('thumb', { x, y: 200 });
   await vi.waitFor(async () => {
     await step(5);
     expect((await whereIsShip()).x).toBeGreaterThan(START.x + 50);
   }, PATIENCE);
-  await touch('touchEnd');
-  const fire = await page.getByText('fire', { exact: true }).boundingBox();
-  await touch('touchStart', { id: 1, x: fire.x + fire.width / 2, y: fire.y + fire.height / 2 });
+  // With the thumb still on the stick.
+  for (const [label, phase] of [
+    ['Pause', 2],
+    ['Resume', 1],
+  ]) {
+    await fingers.tap(await middleOf(page.getByRole('button', { name: label })));
+    await step(1);
+    expect((await match()).phase).toBe(phase);
+  }
+  await fingers.up('thumb');
+  await fingers.down('finger', await middleOf(page.getByText('fire', { exact: true })));
   await step(200);
-  await touch('touchEnd');
+  await fingers.up('finger');
   expect((await match()).score).toBeGreaterThanOrEqual(300);
 
   const setPad = (axes, pressed) =>
@@ -131,6 +138,62 @@ test('it plays by touch, and by gamepad', async () => {
   await page.getByText('Paused', { exact: true }).waitFor();
   expect(errors).toEqual([]);
 }, 400_000);
+
+test.for([
+  ['upright', { width: 360, height: 640 }, { top: 44, bottom: 34 }],
+  ['on its side', { width: 740, height: 340 }, { left: 44, right: 44, bottom: 20 }],
+])('on a phone %s, every screen can be read and tapped, clear of the notch', async ([, viewport, insets]) => {
+  // Without isolation, the title has its longest notice.
+  const { page, step } = await openShooter({ ...PHONE, viewport, isolated: false });
+  await (await page.context().newCDPSession(page)).send('Emulation.setSafeAreaInsetsOverride', { insets });
+  await page.evaluate('app.pause().then(() => app.reset({ swarm: 100 }))');
+  await step(1);
+  await page.getByText('fire', { exact: true }).waitFor();
+  await page.getByText('so the game has one thread').waitFor();
+  for (const button of ['Dive', 'Pause', 'Resume']) {
+    await page.getByRole('button', { name: button, exact: true }).waitFor();
+    expect(await faultsOfLayout(page, insets), `the screen with ${button}`).toEqual([]);
+    await page.getByRole('button', { name: button, exact: true }).tap();
+    await step(1);
+  }
+});
+
+test("the title shows the second player's keys, and Space works a button that has the focus", async () => {
+  const { page, step, match } = await openShooter({ path: '/?players=2' });
+  await page.evaluate('app.pause()');
+  expect(await page.locator('.keys.second').innerText()).toMatch(/Second player[^]*Arrows[^]*Period[^]*Comma/);
+  await page.getByRole('button', { name: 'Sound' }).press('Space');
+  await step(1);
+  expect([await page.locator('[aria-pressed=true]').count(), (await match()).phase]).toEqual([1, 0]);
+});
+
+test('with little memory the swarm is smaller, and with too little the player is told', async () => {
+  const { page } = await openShooter({ prepare: withMemory(0.5) });
+  await page.getByText('Memory is short').waitFor();
+  const { swarm, maxSwarm } = await page.evaluate('({ ...app.resource(rules.Setting) })');
+  expect([swarm <= maxSwarm, maxSwarm < 60_000]).toEqual([true, true]);
+  await page.close();
+
+  const starved = await open('/', { viewport: SCREEN, prepare: withMemory(0) });
+  await starved.page.getByRole('heading', { name: 'Not enough memory' }).waitFor();
+});
+
+test('a lost WebGL context pauses the match and tells the player, and the picture comes back with it', async () => {
+  const { page, step, match, hold } = await openShooter();
+  await page.evaluate('app.pause().then(() => app.reset({ swarm: 100 }))');
+  await hold('Space', 1);
+  await page.evaluate(`(window.graphics = app.pixi.renderer.gl.getExtension('WEBGL_lose_context')).loseContext()`);
+  await page.getByRole('button', { name: 'Try again' }).waitFor();
+  await step(1);
+  expect((await match()).phase).toBe(2);
+
+  await page.evaluate('graphics.restoreContext()');
+  await page.getByRole('button', { name: 'Resume' }).click();
+  await step(1);
+  await page.getByText('Paused', { exact: true }).waitFor({ state: 'hidden' });
+  const sea = (await pixelsOf(page)).find((colour) => (colour & 255) > 0x20);
+  expect(sea.count).toBeGreaterThan((SCREEN.width * SCREEN.height) / 2);
+});
 
 test('every cell of every picture is painted', async () => {
   const { page } = await open(BLANK_PAGE);

@@ -16,6 +16,19 @@ function sink(world: World, seat = 0) {
   world.step(2 * SECOND);
 }
 
+describe('a lost match', () => {
+  it('stays lost while the player goes on tapping fire, and starts again at a press after a rest', async () => {
+    const world = await started({ lives: 1 });
+    const tap = () => (hold(world, 5, { buttons: world.button('fire') }), hold(world, 10, { buttons: 0 }));
+    world.set(craftOf(world), Health, { points: 0 });
+    for (let taps = 0; taps < 30; taps++) tap();
+    expect(world.resource(Match).phase).toBe(Phase.lost);
+    world.step(SECOND);
+    tap();
+    expect(world.resource(Match).phase).toBe(Phase.playing);
+  });
+});
+
 describe('the ship', () => {
   it('fires from where its nose is, the way it is banked', async () => {
     const world = await started();
@@ -107,6 +120,20 @@ describe('a team', () => {
     expect(world.resource(Match)).toMatchObject({ phase: Phase.playing, lives: 1 });
     sink(world, 1);
     expect(world.resource(Match)).toMatchObject({ phase: Phase.lost, lives: 0 });
+  });
+
+  it('online, gains lives for a newcomer, but none for a player who reloads', async () => {
+    const world = await open({ online: true });
+    const livesAfter = (...events) => {
+      for (const event of events) world.emit(event);
+      world.step(3);
+      return world.resource(Match).lives;
+    };
+    expect(livesAfter(Joined({ client: 1 }), Proceed())).toBe(3);
+    expect(livesAfter(Joined({ client: 2 }))).toBe(6);
+    world.destroy(pilotsOf(world)[1]);
+    expect([livesAfter(Left({ client: 2 })), livesAfter(Joined({ client: 3 }))]).toEqual([6, 6]);
+    expect(all(world, Craft)).toHaveLength(2);
   });
 
   it('online, gives a free seat to whoever joins, and returns to the title when all have left', async () => {

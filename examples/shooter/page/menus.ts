@@ -1,6 +1,5 @@
 // The screens around the game are plain HTML over the canvas. They follow the resource Match, and their buttons send
 // events; the rules alone decide what happens.
-import type { ShoalError } from 'shoal-engine';
 import type { App } from 'shoal-engine/browser';
 import { cssColour } from '../art/brush.ts';
 import { SEAT_COLOURS, SEAT_TINTS } from '../pictures.ts';
@@ -20,24 +19,26 @@ export class Menus {
 
   constructor(
     private readonly app: App,
-    online: boolean,
+    { online, players }: { online: boolean; players: number },
     toggleMute: () => void,
   ) {
-    this.root.className = online ? 'menus online' : 'menus';
+    this.root.className = 'menus';
+    this.root.classList.toggle('online', online);
+    this.root.classList.toggle('together', players > 1);
     this.root.innerHTML = markup;
     document.body.append(this.root);
     const actions: Record<string, () => void> = {
       proceed: () => app.send(Proceed()),
       pause: () => app.send(Pause()),
       restart: () => app.send(Restart()),
-      reload: () => location.reload(),
       mute: toggleMute,
     };
     for (const button of this.all('[data-action]')) {
+      const action = button.dataset.action!;
       button.addEventListener('click', () => {
-        actions[button.dataset.action!]();
-        // With the focus, it would take Space from the ship.
-        button.blur();
+        actions[action]();
+        // These lead back to the game, where a button with the focus would take Space from the ship.
+        if (action !== 'mute') button.blur();
       });
     }
     this.follow();
@@ -57,14 +58,6 @@ export class Menus {
   set seat(seat: number) {
     this.write('.seat', `Yours is the ${SEAT_COLOURS[seat]} ship`);
     this.all('.seat')[0].style.color = cssColour(SEAT_TINTS[seat]);
-  }
-
-  /** The game has stopped for good. */
-  fail({ code, message }: ShoalError): void {
-    this.write('.failure', code === 'DISCONNECTED' ? 'Connection lost' : 'The game has stopped');
-    this.write('.reason', message);
-    this.app.pixi.ticker.remove(this.follow, this);
-    for (const element of this.all('[data-on]')) element.hidden = element.dataset.on !== 'failed';
   }
 
   private follow(): void {

@@ -6,7 +6,7 @@ import { TITLE_FISH } from '../rules/title.ts';
 
 /** Of the 16.7 ms that a tick may take. The rest is for sparks, and for a machine that gets warm. */
 const BUDGET_MS = 11;
-const FEWEST = 4000;
+export const FEWEST = 4000;
 const SAMPLE_EVERY_MS = 50;
 const SAMPLES = 12;
 

@@ -3,6 +3,8 @@ import { defineEvent, defineResource, intField, type GameEvent, type World } fro
 
 export const Phase = { title: 0, playing: 1, paused: 2, lost: 3, won: 4 };
 
+export const MAX_SWARM = 60_000;
+
 /** What `setup` is given. */
 export interface Options {
   /** Players at this machine, from 1 to 4. A server has none: its players join. */
@@ -10,6 +12,8 @@ export interface Options {
   online?: boolean;
   /** How many fish a swarm wave keeps in the water. */
   swarm?: number;
+  /** The most that the world has room for. */
+  maxSwarm?: number;
   /** Ships for the whole team. */
   lives?: number;
   /** Where in the script a match starts, in seconds: for practice, and for working on a wave. */
@@ -20,6 +24,7 @@ export interface Options {
 export const Setting = defineResource('Setting', {
   online: intField(),
   swarm: intField(20_000),
+  maxSwarm: intField(MAX_SWARM),
   lives: intField(3),
   from: intField(),
 });
@@ -35,8 +40,14 @@ export const Match = defineResource('Match', {
   boss: 0,
 });
 
-/** In ticks: how far the script has got, and when the phase last changed. Apart from `Match`, since clients get that. */
-export const Clock = defineResource('Clock', { script: intField(), phaseBegan: intField() });
+/**
+ * In ticks: how far the script has got, when the phase last changed, and when anyone last pressed fire. Apart from
+ * `Match`, since clients get that.
+ */
+export const Clock = defineResource('Clock', { script: intField(), phaseBegan: intField(), fired: intField() });
+
+/** For how many players this match has been given lives. */
+export const Roster = defineResource('Roster', { players: intField() });
 
 export const isPlaying = (world: World): boolean => world.resource(Match).phase === Phase.playing;
 

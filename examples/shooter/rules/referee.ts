@@ -3,13 +3,11 @@ import { defineSerialSystem, Joined, NO_ENTITY, Owner, PlayerInput, type Entity,
 import { SEAT_TINTS } from '../pictures.ts';
 import { Harm } from './combat.ts';
 import { Gift } from './gifts.ts';
-import { Afford, Clock, enter, Match, noise, Pause, Phase, Proceed, Restart, Setting } from './match.ts';
+import { Afford, Clock, enter, Match, noise, Pause, Phase, Proceed, Restart, Roster, Setting } from './match.ts';
 import { SECOND } from './sea.ts';
 import { Craft, launch, Pilot, seatPosition, spawnPilot } from './ship.ts';
 import { Streams } from './shoals.ts';
 import { dismissTitle, spawnTitle } from './title.ts';
-
-export const MAX_SWARM = 60_000;
 
 const pilotsOf = (world: World): Entity[] => Array.from(world.query({ all: [Pilot] }), (row) => world.entityAt(row));
 
@@ -29,8 +27,17 @@ function start(world: World): void {
     launch(world, pilot);
   }
   match.lives = lives * pilots.length;
+  world.resource(Roster).players = pilots.length;
   world.resource(Clock).script = from * SECOND;
   enter(world, Phase.playing);
+}
+
+/** Only a team that is larger than it has been gets more lives, so that leaving and coming back gains none. */
+function grantLives(world: World): void {
+  const roster = world.resource(Roster);
+  const newcomers = Math.max(pilotsOf(world).length - roster.players, 0);
+  roster.players += newcomers;
+  world.resource(Match).lives += newcomers * world.resource(Setting).lives;
 }
 
 const admit = defineSerialSystem({
@@ -42,8 +49,9 @@ const admit = defineSerialSystem({
       const seat = SEAT_TINTS.findIndex((_, seat) => !taken.includes(seat));
       if (seat < 0) continue;
       const pilot = spawnPilot(world, seat, Owner({ client }), PlayerInput({ slot: -1 }));
-      if (match.phase !== Phase.lost) launch(world, pilot);
-      if (match.phase === Phase.playing) match.lives += world.resource(Setting).lives;
+      // In mid-match, `replaceCrafts` gives the pilot a craft if the team has one to spare.
+      if (match.phase === Phase.playing) grantLives(world);
+      else if (match.phase !== Phase.lost) launch(world, pilot);
     }
     if (match.phase === Phase.title || pilotsOf(world).length > 0) return;
     // Everyone has left, so whoever comes next finds the title.
@@ -53,23 +61,26 @@ const admit = defineSerialSystem({
   },
 });
 
-/** So that a player who is still hammering the trigger sees how the match ended. */
+/** Fire leaves an ending only after this long, and after a rest, so that a player who is hammering it sees the end. */
 const LINGER_TICKS = 2 * SECOND;
+const REST_TICKS = SECOND;
 
 const menus = defineSerialSystem({
   name: 'menus',
   after: [admit],
   whilePaused: true,
   run(world) {
-    const [{ phase }, setting] = [world.resource(Match), world.resource(Setting)];
+    const [{ phase }, setting, clock] = [world.resource(Match), world.resource(Setting), world.resource(Clock)];
     const { pressed } = world.columns(PlayerInput);
     const anyone = (name: string): boolean =>
       world.query({ all: [Pilot] }).some((row) => pressed[row] & world.button(name));
-    const settled = phase === Phase.title || world.tick >= world.resource(Clock).phaseBegan + LINGER_TICKS;
+    const settlesAt = Math.max(clock.phaseBegan + LINGER_TICKS, clock.fired + REST_TICKS);
+    const settled = phase === Phase.title || world.tick >= settlesAt;
+    if (anyone('fire')) clock.fired = world.tick;
     const proceed = world.events(Proceed).count > 0 || (settled && anyone('fire'));
     const pause = world.events(Pause).count > 0 || anyone('pause');
 
-    for (const swarm of world.events(Afford).swarm) setting.swarm = Math.min(Math.max(swarm, 100), MAX_SWARM);
+    for (const swarm of world.events(Afford).swarm) setting.swarm = Math.min(Math.max(swarm, 100), setting.maxSwarm);
     if (world.events(Restart).count > 0) start(world);
     else if (phase === Phase.playing) {
       if (pause && !setting.online) enter(world, Phase.paused);
