@@ -1,4 +1,4 @@
-// The site's entry: the stress page if the address names a `scene`, and otherwise the shooter.
+// The site's entry: the lab if the address has one of its settings, and otherwise the shooter.
 
 /** Whatever stops a page from starting is shown on it. */
 function explain(error: unknown): void {
@@ -10,5 +10,8 @@ function explain(error: unknown): void {
   document.body.append(message);
 }
 
-const isLab = new URLSearchParams(location.search).has('scene');
+const address = new URLSearchParams(location.search);
+const hasAny = (...names: string[]): boolean => names.some((name) => address.has(name));
+const isLab =
+  hasAny('scene') || (hasAny('entities', 'threads', 'seed', 'draw', 'debug') && !hasAny('players', 'online'));
 (isLab ? import('./lab/main.ts') : import('./shooter/main.ts')).catch(explain);

@@ -1,5 +1,4 @@
 // The scenes that trouble a uniform grid, each against `swarm` at the same size.
-import { Transform, type World } from 'shoal-engine';
 import type { Recorder } from '../harness/recorder.ts';
 import { defineSuite } from '../harness/suite.ts';
 import { HEADLINE, stepping, atEachSizeAndCount, TWO } from '../harness/worlds.ts';
@@ -8,17 +7,8 @@ import { HEADLINE, stepping, atEachSizeAndCount, TWO } from '../harness/worlds.t
 const LIMITS = { mixed: 2.5, islands: 2.5, bullets: 2.5, tiles: 0.5 };
 const NAMES = ['swarm', 'mixed', 'islands', 'bullets', 'tiles'] as const;
 
-/** Islands have no bounds, so they thin out as they drift. This puts everything back. */
-function rewinding(world: World): () => void {
-  const { x, y } = world.columns(Transform);
-  const [startX, startY] = [x.slice(), y.slice()];
-  return () => (x.set(startX), y.set(startY));
-}
-
 async function measure(bench: Recorder, entities: number, threads: number): Promise<void> {
   const contenders = await Promise.all(NAMES.map((scene) => stepping(scene, entities, threads, scene)));
-  const islands = contenders[NAMES.indexOf('islands')];
-  islands.beforeBurst = rewinding(islands.world);
   const [swarm, ...others] = bench.compare(contenders);
   for (const timing of others) {
     const atMost = LIMITS[timing.name as keyof typeof LIMITS];

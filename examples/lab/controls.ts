@@ -8,9 +8,10 @@ export interface Actions {
   change(query: URLSearchParams): void;
   togglePause(): void;
   step(): void;
-  restart(): void;
+  stopOrRestart(): void;
   resetView(): void;
   toggleSearch(): void;
+  showLimit(): void;
   exportJson(): void;
   exportCsv(): void;
   exportTrace(): void;
@@ -19,6 +20,7 @@ export interface Actions {
 export interface ControlState {
   settings: Settings;
   mode: 'starting' | 'running' | 'paused' | 'searching' | 'stopped';
+  hasSearched: boolean;
 }
 
 /** Returns a function that brings the pane up to date. */
@@ -51,20 +53,23 @@ export function addControls(container: HTMLElement, actions: Actions): (state: C
   ];
   const pause = button(run, 'Pause', 'togglePause');
   const step = button(run, 'Step one tick', 'step');
-  const restart = button(run, 'Restart', 'restart');
+  const restart = button(run, 'Restart', 'stopOrRestart');
   const resetView = button(view, 'Show it all', 'resetView');
   const search = button(measure, 'Find my limit', 'toggleSearch');
+  const limit = button(measure, 'Show the last search', 'showLimit');
   button(measure, 'Export JSON', 'exportJson');
   button(measure, 'Export CSV', 'exportCsv');
   const trace = button(measure, 'Export a tick for Perfetto', 'exportTrace');
 
-  return ({ settings, mode }) => {
+  return ({ settings, mode, hasSearched }) => {
     const { entities, threads, seed } = settings;
     Object.assign(values, settings, { entities: formatCount(entities), threads: String(threads), seed: String(seed) });
     isShowing = true;
     pane.refresh();
     isShowing = false;
     pause.title = mode === 'paused' ? 'Resume' : 'Pause';
+    restart.title = mode === 'starting' ? 'Stop building' : 'Restart';
+    limit.disabled = !hasSearched;
     search.title = mode === 'searching' ? 'Stop the search' : 'Find my limit';
     for (const control of [...fields, restart]) control.disabled = mode === 'searching';
     for (const control of [pause, step, resetView, trace]) control.disabled = mode !== 'running' && mode !== 'paused';

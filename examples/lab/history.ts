@@ -8,6 +8,7 @@ export interface Reading {
   packMs: number;
   mainThreadMs: number;
   frameMs: number;
+  entities: number;
   contacts: number;
 }
 

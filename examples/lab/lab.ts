@@ -6,13 +6,13 @@ import { scenes, type SceneName } from '../scenes/index.ts';
 import { addControls, type Actions, type ControlState } from './controls.ts';
 import { download } from './exports.ts';
 import { History } from './history.ts';
-import { openLimitPanel, threadsOf } from './limit-panel.ts';
-import { describeMachine, machineOf } from './machine.ts';
+import { openLimitPanel, showLimitPanel, threadsOf } from './limit-panel.ts';
+import { canUseThreads, describeMachine, machineOf } from './machine.ts';
 import { Monitor } from './monitor.ts';
 import { addNavigation, showAll } from './navigation.ts';
 import { clearTiles, find, showProblems, showStatus, write } from './page.ts';
 import { resultsAsCsv, resultsAsJson, type Results } from './results.ts';
-import { applyView, probe, startScene } from './run.ts';
+import { applyView, probe, startWhatFits, whyUnaffordable } from './run.ts';
 import { nextCount, threadCountsUpTo, type Probe } from './search.ts';
 import { formatCount, queryOf, readSettings, type Settings } from './settings.ts';
 
@@ -22,6 +22,12 @@ const REMARKS: Partial<Record<SceneName, string>> = {
   flock: 'They make no contacts.',
   volume: 'It is seen along z, so most shapes that seem to touch do not.',
 };
+
+const WORLD = ['scene', 'entities', 'threads', 'seed'] as const;
+const VIEW = ['draw', 'debug'] as const;
+
+const agree = (a: Settings, b: Settings, keys: readonly (keyof Settings)[]): boolean =>
+  keys.every((key) => a[key] === b[key]);
 
 export class Lab implements Actions {
   private mode: ControlState['mode'] = 'starting';
@@ -50,23 +56,28 @@ export class Lab implements Actions {
 
   change(query: URLSearchParams): void {
     const { settings, problems } = readSettings(query, this.settings);
-    const isSameWorld = (['scene', 'entities', 'threads', 'seed'] as const).every(
-      (key) => settings[key] === this.settings[key],
-    );
+    if (!agree(settings, this.settings, [...WORLD, ...VIEW])) history.pushState(null, '', `?${queryOf(settings)}`);
+    this.adopt(settings, problems);
+  }
+
+  /** Goes over to settings that the address already holds. */
+  adopt(settings: Settings, problems: string[]): void {
+    const isSameWorld = agree(settings, this.settings, WORLD);
     this.settings = settings;
-    history.replaceState(null, '', `?${queryOf(settings)}`);
     showProblems(problems);
     if (!isSameWorld) return this.restart();
-    if (this.app) {
-      applyView(this.app, settings);
-      // Earlier readings were taken under other settings.
-      if (problems.length === 0) this.keepResultsOf(this.monitor!);
-    }
+    if (this.app) applyView(this.app, settings);
+    if (!this.paused) this.dropOutdatedReadings();
     this.show();
   }
 
   restart(): void {
     this.begin('starting', (signal) => this.watch(signal));
+  }
+
+  stopOrRestart(): void {
+    if (this.mode === 'starting') this.stop('quiet');
+    else this.restart();
   }
 
   togglePause(): void {
@@ -75,6 +86,7 @@ export class Lab implements Actions {
 
   step(): void {
     this.setPaused(true);
+    this.dropOutdatedReadings();
     this.app?.step().catch(() => {});
   }
 
@@ -85,6 +97,10 @@ export class Lab implements Actions {
   toggleSearch(): void {
     if (this.mode === 'searching') this.restart();
     else this.begin('searching', (signal) => this.search(signal));
+  }
+
+  showLimit(): void {
+    showLimitPanel();
   }
 
   exportJson(): void {
@@ -127,8 +143,14 @@ export class Lab implements Actions {
   }
 
   private async watch(signal: AbortSignal): Promise<void> {
-    const app = await startScene(this.settings);
+    const [app, entities] = await startWhatFits(this.settings, signal);
     if (signal.aborted) return app.dispose();
+    if (entities < this.settings.entities) {
+      const asked = formatCount(this.settings.entities);
+      showProblems([`This device has too little memory for ${asked} entities. Using ${formatCount(entities)}.`]);
+      this.settings = { ...this.settings, entities };
+      history.replaceState(null, '', `?${queryOf(this.settings)}`);
+    }
     applyView(app, this.settings);
     app.onError((error) => this.fail(error));
     this.monitor = new Monitor(app);
@@ -140,11 +162,12 @@ export class Lab implements Actions {
 
   private async search(signal: AbortSignal): Promise<void> {
     const { settings } = this;
-    const counts = threadCountsUpTo(crossOriginIsolated ? settings.threads : 1);
+    const counts = threadCountsUpTo(canUseThreads ? settings.threads : 1);
     const showSearch = openLimitPanel(counts);
     const probes: Probe[] = [];
     let outcome = 'The search was stopped.';
     this.results.search = { settings, probes };
+    this.show();
     showProblems([]);
     try {
       for (const threads of counts) {
@@ -165,9 +188,15 @@ export class Lab implements Actions {
   private fail(error: Error): void {
     const { scene, entities } = this.settings;
     const what = this.mode === 'searching' ? 'The search' : `${scene} with ${formatCount(entities)} entities`;
+    const reason = whyUnaffordable(error, entities);
+    showProblems(reason ? [`${reason} Ask for fewer.`] : [`${what} cannot run here.`, error.message]);
+    this.stop('bad');
+  }
+
+  private stop(mood: 'quiet' | 'bad'): void {
+    this.cancel.abort();
     void this.clearStage();
-    showProblems([`${what} cannot run here.`, error.message]);
-    showStatus('bad', 'Stopped');
+    showStatus(mood, 'Stopped');
     this.show('stopped');
   }
 
@@ -178,10 +207,16 @@ export class Lab implements Actions {
     Object.assign(this.results, { settings: { ...this.settings, threads: app.stats().threads }, history });
   }
 
+  /** Readings under one view must not mix with those under another. Until a tick runs, they are still of use. */
+  private dropOutdatedReadings(): void {
+    if (this.monitor && !agree(this.settings, this.results.settings, VIEW)) this.keepResultsOf(this.monitor);
+  }
+
   /** If the call fails, the world has stopped, and `onError` says why. */
   private setPaused(paused: boolean): void {
     if (!this.app) return;
     this.paused = paused;
+    if (!paused) this.dropOutdatedReadings();
     (paused ? this.app.pause() : this.app.resume()).catch(() => {});
     this.show(paused ? 'paused' : 'running');
   }
@@ -189,7 +224,7 @@ export class Lab implements Actions {
   private show(mode = this.mode): void {
     const { settings } = this;
     this.mode = mode;
-    this.showControls({ settings, mode });
+    this.showControls({ settings, mode, hasSearched: this.results.search !== undefined });
     write('#about', `${scenes[settings.scene].description} ${REMARKS[settings.scene] ?? ''}`);
     write('#hint span', settings.draw ? 'Drag to pan. Scroll or pinch to zoom.' : 'Drawing is off.');
     find('#key').hidden = !settings.draw;

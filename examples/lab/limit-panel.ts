@@ -2,11 +2,11 @@
 import type uPlot from 'uplot';
 import { find, write } from './page.ts';
 import { axis, COLOURS, drawBudget, fittedPlot } from './plots.ts';
-import { BUDGET_MS, limitOf, nextCount, type Probe } from './search.ts';
+import { aliveAtLimit, BUDGET_MS, limitOf, nextCount, type Probe } from './search.ts';
 import { formatCount, MAX_ENTITIES, MIN_ENTITIES } from './settings.ts';
 
 /** About how many probes one thread count takes. */
-const USUAL_PROBES = 6;
+const USUAL_PROBES = 7;
 
 export const threadsOf = (count: number): string => `${count} ${count === 1 ? 'thread' : 'threads'}`;
 
@@ -14,16 +14,22 @@ function answer(probes: Probe[]): string {
   if (nextCount(probes) !== undefined) return '…';
   const limit = limitOf(probes);
   if (limit === 0) return `under ${MIN_ENTITIES}`;
-  return limit === MAX_ENTITIES ? `over ${formatCount(limit)}` : formatCount(limit);
+  return `${limit === MAX_ENTITIES ? 'over ' : ''}${formatCount(aliveAtLimit(probes))}`;
 }
 
 let removePlot = (): void => {};
 
 find('#limit button').onclick = () => (find('#limit').hidden = true);
 
+/** On a phone, the buttons that ask for it are a screen further down. */
+export function showLimitPanel(): void {
+  find('#limit').hidden = false;
+  find('main').scrollIntoView({ block: 'nearest' });
+}
+
 /** Opens the panel afresh. Returns a function that shows the probes so far, and a line on what is happening. */
 export function openLimitPanel(threadCounts: number[]): (probes: Probe[], step: string, ended?: boolean) => void {
-  find('#limit').hidden = false;
+  showLimitPanel();
   removePlot();
   const colourOf = (i: number): string => COLOURS[i % COLOURS.length];
   const [plot, remove] = fittedPlot(find('#limit-plot'), {
@@ -32,10 +38,10 @@ export function openLimitPanel(threadCounts: number[]): (probes: Probe[], step: 
       x: { time: false, range: (_plot, _min, max) => [0, 1.05 * max || 1] },
       y: { range: (_plot, _min, max) => [0, 1.1 * Math.max(max, BUDGET_MS)] },
     },
-    axes: [axis({ size: 22, label: 'entities' }), axis({ size: 36, label: 'median ms per tick' })].map((options) => ({
+    axes: [axis({ size: 22, label: 'entities' }), axis({ size: 42, label: 'median ms per tick' })].map((options) => ({
       ...options,
       labelSize: 18,
-      labelFont: '11px system-ui, sans-serif',
+      labelFont: '12px system-ui, sans-serif',
     })),
     series: [
       {},
@@ -65,7 +71,7 @@ export function openLimitPanel(threadCounts: number[]): (probes: Probe[], step: 
 
     const counts = [...new Set(probes.map(({ entities }) => entities))].sort((a, b) => a - b);
     const lines = groups.map((group) =>
-      counts.map((n) => group.find((probe) => probe.entities === n)?.medianMs ?? null),
+      counts.map((n) => group.findLast((probe) => probe.entities === n)?.medianMs ?? null),
     );
     plot.setData([counts, ...lines] as uPlot.AlignedData);
   };

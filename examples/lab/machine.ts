@@ -4,6 +4,9 @@ import type { Settings } from './settings.ts';
 
 const SOFTWARE_RENDERER = /swiftshader|llvmpipe|software|basic render/i;
 
+/** WebKitGTK isolates a page and still withholds shared memory. */
+export const canUseThreads = crossOriginIsolated && typeof SharedArrayBuffer !== 'undefined';
+
 export interface Machine {
   cores: number;
   isolated: boolean;
@@ -24,6 +27,8 @@ export function describeMachine({ cores, isolated, renderer }: Machine, { thread
   if (!isolated) {
     sentences.push('This page is not cross-origin isolated, so it has one thread.');
     sentences.push('Its host must send the COOP and COEP headers.');
+  } else if (!canUseThreads) {
+    sentences.push('This browser has no shared memory, so the page has one thread.');
   } else if (threads > cores) {
     sentences.push('That is fewer than the threads, which slows them.');
   }

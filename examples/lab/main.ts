@@ -4,6 +4,14 @@ import { showProblems } from './page.ts';
 import { defaultSettings, readSettings } from './settings.ts';
 
 const defaults = defaultSettings(navigator.hardwareConcurrency || 1);
-const { settings, problems } = readSettings(new URLSearchParams(location.search), defaults);
+const readAddress = (): ReturnType<typeof readSettings> => readSettings(new URLSearchParams(location.search), defaults);
+
+const { settings, problems } = readAddress();
 showProblems(problems);
-new Lab(settings, (app) => Object.assign(window, { app })).restart();
+const lab = new Lab(settings, (app) => Object.assign(window, { app }));
+lab.restart();
+
+addEventListener('popstate', () => {
+  const { settings, problems } = readAddress();
+  lab.adopt(settings, problems);
+});

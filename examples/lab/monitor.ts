@@ -41,10 +41,11 @@ export class Monitor {
   };
 
   private read(frameMs: number): void {
-    const { tick, tickMs, packMs, mainThreadMs, contacts } = this.app.stats();
+    const { tick, tickMs, packMs, mainThreadMs, entities, contacts } = this.app.stats();
     const isNew = tick !== (this.history.readings.at(-1)?.tick ?? 0);
     this.seconds += !this.app.paused ? frameMs / 1000 : isNew ? 1 / TICK_RATE : 0;
-    if (isNew) this.history.add({ seconds: this.seconds, tick, tickMs, packMs, mainThreadMs, frameMs, contacts });
+    if (isNew)
+      this.history.add({ seconds: this.seconds, tick, tickMs, packMs, mainThreadMs, frameMs, entities, contacts });
   }
 
   private show(): void {

@@ -13,7 +13,7 @@ const compact = new Intl.NumberFormat('en-US', { notation: 'compact', maximumSig
 export function axis(options: uPlot.Axis = {}): uPlot.Axis {
   return {
     stroke: '#8aa6bd',
-    font: '10px ui-monospace, Menlo, Consolas, monospace',
+    font: '12px ui-monospace, Menlo, Consolas, monospace',
     grid: { stroke: '#17293d', width: 1 },
     ticks: { show: false },
     values: (_, splits) => splits.map((value) => (value === null ? '' : compact.format(value))),
@@ -76,7 +76,7 @@ function livePlot(parent: HTMLElement, measure: keyof typeof TITLES, colour: str
       },
       y: { range: (_plot, _min, max) => [0, 1.1 * max || 1] },
     },
-    axes: [{ show: false }, axis({ size: 40, space: 20 })],
+    axes: [{ show: false }, axis({ size: 46, space: 22 })],
     series: [{}, { stroke: colour, fill: `${colour}22`, width: 1.25, points: { show: false } }],
     hooks: { draw: isTime ? [drawBudget] : [] },
   });

@@ -2,7 +2,7 @@
 import { toCsv } from './exports.ts';
 import type { History, Measure } from './history.ts';
 import type { Machine } from './machine.ts';
-import { limitOf, nextCount, type Probe } from './search.ts';
+import { aliveAtLimit, limitOf, nextCount, type Probe } from './search.ts';
 import type { Settings } from './settings.ts';
 
 const MEASURES: Measure[] = ['tickMs', 'packMs', 'mainThreadMs', 'frameMs', 'contacts'];
@@ -20,12 +20,23 @@ export interface Results {
   search?: Search;
 }
 
+/** In the files, `entities` is how many there really were, and `asked` is the setting. */
+const describeProbe = ({ entities, alive, ...rest }: Probe): object => ({
+  asked: entities,
+  entities: alive ?? null,
+  ...rest,
+});
+
 /** Only the thread counts whose search came to an end have a limit. */
 function describeSearch({ settings: { scene, seed, draw, debug }, probes }: Search): object {
   const groups = [...new Set(probes.map(({ threads }) => threads))].map((n) => probes.filter((it) => it.threads === n));
   const ended = groups.filter((group) => nextCount(group) === undefined);
-  const limits = ended.map((group) => ({ threads: group[0].threads, entities: limitOf(group) }));
-  return { scene, seed, draw, debug, limits, probes };
+  const limits = ended.map((group) => ({
+    threads: group[0].threads,
+    asked: limitOf(group),
+    entities: aliveAtLimit(group),
+  }));
+  return { scene, seed, draw, debug, limits, probes: probes.map(describeProbe) };
 }
 
 export function resultsAsJson({ machine, settings, history, search }: Results): string {
@@ -37,6 +48,7 @@ export function resultsAsJson({ machine, settings, history, search }: Results): 
     date,
     machine,
     settings,
+    entities: readings.at(-1)?.entities ?? null,
     summary,
     search: search ? describeSearch(search) : null,
     readings,
@@ -47,9 +59,9 @@ export function resultsAsJson({ machine, settings, history, search }: Results): 
 /** One table: a row for each probe of the search, then one for each reading. */
 export function resultsAsCsv({ settings, history, search }: Results): string {
   const rows: Record<string, unknown>[] = [
-    ...(search?.probes ?? []).map((probe) => ({ kind: 'probe', ...search!.settings, ...probe })),
-    ...history.readings.map((reading) => ({ kind: 'reading', ...settings, ...reading })),
+    ...(search?.probes ?? []).map((probe) => ({ kind: 'probe', ...search!.settings, ...describeProbe(probe) })),
+    ...history.readings.map((reading) => ({ kind: 'reading', ...settings, asked: settings.entities, ...reading })),
   ];
   const shared = ['kind', 'scene', 'entities', 'threads', 'seed', 'draw'];
-  return toCsv([...shared, 'medianMs', 'p99Ms', 'error', 'seconds', 'tick', ...MEASURES], rows);
+  return toCsv([...shared, 'medianMs', 'p99Ms', 'error', 'seconds', 'tick', ...MEASURES, 'asked'], rows);
 }

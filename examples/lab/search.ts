@@ -1,6 +1,7 @@
 // "Find my limit": the most entities whose median tick fits in a sixtieth of a second.
 // Time grows about in step with the count, so each measurement predicts the next count to try. That narrows a bracket
-// of one count that holds and one that does not.
+// of one count that holds and one that does not. Other work on the machine can only slow a probe, so a count that has
+// held is believed, and the slow count at the bracket's end is tried twice.
 import { MAX_ENTITIES, MIN_ENTITIES } from './settings.ts';
 
 export const BUDGET_MS = 1000 / 60;
@@ -9,12 +10,15 @@ const FIRST_COUNT = 10_000;
 const MAX_LEAP = 5;
 /** The search ends when the bracket's ends are within this ratio. */
 const PRECISION = 1.06;
-const MAX_PROBES = 14;
+const MAX_PROBES = 24;
 
 /** What one count did on one thread count. */
 export interface Probe {
   threads: number;
+  /** The count that was asked for. */
   entities: number;
+  /** How many the world really had, if it ran: some scenes round the count, add walls, or spawn as they go. */
+  alive?: number;
   /** Null if the world could not run; `error` then says why. */
   medianMs: number | null;
   p99Ms: number | null;
@@ -35,14 +39,23 @@ export function limitOf(probes: Probe[]): number {
   return Math.max(0, ...probes.filter(holds).map(({ entities }) => entities));
 }
 
+/** How many entities the world really had at the limit, or 0. */
+export function aliveAtLimit(probes: Probe[]): number {
+  const limit = limitOf(probes);
+  return probes.find((probe) => probe.entities === limit && holds(probe))?.alive ?? 0;
+}
+
 /** What to try after these probes of one thread count, or undefined if the limit is known. */
 export function nextCount(probes: Probe[]): number | undefined {
   const last = probes.at(-1);
   if (!last) return FIRST_COUNT;
   const low = limitOf(probes);
-  const high = Math.min(...probes.filter((probe) => !holds(probe)).map(({ entities }) => entities));
-  if (high <= low * PRECISION || low >= MAX_ENTITIES || high <= MIN_ENTITIES) return undefined;
-  if (probes.length >= MAX_PROBES) return undefined;
+  const high = Math.min(...probes.map(({ entities }) => entities).filter((entities) => entities > low));
+  if (low >= MAX_ENTITIES || probes.length >= MAX_PROBES) return undefined;
+  if (high <= low * PRECISION || high <= MIN_ENTITIES) {
+    const [first, second] = probes.filter(({ entities }) => entities === high);
+    return second || first.error ? undefined : high;
+  }
 
   const scale = Math.min(last.medianMs === null ? 1 / MAX_LEAP : BUDGET_MS / last.medianMs, MAX_LEAP);
   // Aiming a little past the prediction tends to close the bracket from its other end.

@@ -1,5 +1,5 @@
-// The scenes that have no systems of their own: things that drift and collide.
-import { box, Confine, Transform, type Part, type World } from 'shoal-engine';
+// The scenes of things that only drift and collide.
+import { box, Confine, defineSystem, Transform, Velocity, type Part, type System, type World } from 'shoal-engine';
 import { scattered, SPACING, squareFor, swarmShape, type Scene, type SceneSetup } from './scene.ts';
 
 function bouncing(
@@ -49,6 +49,26 @@ export const volume: Scene = {
 const ISLANDS_ACROSS = 4;
 const ISLAND_DISTANCE = 30_000;
 
+/** `Confine` knows one box, so this turns each drifter back at the shore of the island that it is nearest to. */
+function shoresOf(side: number): System {
+  const turn = (rows: Iterable<number>, at: ArrayLike<number>, velocity: Float32Array): void => {
+    for (const row of rows) {
+      const fromFirst = at[row] - side / 2;
+      const offset = fromFirst - ISLAND_DISTANCE * Math.floor(fromFirst / ISLAND_DISTANCE + 0.5);
+      if (Math.abs(offset) > side / 2 && offset * velocity[row] > 0) velocity[row] = -velocity[row];
+    }
+  };
+  return defineSystem({
+    name: 'shores',
+    reads: { at: Transform },
+    writes: { velocity: Velocity },
+    run(rows, { at, velocity }) {
+      turn(rows, at.x, velocity.x);
+      turn(rows, at.y, velocity.y);
+    },
+  });
+}
+
 export const islands: Scene = {
   description: 'The swarm cut into 16 squares, 30,000 units apart, with no bounds.',
   build(entities) {
@@ -59,6 +79,6 @@ export const islands: Scene = {
         world.spawn(...scattered(world, { minX, minY, maxX: minX + side, maxY: minY + side }), swarmShape(world, row));
       }
     };
-    return { game: { setup }, limits: { capacity: entities } };
+    return { game: { setup, systems: [shoresOf(side)] }, limits: { capacity: entities } };
   },
 };

@@ -31,6 +31,8 @@ async function start(): Promise<void> {
   const resize = (): void => {
     renderer.setSize(innerWidth, innerHeight);
     camera.aspect = innerWidth / innerHeight;
+    // The field of view is vertical, so an upright screen would cut the cube's sides off.
+    camera.zoom = Math.min(camera.aspect, 1);
     camera.updateProjectionMatrix();
   };
   resize();

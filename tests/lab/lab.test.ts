@@ -4,6 +4,7 @@ import { TINTS } from '../../examples/lab/game.ts';
 import { scenes } from '../../examples/scenes/index.ts';
 import { createScene } from '../../examples/scenes/headless.ts';
 import { Pixels, useBrowser } from '../support/browser.ts';
+import { faultsOfLayout, PHONE, withMemory } from '../support/phone.ts';
 
 const browser = useBrowser();
 const viewport = { width: 1100, height: 640 };
@@ -127,14 +128,19 @@ test('while paused it pans, zooms about the pointer, and shows the colliders', a
   await expect.poll(background, { timeout: 60_000 }).toBeLessThan(plain);
 });
 
-test('on a phone the whole scene stays in view, nothing overflows, and the links lead out', async () => {
-  const { page } = await openLab('scene=swarm&entities=400&threads=1');
+test('on a phone the whole scene stays in view, all is large enough, and the links lead out', async () => {
+  const { page } = await openLab('scene=swarm&entities=400&threads=1', {
+    ...PHONE,
+    viewport: { width: 700, height: 360 },
+  });
   await pause(page);
+  expect(await faultsOfLayout(page)).toEqual([]);
   await page.setViewportSize({ width: 360, height: 700 });
   // The world is 320 units square.
   const corners = () => page.evaluate(() => [0, 320].map((at) => window.app.worldToScreen(at, at).x));
   await expect.poll(corners, { timeout: 60_000 }).toEqual([expect.closeTo(8, -1), expect.closeTo(352, -1)]);
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
+  expect(await faultsOfLayout(page)).toEqual([]);
 
   expect(await page.getByRole('link', { name: 'Shooter' }).evaluate((link) => link.href)).toBe(`${browser.origin()}/`);
   await page.getByRole('link', { name: 'Examples' }).click();
@@ -153,24 +159,64 @@ test('a bad value gets a message, as text, and the lab carries on', async () => 
   expect((await statsOf(page)).tick).toBeGreaterThanOrEqual(tick);
 });
 
-/** Runs in the page: a device that gives a world no more than this many bytes. */
-function limitMemory(bytes) {
-  WebAssembly.Memory = new Proxy(WebAssembly.Memory, {
-    construct(Memory, [options]) {
-      if (options.maximum * 65_536 > bytes) throw new RangeError('could not allocate memory');
-      return new Memory(options);
-    },
+test('a count that the device has no memory for is halved until it fits, with a message in sight', async () => {
+  const { page } = await openLab('scene=drift&entities=200&threads=1&draw=off', { ...PHONE, prepare: withMemory(3) });
+  await enter(page, 'entities', '2m');
+  const message = page.getByRole('alert');
+  const [, used] = /^This device has too little memory for 2,000,000 entities. Using (.*)\.$/.exec(await alertOf(page));
+  const entities = Number(used.replaceAll(',', ''));
+  await untilStats(page, { entities });
+  expect(page.url()).toContain(`entities=${entities}&`);
+  await page.evaluate(() => scrollTo(0, 10_000));
+  expect((await message.boundingBox()).y).toBeGreaterThan(0);
+});
+
+test('a large build can be stopped, or replaced by another', async () => {
+  const { page, errors } = await openLab('scene=swarm&entities=200&threads=1&draw=off');
+  const built = [];
+  await page.exposeFunction('built', (entities) => built.push(entities));
+  await page.evaluate(() => {
+    let current;
+    const set = (app) => (current = app) && window.built(app.stats().entities);
+    Object.defineProperty(window, 'app', { get: () => current, set });
   });
-}
+  await Promise.all([page.waitForEvent('worker'), enter(page, 'entities', '2m')]);
+  await press(page, 'Stop building');
+  await expect.poll(() => page.workers(), { timeout: 60_000 }).toEqual([]);
+  expect(await page.locator('#status').textContent()).toBe('Stopped');
+  await Promise.all([page.waitForEvent('worker'), press(page, 'Restart')]);
+  await enter(page, 'entities', '300');
+  await untilStats(page, { entities: 300 });
+  expect([built, errors]).toEqual([[300], []]);
+});
 
-const smallDevice = { viewport, prepare: (page) => page.addInitScript(limitMemory, 300 * 2 ** 20) };
+test('an address with no scene opens the lab, and Back undoes a change', async () => {
+  const { page } = await openLab('entities=300&threads=1&draw=off');
+  await enter(page, 'entities', '400');
+  await untilStats(page, { entities: 400 });
+  await page.goBack();
+  await untilStats(page, { entities: 300 });
+  expect(await page.getByLabel('entities', { exact: true }).inputValue()).toBe('300');
+  await page.goForward();
+  await untilStats(page, { entities: 400 });
+});
 
-test('a count that the device cannot afford gets a message, and a smaller one then runs', async () => {
-  const { page } = await browser.open('/?scene=swarm&entities=2m&threads=1', smallDevice);
-  expect(await alertOf(page)).toMatch(/swarm with 2,000,000 entities cannot run here.\nMEMORY: .* MB/);
-  await enter(page, 'entities', '200');
-  await untilStats(page, { entities: 200 });
-  expect(await page.getByRole('alert').count()).toBe(0);
+test('readings outlast a change of view while paused, and export with the real count', async () => {
+  // Trees of 13 make 299.
+  const { page } = await openLab('scene=orbits&entities=300&threads=1&draw=off');
+  await page.locator('#tick-ms', { hasText: /\d ms/ }).waitFor();
+  await pause(page);
+  await page.locator('#status', { hasText: 'Paused' }).waitFor();
+  const exported = async () => JSON.parse(await downloadOf(page, 'Export JSON'));
+  const before = await exported();
+  await page.getByLabel('colliders').evaluate((box) => box.click());
+  const { settings, entities, readings } = await exported();
+  expect([settings.debug, settings.entities, entities, readings]).toEqual([false, 300, 299, before.readings]);
+  expect(await downloadOf(page, 'Export CSV')).toMatch(/\nreading,orbits,299,.*,300\r\n/);
+
+  await press(page, 'Step one tick');
+  const after = await exported();
+  expect([after.settings.debug, after.readings.length <= 1]).toEqual([true, true]);
 });
 
 test('it says when the simulation falls behind real time', async () => {
@@ -189,7 +235,9 @@ test('"Find my limit" brackets the limit on each thread count, and the results e
   const { machine, settings, search, readings } = JSON.parse(await downloadOf(page, 'Export JSON'));
   expect([machine.isolated, settings.entities, readings.length > 0]).toEqual([true, 500, true]);
   expect(search.limits.map(({ threads }) => threads)).toEqual([1, 2]);
-  const shown = await page.locator('#limit li').allTextContents();
+  await press(page, 'Close');
+  await press(page, 'Show the last search');
+  const shown = await page.locator('#limit li:visible').allTextContents();
   for (const [i, { threads, entities }] of search.limits.entries()) {
     const probes = search.probes.filter((probe) => probe.threads === threads);
     expect(probes.find((probe) => probe.entities === entities).medianMs).toBeLessThanOrEqual(1000 / 60);

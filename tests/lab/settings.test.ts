@@ -59,6 +59,15 @@ test('the search stops at either end of the range, and below counts that cannot 
   expect(limit).toBeLessThanOrEqual(300_000);
 });
 
+test('one probe that something else has slowed does not change the limit, whichever it is', () => {
+  const msAt = (entities) => (BUDGET_MS * entities) / 123_000;
+  for (let slow = 0; slow < search(msAt).length; slow++) {
+    let probes = 0;
+    const found = limitOf(search((entities) => (probes++ === slow ? 200 : msAt(entities))));
+    expect(found, `probe ${slow}`).toSatisfy((count) => count <= 123_000 && count * 1.06 >= 123_000);
+  }
+});
+
 test('thread counts double up to the one that was chosen', () => {
   expect([1, 2, 6].map(threadCountsUpTo)).toEqual([[1], [1, 2], [1, 2, 4, 6]]);
 });

@@ -20,3 +20,12 @@ test.each(Object.keys(scenes))('%s has one hash at every thread count, and anoth
   for (const threads of [2, 3, 8]) expect(await hashOf(name, { threads }), `${threads} threads`).toBe(alone);
   expect(await hashOf(name, { seed: 99 })).not.toBe(alone);
 });
+
+test('the islands keep their density', async () => {
+  const world = await createScene('islands', 4000);
+  world.step();
+  const atFirst = world.stats().contacts;
+  world.step(1200);
+  expect(world.stats().contacts).toBeGreaterThan(0.8 * atFirst);
+  await world.dispose();
+});
