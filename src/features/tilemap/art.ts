@@ -24,6 +24,7 @@ export interface Art extends Pick<
   layers: LayerArt[];
   /** The tile that each of the plugin's frames shows. */
   pictures: number[];
+  smooth: boolean;
 }
 
 export const NO_ART: Art = {
@@ -36,6 +37,7 @@ export const NO_ART: Art = {
   tilesets: [],
   layers: [],
   pictures: [],
+  smooth: false,
 };
 
 export function wallArt(tint: number, zIndex: number): WallArt {

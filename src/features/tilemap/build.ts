@@ -22,6 +22,8 @@ export interface CreateMapOptions {
   tilesets?: readonly (Partial<Tileset> & { image: string | null })[];
   /** Draws the walls in this colour, or not at all if null. The default is grey for a map with no `tilesets`. */
   wallColor?: number | null;
+  /** Blends neighbouring texels. By default pictures stay crisp, as pixel art should. */
+  smooth?: boolean;
   /** Among the sprites. The default is −1. */
   zIndex?: number;
 }
@@ -55,8 +57,21 @@ export function checkColor(name: string, color: unknown): number {
   return checkInteger(name, color, 0, 0xffffff);
 }
 
+export function checkSmooth({ smooth = false }: { smooth?: boolean }): boolean {
+  return typeof smooth === 'boolean' ? smooth : refuse('"smooth"', 'true or false', smooth);
+}
+
 export function createMap(state: MapState, options: CreateMapOptions): Entity {
-  checkKeys('map.create', options, ['width', 'height', 'tileSize', 'layers', 'tilesets', 'wallColor', 'zIndex']);
+  checkKeys('map.create', options, [
+    'width',
+    'height',
+    'tileSize',
+    'layers',
+    'tilesets',
+    'wallColor',
+    'smooth',
+    'zIndex',
+  ]);
   const { tileSize, tilesets = [], layers = ['tiles'], zIndex = BEHIND_SPRITES } = options;
   const [width, height] = (['width', 'height'] as const).map((side) =>
     checkInteger(`"${side}"`, options[side], 1, 2 ** 30),
@@ -83,6 +98,7 @@ export function createMap(state: MapState, options: CreateMapOptions): Entity {
   const walls = wallColor === null ? [] : [wallArt(checkColor('"wallColor"', wallColor), zIndex)];
   const art = {
     ...NO_ART,
+    smooth: checkSmooth(options),
     tilesets: tilesets.map((set, i) => completeTileset(set, i, tileSize)),
     layers: [...tiles, ...walls],
   };

@@ -8,7 +8,7 @@ import { checkedBlueprint } from '../hierarchy/prefab.ts';
 import { Transform } from '../movement/components.ts';
 import { Sprite } from '../view/components.ts';
 import { pictureFrame, wallArt, type Art, type LayerArt } from './art.ts';
-import { checkColor, checkFits, install } from './build.ts';
+import { checkColor, checkFits, checkSmooth, install } from './build.ts';
 import { hashOfName, notOrthogonal, STACKED, TILES, VALUES, type LayerShape } from './grid.ts';
 import { groundGrid, paint, paintersOf, unknownName, type CellRule, type CostRule } from './ground.ts';
 import { detailsOf, FLIP_X, FLIP_Y, TILE_MASK, tilesetOf } from './level.ts';
@@ -33,6 +33,8 @@ export interface LoadMapOptions {
   zIndex?: Readonly<Record<string, number>>;
   /** Draws the walls in this colour, over the layers. */
   wallColor?: number;
+  /** Blends neighbouring texels. By default pictures stay crisp, as pixel art should. */
+  smooth?: boolean;
 }
 
 /** What `map.load` made. */
@@ -43,7 +45,7 @@ export interface LoadedMap {
 }
 
 export function loadLevel(state: MapState, level: Level, options: LoadMapOptions): LoadedMap {
-  checkKeys('map.load', options, ['walls', 'costs', 'objects', 'zIndex', 'wallColor']);
+  checkKeys('map.load', options, ['walls', 'costs', 'objects', 'zIndex', 'wallColor', 'smooth']);
   checkLevel(level);
   const isometric = level.orientation === 'isometric';
   const [walls, costs] = [paintersOf(level, 'walls', options.walls), paintersOf(level, 'costs', options.costs)];
@@ -85,6 +87,7 @@ export function loadLevel(state: MapState, level: Level, options: LoadMapOptions
     tilesets,
     layers: drawn,
     pictures,
+    smooth: checkSmooth(options),
   };
 
   const entity = install(state, shape, art, cells);

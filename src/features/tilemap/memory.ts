@@ -51,8 +51,11 @@ export const tilemapMemory = defineMemory('tilemap', {
   /** A `LayerShape` for each layer, as words. */
   layerShapes: array(Int32Array, 4 * MAX_LAYERS),
   layerCells: array(Uint32Array, layerCells),
+  /** The page's textures have whole lines, so the last plane's can run on into this. */
+  overrun: array(Uint32Array, STAMP_CELLS),
 
   // What follows is not state.
+  maxPictures: constant<TilemapLimits>('i32', ({ maxPictures }) => maxPictures),
   /** Goes up when the whole map is replaced. */
   epoch: array(Int32Array, 1),
   /** Counts changes to cells. A stamp is the count at the latest change to its cells. */

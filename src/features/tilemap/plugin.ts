@@ -5,7 +5,7 @@ import { pictureFrame } from './art.ts';
 import { Grid } from './grid.ts';
 import { tilemapMemory, type TilemapLimits } from './memory.ts';
 import { hashedArrays, readMap, saveMap } from './saving.ts';
-import { MapEntity, MapState, writeCommand } from './state.ts';
+import { MapEntity, MapState, writeCommand, type MapForPage } from './state.ts';
 
 /** Other features get the `Grid` with `context.get(map.feature)`, and the `MapState` with `simulation.get`. */
 export type TilemapFeature = Feature<MapState, Grid> & { readonly limits: TilemapLimits };
@@ -33,6 +33,8 @@ export function tilemapFeature(limits: TilemapLimits): TilemapFeature {
       state.remove();
       state.grid.memory.revision[0] = state.grid.memory.tick[0] = 0;
     },
+    drawing: () => import('./drawing/index.ts'),
+    forPage: ({ art, shape, grid }): MapForPage => ({ art, shape, epoch: grid.memory.epoch[0] }),
     hashed: hashedArrays,
     save: saveMap,
     read: readMap,

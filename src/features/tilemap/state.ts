@@ -23,6 +23,12 @@ export interface MapShape {
   layers: LayerShape[];
 }
 
+export interface MapForPage {
+  art: Art;
+  shape: MapShape;
+  epoch: number;
+}
+
 const NO_MAP: MapShape = { width: 0, height: 0, x: 0, y: 0, tileWidth: 0, tileHeight: 0, isometric: false, layers: [] };
 const NUMBERS = ['width', 'height', 'x', 'y', 'tileWidth', 'tileHeight'] as const;
 
