@@ -6,7 +6,7 @@ import { sourceAliases } from './scripts/source-aliases.ts';
 
 const root = new URL('.', import.meta.url);
 const testFiles = readdirSync(new URL('tests', root), { recursive: true, encoding: 'utf8' })
-  .filter((path) => path.endsWith('.test.ts'))
+  .filter((path) => path.endsWith('.test.ts') && !path.includes('node_modules'))
   .map((path) => `tests/${path.replaceAll('\\', '/')}`);
 
 /**

@@ -5,6 +5,7 @@ import type { DropReason } from '../link.ts';
 import { Catalogue } from '../wire/catalogue.ts';
 import type { Applicant, Verdict } from './admission.ts';
 
+export const DEFAULT_MAX_CLIENTS = 32;
 const MAX_GRACE_SECONDS = 86_400;
 
 /** A connection that has ended. */
@@ -77,7 +78,7 @@ export function termsOf(world: World, options: ServerOptions<never>): Terms {
     interval: Math.max(1, Math.round(tickRate / sendRate)),
     idleTicks: idleSeconds * tickRate,
     graceTicks: Math.ceil(graceSeconds * tickRate),
-    maxClients: checkInteger('"maxClients"', options.maxClients ?? 32, 1, 65_535),
+    maxClients: checkInteger('"maxClients"', options.maxClients ?? DEFAULT_MAX_CLIENTS, 1, 65_535),
     maxBufferedBytes: checkInteger('"maxBufferedBytes"', options.maxBufferedBytes ?? 2 ** 22, 1, 2 ** 31),
     challenges: admit !== undefined || graceSeconds > 0,
   };

@@ -28,6 +28,7 @@ export class Server<R = unknown> {
   private readonly seats: Seats;
   private readonly mode: Mode;
   private readonly connections = new Set<Connection>();
+  private readonly broken = new WeakSet<Link>();
   private tick = 0;
   private steppedAt = performance.now();
   private isClosed = false;
@@ -53,7 +54,7 @@ export class Server<R = unknown> {
     const listener: ConnectionListener = {
       applied: (credentials) => this.consider(connection, credentials, request),
       received: (from) => this.mode.receive(connection, from),
-      ended: (ending) => this.forget(connection, ending),
+      ended: (ending) => this.forget(connection, link, ending),
     };
     const connection: Connection = new Connection(checkLink(link), this.terms, listener, this.tick);
     const greeting = [...this.connections.add(connection)].filter(({ client }) => client === 0);
@@ -96,9 +97,9 @@ export class Server<R = unknown> {
     for (const seat of this.seats.byClient.values()) this.seats.free(seat);
   }
 
-  /** @internal How many clients are connected or have a seat kept for them. */
-  get seatCount(): number {
-    return this.seats.byClient.size;
+  /** @internal Whether a link has ended in a way that left its client a seat. */
+  keepsSeatFor(link: Link): boolean {
+    return this.broken.has(link);
   }
 
   /** A ticket is proof enough: the token that earned it may have run out since. */
@@ -118,9 +119,10 @@ export class Server<R = unknown> {
     );
   }
 
-  private forget(connection: Connection, { reason, detail, isAccident }: Ending): void {
+  private forget(connection: Connection, link: Link, { reason, detail, isAccident }: Ending): void {
     this.connections.delete(connection);
     const mayReturn = this.seats.vacate(connection, isAccident, this.tick);
+    if (mayReturn) this.broken.add(link);
     this.options.onDrop?.({ client: connection.client, reason, detail, ...(mayReturn && { mayReturn }) });
   }
 

@@ -61,9 +61,13 @@ export function checkHello(from: Reader, fingerprint: readonly string[]): Goodby
   return { reason: 'game', detail: `the server hosts a different game${difference}`, line };
 }
 
-export function sayGoodbye(link: Link, { reason, detail, line }: Goodbye): void {
+export function encodeGoodbye({ reason, detail, line }: Goodbye): Uint8Array {
   const text = new TextEncoder().encode(detail).subarray(0, MAX_TEXT_BYTES);
-  const message = new Writer().u8(GOODBYE).u8(DROP_REASONS.indexOf(reason)).u16(line).raw(text).take();
+  return new Writer().u8(GOODBYE).u8(DROP_REASONS.indexOf(reason)).u16(line).raw(text).take();
+}
+
+export function sayGoodbye(link: Link, goodbye: Goodbye): void {
+  const message = encodeGoodbye(goodbye);
   for (let i = 0; i < (link.reliable ? 1 : GOODBYE_COPIES); i++) link.send(message);
   link.close();
 }

@@ -1,0 +1,4 @@
+// The entry `shoal-engine/colyseus`. It imports nothing from Colyseus, so it serves any release from 0.16 on, and a page
+// can load it too. Matchmaking, authentication and spreading rooms over processes are left to Colyseus.
+export { colyseusLink, colyseusLinks, type ClientRoom } from './link.ts';
+export { gameRoom, type GameRoom, type RoomClient, type RoomOptions } from './room.ts';
