@@ -1,12 +1,13 @@
 import { circle, Confine, defineSystem, Transform, Velocity, type Rows, type World } from 'shoal-engine';
 import { scattered, squareFor, TOP_SPEED, type Scene } from './scene.ts';
 
-const SIGHT = 24;
+export const SIGHT = 24;
+export const BOID_RADIUS = 2;
 const BOID_LAYER = 1;
 // How strongly a boid matches its neighbours' heading, closes on them and keeps its distance, per second.
-const ALIGNMENT = 2;
-const COHESION = 1;
-const SEPARATION = 600;
+export const ALIGNMENT = 2;
+export const COHESION = 1;
+export const SEPARATION = 600;
 
 /** Scratch space: nothing in it outlasts a row. */
 const neighbours = new Uint32Array(64) as Rows;
@@ -44,7 +45,7 @@ export const flock: Scene = {
     const bounds = squareFor(entities);
     const setup = (world: World): void => {
       // With an empty mask they can be found by queries, and make no contacts.
-      const body = [circle({ radius: 2, layer: BOID_LAYER, mask: 0 }), Confine.bounce()];
+      const body = [circle({ radius: BOID_RADIUS, layer: BOID_LAYER, mask: 0 }), Confine.bounce()];
       for (let i = 0; i < entities; i++) world.spawn(...scattered(world, bounds), ...body);
     };
     return { game: { bounds, systems: [steer], setup }, limits: { capacity: entities } };

@@ -175,9 +175,10 @@ export class Simulation<Facade = unknown> {
     const items = runner.listItems();
     if (items === 0) return;
     const { plugins } = context.schema;
-    for (const each of plugins) each.beforeSystem?.(this.states.get(each) as never, runner.writtenInPlace, items);
+    for (const each of plugins)
+      each.beforeSystem?.(this.states.get(each) as never, runner.writtenInPlace, items, system);
     runner.run(this.pool, items, tickNumber, mix(mix(hashText(system.name), this.seed), tickNumber));
-    for (const each of plugins) each.afterSystem?.(this.states.get(each) as never);
+    for (const each of plugins) each.afterSystem?.(this.states.get(each) as never, system);
     this.freshness.wrote(runner.written);
     try {
       this.commands.apply(items);

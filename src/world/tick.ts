@@ -1,6 +1,5 @@
 // What a parallel system may do besides indexing its columns. Each thread has one Tick, which it reuses for every call.
 import {
-  LATEST_PASS,
   newHit,
   type NearestQuery,
   type PointQuery,
@@ -157,17 +156,15 @@ export class Tick<Index extends number = Row> {
   /**
    * Writes the rows of the other colliders whose surface is within `radius` of this row's world position, ascending, and
    * returns how many it wrote. Those that do not fit `outRows` are left out. Like all queries here, it sees the latest
-   * collision pass.
+   * collision pass, or while the game is paused the world as it was when this system began.
    */
   within(row: Row, radius: number, mask: number, outRows: Uint32Array | Int32Array): number {
-    const { queries } = this;
-    queries.aimAt(this.worldX(row), this.worldY(row), this.worldZ(row));
-    return queries.within(LATEST_PASS, row, radius, mask, outRows);
+    return this.queries.neighboursOf(this.positions, row, radius, mask, outRows);
   }
 
   /** The first collider along a ray, or null. The next call overwrites the object that it returns. */
   raycast(query: RayQuery): RayHit | null {
-    return this.queries.raycast(LATEST_PASS, query, this.hit);
+    return this.queries.raycast(this.queries.systemIndexes, query, this.hit);
   }
 
   /** Writes the rows that touch a shape, or without one the point, as `within` does. */
@@ -177,13 +174,13 @@ export class Tick<Index extends number = Row> {
   overlap(query: PointQuery, shape?: Part, outRows?: Uint32Array | Int32Array): number | Entities {
     const { queries } = this;
     return outRows
-      ? queries.overlapInto(LATEST_PASS, query, shape, outRows)
-      : queries.overlap(LATEST_PASS, query, shape);
+      ? queries.overlapInto(queries.systemIndexes, query, shape, outRows)
+      : queries.overlap(queries.systemIndexes, query, shape);
   }
 
   /** The entity with the closest surface, or `NO_ENTITY`. */
   nearest(query: NearestQuery): Entity {
-    return this.queries.nearest(LATEST_PASS, query);
+    return this.queries.nearest(this.queries.systemIndexes, query);
   }
 
   private get contacts(): RowContacts {

@@ -298,11 +298,7 @@ export class World {
 
   /** Writes the rows of the other colliders within `radius` of a row's world position, and returns how many it wrote. */
   within(row: Row, radius: number, mask: number, outRows: Uint32Array | Int32Array): number {
-    const { queries } = this;
-    const { positions } = this.links;
-    const { searched } = this.collision;
-    queries.aimAt(positions.of(row, 0), positions.of(row, 1), positions.of(row, 2));
-    return queries.within(searched, row, radius, mask, outRows);
+    return this.queries.within(this.collision.searched, this.links.positions, row, radius, mask, outRows);
   }
 
   // Resources and events

@@ -112,3 +112,16 @@ export function listContacts(world) {
 export function listPairs({ count, entityA, entityB }) {
   return Array.from({ length: count }, (_, i) => [entityA[i], entityB[i]]);
 }
+
+/** The rows of all pairs that touch, in order. Use it where positions and sizes are whole numbers. */
+export function touchingPairs(shapes) {
+  return shapes.flatMap((a, i) =>
+    shapes.filter((b, j) => j > i && mayMeet(a, b) && gapBetween(a, b) <= 0).map((b) => [a.row, b.row]),
+  );
+}
+
+/** The row of the shape whose surface is closest to a point, or −1. */
+export function nearestRow(shapes, centre) {
+  const distances = shapes.map((shape) => Math.max(gapBetween({ centre }, shape), 0));
+  return shapes[distances.indexOf(Math.min(...distances))]?.row ?? -1;
+}

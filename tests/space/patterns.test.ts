@@ -1,4 +1,4 @@
-import { childOf, NO_ENTITY, Pattern, Static, Transform, Velocity } from 'shoal-engine';
+import { childOf, Confine, NO_ENTITY, Pattern, Static, Transform, Velocity } from 'shoal-engine';
 import { Euler, Vector3 } from 'three';
 import { expect, test } from 'vitest';
 import { shoalError, worldOf } from '../support/worlds.ts';
@@ -86,4 +86,34 @@ test('a missing, misspelt or non-finite option is refused by name', () => {
   expect(() => Pattern.sine({ speed: 1, amplitude: 2 })).toThrow(shoalError('INVALID_ARGUMENT', /frequency/));
   expect(() => Pattern.linear({ speed: 1, amplitude: 2 })).toThrow(shoalError('INVALID_ARGUMENT', /amplitude/));
   expect(() => Pattern.follow({ speed: NaN, target: NO_ENTITY })).toThrow(shoalError('INVALID_VALUE', /Pattern.speed/));
+});
+
+test.each([
+  [2, 60, { rotation: 0 }],
+  [2, 60, { rotation: -2 }],
+  [2, -90, { rotation: 0.7 }],
+  [3, 60, { rotation: 0.7, rotationX: 0.4, rotationY: -0.9 }],
+])(
+  'a linear pattern bounces at the bounds as a velocity does: %i dimensions, speed %i, %o',
+  async (dimensions, speed, turn) => {
+    const bounds = { minX: 0, minY: 0, maxX: 100, maxY: 100, ...(dimensions === 3 && { minZ: 0, maxZ: 100 }) };
+    const world = await worldOf({ dimensions, bounds });
+    const start = Transform({ x: 50.5, y: 50.5, z: 50.5, ...turn });
+    const velocity = new Vector3(speed, 0, 0).applyEuler(new Euler(turn.rotationX, turn.rotationY, turn.rotation));
+    const patterned = world.spawn(start, Pattern.linear({ speed }), Confine.bounce());
+    const plain = world.spawn(start, Velocity({ ...velocity }), Confine.bounce());
+    for (let second = 0; second < 5; second++) {
+      world.step(60);
+      const { x, y, z } = world.worldPosition(plain);
+      expect(world.worldPosition(patterned)).toEqual(near(x, y, z));
+    }
+  },
+);
+
+test.each(['sine', 'zigzag', 'follow'])('a %s pattern comes back from the bounds', async (mode) => {
+  const world = await worldOf({ bounds: { minX: 0, minY: -50, maxX: 100, maxY: 50 } });
+  const options = mode === 'follow' ? { target: NO_ENTITY } : { amplitude: 10, frequency: 1 };
+  const entity = world.spawn(Transform({ x: 50 }), Pattern[mode]({ speed: 60, ...options }), Confine.bounce());
+  world.step(120);
+  expect(world.worldPosition(entity).x).toBeCloseTo(30, 2);
 });

@@ -53,8 +53,8 @@ export interface PluginParts<State = never> extends Plugin {
   readonly steps?: readonly Step<State>[];
   readonly commands?: readonly FeatureCommand<State>[];
   /** Around a parallel system's calls, with the components whose own columns they may write. */
-  beforeSystem?(state: State, written: readonly AnyComponent[], items: number): void;
-  afterSystem?(state: State): void;
+  beforeSystem?(state: State, written: readonly AnyComponent[], items: number, system: System): void;
+  afterSystem?(state: State, system: System): void;
   /** Every entity has been destroyed. */
   clear?(state: State): void;
   /** The world has been emptied, to be set up or loaded. Store watchers have heard nothing of that. */

@@ -3,29 +3,23 @@ import { Filter } from '../../core/entities/filter.ts';
 import type { Store } from '../../core/entities/store.ts';
 import type { Table } from '../../core/entities/table.ts';
 import { formatCount, ShoalError } from '../../core/errors.ts';
-import { Child, WorldTransform } from '../hierarchy/components.ts';
-import { MOVING_INDEX, PRESENT_INDEX, STATIC_INDEX } from './kernels/format.ts';
 import { SYSTEM_CHUNK_ROWS } from '../../core/kernels/constants.ts';
 import type { Heap } from '../../core/memory/heap.ts';
 import type { Simulation } from '../../core/simulation.ts';
-import { isParallel } from '../../core/systems/system.ts';
-import { collisionKernels, type CollisionKernels } from '../../generated/collision.ts';
+import type { System } from '../../core/systems/system.ts';
 import type { Pool } from '../../core/threads/pool.ts';
+import { collisionKernels, type CollisionKernels } from '../../generated/collision.ts';
 import { Static, Transform } from '../movement/components.ts';
 import type { Movement } from '../movement/movement.ts';
-import { Solid } from '../solids/components.ts';
 import { Collider } from './components.ts';
 import { ContactLists } from './contact-lists.ts';
-import { collisionMemory } from './memory.ts';
+import { HEADER_SEARCHED, LATEST_PASS, MOVING_INDEX } from './kernels/format.ts';
+import { LiveIndex } from './live-index.ts';
+import { collisionMemory, readsRowContacts } from './memory.ts';
+import { NeighbourPlanner } from './neighbour-lists.ts';
 import { PairTasks } from './pair-tasks.ts';
-import { Present } from './live-index.ts';
-import { LATEST_PASS } from './queries.ts';
 import { MIN_FORKED_COLLIDERS, SpatialIndex } from './spatial-index.ts';
-
-const FILTERS = {
-  colliders: [Transform, Collider],
-  statics: [Transform, Collider, Static],
-};
+import { StaticIndex } from './static-index.ts';
 
 export interface CollisionOptions {
   dimensions: number;
@@ -37,26 +31,25 @@ export interface CollisionOptions {
 export class Collision {
   readonly lists: ContactLists;
   readonly moving: SpatialIndex;
-  readonly statics: SpatialIndex;
-  readonly present: Present;
+  readonly statics: StaticIndex;
+  readonly live: LiveIndex;
+  readonly neighbours: NeighbourPlanner;
   readonly table: Table;
   readonly heap: Heap;
   readonly pool: Pool;
   readonly kernels: CollisionKernels;
   readonly options: CollisionOptions;
-  staticsChanged = false;
   /** Goes up whenever a pass finds that the statics have changed. */
   staticsVersion = 0;
-  /** During a tick, queries see the latest pass. */
-  private inTick = false;
+  /** True during a tick, unless the game is paused: then no pass will come to show what has changed. */
+  private seesLatestPass = false;
   private readonly store: Store;
-  private readonly presentIndex: SpatialIndex;
   private readonly tasks: PairTasks;
-  private readonly filters: Record<keyof typeof FILTERS, Filter>;
+  private readonly colliders: Filter;
   private readonly staticBit: number;
 
   constructor(
-    private readonly simulation: Simulation,
+    simulation: Simulation,
     readonly movement: Movement,
   ) {
     const { store, pool, context } = simulation;
@@ -66,47 +59,37 @@ export class Collision {
     const options = (this.options = {
       dimensions: schema.game.dimensions,
       maxContacts: settings.maxContacts,
-      listsByRow: schema.systems.some((system) => isParallel(system) && system.contacts),
+      listsByRow: readsRowContacts(schema),
     });
-    const indexOf = (id: number): SpatialIndex => new SpatialIndex(heap, pool, id, options.dimensions === 3);
-    const filterOf = (name: keyof typeof FILTERS): Filter =>
-      new Filter(heap, table, heap.get(collisionMemory)[name]).write({ all: FILTERS[name] });
-    this.moving = indexOf(MOVING_INDEX);
-    this.statics = indexOf(STATIC_INDEX);
-    this.presentIndex = indexOf(PRESENT_INDEX);
-    this.filters = { colliders: filterOf('colliders'), statics: filterOf('statics') };
+    this.colliders = new Filter(heap, table, heap.get(collisionMemory).colliders).write({ all: [Transform, Collider] });
+    this.moving = new SpatialIndex(heap, pool, MOVING_INDEX);
+    this.statics = new StaticIndex(simulation);
+    this.live = new LiveIndex(simulation, this.statics, this.colliders);
+    this.neighbours = new NeighbourPlanner(context, pool);
     this.lists = new ContactLists(heap, table, pool);
     this.tasks = new PairTasks(heap, options.dimensions);
-    this.present = new Present(heap, store, () => this.indexPresent());
     this.staticBit = table.bitsOf(Static);
-    store.watch({
-      rowBits: this.staticBit,
-      changeBits: table.bitsOf(Transform, Collider, Solid, Static, Child, WorldTransform),
-      changed: () => void (this.staticsChanged = true),
-    });
-    simulation.freshness.track({ sources: [Transform, Collider], markStale: () => this.present.invalidate() });
     this.kernels.fillLaneTable();
   }
 
   beginTick(paused: boolean): void {
     this.lists.holdsEvents = paused;
-    this.inTick = true;
-    this.present.invalidate();
+    this.seesLatestPass = !paused;
+    if (!paused) this.live.invalidate();
   }
 
   endTick(): void {
-    this.inTick = false;
+    this.seesLatestPass = false;
   }
 
   indexStatics(): void {
-    if (!this.staticsChanged) return;
-    this.index(this.statics, this.filters.statics, 0);
-    this.staticsChanged = false;
+    if (!this.statics.isStale) return;
+    this.statics.update();
     this.staticsVersion++;
   }
 
   detect(): void {
-    this.index(this.moving, this.filters.colliders, this.staticBit);
+    this.indexMoving();
     this.findContacts();
   }
 
@@ -120,17 +103,23 @@ export class Collision {
 
   /** The indexes that a query from the World searches. */
   get searched(): number {
-    return this.inTick ? LATEST_PASS : this.present.search();
+    return this.seesLatestPass ? LATEST_PASS : this.live.search();
+  }
+
+  /** Readies the queries of a parallel system or a job. */
+  beforeSystem(system: System): void {
+    const isPaused = this.lists.holdsEvents;
+    this.heap.get(collisionMemory).header[HEADER_SEARCHED] = isPaused ? this.live.search() : LATEST_PASS;
+    this.neighbours.beforeSystem(system, isPaused ? undefined : this.moving);
   }
 
   /** Drops all that names a row. Pairs that were touching still end, at the next pass. */
   clear(): void {
     this.moving.clear();
     this.statics.clear();
-    this.present.invalidate();
+    this.live.invalidate();
     this.lists.beginPass();
     this.lists.beginPass();
-    this.staticsChanged = true;
   }
 
   /** For a world with no entities left. With the index and the contacts gone too, all rows are free at once. */
@@ -144,16 +133,14 @@ export class Collision {
     this.lists.forgetEvents();
   }
 
-  private index(index: SpatialIndex, filter: Filter, excludedBits: number): void {
-    const items = filter.listChunks(SYSTEM_CHUNK_ROWS);
-    if (items === 0) index.clear();
-    else index.build(() => this.pool.run(this.kernels.scatterRows, items, index.id, this.table.rowCount, excludedBits));
-  }
-
-  private indexPresent(): number {
-    this.simulation.freshness.refreshAll();
-    this.index(this.presentIndex, this.filters.colliders, this.staticsChanged ? 0 : this.staticBit);
-    return (1 << PRESENT_INDEX) | (this.staticsChanged ? 0 : 1 << STATIC_INDEX);
+  private indexMoving(): void {
+    const { moving, pool, kernels, table, staticBit } = this;
+    const items = this.colliders.listChunks(SYSTEM_CHUNK_ROWS);
+    if (items === 0) moving.clear();
+    else
+      moving.build(this.statics.count, () =>
+        pool.run(kernels.scatterRows, items, moving.id, table.rowCount, staticBit),
+      );
   }
 
   private findContacts(): void {

@@ -121,12 +121,13 @@ export class ContactLists {
   /** Returns how many entries the list has. */
   private sort(list: number): number {
     const { pool, count } = this;
-    const ranges = Math.ceil(this.table.rowCount / format.RANGE_ROWS);
+    const { rowCount } = this.table;
+    const ranges = this.kernels.countRanges(rowCount);
     pool.inline = count < MIN_FORKED_CONTACTS;
-    pool.run(this.kernels.splitContacts, Math.ceil(count / format.CONTACT_BLOCK), list, ranges);
-    pool.run(this.kernels.sortRange, ranges, list, ranges);
+    pool.run(this.kernels.splitContacts, Math.ceil(count / format.CONTACT_BLOCK), list, rowCount);
+    pool.run(this.kernels.sortRange, ranges, list, rowCount);
     pool.inline = false;
-    return this.kernels.entriesBefore(ranges, ranges);
+    return this.kernels.entriesBefore(ranges);
   }
 
   private pairsView(both: Uint32Array, countWord: number): ContactPairs {

@@ -23,10 +23,7 @@ export const collisionPlugin = defineFeature({
   memory: COLLISION_MEMORY,
   kernels: collisionKernels,
   systems: [collision],
-  attach: ({ heap, table, schema }) => ({
-    queries: new SpatialQueries(heap, table, schema.game.dimensions),
-    rowContacts: new RowContacts(heap),
-  }),
+  attach: (context) => ({ queries: new SpatialQueries(context), rowContacts: new RowContacts(context.heap) }),
   start(simulation) {
     const state = new Collision(simulation, simulation.get(movementPlugin));
     simulation.edits.reclaimRows = () => releaseWaitingRows(state, simulation);
@@ -46,6 +43,8 @@ export const collisionPlugin = defineFeature({
     { at: collision, order: LATE, modes: PREDICTED, run: (state) => state.finishPass() },
     { at: 'end', order: LAST, modes: ON_CLIENTS, whilePaused: true, run: (state) => state.endTick() },
   ],
+  beforeSystem: (state, _written, _items, system) => state.beforeSystem(system),
+  afterSystem: (state, system) => state.neighbours.afterSystem(system),
   clear: (state) => state.forgetRows(),
   reset: (state) => state.reset(),
   save: saveCollision,

@@ -1,55 +1,74 @@
 // The regions that collision needs. kernels/format.ts describes the records in them.
 import { BLOCK_ROWS } from '../../core/kernels/constants.ts';
-import { array, constant, defineMemory, eachRow, filterWords, perThread } from '../../core/memory/regions.ts';
+import { array, constant, defineMemory, eachRow, filterWords, perThread, scratch } from '../../core/memory/regions.ts';
 import type { Sizing } from '../../core/memory/regions.ts';
+import { isParallel } from '../../core/systems/system.ts';
 import * as format from './kernels/format.ts';
 
-const { INDEX_COUNT, MAX_GROUPS, BIN_CELLS, PAGE_RECORDS, RANGE_ROWS } = format;
+const { INDEX_COUNT, MAX_GROUPS, BIN_CELLS, PAGE_RECORDS, STRIDE_ROWS, MAX_RANGES } = format;
 
 export const CONTACT_COLUMNS = ['rowA', 'rowB', 'normalX', 'normalY', 'normalZ', 'depth', 'time'] as const;
 /** A group's table has a power of two of cells, and at least this many for each member. */
 export const CELLS_PER_MEMBER = 1.5;
 /** Each group with itself, with each other moving group, and with each static one. */
-const MAX_TASKS = 2 * MAX_GROUPS * MAX_GROUPS;
+const MAX_TASKS = MAX_GROUPS * ((MAX_GROUPS + 1) / 2 + format.GROUPS_PER_INDEX);
+/** At most this share of the statics is kept apart as recently changed. */
+export const RECENT_SHARE = 1 / 16;
 
 /** Rounded up so that two threads' cursors never share a cache line. */
 const binsOf = ({ rows }: Sizing): number =>
   (Math.ceil((2 * CELLS_PER_MEMBER * rows) / BIN_CELLS) + MAX_GROUPS + 8) & -8;
-const pagesOf = (sizing: Sizing): number => sizing.rows / PAGE_RECORDS + sizing.threads * binsOf(sizing);
-const slotsOf = (sizing: Sizing): number => INDEX_COUNT * sizing.rows + pagesOf(sizing) * PAGE_RECORDS;
-const rangesOf = ({ rows }: Sizing): number => Math.ceil(rows / RANGE_ROWS);
-const startStrideOf = (sizing: Sizing): number => rangesOf(sizing) * RANGE_ROWS + 4;
+const pagesOf = (sizing: Sizing): number => 1 + sizing.rows / PAGE_RECORDS + sizing.threads * binsOf(sizing);
+const recentRowsOf = ({ rows }: Sizing): number => rows * RECENT_SHARE;
+/** The statics and the moving colliders share their slots, since a row is one or the other. Retired statics add some. */
+const firstLiveSlotOf = (sizing: Sizing): number => sizing.rows + recentRowsOf(sizing);
+const slotsOf = (sizing: Sizing): number => firstLiveSlotOf(sizing) + sizing.rows;
+const cellsFor = (members: number): number => 2 * CELLS_PER_MEMBER * members + (MAX_GROUPS + 1) * format.MIN_CELLS;
+const startStrideOf = ({ rows }: Sizing): number => Math.ceil(rows / STRIDE_ROWS) * STRIDE_ROWS + 4;
 const eachContact = ({ maxContacts }: Sizing): number => maxContacts;
+const in3d = ({ game }: Sizing, length: number): number => (game.dimensions === 3 ? length : 0);
+
+export const readsRowContacts = ({ systems }: Pick<Sizing, 'systems'>): boolean =>
+  systems.some((system) => isParallel(system) && system.contacts);
 
 export const collisionMemory = defineMemory('collision', {
   maxContacts: constant('i32', eachContact),
   header: array(Int32Array, format.HEADER_WORDS),
   colliders: filterWords,
-  statics: filterWords,
-  slotStride: constant('i32', eachRow),
-  /** Records by slot: `slotStride` slots for each index, then the pages. */
+  firstLiveSlot: constant('i32', firstLiveSlotOf),
+  /** Records by slot: the statics, then the moving colliders, and from `firstLiveSlot` on those of LIVE_INDEX. */
   records: array(Int32Array, (sizing) => slotsOf(sizing) * format.RECORD_WORDS),
   /** Each slot's z and half depth. */
-  depths: array(Float32Array, (sizing) => (sizing.game.dimensions === 3 ? 2 * slotsOf(sizing) : 0)),
+  depths: array(Float32Array, (sizing) => in3d(sizing, 2 * slotsOf(sizing))),
   /** Each slot's RECORD_BOX again, side by side for SIMD. */
-  boxes: array(Int32Array, ({ rows }) => INDEX_COUNT * rows),
-  /** For each cell of each index, its first slot. */
-  cells: array(Int32Array, (sizing) => INDEX_COUNT * binsOf(sizing) * BIN_CELLS),
-  groups: array(Int32Array, INDEX_COUNT * MAX_GROUPS * format.GROUP_WORDS),
+  boxes: array(Int32Array, slotsOf),
+  /** The first slot of each cell: `cellStride` cells for each index, and then those of the recent statics. */
+  cells: array(Int32Array, (sizing) => INDEX_COUNT * cellsFor(sizing.rows) + cellsFor(recentRowsOf(sizing))),
+  cellStride: constant('i32', ({ rows }) => cellsFor(rows)),
+  groups: array(Uint8Array, INDEX_COUNT * format.GROUPS_PER_INDEX * format.GROUP_BYTES),
   sweeps: array(Float32Array, ({ rows }) => rows * format.SWEEP_WORDS),
   legs: array(Float32Array, ({ rows, game }) => rows * format.MAX_LEGS * (1 + game.dimensions)),
   /** This thread's list of slots, pairs or rows. */
   candidates: perThread(Uint32Array, ({ rows }) => 2 * rows + 2 * format.NARROW_BATCH),
 });
 
+/** See static-index.ts. */
+export const staticsMemory = defineMemory('statics', {
+  filter: filterWords,
+  recentRows: array(Int32Array, recentRowsOf),
+  slotOfRow: array(Int32Array, eachRow),
+});
+
 export const pagesMemory = defineMemory('pages', {
   count: constant('i32', pagesOf),
-  /** Bins to a thread, and to an index. */
+  /** Bins to a thread. */
   binStride: constant('i32', binsOf),
-  /** For each thread and bin, two words: the next slot of its open page, and how many pages it has. */
+  /** A `Cursor` for each thread and bin. */
   cursors: array(Int32Array, (sizing) => 2 * sizing.threads * binsOf(sizing)),
   /** For each page, the end of the one that its thread filled before it in the same bin. */
-  links: array(Int32Array, pagesOf),
+  links: scratch('indexing', Int32Array, pagesOf),
+  records: scratch('indexing', Int32Array, (sizing) => pagesOf(sizing) * PAGE_RECORDS * format.RECORD_WORDS),
+  depths: scratch('indexing', Float32Array, (sizing) => in3d(sizing, 2 * pagesOf(sizing) * PAGE_RECORDS)),
 });
 
 export const scatterMemory = defineMemory('scatter', {
@@ -59,7 +78,7 @@ export const scatterMemory = defineMemory('scatter', {
 
 export const sortingMemory = defineMemory('sorting', {
   /** The work items: each bin's cells and slots, as a group has them, and then what its sort found out. */
-  bins: array(Int32Array, (sizing) => binsOf(sizing) * format.BIN_WORDS),
+  bins: array(Uint8Array, (sizing) => binsOf(sizing) * format.GROUP_BYTES),
 });
 
 export const pairsMemory = defineMemory('pairs', { tasks: array(Int32Array, MAX_TASKS * format.TASK_WORDS) });
@@ -88,25 +107,29 @@ export const orderedMemory = defineMemory('ordered', contactColumns);
 
 export const listsMemory = defineMemory('lists', {
   /** Each block's entries, split by range, and for each block where its ranges start. */
-  split: array(Int32Array, ({ maxContacts }) => 4 * maxContacts),
-  splitStarts: array(
+  split: scratch('sorting', Uint8Array, ({ maxContacts }) => format.SPLIT_BYTES * maxContacts),
+  splitStarts: scratch(
+    'sorting',
     Int32Array,
-    (sizing) => Math.ceil(sizing.maxContacts / format.CONTACT_BLOCK) * (rangesOf(sizing) + 4),
+    ({ maxContacts }) => Math.ceil(maxContacts / format.CONTACT_BLOCK) * (MAX_RANGES + 4),
   ),
-  /** The two per-row lists, then the one that LIST_ORDERED and LIST_EVENTS share: `2 × maxContacts` entries apart. */
-  entries: array(Int32Array, ({ maxContacts }) => 10 * maxContacts),
+  /** The entries of LIST_ORDERED or LIST_EVENTS. */
+  sorted: scratch('sorting', BigUint64Array, eachContact),
+  /** The two per-row lists, `2 × maxContacts` entries apart. */
+  entries: array(Int32Array, (sizing) => (readsRowContacts(sizing) ? 8 * sizing.maxContacts : 0)),
   /** For the two per-row lists, each row's first entry: `startStride` words apart. */
-  starts: array(Int32Array, (sizing) => 2 * startStrideOf(sizing)),
+  starts: array(Int32Array, (sizing) => (readsRowContacts(sizing) ? 2 * startStrideOf(sizing) : 0)),
   startStride: constant('i32', startStrideOf),
-  /** This thread's counters: for a range's rows, and then for a radix sort. */
-  counters: perThread(Int32Array, RANGE_ROWS + 4 + 256),
+  /** This thread's counters: for a range's rows, and for a radix sort. */
+  counters: perThread(Int32Array, ({ rows }) => Math.max(Math.ceil((2 * rows) / MAX_RANGES), STRIDE_ROWS)),
+  digits: perThread(Int32Array, 256),
 });
 
 /** Every pair's first entity, and then every pair's second. */
 const entityPairs = array(Uint32Array, ({ maxContacts }) => 2 * maxContacts);
 
 export const touchingMemory = defineMemory('touching', {
-  current: entityPairs,
+  current: scratch('sorting', Uint32Array, ({ maxContacts }) => 2 * maxContacts),
   previous: entityPairs,
   began: entityPairs,
   ended: entityPairs,
@@ -114,14 +137,34 @@ export const touchingMemory = defineMemory('touching', {
 
 export const queriesMemory = defineMemory('queries', {
   numbers: perThread(Float64Array, format.QUERY_LENGTH),
-  /** The rows that changed since PRESENT_INDEX was built: a count, then the rows. */
+  sorted: perThread(Uint32Array, format.MAX_SORTED),
+  /** The rows that changed since LIVE_INDEX was built: a count, then the rows. */
   changedRows: array(Int32Array, 256),
   /** A byte for each row, set while it is in that list. */
   isChanged: array(Uint8Array, eachRow),
 });
 
+/** The lists have room for this many neighbours of each row, and for more while not all rows are in use. */
+const NEIGHBOURS_PER_ROW = 32;
+/** Numbers to a thread in `demands`, which keeps each thread's on a cache line of its own. */
+export const DEMAND_STRIDE = 16;
+
+/** See neighbour-lists.ts. */
+export const neighboursMemory = defineMemory('neighbours', {
+  request: array(Float64Array, 3),
+  demands: array(Float64Array, ({ threads }) => threads * DEMAND_STRIDE),
+  /** For each row, one more than the length of its list, or 0 if it has none. */
+  lengths: scratch('system', Uint8Array, eachRow),
+  lists: scratch('system', Uint32Array, ({ rows, systems }) =>
+    systems.some(isParallel) ? NEIGHBOURS_PER_ROW * rows : 0,
+  ),
+  seekers: perThread(Float32Array, 4 * format.NEIGHBOUR_SLOTS),
+  nearby: perThread(Float32Array, format.NEARBY_COLUMNS * (format.MAX_NEARBY + 4)),
+});
+
 export const COLLISION_MEMORY = [
   collisionMemory,
+  staticsMemory,
   pagesMemory,
   scatterMemory,
   sortingMemory,
@@ -132,4 +175,5 @@ export const COLLISION_MEMORY = [
   listsMemory,
   touchingMemory,
   queriesMemory,
+  neighboursMemory,
 ];

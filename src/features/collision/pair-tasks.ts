@@ -4,9 +4,9 @@ import * as format from './kernels/format.ts';
 import type { Heap } from '../../core/memory/heap.ts';
 import { pairsMemory } from './memory.ts';
 import type { Group, SpatialIndex } from './spatial-index.ts';
+import type { StaticIndex } from './static-index.ts';
 import { filtersMeet } from './statistics.ts';
 
-const ANY_FILTER = -1;
 /** A work item is worth about this many tests of a candidate. */
 const ITEM_COST = 8192;
 /** What it costs a seeker to start a search, and to look into one run of cells, in such tests. */
@@ -14,7 +14,7 @@ const SEARCH_COST = 16;
 const RUN_COST = 8;
 
 function canMeet(a: Group, b: Group): boolean {
-  return a.members > 0 && b.members > 0 && filtersMeet(a.filter ?? ANY_FILTER, b.filter ?? ANY_FILTER);
+  return filtersMeet(a.anyFilter, b.anyFilter);
 }
 
 export class PairTasks {
@@ -30,12 +30,12 @@ export class PairTasks {
   }
 
   /** Searches across groups come first: their items vary the most, and the even ones then level the threads. */
-  list(moving: SpatialIndex, statics: SpatialIndex): void {
+  list(moving: SpatialIndex, statics: StaticIndex): void {
     this.count = this.items = 0;
     if (moving.count === 0) return;
     for (const group of moving.groups) {
       for (const other of moving.groups) if (other.id > group.id) this.addAcross(group, other);
-      if (statics.count > 0) for (const other of statics.groups) this.addAcross(group, other);
+      for (const other of statics.groups) this.addAcross(group, other);
     }
     for (const group of moving.groups) {
       if (!canMeet(group, group)) continue;
@@ -56,20 +56,15 @@ export class PairTasks {
 
   /** For one seeker, supposing that the targets fill their cells. */
   private seekingCost(seekers: Group, targets: Group): number {
-    if (targets.scale === 0) return SEARCH_COST + targets.members;
-    const cellsAcross = seekers.reach / targets.reach + 2;
-    const runs = this.dimensions === 3 ? cellsAcross * cellsAcross : cellsAcross;
-    return SEARCH_COST + Math.min(runs * (RUN_COST + cellsAcross), targets.members);
+    if (targets.reach[0] === Infinity) return SEARCH_COST + targets.members;
+    let cost = RUN_COST + seekers.reach[0] / targets.reach[0] + 2;
+    for (let axis = 1; axis < this.dimensions; axis++) cost *= seekers.reach[axis] / targets.reach[axis] + 2;
+    return SEARCH_COST + Math.min(cost, targets.members);
   }
 
   private add(seekers: Group, targets: Group, wantedBatch: number, slices: number): void {
     const batch = Math.min(Math.ceil(wantedBatch), format.MAX_BATCH);
-    const at = this.count++ * format.TASK_WORDS;
-    this.words[at + format.TASK_FIRST_ITEM] = this.items;
-    this.words[at + format.TASK_SEEKERS] = seekers.id;
-    this.words[at + format.TASK_TARGETS] = targets.id;
-    this.words[at + format.TASK_BATCH] = batch;
-    this.words[at + format.TASK_SLICES] = slices;
+    this.words.set([this.items, seekers.id, targets.id, batch, slices], this.count++ * format.TASK_WORDS);
     this.items += Math.ceil(seekers.members / batch) * slices;
   }
 }

@@ -6,10 +6,12 @@ import { NO_ENTITY, NO_ROW, type Entities, type Entity, type Row } from '../../c
 import type { Table } from '../../core/entities/table.ts';
 import { ShoalError } from '../../core/errors.ts';
 import * as format from './kernels/format.ts';
-import type { Heap } from '../../core/memory/heap.ts';
+import type { ThreadContext } from '../../core/context.ts';
 import { collisionKernels, type CollisionKernels } from '../../generated/collision.ts';
+import type { Positions } from '../hierarchy/positions.ts';
 import { ALL_LAYERS, Collider, LAYER_SET } from './components.ts';
 import { collisionMemory, queriesMemory } from './memory.ts';
+import { NeighbourLists } from './neighbour-lists.ts';
 
 /** Where a query looks, and what it may find. */
 export interface PointQuery {
@@ -47,19 +49,21 @@ export interface RayHit {
   normalZ: number;
 }
 
-/** The indexes that a query searches during a tick. */
-export const LATEST_PASS = (1 << format.MOVING_INDEX) | (1 << format.STATIC_INDEX);
+type OutRows = Uint32Array | Int32Array;
 
 const POINT_KEYS = ['x', 'y', 'z', 'mask', 'ignore'];
 const NEAREST_KEYS = [...POINT_KEYS, 'maxDistance'];
 const RAY_KEYS = [...NEAREST_KEYS, 'dx', 'dy', 'dz'];
-/** The kernel sorts up to this many rows by insertion. */
-const SHORT_LIST = 96;
 const [WIDTH, RADIUS, OFFSET_X] = ['width', 'radius', 'offsetX'].map((field) => Collider.list.indexOf(field));
 
 function checkMask(mask: unknown): number {
   const isBits = typeof mask === 'number' && (mask >>> 0 === mask || (mask | 0) === mask);
   return isBits && LAYER_SET.accepts(mask) ? mask & ALL_LAYERS : refuse('"mask"', LAYER_SET.expected, mask);
+}
+
+function checkOutRows(outRows: unknown): OutRows {
+  const isRows = outRows instanceof Uint32Array || outRows instanceof Int32Array;
+  return isRows ? outRows : refuse('outRows', 'a Uint32Array', outRows);
 }
 
 export function newHit(): RayHit {
@@ -68,19 +72,28 @@ export function newHit(): RayHit {
 
 export class SpatialQueries {
   private readonly numbers: Float64Array;
-  private readonly found: Uint32Array;
+  private readonly sorted: Uint32Array;
+  private readonly unsorted: Uint32Array;
+  private readonly header: Int32Array;
+  private readonly table: Table;
+  private readonly dimensions: number;
   private readonly kernels: CollisionKernels;
+  private readonly neighbours: NeighbourLists;
   private mask = 0;
   private ignoredRow = NO_ROW;
 
-  constructor(
-    heap: Heap,
-    private readonly table: Table,
-    private readonly dimensions: number,
-  ) {
-    this.numbers = heap.get(queriesMemory).numbers;
-    this.found = heap.get(collisionMemory).candidates;
+  constructor(context: ThreadContext) {
+    const { heap, table, schema } = context;
+    [this.table, this.dimensions] = [table, schema.game.dimensions];
+    ({ numbers: this.numbers, sorted: this.sorted } = heap.get(queriesMemory));
+    ({ candidates: this.unsorted, header: this.header } = heap.get(collisionMemory));
     this.kernels = heap.kernelsOf(collisionKernels);
+    this.neighbours = new NeighbourLists(context);
+  }
+
+  /** The indexes that the running parallel system searches. */
+  get systemIndexes(): number {
+    return this.header[format.HEADER_SEARCHED];
   }
 
   /** Fills `hit` and returns it, or returns null. */
@@ -103,9 +116,9 @@ export class SpatialQueries {
     hit.x = numbers[format.QUERY_X] + dx * hit.distance;
     hit.y = numbers[format.QUERY_Y] + dy * hit.distance;
     hit.z = numbers[format.QUERY_Z] + dz * hit.distance;
-    hit.normalX = numbers[format.QUERY_VECTOR_X];
-    hit.normalY = numbers[format.QUERY_VECTOR_Y];
-    hit.normalZ = numbers[format.QUERY_VECTOR_Z];
+    hit.normalX = numbers[format.QUERY_NORMAL_X];
+    hit.normalY = numbers[format.QUERY_NORMAL_Y];
+    hit.normalZ = numbers[format.QUERY_NORMAL_Z];
     return hit;
   }
 
@@ -118,30 +131,44 @@ export class SpatialQueries {
   overlap(indexes: number, query: PointQuery, shape: Part | undefined): Entities {
     this.aimShape(query, shape);
     const count = this.findOverlaps(indexes);
-    return this.found.slice(0, count).map((row) => this.table.handles[row]) as Entities;
+    return this.foundRows(count)
+      .slice(0, count)
+      .map((row) => this.table.handles[row]) as Entities;
   }
 
-  overlapInto(indexes: number, query: PointQuery, shape: Part | undefined, outRows: Uint32Array | Int32Array): number {
+  overlapInto(indexes: number, query: PointQuery, shape: Part | undefined, outRows: OutRows): number {
     this.aimShape(query, shape);
     return this.copyRows(this.findOverlaps(indexes), outRows);
   }
 
-  /** Sets the centre for `within`. */
-  aimAt(x: number, y: number, z: number): void {
-    this.numbers[format.QUERY_X] = x;
-    this.numbers[format.QUERY_Y] = y;
-    this.numbers[format.QUERY_Z] = z;
+  within(indexes: number, positions: Positions, row: Row, radius: number, mask: number, outRows: OutRows): number {
+    return this.copyRows(this.findWithin(indexes, positions, row, radius, mask), outRows);
   }
 
-  within(indexes: number, row: Row, radius: number, mask: number, outRows: Uint32Array | Int32Array): number {
+  /** The same for a parallel system, whose answer may have been listed ahead. */
+  neighboursOf(positions: Positions, row: Row, radius: number, mask: number, outRows: OutRows): number {
+    const listed = this.neighbours.read(row, radius, mask, checkOutRows(outRows));
+    const count = listed >= 0 ? listed : this.findWithin(this.systemIndexes, positions, row, radius, mask);
+    this.neighbours.note(radius, mask, count);
+    return listed >= 0 ? listed : this.copyRows(count, outRows);
+  }
+
+  private findWithin(indexes: number, positions: Positions, row: Row, radius: number, mask: number): number {
     const { numbers } = this;
     if (row >>> 0 !== row || row >= this.table.capacity) refuse('the first argument of within', 'a row', row);
+    this.aimAt(positions.of(row, 0), positions.of(row, 1), positions.of(row, 2));
     numbers[format.QUERY_VECTOR_X] = numbers[format.QUERY_VECTOR_Y] = numbers[format.QUERY_VECTOR_Z] = 0;
     numbers[format.QUERY_DISTANCE] = checkNotNegative('the radius', radius);
     this.mask = checkMask(mask);
     this.ignoredRow = row;
     const isSomewhere = Number.isFinite(numbers[format.QUERY_X] + numbers[format.QUERY_Y] + numbers[format.QUERY_Z]);
-    return this.copyRows(isSomewhere ? this.findOverlaps(indexes) : 0, outRows);
+    return isSomewhere ? this.findOverlaps(indexes) : 0;
+  }
+
+  private aimAt(x: number, y: number, z: number): void {
+    this.numbers[format.QUERY_X] = x;
+    this.numbers[format.QUERY_Y] = y;
+    this.numbers[format.QUERY_Z] = z;
   }
 
   private begin(query: PointQuery, maxDistance = Infinity): void {
@@ -178,15 +205,18 @@ export class SpatialQueries {
   }
 
   private findOverlaps(indexes: number): number {
-    const count = this.kernels.findOverlaps(indexes, this.mask, this.ignoredRow, SHORT_LIST);
-    if (count > SHORT_LIST) this.found.subarray(0, count).sort();
-    return count;
+    return this.kernels.findOverlaps(indexes, this.mask, this.ignoredRow);
   }
 
-  private copyRows(count: number, outRows: Uint32Array | Int32Array): number {
-    if (!(outRows instanceof Uint32Array || outRows instanceof Int32Array)) refuse('outRows', 'a Uint32Array', outRows);
-    const written = Math.min(count, outRows.length);
-    for (let i = 0; i < written; i++) outRows[i] = this.found[i];
+  /** An array that starts with the `count` rows that were just found, in order. */
+  private foundRows(count: number): Uint32Array {
+    return count <= format.MAX_SORTED ? this.sorted : this.unsorted.subarray(0, count).sort();
+  }
+
+  private copyRows(count: number, outRows: OutRows): number {
+    const written = Math.min(count, checkOutRows(outRows).length);
+    const found = this.foundRows(count);
+    for (let i = 0; i < written; i++) outRows[i] = found[i];
     return written;
   }
 }

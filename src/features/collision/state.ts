@@ -31,8 +31,8 @@ const wordsOf = (array: ArrayBufferView): Uint32Array =>
 
 /** The kernels keep these in the records of the index for queries between ticks. */
 function shapeColumn({ heap, table }: Collision, column: number): Uint32Array {
-  const { records, slotStride } = heap.get(collisionMemory);
-  const start = (format.PRESENT_INDEX * format.RECORD_WORDS + column) * slotStride;
+  const { records, firstLiveSlot } = heap.get(collisionMemory);
+  const start = firstLiveSlot * format.RECORD_WORDS + column * table.rowStride;
   return wordsOf(records).subarray(start, start + table.rowCount);
 }
 
@@ -46,11 +46,11 @@ export function exportState(collision: Collision): CollisionState {
   const state: CollisionState = {};
   const isKept = (name: string): boolean => options.dimensions === 3 || !isOfZ(name);
 
-  if (moving.count + statics.count > 0) {
-    collision.present.invalidate();
+  const slots = statics.count + moving.count;
+  if (slots > 0) {
+    collision.live.invalidate();
     SHAPE_COLUMNS.forEach((name, i) => isKept(name) && (state[`shape.${name}`] = shapeColumn(collision, i).fill(0)));
-    for (const { id, count } of [moving, statics])
-      pool.run(collision.kernels.saveShapes, Math.ceil(count / CHUNK_ROWS), id, count);
+    pool.run(collision.kernels.saveShapes, Math.ceil(slots / CHUNK_ROWS), statics.count, slots);
   }
   for (const name of CONTACT_COLUMNS.filter(isKept))
     state[`contact.${name}`] = wordsOf(lists.contacts[name] as ArrayBufferView);
@@ -136,8 +136,11 @@ export function importState(collision: Collision, state: Loaded): void {
 
   const rows = state['shape.flags']?.length ?? 0;
   SHAPE_COLUMNS.forEach((name, i) => restore(shapeColumn(collision, i), `shape.${name}`, rows));
-  for (const index of rows > 0 ? [collision.moving, collision.statics] : []) {
-    index.build(() => pool.run(collision.kernels.scatterSaved, Math.ceil(rows / SYSTEM_CHUNK_ROWS), index.id, rows));
+  const scatterInto = (index: number) => (): void =>
+    pool.run(collision.kernels.scatterSaved, Math.ceil(rows / SYSTEM_CHUNK_ROWS), index, rows);
+  if (rows > 0) {
+    collision.statics.build(scatterInto(format.STATIC_INDEX));
+    collision.moving.build(collision.statics.count, scatterInto(format.MOVING_INDEX));
   }
 
   for (const family of ['before', 'contact']) {

@@ -53,6 +53,15 @@ export class Tree {
     return row === root ? NO_ROW : this.nextSiblingOf(row);
   }
 
+  /** These rows and all below them, each parent before its children, or undefined if that is more than `limit`. */
+  subtreesOf(roots: readonly number[], limit: number): number[] | undefined {
+    const rows = [];
+    for (const root of roots) {
+      for (let row = root; row >= 0; row = this.nextBelow(root, row)) if (rows.push(row) > limit) return undefined;
+    }
+    return rows;
+  }
+
   /** Whether `row` is `root` or lies below it. It takes as long as the smaller of the row's depth and the subtree. */
   contains(root: number, row: number): boolean {
     for (let above = row, below = root; above >= 0 && below >= 0; above = this.parentOf(above)) {

@@ -9,7 +9,7 @@ import { endOf, endTimeOf, isBent } from './legs';
 import { PAD_FACTOR } from './memory';
 import { savedColumn } from './saved';
 import { endPathAt, pathX, pathY, pathZ, readPath, readRow, storeSweep } from './shape';
-import { shapeHalfX, shapeHalfY, shapeHalfZ, shapeX, shapeY, shapeZ } from './shape';
+import { filterOfRow, shapeHalfX, shapeHalfY, shapeHalfZ, shapeIsRound, shapeX, shapeY, shapeZ } from './shape';
 
 // Where each column starts, in bytes. They are in the order of the saved shapes.
 const COLUMN_BYTES = BLOCK_ROWS * 4;
@@ -141,6 +141,19 @@ export function readBlock<D>(firstRow: i32, rows: u64, sweeps: bool): void {
   unusual = v128.or(unusual, unionOf(Collider.fast, firstRow));
   if (isDeep<D>()) unusual = v128.or(unusual, unionOf(Collider.offsetZ, firstRow));
   if (summary & has.Child || v128.any_true(unusual)) readUnusual(firstRow, rows, sweeps);
+}
+
+/** Reads one row, without its path, into place `i` of the block. */
+export function readIntoBlock(row: i32, i: i32): void {
+  readRow(row);
+  const to = at(scatter.block, i);
+  setAxis(to + BLOCK_X, shapeX, shapeHalfX, 0, false);
+  setAxis(to + BLOCK_Y, shapeY, shapeHalfY, 0, false);
+  setAxis(to + BLOCK_Z, shapeZ, shapeHalfZ, 0, false);
+  const solid = getInt(entities.masks, row) & has.Solid ? TAG_SOLID : 0;
+  const events = getInt(Collider.events, row) ? TAG_EVENTS : 0;
+  store<i32>(to, filterOfRow(row), BLOCK_FILTER);
+  store<i32>(to, row | solid | events | (shapeIsRound ? TAG_ROUND : 0), BLOCK_TAG);
 }
 
 /** The same from the shapes of a snapshot, whose last column has flags in place of tags. */

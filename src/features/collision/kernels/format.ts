@@ -1,16 +1,16 @@
 // The shape of the collision data in the buffer. This file is valid as AssemblyScript and as TypeScript.
 //
 // An index holds a record for each collider, sorted by group and then by grid cell. A group is the colliders of one
-// size class, and perhaps of one layer and mask; its cells are as wide as its largest member. A cell's key is
+// size class, and perhaps of certain layers; its cells are as wide as its largest member. A cell's key is
 // x + y × rowStep + z × layerStep, wrapped to the group's table. So the grid has no bounds, empty space costs nothing,
 // and a cell's neighbours lie in a few runs of consecutive records.
 
 /** The colliders that can move, as of the latest pass. */
 export const MOVING_INDEX = 0;
-/** The `Static` colliders, rebuilt only when one changes. */
+/** The `Static` colliders: the groups of those that have long been as they are, then those of the recently changed. */
 export const STATIC_INDEX = 1;
-/** The world as it is between ticks, built only for queries. */
-export const PRESENT_INDEX = 2;
+/** The world as it is now, built only for queries between ticks and while paused. */
+export const LIVE_INDEX = 2;
 export const INDEX_COUNT = 3;
 
 // A record, in words. Its z and its half depth are in a region of their own, which 2D games never touch.
@@ -35,6 +35,8 @@ export const TAG_SWEPT = 1 << 24;
 export const TAG_HUGE = 1 << 25;
 /** Swept along a path that walls have turned. Its legs are in `collision.legs`. */
 export const TAG_BENT = 1 << 26;
+/** A static that has changed since it was filed. Its filter is 0, so nothing meets it or finds it. */
+export const TAG_RETIRED = 1 << 30;
 /** A sphere, whose radius is each of its half extents. */
 export const TAG_ROUND = 1 << 31;
 
@@ -44,45 +46,21 @@ export const COLLIDER_QUANTA = 61;
 /** A collider counts as reaching at least 2^-17 of its distance from the origin, so that its quanta fit 22 bits. */
 export const REACH_PER_DISTANCE = 0.00000762939453125;
 
-// A group, in words. The plan writes the first part, and building the index the rest.
-/** It takes the colliders whose `filter & GROUP_CARE` is this, and whose reach is at most GROUP_REACH. */
-export const GROUP_FILTER = 0;
-export const GROUP_CARE = 1;
-export const GROUP_REACH = 2;
-/** Quanta to a world unit. 0 puts everything in one cell. */
-export const GROUP_SCALE = 3;
-export const GROUP_ROW_STEP = 4;
-export const GROUP_LAYER_STEP = 5;
-/** The number of its cells, a power of two, less 1. */
-export const GROUP_CELL_MASK = 6;
-export const GROUP_FIRST_CELL = 7;
-export const GROUP_START = 8;
-export const GROUP_END = 9;
-/** How many pairs of its members share a cell, as a float. */
-export const GROUP_CROWDING = 10;
-/** The least and the greatest of its members' x, y, half x, half y; then of their z and half z. */
-export const GROUP_LOW = 12;
-export const GROUP_HIGH = 16;
-export const GROUP_LOW_Z = 20;
-export const GROUP_HIGH_Z = 24;
-export const GROUP_WORDS = 32;
+/** The room for a group, or for a bin; see group.ts. */
+export const GROUP_BYTES = 128;
+/** The most groups in one plan. An index has room for two plans. */
 export const MAX_GROUPS = 64;
+export const GROUPS_PER_INDEX = 2 * MAX_GROUPS;
+/** The fewest cells that a group has. */
+export const MIN_CELLS = 64;
 
-/** A bin is a run of cells that one thread sorts inside its L2 cache. Every group starts a bin. */
+/** A bin is a run of cells that one thread sorts inside its L2 cache. No bin spans two groups. */
 export const BIN_SHIFT = 13;
 export const BIN_CELLS = 1 << BIN_SHIFT;
 /** Records wait for their bin's sort in pages of this many. */
 export const PAGE_RECORDS = 128;
-/** What sorting a bin found out, laid out like a group from GROUP_START on. */
-export const BIN_WORDS = GROUP_WORDS;
 
-// A task is the search for pairs within one group, or between two. In words:
-export const TASK_FIRST_ITEM = 0;
-export const TASK_SEEKERS = 1;
-export const TASK_TARGETS = 2;
-/** Each work item takes this many seekers, against one of TASK_SLICES parts of the targets. */
-export const TASK_BATCH = 3;
-export const TASK_SLICES = 4;
+/** The room for a search for pairs; see `PairTask` in pairs.ts. */
 export const TASK_WORDS = 5;
 /** A candidate pair is one word: the seeker within its batch, above the target within its group. */
 export const MAX_BATCH = 1024;
@@ -91,8 +69,11 @@ export const NARROW_BATCH = 1024;
 
 // Grouping contacts by row takes blocks of contacts, then ranges of rows.
 export const CONTACT_BLOCK = 4096;
-export const RANGE_SHIFT = 10;
-export const RANGE_ROWS = 1 << RANGE_SHIFT;
+/** A range is a power of two of strides of rows, so large that there are at most MAX_RANGES. */
+export const STRIDE_ROWS = 1024;
+export const MAX_RANGES = 128;
+/** The room that a contact takes while it is sorted. */
+export const SPLIT_BYTES = 24;
 // What is grouped, and what is made of it.
 /** Every contact under both its rows, earliest first. There are two such lists: this pass's and the last one's. */
 export const LIST_BOTH_ROWS = 0;
@@ -111,24 +92,40 @@ export const HEADER_LINE = 32;
 /** Which of the two per-row lists is this pass's, and how many rows each covers. */
 export const HEADER_CURRENT_LIST = 32;
 export const HEADER_LISTED_ROWS = 33;
-export const HEADER_GROUP_COUNTS = 35;
+/** For each index, the number after that of its last group. */
+export const HEADER_GROUP_ENDS = 35;
 export const HEADER_BEGAN = 38;
 export const HEADER_ENDED = 39;
+/** The first group and the end of the groups that are being filled. */
+export const HEADER_FILLING = 40;
+/** The indexes that the running parallel system searches. */
+export const HEADER_SEARCHED = 42;
 export const HEADER_WORDS = 160;
 
-// A query's arguments and its answer, as float64s in the thread's own scratch.
+// The numbers at the start of a query, which JavaScript writes and reads; see `Query` in query.ts.
 export const QUERY_X = 0;
 export const QUERY_Y = 1;
 export const QUERY_Z = 2;
-/** A ray's unit direction, or a box's half extents. The answer to a ray leaves its normal here. */
 export const QUERY_VECTOR_X = 3;
 export const QUERY_VECTOR_Y = 4;
 export const QUERY_VECTOR_Z = 5;
-/** A radius, or the furthest to look. The answer to a ray leaves its distance here. */
 export const QUERY_DISTANCE = 6;
-export const QUERY_LENGTH = 7;
-/** A query names the indexes to search as bits. This one adds the rows that changed since PRESENT_INDEX was built. */
+export const QUERY_NORMAL_X = 7;
+export const QUERY_NORMAL_Y = 8;
+export const QUERY_NORMAL_Z = 9;
+export const QUERY_LENGTH = 16;
+/** A query names the indexes to search as bits. This one adds the rows that changed since LIVE_INDEX was built. */
 export const SEARCH_CHANGED_ROWS = 1 << INDEX_COUNT;
+/** The indexes that a query searches during a tick. */
+export const LATEST_PASS = (1 << MOVING_INDEX) | (1 << STATIC_INDEX);
+/** The kernels sort up to this many rows that a query found, in a time that grows with their square. */
+export const MAX_SORTED = 256;
+
+/** A work item lists the neighbours of this many slots. */
+export const NEIGHBOUR_SLOTS = 512;
+/** The most colliders near one batch of those slots, and the columns that describe them. */
+export const MAX_NEARBY = 512;
+export const NEARBY_COLUMNS = 9;
 
 /** A shape with its path, as floats: centre, half extents, displacement. */
 export const SWEEP_WORDS = 9;

@@ -1,7 +1,14 @@
-export { diffPairs, entriesBefore, sortRange, splitContacts } from './lists';
+export { groupAnyFilter, groupCrowding, groupEnd, setGroupTable, setGroupTest } from './group';
+export { sortRange } from './lists';
 export { fillLaneTable } from './narrow';
+export { findNearest } from './nearest';
+export { listNeighbours } from './neighbours';
+export { findOverlaps } from './overlaps';
 export { findPairs } from './pairs';
-export { castRay, findNearest, findOverlaps } from './queries';
+export { castRay } from './rays';
+export { mapStatics, retireStatic } from './retire';
 export { saveShapes } from './saved';
-export { scatterRows, scatterSaved } from './scatter';
+export { scatterRecent, scatterRows, scatterSaved } from './scatter';
 export { finishIndex, listBins, sortBin } from './sort';
+export { countRanges, entriesBefore, splitContacts } from './split';
+export { diffPairs } from './touching';

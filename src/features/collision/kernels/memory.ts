@@ -1,11 +1,12 @@
-// Where the collision data lies, and how to address it. format.ts describes it.
-import { at, getInt } from '../../../core/kernels/rows';
+// The records of the indexes, and the small helpers that the collision kernels share. format.ts describes a record.
+import { ROW_MASK } from '../../../core/kernels/constants';
+import { at } from '../../../core/kernels/rows';
 import { collision } from '../../../generated/layout';
-import { GROUP_WORDS, HEADER_GROUP_COUNTS, MAX_GROUPS } from './format';
+import { RECORD_FILTER, RECORD_TAG } from './format';
 
-/** Bounds are widened by this factor and this much more, so that they cover all that the float32 test can accept. */
-export const PAD_FACTOR: f32 = 1.00000095367431640625;
-export const PAD: f32 = 1e-18;
+export { endGroupOf, firstGroupOf, groupAt, PAD, PAD_FACTOR } from './group';
+
+export const RECORD_BYTES = 32;
 /** Adding this to a float below 2^22 rounds it to a whole number, which is then the low bits of the sum. */
 export const ROUNDER: f32 = 12582912;
 
@@ -25,20 +26,19 @@ export function depthsByRecord(): usize {
   return depthAt(0) - (recordAt(0) >>> 2);
 }
 
-/** Groups are numbered across the indexes. */
 // @inline
-export function groupAt(group: i32): usize {
-  return at(collision.groups, group * GROUP_WORDS);
+export function tagIn(slot: i32): i32 {
+  return load<i32>(recordAt(slot), RECORD_TAG * 4);
 }
 
 // @inline
-export function firstGroupOf(index: i32): i32 {
-  return index * MAX_GROUPS;
+export function rowIn(slot: i32): i32 {
+  return tagIn(slot) & ROW_MASK;
 }
 
 // @inline
-export function endGroupOf(index: i32): i32 {
-  return index * MAX_GROUPS + getInt(collision.header, HEADER_GROUP_COUNTS + index);
+export function filterIn(slot: i32): i32 {
+  return load<i32>(recordAt(slot), RECORD_FILTER * 4);
 }
 
 /** Whether each of two filters has a layer of the other in its mask. */
@@ -66,6 +66,12 @@ export function lowHalves(a: v128, b: v128): v128 {
 // @inline
 export function highHalves(a: v128, b: v128): v128 {
   return i64x2.shuffle(a, b, 1, 3);
+}
+
+/** Two pairs of words, interleaved. */
+// @inline
+export function loadPairs(first: usize, second: usize): v128 {
+  return lowLanes(v128.load64_zero(first), v128.load64_zero(second));
 }
 
 /** Turns `count` counters, a multiple of four, into running totals that start from `total`. */

@@ -26,6 +26,13 @@ export function fillLaneTable(): void {
   }
 }
 
+/** Writes the values whose bit is set in `lanes`, and returns the address after them. It may write four in any case. */
+// @inline
+export function packLanes(out: usize, values: v128, lanes: i32): usize {
+  v128.store(out, i8x16.swizzle(values, v128.load(narrow.laneTable + ((<usize>lanes) << 4), SWIZZLES)));
+  return at(out, popcnt(lanes));
+}
+
 // @inline
 export function isOverLimit(): bool {
   return <u32>atomic.load<i32>(at(collision.header, HEADER_CONTACTS)) > <u32>collision.maxContacts;

@@ -3,41 +3,55 @@
 // for one counter, and each writes to the same memory tick after tick.
 import { at, getInt, setInt } from '../../../core/kernels/rows';
 import { collision, pages, pool } from '../../../generated/layout';
-import { BIN_SHIFT, HEADER_PAGES, HEADER_LINE, INDEX_COUNT, PAGE_RECORDS } from './format';
+import { HEADER_LINE, HEADER_PAGES, PAGE_RECORDS } from './format';
 
-// @inline
-function firstPageSlot(): i32 {
-  return INDEX_COUNT * collision.slotStride;
-}
+/** Where one thread writes its next record of one bin. Places count from the second page, so that 0 can mean none. */
+@unmanaged
+export class Cursor {
+  /** The place after the last record. */
+  end: i32;
+  pageCount: i32;
 
-/** Takes the next slot of the bin that `cursor` belongs to. It makes no call, so that its caller keeps its registers. */
-// @inline
-export function takeSlot(cursor: usize): i32 {
-  let slot = load<i32>(cursor);
-  if ((slot & (PAGE_RECORDS - 1)) == 0) {
-    const side = pool.thread & 1;
-    const taken = atomic.add<i32>(at(collision.header, HEADER_PAGES + side * HEADER_LINE), 1);
-    const page = side ? pages.count - 1 - taken : taken;
-    setInt(pages.links, page, slot);
-    store<i32>(cursor, load<i32>(cursor, 4) + 1, 4);
-    slot = firstPageSlot() + page * PAGE_RECORDS;
+  // @inline
+  get recordCount(): i32 {
+    return this.end == 0 ? 0 : (this.pageCount - 1) * PAGE_RECORDS + this.end - pageStart(this.end);
   }
-  store<i32>(cursor, slot + 1);
-  return slot;
+
+  /** Takes the next place. It makes no call, so that its caller keeps its registers. */
+  // @inline
+  take(): i32 {
+    let place = this.end;
+    if ((place & (PAGE_RECORDS - 1)) == 0) {
+      const side = pool.thread & 1;
+      const taken = atomic.add<i32>(at(collision.header, HEADER_PAGES + side * HEADER_LINE), 1);
+      const page = side ? pages.count - 1 - taken : 1 + taken;
+      setInt(pages.links, page, place);
+      this.pageCount++;
+      place = page * PAGE_RECORDS;
+    }
+    this.end = place + 1;
+    return place;
+  }
 }
 
-/** This thread's cursors, shifted so that the bin of a cell of this index finds its own. */
+export const CURSOR_SHIFT = 3;
+
 // @inline
-export function cursorsFor(index: i32): usize {
-  return pages.cursors + <usize>((pool.thread - index) * pages.binStride * 8);
+export function cursorOf(thread: i32, bin: i32): Cursor {
+  return changetype<Cursor>(pages.cursors + ((<usize>(thread * pages.binStride + bin)) << CURSOR_SHIFT));
 }
 
 // @inline
-export function cursorOf(thread: i32, cell: i32): usize {
-  return at(pages.cursors, (thread * pages.binStride + ((cell >>> BIN_SHIFT) % pages.binStride)) * 2);
+export function pagedRecordAt(place: i32): usize {
+  return pages.records + ((<usize>place) << 5);
 }
 
-/** The first slot of the page whose last record comes before `end`. */
+// @inline
+export function pagedDepthAt(place: i32): usize {
+  return pages.depths + ((<usize>place) << 3);
+}
+
+/** The first place of the page whose last record comes before `end`. */
 // @inline
 export function pageStart(end: i32): i32 {
   return (end - 1) & -PAGE_RECORDS;
@@ -46,13 +60,7 @@ export function pageStart(end: i32): i32 {
 /** The end of the page that was filled before that one, or 0. */
 // @inline
 export function previousPageEnd(end: i32): i32 {
-  return getInt(pages.links, <u32>(end - 1 - firstPageSlot()) / PAGE_RECORDS);
-}
-
-// @inline
-export function recordsUnder(cursor: usize): i32 {
-  const end = getInt(cursor, 0);
-  return end == 0 ? 0 : (getInt(cursor, 1) - 1) * PAGE_RECORDS + end - pageStart(end);
+  return getInt(pages.links, <u32>(end - 1) / PAGE_RECORDS);
 }
 
 export function freePages(): void {

@@ -8,11 +8,21 @@ import { Deep, Flat, isDeep } from '../../../core/kernels/dimensions';
 import { at, getFloat, getInt } from '../../../core/kernels/rows';
 import { collision, game, narrow, pairs } from '../../../generated/layout';
 import { aimAt, collectSlice } from './collect';
-import { GROUP_CELL_MASK, GROUP_END, GROUP_FIRST_CELL, GROUP_LAYER_STEP, GROUP_ROW_STEP, GROUP_START } from './format';
-import { NARROW_BATCH, RECORD_CELL, RECORD_HALF_X, RECORD_HALF_Y, RECORD_X, RECORD_Y } from './format';
-import { TASK_BATCH, TASK_FIRST_ITEM, TASK_SEEKERS, TASK_SLICES, TASK_TARGETS, TASK_WORDS } from './format';
-import { depthAt, groupAt, recordAt } from './memory';
+import { NARROW_BATCH, RECORD_CELL, RECORD_HALF_X, RECORD_HALF_Y, RECORD_X, RECORD_Y, TASK_WORDS } from './format';
+import { Group, groupAt } from './group';
+import { depthAt, filterIn, filtersMeet, RECORD_BYTES, recordAt } from './memory';
 import { isOverLimit, testCandidates } from './narrow';
+
+/** The search for pairs within one group, or between two. pair-tasks.ts writes these, as words in this order. */
+@unmanaged
+class PairTask {
+  firstItem: i32;
+  seekers: i32;
+  targets: i32;
+  /** Each work item takes this many seekers, against one of `slices` parts of the targets. */
+  batch: i32;
+  slices: i32;
+}
 
 /** Candidates are tested once there are this many bytes of them, while their records are still in the cache. */
 const TEST_BYTES = NARROW_BATCH * 3;
@@ -50,26 +60,31 @@ function scanFrom(cell: usize, end: i32, boxes: usize, table: usize, probe: v128
   return scanRun(at(boxes, start), end - start, table, probe, i32x4.add(v128.load32_splat(cell), addend), out);
 }
 
+/** The slot after those of `count` cells, from the one at the address `cell` on. */
+// @inline
+function slotAfter(cell: usize, count: i32): i32 {
+  return load<i32>(cell + count * 4);
+}
+
 // @inline
 function probeOf(boxes: usize, slot: i32): v128 {
   return i32x4.splat(rotl(getInt(boxes, slot), 16));
 }
 
 /** Scans `count` cells from `first` on, which may lie past the end of the group's table. */
-function scanWrapped(group: usize, probe: v128, first: i32, count: i32, addend: v128, out: usize): usize {
-  const firstCell = getInt(group, GROUP_FIRST_CELL);
+function scanWrapped(group: Group, probe: v128, first: i32, count: i32, addend: v128, out: usize): usize {
   for (let i = 0; i < count; i++) {
-    const cell = at(collision.cells, firstCell + ((first + i) & getInt(group, GROUP_CELL_MASK)));
-    out = scanFrom(cell, getInt(cell, 1), collision.boxes, narrow.laneTable, probe, addend, out);
+    const cell = at(group.cells, (first + i) & group.cellMask);
+    out = scanFrom(cell, slotAfter(cell, 1), collision.boxes, narrow.laneTable, probe, addend, out);
   }
   return out;
 }
 
 /** Scans for one seeker whose neighbours may wrap. `addend` turns a target's slot into a candidate pair. */
-function scanNearTheEnd(group: usize, slot: i32, addend: v128, out: usize): usize {
-  const rowStep = getInt(group, GROUP_ROW_STEP);
+function scanNearTheEnd(group: Group, slot: i32, addend: v128, out: usize): usize {
+  const rowStep = group.rowStep;
   const cell = getInt(recordAt(slot), RECORD_CELL);
-  const local = cell - getInt(group, GROUP_FIRST_CELL);
+  const local = cell - group.firstCell;
   const probe = probeOf(collision.boxes, slot);
   const rest = getInt(collision.cells, cell + 1) - slot - 1;
   const next = i32x4.add(addend, i32x4.splat(slot + 1));
@@ -77,7 +92,7 @@ function scanNearTheEnd(group: usize, slot: i32, addend: v128, out: usize): usiz
   out = scanWrapped(group, probe, local + 1, 1, addend, out);
   out = scanWrapped(group, probe, local + rowStep - 1, 3, addend, out);
   if (game.dimensions == 2) return out;
-  const above = local + getInt(group, GROUP_LAYER_STEP) - 1;
+  const above = local + group.layerStep - 1;
   for (let row = -1; row <= 1; row++) out = scanWrapped(group, probe, above + row * rowStep, 3, addend, out);
   return out;
 }
@@ -86,12 +101,12 @@ function scanNearTheEnd(group: usize, slot: i32, addend: v128, out: usize): usiz
 let scanned: usize = 0;
 
 /** Scans for seekers whose neighbours do not wrap, until there are enough candidates. Returns the next seeker. */
-function scanSeekers<D>(group: usize, slot: i32, end: i32, addend: v128): i32 {
+function scanSeekers<D>(group: Group, slot: i32, end: i32, addend: v128): i32 {
   const boxes = collision.boxes;
   const cells = collision.cells;
   const table = narrow.laneTable;
-  const rowStep = getInt(group, GROUP_ROW_STEP);
-  const layerStep = getInt(group, GROUP_LAYER_STEP);
+  const rowStep = group.rowStep;
+  const layerStep = group.layerStep;
   const full = collision.candidates + TEST_BYTES;
   const nextSeeker = i32x4.splat(1 << ROW_BITS);
   let out = collision.candidates;
@@ -99,29 +114,29 @@ function scanSeekers<D>(group: usize, slot: i32, end: i32, addend: v128): i32 {
   do {
     const cell = at(cells, load<i32>(record, RECORD_CELL * 4));
     const probe = probeOf(boxes, slot++);
-    out = scanRun(at(boxes, slot), load<i32>(cell, 8) - slot, table, probe, i32x4.add(addend, i32x4.splat(slot)), out);
+    out = scanRun(at(boxes, slot), slotAfter(cell, 2) - slot, table, probe, i32x4.add(addend, i32x4.splat(slot)), out);
     let run = at(cell, rowStep - 1);
-    out = scanFrom(run, load<i32>(run, 12), boxes, table, probe, addend, out);
+    out = scanFrom(run, slotAfter(run, 3), boxes, table, probe, addend, out);
     if (isDeep<D>()) {
       run = at(run, layerStep);
-      out = scanFrom(run, load<i32>(run, 12), boxes, table, probe, addend, out);
+      out = scanFrom(run, slotAfter(run, 3), boxes, table, probe, addend, out);
       run = at(run, -rowStep);
-      out = scanFrom(run, load<i32>(run, 12), boxes, table, probe, addend, out);
+      out = scanFrom(run, slotAfter(run, 3), boxes, table, probe, addend, out);
       run = at(run, -rowStep);
-      out = scanFrom(run, load<i32>(run, 12), boxes, table, probe, addend, out);
+      out = scanFrom(run, slotAfter(run, 3), boxes, table, probe, addend, out);
     }
     addend = i32x4.add(addend, nextSeeker);
-    record += 32;
+    record += RECORD_BYTES;
     if (out >= full) break;
   } while (slot < end);
   scanned = out;
   return slot;
 }
 
-function pairWithin(group: usize, first: i32, end: i32): void {
-  const start = getInt(group, GROUP_START);
-  const reach = getInt(group, GROUP_ROW_STEP) + (game.dimensions == 3 ? getInt(group, GROUP_LAYER_STEP) : 0);
-  const firstToWrap = getInt(group, GROUP_FIRST_CELL) + max(getInt(group, GROUP_CELL_MASK) - reach, 0);
+function pairWithin(group: Group, first: i32, end: i32): void {
+  const start = group.start;
+  const reach = group.rowStep + (game.dimensions == 3 ? group.layerStep : 0);
+  const firstToWrap = group.firstCell + max(group.cellMask - reach, 0);
   const straightEnd = min(getInt(collision.cells, firstToWrap), end);
   let slot = first;
   while (slot < straightEnd) {
@@ -139,12 +154,13 @@ function pairWithin(group: usize, first: i32, end: i32): void {
   }
 }
 
-function pairAcross(targets: usize, from: i32, to: i32, first: i32, end: i32): void {
-  const start = getInt(targets, GROUP_START);
+function pairAcross(targets: Group, from: i32, to: i32, first: i32, end: i32): void {
+  const start = targets.start;
   const is3d = game.dimensions == 3;
   let out = collision.candidates;
   for (let slot = first; slot < end; slot++) {
     const record = recordAt(slot);
+    if (!filtersMeet(filterIn(slot), targets.anyFilter)) continue;
     aimAt(
       getFloat(record, RECORD_X),
       getFloat(record, RECORD_Y),
@@ -154,35 +170,41 @@ function pairAcross(targets: usize, from: i32, to: i32, first: i32, end: i32): v
       is3d ? getFloat(depthAt(slot), 1) : 0,
     );
     out = collectSlice(targets, from, to, ((slot - first) << ROW_BITS) - start, out);
-    if (slot + 1 < end && out < collision.candidates + TEST_BYTES) continue;
+    if (out < collision.candidates + TEST_BYTES) continue;
     if (!testCandidates(out, first, start)) return;
     out = collision.candidates;
   }
+  testCandidates(out, first, start);
 }
 
-function taskOf(item: i32, taskCount: i32): usize {
+// @inline
+function taskAt(number: i32): PairTask {
+  return changetype<PairTask>(at(pairs.tasks, number * TASK_WORDS));
+}
+
+function taskOf(item: i32, taskCount: i32): PairTask {
   let low = 0;
   for (let high = taskCount - 1; low < high;) {
     const middle = (low + high + 1) >> 1;
-    if (getInt(pairs.tasks, middle * TASK_WORDS + TASK_FIRST_ITEM) <= item) low = middle;
+    if (taskAt(middle).firstItem <= item) low = middle;
     else high = middle - 1;
   }
-  return at(pairs.tasks, low * TASK_WORDS);
+  return taskAt(low);
 }
 
 export function findPairs(item: i32, taskCount: i32): void {
   if (isOverLimit()) return;
   const task = taskOf(item, taskCount);
-  const seekers = groupAt(getInt(task, TASK_SEEKERS));
-  const targets = groupAt(getInt(task, TASK_TARGETS));
-  const slices = getInt(task, TASK_SLICES);
-  const share = item - getInt(task, TASK_FIRST_ITEM);
-  const first = getInt(seekers, GROUP_START) + (share / slices) * getInt(task, TASK_BATCH);
-  const end = min(first + getInt(task, TASK_BATCH), getInt(seekers, GROUP_END));
+  const seekers = groupAt(task.seekers);
+  const targets = groupAt(task.targets);
+  const slices = task.slices;
+  const share = item - task.firstItem;
+  const first = seekers.start + (share / slices) * task.batch;
+  const end = min(first + task.batch, seekers.end);
   if (seekers != targets) {
-    const sliceSlots = (getInt(targets, GROUP_END) - getInt(targets, GROUP_START) + slices - 1) / slices;
-    const from = getInt(targets, GROUP_START) + (share % slices) * sliceSlots;
-    pairAcross(targets, from, min(from + sliceSlots, getInt(targets, GROUP_END)), first, end);
+    const sliceSlots = (targets.end - targets.start + slices - 1) / slices;
+    const from = targets.start + (share % slices) * sliceSlots;
+    pairAcross(targets, from, min(from + sliceSlots, targets.end), first, end);
   } else {
     pairWithin(seekers, first, end);
   }

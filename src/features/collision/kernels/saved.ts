@@ -1,43 +1,41 @@
-// The shapes that the latest pass saw, as columns by row, for snapshots. They borrow PRESENT_INDEX's records.
-import { CHUNK_ROWS, ROW_MASK } from '../../../core/kernels/constants';
-import { at, getInt, setFloat, setInt } from '../../../core/kernels/rows';
-import { collision, game } from '../../../generated/layout';
-import {
-  PRESENT_INDEX,
-  RECORD_FILTER,
-  RECORD_TAG,
-  SAVED_MOVING,
-  SAVED_ROUND,
-  SAVED_STATIC,
-  STATIC_INDEX,
-} from './format';
-import { recordAt } from './memory';
+// The shapes that the latest pass saw, as columns by row, for snapshots. They borrow the records of LIVE_INDEX.
+import { CHUNK_ROWS } from '../../../core/kernels/constants';
+import { at, setFloat, setInt } from '../../../core/kernels/rows';
+import { collision, entities, game } from '../../../generated/layout';
+import { SAVED_MOVING, SAVED_ROUND, SAVED_STATIC, TAG_RETIRED } from './format';
+import { filterIn, recordAt, rowIn, tagIn } from './memory';
 import { readSlot, shapeHalfX, shapeHalfY, shapeHalfZ, shapeIsRound, shapeX, shapeY, shapeZ } from './shape';
+
+// The columns. The one for y and the one for z follow each for x.
+const CENTRE = 0;
+const HALF = 3;
+const FILTER = 6;
+const FLAGS = 7;
 
 // @inline
 export function savedColumn(column: i32): usize {
-  return at(recordAt(PRESENT_INDEX * collision.slotStride), column * collision.slotStride);
+  return at(recordAt(collision.firstLiveSlot), column * entities.rowStride);
 }
 
-/** Copies some of an index's `count` records. A row is in one index only, so it has one writer. */
-export function saveShapes(item: i32, index: i32, count: i32): void {
-  for (let i = item * CHUNK_ROWS; i < min((item + 1) * CHUNK_ROWS, count); i++) {
-    const slot = index * collision.slotStride + i;
-    const row = getInt(recordAt(slot), RECORD_TAG) & ROW_MASK;
+/** Copies a chunk of the slots up to `end`, where the statics come first. A row is current in one slot only. */
+export function saveShapes(item: i32, staticsEnd: i32, end: i32): void {
+  for (let slot = item * CHUNK_ROWS; slot < min((item + 1) * CHUNK_ROWS, end); slot++) {
+    if (tagIn(slot) & TAG_RETIRED) continue;
+    const row = rowIn(slot);
     readSlot(slot);
-    setFloat(savedColumn(0), row, shapeX);
-    setFloat(savedColumn(1), row, shapeY);
-    setFloat(savedColumn(3), row, shapeHalfX);
-    setFloat(savedColumn(4), row, shapeHalfY);
+    setFloat(savedColumn(CENTRE), row, shapeX);
+    setFloat(savedColumn(CENTRE + 1), row, shapeY);
+    setFloat(savedColumn(HALF), row, shapeHalfX);
+    setFloat(savedColumn(HALF + 1), row, shapeHalfY);
     if (game.dimensions == 3) {
-      setFloat(savedColumn(2), row, shapeZ);
-      setFloat(savedColumn(5), row, shapeHalfZ);
+      setFloat(savedColumn(CENTRE + 2), row, shapeZ);
+      setFloat(savedColumn(HALF + 2), row, shapeHalfZ);
     }
-    setInt(savedColumn(6), row, getInt(recordAt(slot), RECORD_FILTER));
+    setInt(savedColumn(FILTER), row, filterIn(slot));
     setInt(
-      savedColumn(7),
+      savedColumn(FLAGS),
       row,
-      (index == STATIC_INDEX ? SAVED_STATIC : SAVED_MOVING) | (shapeIsRound ? SAVED_ROUND : 0),
+      (slot < staticsEnd ? SAVED_STATIC : SAVED_MOVING) | (shapeIsRound ? SAVED_ROUND : 0),
     );
   }
 }

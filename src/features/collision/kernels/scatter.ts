@@ -1,27 +1,21 @@
 // Building an index, first phase: each collider becomes a record, appended to a page of its bin.
 // The order of records depends on the threads, so nothing that a game can see may depend on it.
-import { BLOCK_ROWS, SYSTEM_CHUNK_ROWS } from '../../../core/kernels/constants';
+import { BLOCK_ROWS, ROW_MASK, SYSTEM_CHUNK_ROWS } from '../../../core/kernels/constants';
 import { isDeep, Deep, Flat } from '../../../core/kernels/dimensions';
 import { compareBlock } from '../../../core/kernels/select';
-import { at, blockMayHave, finiteLanes, getFloat, getInt } from '../../../core/kernels/rows';
-import { entities, game, has, scatter } from '../../../generated/layout';
+import { at, blockMayHave, finiteLanes, getInt } from '../../../core/kernels/rows';
+import { entities, game, has, pool, scatter, statics } from '../../../generated/layout';
 import { noteNonFinite } from '../../movement/kernels/non-finite';
 import { BLOCK_FILTER, BLOCK_HALF_X, BLOCK_HALF_Y, BLOCK_HALF_Z, BLOCK_TAG, BLOCK_X, BLOCK_Y, BLOCK_Z } from './block';
-import { readBlock, readSavedBlock } from './block';
-import { BIN_SHIFT, CELL_SHIFT, MOVING_INDEX, REACH_PER_DISTANCE, STATIC_INDEX, TAG_HUGE } from './format';
-import { GROUP_CARE, GROUP_CELL_MASK, GROUP_FILTER, GROUP_FIRST_CELL, GROUP_LAYER_STEP, GROUP_REACH } from './format';
-import { GROUP_ROW_STEP, GROUP_SCALE, SAVED_COLUMNS, SAVED_MOVING, SAVED_STATIC } from './format';
-import { depthAt, endGroupOf, firstGroupOf, groupAt, PAD, PAD_FACTOR, recordAt, ROUNDER } from './memory';
-import { highHalves, highLanes, lowHalves, lowLanes } from './memory';
-import { cursorsFor, takeSlot } from './pages';
+import { readBlock, readIntoBlock, readSavedBlock } from './block';
+import { BIN_SHIFT, CELL_SHIFT, MOVING_INDEX, REACH_PER_DISTANCE, RECORD_TAG, STATIC_INDEX, TAG_HUGE } from './format';
+import { SAVED_COLUMNS, SAVED_MOVING, SAVED_STATIC } from './format';
+import { endGroupToFill, firstGroupToFill, Group, groupAt, PAD, PAD_FACTOR } from './group';
+import { highHalves, highLanes, lowHalves, lowLanes, ROUNDER } from './memory';
+import { Cursor, CURSOR_SHIFT, cursorOf, pagedDepthAt, pagedRecordAt } from './pages';
 import { savedColumn } from './saved';
 
 const HUGE_REACH: f32 = 1e18;
-
-// @inline
-function fieldOf(group: usize, field: i32): v128 {
-  return v128.load32_splat(at(group, field));
-}
 
 // @inline
 function padded(half: v128): v128 {
@@ -79,15 +73,16 @@ function reachOfFour<D>(four: usize): v128 {
 }
 
 // @inline
-function append<D>(cursor: usize, geometry: v128, identity: v128, depth: v128): void {
-  const slot = takeSlot(cursor);
-  v128.store(recordAt(slot), geometry);
-  v128.store(recordAt(slot), identity, 16);
-  if (isDeep<D>()) v128.store64_lane(depthAt(slot), depth, 0);
+function append<D>(cursor: i32, geometry: v128, identity: v128, depth: v128): void {
+  const place = changetype<Cursor>(cursor).take();
+  v128.store(pagedRecordAt(place), geometry);
+  v128.store(pagedRecordAt(place), identity, RECORD_TAG * 4);
+  if (isDeep<D>()) v128.store64_lane(pagedDepthAt(place), depth, 0);
 }
 
 /** Writes the records of those of the block's `rows` that a group takes, and returns the others. */
-function fileUnder<D>(group: usize, cursors: usize, rows: u64): u64 {
+function fileUnder<D>(group: Group, rows: u64): u64 {
+  const cursors = changetype<i32>(cursorOf(pool.thread, group.firstBin));
   let left = rows;
   do {
     const first = ctz(rows) & -4;
@@ -98,35 +93,36 @@ function fileUnder<D>(group: usize, cursors: usize, rows: u64): u64 {
     const padY = padded(v128.load(four, BLOCK_HALF_Y));
     const z = isDeep<D>() ? v128.load(four, BLOCK_Z) : x;
     const padZ = isDeep<D>() ? padded(v128.load(four, BLOCK_HALF_Z)) : x;
-    let reach = i32x4.max_u(reachOf(x, padX), reachOf(y, padY));
-    if (isDeep<D>()) reach = i32x4.max_u(reach, reachOf(z, padZ));
     const filter = v128.load(four, BLOCK_FILTER);
-    const sameKind = i32x4.eq(v128.and(filter, fieldOf(group, GROUP_CARE)), fieldOf(group, GROUP_FILTER));
-    const taken =
-      i32x4.bitmask(v128.and(sameKind, f32x4.le(reach, fieldOf(group, GROUP_REACH)))) & (<i32>(rows >> first));
+    let fits = i32x4.eq(v128.and(filter, i32x4.splat(group.filterCare)), i32x4.splat(group.filterValue));
+    fits = v128.and(fits, f32x4.le(reachOf(x, padX), f32x4.splat(group.reachOn(0))));
+    fits = v128.and(fits, f32x4.le(reachOf(y, padY), f32x4.splat(group.reachOn(1))));
+    if (isDeep<D>()) fits = v128.and(fits, f32x4.le(reachOf(z, padZ), f32x4.splat(group.reachOn(2))));
+    const taken = i32x4.bitmask(fits) & (<i32>(rows >> first));
     left ^= (<u64>taken) << first;
     rows &= (<u64>-16) << first;
 
     // A collider is filed under the cell of its lowest corner.
-    const scale = fieldOf(group, GROUP_SCALE);
-    const lowX = quanta(f32x4.sub(x, padX), scale);
-    const lowY = quanta(f32x4.sub(y, padY), scale);
-    let cell = i32x4.mul(i32x4.shr_u(lowY, CELL_SHIFT), fieldOf(group, GROUP_ROW_STEP));
+    const scaleX = f32x4.splat(group.scaleOn(0));
+    const scaleY = f32x4.splat(group.scaleOn(1));
+    const lowX = quanta(f32x4.sub(x, padX), scaleX);
+    const lowY = quanta(f32x4.sub(y, padY), scaleY);
+    let cell = i32x4.mul(i32x4.shr_u(lowY, CELL_SHIFT), i32x4.splat(group.rowStep));
     if (isDeep<D>()) {
-      const lowZ = quanta(f32x4.sub(z, padZ), scale);
-      cell = i32x4.add(cell, i32x4.mul(i32x4.shr_u(lowZ, CELL_SHIFT), fieldOf(group, GROUP_LAYER_STEP)));
+      const lowZ = quanta(f32x4.sub(z, padZ), f32x4.splat(group.scaleOn(2)));
+      cell = i32x4.add(cell, i32x4.mul(i32x4.shr_u(lowZ, CELL_SHIFT), i32x4.splat(group.layerStep)));
     }
-    cell = v128.and(i32x4.add(cell, i32x4.shr_u(lowX, CELL_SHIFT)), fieldOf(group, GROUP_CELL_MASK));
-    cell = i32x4.add(cell, fieldOf(group, GROUP_FIRST_CELL));
-    const highX = asByte(negatedQuanta(f32x4.add(x, padX), scale), 2);
-    const highY = i32x4.shl(negatedQuanta(f32x4.add(y, padY), scale), 24);
+    cell = v128.and(i32x4.add(cell, i32x4.shr_u(lowX, CELL_SHIFT)), i32x4.splat(group.cellMask));
+    const cursor = i32x4.add(i32x4.shl(i32x4.shr_u(cell, BIN_SHIFT), CURSOR_SHIFT), i32x4.splat(cursors));
+    cell = i32x4.add(cell, i32x4.splat(group.firstCell));
+    const highX = asByte(negatedQuanta(f32x4.add(x, padX), scaleX), 2);
+    const highY = i32x4.shl(negatedQuanta(f32x4.add(y, padY), scaleY), 24);
     const box = v128.or(v128.or(asByte(lowX, 0), asByte(lowY, 1)), v128.or(highX, highY));
 
     // Nothing reads these stores. Without them, V8 works out both vectors again in each of the four branches below.
     v128.store(scatter.unread, cell);
     v128.store(scatter.unread, box, 16);
 
-    const cursor = i32x4.add(i32x4.shl(i32x4.shr_u(cell, BIN_SHIFT), 3), i32x4.splat(<i32>cursors));
     const halfX = v128.load(four, BLOCK_HALF_X);
     const halfY = v128.load(four, BLOCK_HALF_Y);
     const halfZ = isDeep<D>() ? v128.load(four, BLOCK_HALF_Z) : x;
@@ -157,12 +153,13 @@ function fileUnder<D>(group: usize, cursors: usize, rows: u64): u64 {
 
 /** A collider joins the first group that takes it. The last takes all that are finite. */
 // @inline
-function fileBlock<D>(index: i32, firstRow: i32, rows: u64): void {
-  for (let id = firstGroupOf(index); rows != 0 && id < endGroupOf(index); id++) {
-    const broken = getFloat(groupAt(id), GROUP_REACH) > HUGE_REACH ? rows & markHuge<D>() : 0;
-    if (broken != 0) noteNonFinite(firstRow + <i32>ctz(broken));
+function fileBlock<D>(rows: u64): void {
+  for (let id = firstGroupToFill(); rows != 0 && id < endGroupToFill(); id++) {
+    const group = groupAt(id);
+    const broken = v128.any_true(f32x4.gt(group.reach, f32x4.splat(HUGE_REACH))) ? rows & markHuge<D>() : 0;
+    if (broken != 0) noteNonFinite(getInt(scatter.block + BLOCK_TAG, <i32>ctz(broken)) & ROW_MASK);
     if (rows == broken) return;
-    rows = fileUnder<D>(groupAt(id), cursorsFor(index), rows ^ broken);
+    rows = fileUnder<D>(group, rows ^ broken);
   }
 }
 
@@ -173,7 +170,7 @@ function scatterRowsIn<D>(start: i32, end: i32, index: i32, excluded: i32): void
     const rows = compareBlock(at(entities.masks, block), required | excluded, required);
     if (rows == 0) continue;
     readBlock<D>(block, rows, index == MOVING_INDEX);
-    fileBlock<D>(index, block, rows);
+    fileBlock<D>(rows);
   }
 }
 
@@ -185,6 +182,20 @@ export function scatterRows(item: i32, index: i32, rowCount: i32, excluded: i32)
   else scatterRowsIn<Flat>(start, end, index, excluded);
 }
 
+/** The same for one block of the `count` rows in `statics.recentRows`, as far as they are still static colliders. */
+export function scatterRecent(item: i32, count: i32): void {
+  const required = has.Transform | has.Collider | has.Static;
+  let rows: u64 = 0;
+  for (let i = 0; i < min(BLOCK_ROWS, count - item * BLOCK_ROWS); i++) {
+    const row = getInt(statics.recentRows, item * BLOCK_ROWS + i);
+    if ((getInt(entities.masks, row) & required) != required) continue;
+    readIntoBlock(row, i);
+    rows |= (<u64>1) << i;
+  }
+  if (game.dimensions == 3) fileBlock<Deep>(rows);
+  else fileBlock<Flat>(rows);
+}
+
 /** The same from the shapes of a snapshot, which have been checked. */
 export function scatterSaved(item: i32, index: i32, rowCount: i32): void {
   const wanted = index == STATIC_INDEX ? SAVED_STATIC : SAVED_MOVING;
@@ -194,7 +205,7 @@ export function scatterSaved(item: i32, index: i32, rowCount: i32): void {
     const rows = compareBlock(at(savedColumn(SAVED_COLUMNS - 1), block), wanted, wanted) & inUse;
     if (rows == 0) continue;
     readSavedBlock(block);
-    if (game.dimensions == 3) fileBlock<Deep>(index, block, rows);
-    else fileBlock<Flat>(index, block, rows);
+    if (game.dimensions == 3) fileBlock<Deep>(rows);
+    else fileBlock<Flat>(rows);
   }
 }

@@ -1,5 +1,6 @@
 // Movement and confinement, four rows at a time. The thread that claims a chunk owns all of its rows.
 import { BLOCK_ROWS, SYSTEM_CHUNK_ROWS } from '../../../core/kernels/constants';
+import { bounceHeading } from './heading';
 import { CONFINE_BOUNCE, CONFINE_DESTROY, CONFINE_WRAP } from './modes';
 import { blockMayHave, finiteLanes, getFour, getInt } from '../../../core/kernels/rows';
 import { getFloat, matchFour, setFloat, setFour, setInt } from '../../../core/kernels/rows';
@@ -70,7 +71,7 @@ function outside(position: v128, low: f32, high: f32): v128 {
   return v128.and(beyond, finiteLanes(position));
 }
 
-function confineAxis(row: i32, position: usize, velocity: usize, moved: usize, low: f32, high: f32): void {
+function confineAxis(row: i32, axis: i32, position: usize, velocity: usize, moved: usize, low: f32, high: f32): void {
   const before = getFloat(position, row);
   if (!(before < low || before > high) || !isFinite(before)) return;
   const mode = getInt(Confine.mode, row);
@@ -78,6 +79,7 @@ function confineAxis(row: i32, position: usize, velocity: usize, moved: usize, l
   if (mode == CONFINE_BOUNCE) {
     after = 2 * (before < low ? low : high) - before;
     setFloat(velocity, row, copysign(getFloat(velocity, row), after - before));
+    if (getInt(entities.masks, row) & has.Pattern) bounceHeading(row, axis, after - before);
   } else if (mode == CONFINE_WRAP) {
     after = before - floor((before - low) / (high - low)) * (high - low);
     store<u8>(movement.jumped + row, 1);
@@ -98,9 +100,9 @@ function confineAxis(row: i32, position: usize, velocity: usize, moved: usize, l
 /** Brings a row that has `Confine` back inside the bounds, unless its mode is to be destroyed. */
 export function confineRow(row: i32): void {
   if (getInt(Confine.mode, row) == CONFINE_DESTROY) return;
-  confineAxis(row, Transform.x, Velocity.x, movement.movedX, bounds.minX, bounds.maxX);
-  confineAxis(row, Transform.y, Velocity.y, movement.movedY, bounds.minY, bounds.maxY);
-  if (game.dimensions == 3) confineAxis(row, Transform.z, Velocity.z, movement.movedZ, bounds.minZ, bounds.maxZ);
+  confineAxis(row, 0, Transform.x, Velocity.x, movement.movedX, bounds.minX, bounds.maxX);
+  confineAxis(row, 1, Transform.y, Velocity.y, movement.movedY, bounds.minY, bounds.maxY);
+  if (game.dimensions == 3) confineAxis(row, 2, Transform.z, Velocity.z, movement.movedZ, bounds.minZ, bounds.maxZ);
 }
 
 // @inline

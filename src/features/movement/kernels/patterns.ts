@@ -1,6 +1,7 @@
 // Writes each pattern's displacement for this tick into Velocity. A wave's phase comes from its age in whole ticks, in
 // float64, so it never drifts. A row writes only its own rotation, velocity and age, none of which another row reads.
 import { BLOCK_ROWS, ROW_MASK } from '../../../core/kernels/constants';
+import { targetOf } from './heading';
 import { PATTERN_FOLLOW, PATTERN_SINE, PATTERN_ZIGZAG } from './modes';
 import { blockMayHave, chunkEnd, chunkStart, getFloat, getFour, getInt } from '../../../core/kernels/rows';
 import { matchFour, setFloat, setFour, setLanes } from '../../../core/kernels/rows';
@@ -88,9 +89,8 @@ function seenFrom(row: i32, point: v128): v128 {
 
 /** Replaces a follower's straight course, if its target is somewhere. */
 function follow(row: i32): void {
-  const entity = getInt(Pattern.target, row);
-  const target = entity & ROW_MASK;
-  if (entity == 0 || target >= entities.rowStride || getInt(entities.handles, target) != entity) return;
+  const target = targetOf(row);
+  if (target < 0) return;
   const mask = getInt(entities.masks, target);
   const isComposed = (mask & has.Child) != 0 && (mask & has.WorldTransform) != 0;
   if (!isComposed && (mask & has.Transform) == 0) return;

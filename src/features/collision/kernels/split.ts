@@ -1,0 +1,137 @@
+// Sorting contacts by row, first phase: each block of contacts is split by range of rows. There are few ranges, so each
+// gets a long run of every block, which the second phase (lists.ts) reads straight through.
+import { ROW_MASK } from '../../../core/kernels/constants';
+import { at, getInt } from '../../../core/kernels/rows';
+import { collision, contacts, game, lists } from '../../../generated/layout';
+import { bump, ENTRY_BYTES } from './entries';
+import { CONTACT_BLOCK, HEADER_CONTACTS, LIST_BOTH_ROWS, LIST_EVENTS, LIST_ORDERED } from './format';
+import { MAX_RANGES, SPLIT_BYTES, STRIDE_ROWS, TAG_EVENTS } from './format';
+import { accumulate } from './memory';
+
+const ROW_SHIFT: u64 = 42;
+const OTHER_SHIFT: u64 = 20;
+const STARTS_PER_BLOCK = MAX_RANGES + 4;
+
+/** A contact under one of its rows. Only LIST_ORDERED has more than the key, so that it need not look the rest up. */
+@unmanaged
+export class SplitContact {
+  /** The row, the other row, the contact's place in its block, and a bit for whether the row is the contact's B. */
+  key: u64;
+  normalX: u32;
+  normalY: u32;
+  depth: u32;
+  normalZ: u32;
+
+  // @inline
+  get row(): i32 {
+    return <i32>(this.key >> ROW_SHIFT);
+  }
+
+  // @inline
+  get otherRow(): i32 {
+    return (<i32>(this.key >> OTHER_SHIFT)) & ROW_MASK;
+  }
+
+  /** Twice the contact's number, plus that bit. */
+  // @inline
+  referenceIn(block: i32): u32 {
+    return ((<u32>this.key) & (2 * CONTACT_BLOCK - 1)) + block * 2 * CONTACT_BLOCK;
+  }
+
+  // @inline
+  toEntry(reference: u32): u64 {
+    return ((this.key >> OTHER_SHIFT) << 32) | (<u64>reference);
+  }
+}
+
+// @inline
+export function splitBytesOf(list: i32): usize {
+  return list == LIST_ORDERED ? SPLIT_BYTES : ENTRY_BYTES;
+}
+
+// @inline
+export function splitOfBlock(block: i32): usize {
+  return lists.split + <usize>block * CONTACT_BLOCK * SPLIT_BYTES;
+}
+
+// @inline
+export function blockOf(contact: SplitContact): i32 {
+  return <i32>((changetype<usize>(contact) - lists.split) / (CONTACT_BLOCK * SPLIT_BYTES));
+}
+
+/** Where each range starts among a block's split contacts. */
+// @inline
+export function startsOfBlock(block: i32): usize {
+  return at(lists.splitStarts, block * STARTS_PER_BLOCK);
+}
+
+// @inline
+export function blockCount(): i32 {
+  return (getInt(collision.header, HEADER_CONTACTS) + CONTACT_BLOCK - 1) / CONTACT_BLOCK;
+}
+
+/** A row's range is the row shifted right by this. */
+// @inline
+export function rangeShiftFor(rowCount: i32): i32 {
+  return max(32 - clz(rowCount - 1) - ctz(MAX_RANGES), ctz(STRIDE_ROWS));
+}
+
+export function countRanges(rowCount: i32): i32 {
+  return ((rowCount - 1) >> rangeShiftFor(rowCount)) + 1;
+}
+
+/** After splitting: how many entries belong to the ranges before this one. */
+export function entriesBefore(range: i32): i32 {
+  let count = 0;
+  for (let block = blockCount() - 1; block >= 0; block--) count += getInt(startsOfBlock(block), range);
+  return count;
+}
+
+// @inline
+function place(list: i32, split: usize, starts: usize, shift: i32, row: i32, other: i32, reference: i32): SplitContact {
+  const contact = changetype<SplitContact>(split + <usize>bump(starts, row >>> shift, -1) * splitBytesOf(list));
+  contact.key = ((<u64>row) << ROW_SHIFT) | ((<u64>other) << OTHER_SHIFT) | (<u64>reference);
+  return contact;
+}
+
+// @inline
+function splitBlock(list: i32, block: i32, shift: i32): void {
+  const first = block * CONTACT_BLOCK;
+  const count = min(CONTACT_BLOCK, getInt(collision.header, HEADER_CONTACTS) - first);
+  const rowsA = at(contacts.rowA, first);
+  const rowsB = at(contacts.rowB, first);
+  const starts = startsOfBlock(block);
+  memory.fill(starts, 0, STARTS_PER_BLOCK * 4);
+  for (let i = 0; i < count; i++) {
+    const a = getInt(rowsA, i);
+    if (list == LIST_EVENTS && (a & TAG_EVENTS) == 0) continue;
+    bump(starts, (a & ROW_MASK) >>> shift, 1);
+    if (list == LIST_BOTH_ROWS) bump(starts, getInt(rowsB, i) >>> shift, 1);
+  }
+  accumulate(starts, STARTS_PER_BLOCK, 0);
+
+  const split = splitOfBlock(block);
+  const normalsX = at(contacts.normalX, first);
+  const normalsY = at(contacts.normalY, first);
+  const depths = at(contacts.depth, first);
+  const is3d = game.dimensions == 3;
+  for (let i = 0; i < count; i++) {
+    const a = getInt(rowsA, i);
+    if (list == LIST_EVENTS && (a & TAG_EVENTS) == 0) continue;
+    const b = getInt(rowsB, i);
+    const contact = place(list, split, starts, shift, a & ROW_MASK, b, 2 * i);
+    if (list == LIST_BOTH_ROWS) place(list, split, starts, shift, b, a & ROW_MASK, 2 * i + 1);
+    if (list != LIST_ORDERED) continue;
+    contact.normalX = getInt(normalsX, i);
+    contact.normalY = getInt(normalsY, i);
+    contact.depth = getInt(depths, i);
+    if (is3d) contact.normalZ = getInt(contacts.normalZ, first + i);
+  }
+}
+
+export function splitContacts(block: i32, list: i32, rowCount: i32): void {
+  const shift = rangeShiftFor(rowCount);
+  if (list == LIST_ORDERED) splitBlock(LIST_ORDERED, block, shift);
+  else if (list == LIST_EVENTS) splitBlock(LIST_EVENTS, block, shift);
+  else splitBlock(LIST_BOTH_ROWS, block, shift);
+}
