@@ -12,13 +12,16 @@ export {
 export { bitsField, entityField, intField } from './core/definitions/fields.ts';
 export type {
   Columns,
+  EventFields,
   Field,
   Fields,
+  ListField,
   NamedField,
   ReadonlyColumns,
   SomeValues,
   Values,
 } from './core/definitions/fields.ts';
+export { entityListField, textField } from './core/definitions/list-fields.ts';
 export {
   arrayField,
   defineResource,

@@ -9,7 +9,7 @@ export type LeadMessage =
   | { topic: 'failure'; report: ErrorReport; recording: Uint8Array<ArrayBuffer> | undefined }
   | { topic: 'player'; client: number; player: Entity; reconnecting: boolean }
   | { topic: 'profile'; profile: TickProfile }
-  | { topic: 'events'; type: number; count: number; columns: ArrayLike<number>[] };
+  | { topic: 'events'; type: number; count: number; columns: ArrayLike<unknown>[] };
 
 export type Post = (message: LeadMessage) => void;
 

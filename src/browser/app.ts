@@ -4,7 +4,7 @@ import type { LeadStats } from '../../workers/lead-messages.ts';
 import { checkInteger } from '../core/checks.ts';
 import type { Component } from '../core/definitions/component.ts';
 import type { EventType, GameEvent } from '../core/definitions/event.ts';
-import type { Fields, Values } from '../core/definitions/fields.ts';
+import type { EventFields, Fields, Values } from '../core/definitions/fields.ts';
 import type { ReadonlyResourceValues, Resource, ResourceFields } from '../core/definitions/resource.ts';
 import { NO_ENTITY, type Entity } from '../core/entities/handles.ts';
 import { Table } from '../core/entities/table.ts';
@@ -80,7 +80,7 @@ export class App<P = unknown> {
   // Talking to the world
 
   /** Calls `handler` once for each such event that the world emits from now on. Returns a function that stops it. */
-  on<F extends Fields>(type: EventType<F>, handler: (event: Values<F>) => void): () => void {
+  on<F extends EventFields>(type: EventType<F>, handler: (event: Values<F>) => void): () => void {
     return this.events.on(type, handler);
   }
 

@@ -36,6 +36,7 @@ export type ErrorCode =
   | 'SERVER_FULL'
   | 'SYSTEM_FAILED'
   | 'TIMEOUT'
+  | 'TOO_SLOW'
   | 'UNKNOWN_FIELD'
   | 'WORKER_FAILED'
   | 'WORKER_REQUIRED';

@@ -177,7 +177,7 @@ export class Simulation<Facade = unknown> {
     const { plugins } = context.schema;
     for (const each of plugins)
       each.beforeSystem?.(this.states.get(each) as never, runner.writtenInPlace, items, system);
-    runner.run(this.pool, items, tickNumber, mix(mix(hashText(system.name), this.seed), tickNumber));
+    runner.run(this.pool, items, tickNumber, this.randomKeyOf(system, tickNumber));
     for (const each of plugins) each.afterSystem?.(this.states.get(each) as never, system);
     this.freshness.wrote(runner.written);
     try {
@@ -185,6 +185,10 @@ export class Simulation<Facade = unknown> {
     } catch (thrown) {
       throw systemFailure(system.name, thrown);
     }
+  }
+
+  randomKeyOf(system: PooledSystem, tickNumber: number): number {
+    return mix(mix(hashText(system.name), this.seed), tickNumber);
   }
 
   random(): number {

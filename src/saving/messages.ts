@@ -1,9 +1,10 @@
 // Resources, and the events that some reader has yet to see. Each system's place in a log is stored under its name.
 import { formatCount, ShoalError } from '../core/errors.ts';
 import type { EventLog } from '../core/messages/events.ts';
+import type { ItemLog } from '../core/messages/item-log.ts';
 import type { ResourceSlot } from '../core/messages/resources.ts';
 import type { ThreadContext } from '../core/context.ts';
-import { arrayNameOf, type FileWriter, type NumberArray } from '../core/files/file.ts';
+import { arrayNameOf, type FileReader, type FileWriter, type NumberArray } from '../core/files/file.ts';
 import { describeFields, type Install, type Matcher } from '../core/files/matching.ts';
 import { wordsOf } from '../core/memory/words.ts';
 
@@ -47,10 +48,13 @@ function readResource(matcher: Matcher, slot: ResourceSlot, record: Record<strin
 export function saveEvents(file: FileWriter, { events, schema: { systems } }: ThreadContext): object[] {
   return events.logs
     .filter((log) => log.length > 0)
-    .map(({ type, columns, cursors, length, window }) => ({
+    .map(({ type, columns, lists, cursors, length, window }) => ({
       name: type.name,
       count: length,
-      fields: describeFields(type.list, (i) => ({ values: file.add(wordsOf(columns[i].subarray(0, length))) })),
+      fields: describeFields(type.list, (i) => {
+        const items = lists.find(({ list }) => list.field === i)?.between(0, length);
+        return { values: file.add(wordsOf(columns[i].subarray(0, length))), items: items && file.add(items) };
+      }),
       lastTick: window,
       readers: systems.map(({ name }, i) => ({ name, seen: cursors[i] })),
     }));
@@ -91,11 +95,50 @@ function readLog(
   // A system that the game has gained starts with the events that came after the last tick.
   const cursors = schema.systems.map((system) => file.int(readers.get(system.name)?.seen ?? end, what, 0, count));
 
+  const lists = log.lists.map((items) => {
+    const { field } = items.list;
+    return readItems(
+      file,
+      `${name}.${list.names[field]}`,
+      items,
+      fields[field]?.items,
+      columns[field] ?? new Int32Array(count),
+      end,
+    );
+  });
+
   return () => {
+    for (const install of lists) install();
     columns.forEach((stored, i) => {
       if (stored) wordsOf(log.columns[i]).set(stored);
       else log.columns[i].fill(list.defaults[i], 0, count);
     });
     log.restore(count, start, end, cursors);
+  };
+}
+
+/** `end` parts the events of the last tick from those that came after it. */
+function readItems(
+  file: FileReader,
+  name: string,
+  log: ItemLog,
+  stored: unknown,
+  lengths: Int32Array,
+  end: number,
+): Install {
+  const what = `items of ${name}`;
+  const starts = [0];
+  for (const length of lengths) starts.push(starts.at(-1)! + file.int(length, what, 0, 2 ** 31 - 1));
+  const total = starts.at(-1)!;
+  const items = stored === undefined && total === 0 ? [] : file.sectionOf(Uint32Array, stored, what, total);
+  if (lengths.some((length) => length > log.list.maxLength) || Math.max(starts[end], total - starts[end]) > log.limit) {
+    throw new ShoalError(
+      'EVENT_LIMIT',
+      `this snapshot has more pending in ${name} than fits. Give the field a greater length.`,
+    );
+  }
+  return () => {
+    log.starts.set(starts);
+    log.items.set(items);
   };
 }

@@ -67,6 +67,7 @@ export class Recorder {
     this.simulation.context.events.logs.forEach((log, type) => {
       for (let at = this.eventCounts[type]; at < log.length; at++) {
         this.write([EVENT, type, ...log.columns.map((column) => wordsOf(column)[at])]);
+        for (const items of log.lists) this.write(items.between(at, at + 1));
       }
     });
     if (this.simulation.paused !== this.paused) this.write([PAUSED, Number(this.simulation.paused)]);
@@ -112,7 +113,7 @@ export class Recorder {
     this.write([HASH, ...hashWords(hashWorld(this.simulation.context))]);
   }
 
-  private write(words: number[]): void {
+  private write(words: ArrayLike<number>): void {
     if (this.length + words.length > this.log.length) {
       const larger = new Int32Array(2 * this.log.length + words.length);
       larger.set(this.log);

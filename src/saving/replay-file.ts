@@ -1,6 +1,7 @@
 // A replay, read and checked whole against a game before any world is made for it.
 import type { AnyEventType } from '../core/definitions/event.ts';
 import { COLUMN_TYPES } from '../core/definitions/fields.ts';
+import { isListKind } from '../core/definitions/list-fields.ts';
 import { ShoalError } from '../core/errors.ts';
 import type { CheckedInput } from '../features/input/input.ts';
 import type { Schema } from '../core/schema.ts';
@@ -16,6 +17,8 @@ interface RecordedEvent {
   width: number;
   type: AnyEventType | undefined;
   places: number[];
+  /** The places of the recorded lists. */
+  lists: number[];
 }
 
 /** Whoever goes through the log. */
@@ -91,7 +94,8 @@ export class ReplayFile {
       const type = schema.events.find((each) => each.name === name);
       const { names = [], kinds = [] } = type?.list ?? {};
       const places = names.map((field, i) => stored.findIndex((each) => each.name === field && each.kind === kinds[i]));
-      return { name, width: stored.length, type, places };
+      const lists = stored.flatMap(({ kind }, place) => (isListKind(kind) ? [place] : []));
+      return { name, width: stored.length, type, places, lists };
     });
 
     while (this.next !== undefined) if (this.visit({}) === TICK) this.ticks++;
@@ -134,8 +138,10 @@ export class ReplayFile {
   }
 
   private visitEvent(visitor: LogVisitor): void {
-    const { name, width, type, places } = this.entryOf(this.events);
-    const address = this.log.byteOffset + 4 * this.take(width);
+    const { name, width, type, places, lists } = this.entryOf(this.events);
+    const first = this.take(width);
+    const address = this.log.byteOffset + 4 * first;
+    const starts = lists.map((place) => this.take(this.file.int(this.log[first + place], 'log', 0, this.log.length)));
     if (!type) {
       throw new ShoalError(
         'GAME_MISMATCH',
@@ -144,7 +150,18 @@ export class ReplayFile {
     }
     const valueAt = (place: number, i: number): number =>
       place < 0 ? NaN : new COLUMN_TYPES[type.list.kinds[i]](this.log.buffer as ArrayBuffer, address + 4 * place, 1)[0];
-    visitor.event?.(type, places.map(valueAt));
+    const values = places.map(valueAt);
+    for (const { field, maxLength } of type.list.lists) {
+      if (values[field] > maxLength) {
+        throw new ShoalError(
+          'GAME_MISMATCH',
+          `this replay has a longer ${name}.${type.list.names[field]} than this game allows.`,
+        );
+      }
+      const start = starts[lists.indexOf(places[field])];
+      for (let i = 0; i < values[field]; i++) values.push(this.log[start + i] >>> 0);
+    }
+    visitor.event?.(type, values);
   }
 
   private repeated(target: number): CheckedInput {

@@ -8,7 +8,7 @@ export const TICK = 1;
 export const INPUT = 2;
 /** A slot or an entity. Its last input comes again, with the next sequence. */
 export const SAME_INPUT = 3;
-/** A place in the manifest's `events`, then a word for each field. */
+/** A place in the manifest's `events`, then a word for each field, and one for each item of its lists. */
 export const EVENT = 4;
 /** 0 or 1. */
 export const PAUSED = 5;

@@ -10,7 +10,7 @@ import {
 import type { RowContacts } from '../features/collision/row-contacts.ts';
 import type { AnyComponent, Part } from '../core/definitions/component.ts';
 import type { EventColumns, EventType } from '../core/definitions/event.ts';
-import type { Fields } from '../core/definitions/fields.ts';
+import type { EventFields } from '../core/definitions/fields.ts';
 import type { ReadonlyResourceValues, Resource, ResourceFields } from '../core/definitions/resource.ts';
 import { NO_ENTITY, type Entities, type Entity, type Row } from '../core/entities/handles.ts';
 import { ShoalError } from '../core/errors.ts';
@@ -111,7 +111,7 @@ export class Tick<Index extends number = Row> {
   }
 
   /** The events since this system's last turn. Every call of the system in a tick sees them all. */
-  events<F extends Fields>(type: EventType<F>): EventColumns<F> {
+  events<F extends EventFields>(type: EventType<F>): EventColumns<F> {
     return this.context.events.logOf(type).read() as EventColumns<F>;
   }
 

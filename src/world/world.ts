@@ -13,7 +13,7 @@ import {
 } from '../features/collision/queries.ts';
 import type { AnyComponent, Component, Part } from '../core/definitions/component.ts';
 import type { EventColumns, EventType, GameEvent } from '../core/definitions/event.ts';
-import type { Columns, Fields, ReadonlyColumn, SomeValues, Values } from '../core/definitions/fields.ts';
+import type { Columns, EventFields, Fields, ReadonlyColumn, SomeValues, Values } from '../core/definitions/fields.ts';
 import { checkedBlueprint, nameKey, type Blueprint } from '../features/hierarchy/prefab.ts';
 import type { Resource, ResourceFields, ResourceValues } from '../core/definitions/resource.ts';
 import { QUERY_CLAUSES, type Query } from '../core/entities/filter.ts';
@@ -314,7 +314,7 @@ export class World {
   }
 
   /** In a system, the events since its last turn. Between steps, those of the last tick. */
-  events<F extends Fields>(type: EventType<F>): EventColumns<F> {
+  events<F extends EventFields>(type: EventType<F>): EventColumns<F> {
     return this.simulation.context.events.logOf(type).read() as EventColumns<F>;
   }
 

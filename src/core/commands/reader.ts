@@ -104,7 +104,8 @@ export class CommandReader {
       this.noteSpawn(this.hasRoomFor(1) ? this.edits.spawn(this.parts, count) : NO_ENTITY);
     } else if (command === code.EMIT) {
       const log = this.events.logs[this.read()];
-      log.append(this.readValues(log.type.list));
+      const { list } = log.type;
+      log.append(list.lists.length > 0 ? this.readWithItems(list) : this.readValues(list));
     } else if (command === code.INCREMENT_RESOURCE) {
       const { resource, scalars } = this.resources.slots[this.read()];
       this.increment(resource.list, scalars, 0, true);
@@ -143,6 +144,13 @@ export class CommandReader {
     const field = this.read();
     const amount = this.read();
     if (present) columns[field][row] = list.check(field, columns[field][row] + amount);
+  }
+
+  private readWithItems(list: FieldList): number[] {
+    const values = this.readValues(list, []);
+    for (const { field, kind } of list.lists)
+      for (let i = 0; i < values[field]; i++) values.push(kind === 'entities' ? this.readEntity() : this.read());
+    return values;
   }
 
   private readParts(): number {

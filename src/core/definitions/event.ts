@@ -1,6 +1,14 @@
 // An event type is a named set of fields, and a function that makes one event.
 import { ShoalError } from '../errors.ts';
-import { checkName, FieldList, type Fields, type NoFields, type ReadonlyColumns, type SomeValues } from './fields.ts';
+import {
+  checkName,
+  type EventFields,
+  type FieldList,
+  type NoFields,
+  type ReadonlyColumns,
+  type SomeValues,
+} from './fields.ts';
+import { eventFieldsOf } from './list-fields.ts';
 
 /** An event type of any fields. */
 export interface AnyEventType {
@@ -11,7 +19,7 @@ export interface AnyEventType {
 }
 
 /** A type of message. Call it to make one; fields left out take their defaults. */
-export interface EventType<F extends Fields = NoFields> extends AnyEventType {
+export interface EventType<F extends EventFields = NoFields> extends AnyEventType {
   (values?: SomeValues<F>): GameEvent;
   /** The fields as they were declared. */
   readonly fields: F;
@@ -20,16 +28,19 @@ export interface EventType<F extends Fields = NoFields> extends AnyEventType {
 /** One event, to emit or send. */
 export interface GameEvent {
   readonly type: AnyEventType;
-  /** @internal In field order, with NaN for those not given. */
+  /** @internal In field order, with NaN for those not given, and then the items of its lists. */
   readonly values: readonly number[];
 }
 
 /** Events of one type in the order they were emitted, as a column for each field. Good until the tick moves on. */
 export type EventColumns<F> = { readonly count: number } & ReadonlyColumns<F>;
 
-/** Declares a message between systems, to the page or from it. Its fields are declared like a component's. */
-export function defineEvent<F extends Fields = NoFields>(name: string, fields: F = {} as F): EventType<F> {
-  const list = new FieldList(checkName('an event', name), fields);
+/**
+ * Declares a message between systems, to the page or from it. Its fields are declared like a component's, or
+ * with `entityListField` and `textField`.
+ */
+export function defineEvent<F extends EventFields = NoFields>(name: string, fields: F = {} as F): EventType<F> {
+  const list = eventFieldsOf(checkName('an event', name), fields);
   if (list.names.includes('count')) {
     throw new ShoalError('INVALID_DEFINITION', `${name}.count would hide the number of events. Rename the field.`);
   }

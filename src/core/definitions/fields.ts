@@ -20,6 +20,19 @@ export interface NamedField<Name extends string> extends Field<'int'> {
   readonly numberOf: (name: Name) => number;
 }
 
+/** An event's field of varying length, from `entityListField` or `textField`. */
+export interface ListField<Kind extends 'entities' | 'text' = 'entities' | 'text'> {
+  readonly kind: Kind;
+  readonly maxLength: number;
+}
+
+export interface DeclaredList extends ListField {
+  /** Its place among the fields. */
+  readonly field: number;
+}
+
+export type ColumnKind = FieldKind | ListField['kind'];
+
 export interface FieldRule {
   expected: string;
   accepts(value: number): boolean;
@@ -27,14 +40,30 @@ export interface FieldRule {
 
 /** Field names with their declarations. A number declares a float32 with that default. */
 export type Fields = Record<string, number | Field>;
+/** The same for an event, which may also have lists and texts. */
+export type EventFields = Record<string, number | Field | ListField>;
 export type NoFields = Record<never, never>;
 
-export type ValueOf<F> = F extends Field<'entity'> ? Entity : number;
+export type ValueOf<F> =
+  F extends Field<'entity'>
+    ? Entity
+    : F extends ListField<'entities'>
+      ? Entities
+      : F extends ListField<'text'>
+        ? string
+        : number;
 /** A value for each field. */
 export type Values<F> = { -readonly [K in keyof F]: ValueOf<F[K]> };
 /** Values for some fields. An integer field also takes a boolean, as 0 or 1. */
 export type SomeValues<F> = { readonly [K in keyof F]?: ValueOf<F[K]> | OtherFormOf<F[K]> };
-type OtherFormOf<F> = F extends NamedField<infer Name> ? Name : F extends Field<'int'> ? boolean : never;
+type OtherFormOf<F> =
+  F extends NamedField<infer Name>
+    ? Name
+    : F extends Field<'int'>
+      ? boolean
+      : F extends ListField<'entities'>
+        ? ArrayLike<Entity>
+        : never;
 
 type ColumnOf<F> =
   F extends Field<'entity'>
@@ -43,7 +72,9 @@ type ColumnOf<F> =
       ? Uint32Array
       : F extends Field<'int'>
         ? Int32Array
-        : Float32Array;
+        : F extends ListField
+          ? readonly ValueOf<F>[]
+          : Float32Array;
 export type ReadonlyColumn<A> = Readonly<Omit<A, 'set' | 'fill' | 'sort' | 'reverse' | 'copyWithin'>>;
 /** A typed array for each field. */
 export type Columns<F> = { readonly [K in keyof F]: ColumnOf<F[K]> };
@@ -51,7 +82,15 @@ export type Columns<F> = { readonly [K in keyof F]: ColumnOf<F[K]> };
 export type ReadonlyColumns<F> = { readonly [K in keyof F]: ReadonlyColumn<ColumnOf<F[K]>> };
 export type Column = Float32Array | Uint32Array | Int32Array;
 
-export const COLUMN_TYPES = { float: Float32Array, entity: Uint32Array, bits: Uint32Array, int: Int32Array };
+export const COLUMN_TYPES = {
+  float: Float32Array,
+  entity: Uint32Array,
+  bits: Uint32Array,
+  int: Int32Array,
+  // The column of a list holds its length.
+  entities: Int32Array,
+  text: Int32Array,
+};
 
 const KIND_RULES: Record<FieldKind, FieldRule> = {
   float: { expected: 'a finite float32 number', accepts: isFloat32 },
@@ -103,7 +142,9 @@ export function checkName(what: string, name: unknown): string {
 /** The checked fields of one definition, in order. */
 export class FieldList {
   readonly names: string[] = [];
-  readonly kinds: FieldKind[] = [];
+  readonly kinds: ColumnKind[] = [];
+  /** Only an event can have any; see list-fields.ts. */
+  readonly lists: DeclaredList[] = [];
   readonly defaults: number[] = [];
   /** The indexes of the fields that hold entities. */
   readonly entityFields: number[] = [];
@@ -123,9 +164,10 @@ export class FieldList {
     for (const [name, declared] of Object.entries(fields)) {
       const field: Field = typeof declared === 'number' ? { kind: 'float', initial: declared } : declared;
       if (!Object.hasOwn(KIND_RULES, field?.kind)) {
+        const note = Object.hasOwn(COLUMN_TYPES, field?.kind) ? ' Only an event can have a list or a text.' : '';
         throw new ShoalError(
           'INVALID_DEFINITION',
-          `${owner}.${name} is ${describe(declared)}. Use a number, entityField(), bitsField(n) or intField(n).`,
+          `${owner}.${name} is ${describe(declared)}. Use a number, entityField(), bitsField(n) or intField(n).${note}`,
         );
       }
       const index = this.names.push(name) - 1;
@@ -149,7 +191,7 @@ export class FieldList {
   /** Returns the value as a number, or throws if the field cannot hold it. */
   check(index: number, given: unknown): number {
     let value = typeof given === 'string' ? this.namers[index]?.(given) : given;
-    const kind = this.kinds[index];
+    const kind = this.kinds[index] as FieldKind;
     if (kind === 'int' && typeof value === 'boolean') value = Number(value);
     const fits = kind === 'float' ? isFloat32(value) : typeof value === 'number' && KIND_RULES[kind].accepts(value);
     const rule = this.rules[index];

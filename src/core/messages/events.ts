@@ -8,6 +8,7 @@ import { COLUMN_TYPES, type Column } from '../definitions/fields.ts';
 import { describe, formatCount, ShoalError, warn } from '../errors.ts';
 import type { Heap } from '../memory/heap.ts';
 import type { LayoutPlan } from '../memory/layout.ts';
+import { ItemLog } from './item-log.ts';
 
 // A log's positions. The window is what the current reader sees, on any thread.
 const LENGTH = 0;
@@ -20,6 +21,11 @@ export class EventLog {
   readonly positions: Int32Array;
   /** One for each reader: how many of the log's events it has had. */
   readonly cursors: Int32Array;
+  /** One for each list field. */
+  readonly lists: readonly ItemLog[];
+  /** Counts the changes to the lists. A view holds copies of those, so it is made anew after one. */
+  private readonly version: Int32Array | undefined;
+  private viewVersion: number | undefined;
   private view: object | undefined;
   private viewStart = 0;
   private viewEnd = 0;
@@ -33,6 +39,8 @@ export class EventLog {
     this.columns = type.list.kinds.map((kind, i) => heap.view<Column>(COLUMN_TYPES[kind], `events.${index}.${i}`));
     this.positions = heap.view(Int32Array, `events.${index}`);
     this.cursors = this.positions.subarray(CURSORS);
+    this.lists = type.list.lists.map((list) => new ItemLog(heap, `events.${index}.${list.field}`, list, limit));
+    if (this.lists.length > 0) this.version = heap.view(Int32Array, `events.${index}.version`);
   }
 
   /** How many events some reader has yet to pass. Setting it drops the newest, which no reader may have had. */
@@ -53,9 +61,10 @@ export class EventLog {
   restore(length: number, windowStart: number, windowEnd: number, seen: readonly number[]): void {
     this.positions.set([length, windowStart, windowEnd]);
     this.cursors.fill(windowEnd).set(seen);
+    if (this.version) this.version[0]++;
   }
 
-  /** `values` is in field order, with NaN for the defaults. */
+  /** `values` is in field order, with NaN for the defaults, and then the items of the lists. */
   append(values: ArrayLike<number>): void {
     const at = this.positions[LENGTH];
     if (at - this.cursors[this.cursors.length - 1] >= this.limit) {
@@ -64,9 +73,33 @@ export class EventLog {
         `more than ${formatCount(this.limit)} ${this.type.name} events came in one tick. Raise "maxEvents" in createWorld or play.`,
       );
     }
+    if (this.version) this.appendItems(at, values);
     const { defaults } = this.type.list;
     for (let i = 0; i < defaults.length; i++) this.columns[i][at] = values[i] === values[i] ? values[i] : defaults[i];
     this.positions[LENGTH] = at + 1;
+  }
+
+  private appendItems(at: number, values: ArrayLike<number>): void {
+    const tickStart = this.cursors[this.cursors.length - 1];
+    let from = this.columns.length;
+    for (const log of this.lists) {
+      const count = values[log.list.field] || 0;
+      if (log.starts[at] - log.starts[tickStart] + count > log.limit) {
+        const field = `${this.type.name}.${this.type.list.names[log.list.field]}`;
+        const detail = `one tick's events have a length of more than ${formatCount(log.limit)} in all in ${field}.`;
+        throw new ShoalError('EVENT_LIMIT', `${detail} Spread them over several ticks.`);
+      }
+      log.write(at, values, from, count);
+      from += count;
+    }
+    this.version![0]++;
+  }
+
+  /** One event as `append` takes it. A float that is not finite becomes its default. */
+  valuesAt(at: number): number[] {
+    const values = this.columns.map((column) => (Number.isFinite(column[at]) ? column[at] : NaN));
+    for (const log of this.lists) for (const item of log.between(at, at + 1)) values.push(item);
+    return values;
   }
 
   /** Shows a reader what is new since its last turn. */
@@ -79,8 +112,12 @@ export class EventLog {
   read(): object {
     const start = this.positions[WINDOW_START];
     const end = this.positions[WINDOW_END];
-    if (!this.view || start !== this.viewStart || end !== this.viewEnd) {
-      const columns = this.type.list.names.map((name, i) => [name, this.columns[i].subarray(start, end)]);
+    const version = this.version?.[0];
+    if (!this.view || start !== this.viewStart || end !== this.viewEnd || version !== this.viewVersion) {
+      const columns = this.type.list.names.map((name, i): unknown[] => [name, this.columns[i].subarray(start, end)]);
+      for (const log of this.lists)
+        columns[log.list.field][1] = Object.freeze(Array.from({ length: end - start }, (_, i) => log.read(start + i)));
+      this.viewVersion = version;
       this.view = Object.freeze(Object.fromEntries([['count', end - start], ...columns]));
       this.viewStart = start;
       this.viewEnd = end;
@@ -98,6 +135,8 @@ export class EventLog {
   /** Drops the oldest events. */
   drop(count: number): void {
     if (count === 0) return;
+    for (const log of this.lists) log.drop(count, this.length);
+    if (this.version) this.version[0]++;
     for (const column of this.columns) column.copyWithin(0, count, this.length);
     for (let i = 0; i < this.positions.length; i++) this.positions[i] = Math.max(this.positions[i] - count, 0);
   }
@@ -105,7 +144,8 @@ export class EventLog {
   /** Keeps the window, and leaves room for the next tick. Returns whether some reader will miss events for that. */
   makeRoom(): boolean {
     const seen = Math.min(this.passed, this.positions[WINDOW_START]);
-    const excess = this.length - this.limit;
+    let excess = this.length - this.limit;
+    if (this.version) for (const log of this.lists) excess = Math.max(excess, log.excess(this.length));
     this.drop(Math.max(seen, excess));
     return excess > seen;
   }
@@ -121,6 +161,8 @@ export class Events {
     types.forEach((type, index) => {
       plan.reserve(`events.${index}`, (CURSORS + systems.length + 1) * 4);
       type.list.names.forEach((_, i) => plan.reserve(`events.${index}.${i}`, 2 * maxEvents * 4));
+      for (const list of type.list.lists) ItemLog.reserve(plan, `events.${index}.${list.field}`, list);
+      if (type.list.lists.length > 0) plan.reserve(`events.${index}.version`, 4);
     });
   }
 

@@ -6,7 +6,7 @@ import type { AnyComponent } from '../definitions/component.ts';
 import { COLUMN_TYPES, type Column } from '../definitions/fields.ts';
 import { constantsOf } from '../entities/constants-of.ts';
 import { Filter } from '../entities/filter.ts';
-import type { Rows } from '../entities/handles.ts';
+import type { Row, Rows } from '../entities/handles.ts';
 import { SYSTEM_CHUNK_ROWS } from '../kernels/constants.ts';
 import type { LayoutPlan } from '../memory/layout.ts';
 import { defineMemory, filterWords, type Memory } from '../memory/regions.ts';
@@ -76,10 +76,27 @@ export class RowRunner implements Runner {
     if (this.shadows.length > 0) pool.run(this.copyBack, items);
   }
 
+  /** Runs the system on one row, if that matches, and drops its commands. For the lead, between ticks. */
+  tryOn(row: Row, tickNumber: number, randomKey: number): void {
+    const { heap, table, commands } = this.context;
+    const has = (component: AnyComponent): boolean => table.has(row, table.slotOf(component));
+    if (!requiredBy(this.system).every(has) || this.system.without.some(has)) return;
+    for (const { real, shadow } of this.shadows) heap.kernels.copyRows(shadow, real, row & ~3, row + 1);
+    this.rows[0] = row;
+    this.callOn(0, 1, tickNumber, randomKey);
+    commands.stream.clear();
+    for (const { real, shadow } of this.shadows) heap.kernels.copyRows(real, shadow, row & ~3, row + 1);
+  }
+
   private runChunk(item: number, tickNumber: number, randomKey: number): void {
-    const { table, commands } = this.context;
+    const { table } = this.context;
     const count = this.filter.matchChunk(table.chunks[item], SYSTEM_CHUNK_ROWS, this.rows.byteOffset);
     this.copyShadows(item, false);
+    this.callOn(item, count, tickNumber, randomKey);
+  }
+
+  private callOn(item: number, count: number, tickNumber: number, randomKey: number): void {
+    const { commands } = this.context;
     commands.begin(item);
     if (count > 0) {
       const tick = this.beginCall(this.system, tickNumber, randomKey);

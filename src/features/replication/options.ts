@@ -24,6 +24,8 @@ export interface ReplicateOptions {
   events?: readonly AnyEventType[];
   /** The only events that a client may send to the server. */
   clientEvents?: readonly AnyEventType[];
+  /** Every machine runs the whole game, and only inputs and events travel. Nothing need be `Replicated`. */
+  lockstep?: boolean;
   /** Sends each client only the entities in and near its view. By default it gets them all. */
   view?: ClientView;
 }
@@ -37,7 +39,9 @@ declare module '../../core/settings.ts' {
 const LIST_KINDS = { components: 'component', resources: 'resource', events: 'event', clientEvents: 'event' };
 
 export function checkReplicate(options: ReplicateOptions): void {
-  checkKeys('"replicate"', options, [...Object.keys(LIST_KINDS), 'view']);
+  checkKeys('"replicate"', options, [...Object.keys(LIST_KINDS), 'view', 'lockstep']);
+  if (typeof (options.lockstep ?? false) !== 'boolean') refuse('replicate.lockstep', 'true or false', options.lockstep);
+  if (options.lockstep && options.view) refuse('replicate.view', 'left out with "lockstep"', options.view);
   for (const [key, kind] of Object.entries(LIST_KINDS)) {
     const list = options[key as keyof typeof LIST_KINDS] ?? [];
     if (!Array.isArray(list)) refuse(`replicate.${key}`, 'an array', list);

@@ -9,6 +9,7 @@ import type { Game } from '../../world/game.ts';
 import { WORLD_OPTION_KEYS, type WorldOptions } from '../../world/settings.ts';
 import type { World } from '../../world/world.ts';
 import { checkLink, type Link } from '../link.ts';
+import { TickFollower } from '../lockstep/tick-follower.ts';
 import { Catalogue } from '../wire/catalogue.ts';
 import { checkToken } from '../wire/credentials.ts';
 import type { Follower } from './follower.ts';
@@ -24,7 +25,7 @@ export interface ClientOptions extends WorldOptions<never>, SessionOptions {}
 
 /** A world that follows a server's. */
 export class Client {
-  /** The local copy, to read. Its handles are not the server's. */
+  /** The local copy, to read. Its handles are the server's only in lockstep. */
   readonly world: World;
   private readonly catalogue: Catalogue;
   private readonly session: Session;
@@ -38,10 +39,13 @@ export class Client {
   constructor(world: World, link: Link, options: SessionOptions) {
     const { context } = world.simulation;
     this.world = world;
-    world.simulation.isClient = true;
+    const lockstep = context.schema.game.replicate?.lockstep ?? false;
+    world.simulation.isClient = !lockstep;
     this.catalogue = new Catalogue(context);
     this.session = new Session(this.catalogue, context.schema.game.tickRate, options, (connection, welcome) => {
-      const follower = new FrameFollower(world, this.catalogue, connection, welcome, this.ready);
+      const follower = lockstep
+        ? new TickFollower(world, this.catalogue, connection, welcome)
+        : new FrameFollower(world, this.catalogue, connection, welcome, this.ready);
       for (const event of this.held.splice(0)) follower.send(event);
       return follower;
     });
@@ -58,6 +62,12 @@ export class Client {
     return this.shown !== undefined;
   }
 
+  /** How much of the server's state has arrived, from 0 to 1. In lockstep it starts again when another is sent. */
+  get progress(): number {
+    const { follower } = this.session;
+    return follower?.progress ?? Number(follower?.ready ?? false);
+  }
+
   /** Whether the connection has broken and is being opened again. The world stands still meanwhile. */
   get reconnecting(): boolean {
     return this.ready && this.shown !== this.session.follower && !this.session.failure;
@@ -69,7 +79,7 @@ export class Client {
     return this.world.isAlive(player) ? player : NO_ENTITY;
   }
 
-  /** How often the server has disagreed with a prediction. */
+  /** How often the server has disagreed with a prediction, or in lockstep has had to mend this client. */
   get corrections(): number {
     return this.earlierCorrections + (this.shown?.corrections ?? 0);
   }
@@ -84,7 +94,10 @@ export class Client {
     else if (this.held.push(event) > MAX_HELD_EVENTS && this.ready) this.held.shift();
   }
 
-  /** One tick, with the player's input for it. Throws, from then on, if the connection is refused or lost. */
+  /**
+   * One tick, with the player's input for it. In lockstep it runs as many ticks as are due, which may be none. Throws,
+   * from then on, if the connection is refused or lost.
+   */
   step(input: Omit<Input, 'sequenceId'> = {}): void {
     const checked = checkInput({ ...input, sequenceId: 0 });
     if (!checked) throw new ShoalError('INVALID_VALUE', `${describe(input)} is not an input of finite numbers.`);
@@ -100,6 +113,12 @@ export class Client {
       this.shown = session.follower;
     }
     if (session.failure) throw session.failure;
+  }
+
+  /** @internal */
+  showAhead(draw: () => void): void {
+    if (this.shown?.showAhead) this.shown.showAhead(draw);
+    else draw();
   }
 
   /** Leaves the server and disposes of the world. */
@@ -125,7 +144,10 @@ export async function createClient<P>(game: Game<P>, link: Link, options: Client
   ]);
   checkToken(token);
   if (reconnect !== undefined && typeof reconnect !== 'function') refuse('"reconnect"', 'a function', reconnect);
-  const world = await createWorld({ ...game, setup: undefined }, rest);
+  // The state comes from the server. A lockstep client needs `setup` only for a reset that a system asks for.
+  let setup: Game<P>['setup'] = undefined;
+  const world = await createWorld<P>({ ...game, setup: (...given) => setup?.(...given) }, rest);
+  if (game.replicate?.lockstep) setup = game.setup?.bind(game);
   try {
     return new Client(world, link, { token, reconnect });
   } catch (error) {

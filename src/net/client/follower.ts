@@ -12,6 +12,8 @@ export interface Follower {
   readonly ready: boolean;
   readonly player: Entity;
   readonly corrections: number;
+  /** How much of the latest state has arrived, from 0 to 1, if it can tell. */
+  readonly progress?: number;
   /** A message of the reliable stream, after the welcome. */
   read(from: Reader): void;
   /** A message of a kind that the connection does not know. */
@@ -22,4 +24,6 @@ export interface Follower {
   step(input: CheckedInput): void;
   /** Sends one of the game's `clientEvents`. */
   send(event: GameEvent): void;
+  /** Calls `draw` with the player where it is to be seen, if that is not where the world has it. */
+  showAhead?(draw: () => void): void;
 }

@@ -1,6 +1,7 @@
 // The server's end of one link, in any mode: the handshake, the limits, inputs, and a reliable stream each way.
 // Messages are read whole as they arrive, and what they ask for only waits in queues: nothing that a client sends touches
 // the world until the server's next tick takes it.
+import { isListKind } from '../../core/definitions/list-fields.ts';
 import { formatCount } from '../../core/errors.ts';
 import { isNewer, type CheckedInput } from '../../features/input/input.ts';
 import { DATAGRAM_BYTES, malformed, shielded, Violation, type DropReason, type Link } from '../link.ts';
@@ -18,6 +19,9 @@ import type { Terms } from './options.ts';
 /** More inputs than these seconds hold are too late to matter, so the oldest go. */
 const INPUT_QUEUE_SECONDS = 0.5;
 const MAX_WAITING_EVENTS = 512;
+const EVENT_HEAD_BYTES = 8;
+/** This many items in an event's lists count as one more event. */
+const ITEMS_AN_EVENT = 4096;
 /** While a link holds more than this, a loose message would be out of date before it left. */
 const CONGESTED_BYTES = 2 ** 17;
 
@@ -31,6 +35,8 @@ export interface Ending {
 
 /** What a connection tells its server. */
 export interface ConnectionListener {
+  /** The longest message that it takes, besides events. */
+  readonly maxMessageBytes: number;
   /** It runs the same game, and has given its credentials if it has any. It now waits for a `client` number. */
   applied(credentials: Credentials): void;
   /** A message of its reliable stream has arrived. This may throw a Violation. */
@@ -55,7 +61,7 @@ export class Connection {
   private applied = NO_SEQUENCE;
   private fewestWaiting = Infinity;
   private readonly guard: Guard;
-  private readonly inbox = new Inbox(DATAGRAM_BYTES);
+  private readonly inbox: Inbox;
   private readonly outbox: Outbox;
   private readonly out = new Writer();
   /** The size of the state that it joins with, which does not count against it. */
@@ -73,9 +79,16 @@ export class Connection {
   ) {
     this.link = shielded(link, (detail) => this.lose('closed', detail));
     this.guard = new Guard(link.reliable, terms.tickRate);
+    const eventBytes = terms.catalogue.clientEvents.map(({ shape }) => shape.maxBytes + EVENT_HEAD_BYTES);
+    this.inbox = new Inbox(Math.max(DATAGRAM_BYTES, listener.maxMessageBytes, ...eventBytes));
     this.outbox = new Outbox(link, link.maxBytes);
     this.spokeAt = this.heardTick = tick;
     this.roundTrip = terms.tickRate / 4;
+  }
+
+  /** Bytes of its reliable stream that it has not yet acknowledged. */
+  get backlog(): number {
+    return this.outbox.backlog;
   }
 
   listen(): void {
@@ -244,11 +257,12 @@ export class Connection {
     from.end();
     const { shape } = record.event;
     try {
-      shape.valuesOf(record.words).forEach((value, i) => shape.list.check(i, value));
+      const values = shape.valuesOf(record.words);
+      shape.kinds.forEach((kind, i) => isListKind(kind) || shape.list.check(i, values[i]));
     } catch {
       malformed(`a field of ${shape.list.owner} is out of range`);
     }
-    this.guard.events.spend();
+    this.guard.events.spend(1 + (record.words.length - shape.fields.length) / ITEMS_AN_EVENT);
     if (this.events.push(record) > MAX_WAITING_EVENTS)
       throw new Violation('flooding', 'too many of its events are waiting');
   }

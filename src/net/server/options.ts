@@ -2,6 +2,7 @@
 import { checkInteger, refuse } from '../../core/checks.ts';
 import type { World } from '../../world/world.ts';
 import type { DropReason } from '../link.ts';
+import type { Desync } from '../lockstep/desync.ts';
 import { Catalogue } from '../wire/catalogue.ts';
 import type { Applicant, Verdict } from './admission.ts';
 
@@ -34,6 +35,8 @@ export interface ServerOptions<R = unknown> {
   admit?(applicant: Applicant<R>): Verdict | PromiseLike<Verdict>;
   /** Hears of every connection that ends or is refused. */
   onDrop?: (drop: Drop) => void;
+  /** In lockstep, hears that a client's world differed and is being mended. By default each column is warned of once. */
+  onDesync?: (desync: Desync) => void;
 }
 
 export const SERVER_OPTION_KEYS = [
@@ -44,6 +47,7 @@ export const SERVER_OPTION_KEYS = [
   'maxBufferedBytes',
   'admit',
   'onDrop',
+  'onDesync',
 ];
 
 export interface Terms {
@@ -62,14 +66,14 @@ export interface Terms {
 export function termsOf(world: World, options: ServerOptions<never>): Terms {
   const { context } = world.simulation;
   const { tickRate } = context.schema.game;
-  const { sendRate = 20, idleSeconds = 10, graceSeconds = 0, admit, onDrop } = options;
+  const { sendRate = 20, idleSeconds = 10, graceSeconds = 0, admit, onDrop, onDesync } = options;
   for (const [name, value] of Object.entries({ sendRate, idleSeconds })) {
     if (!(Number.isFinite(value) && value >= 1)) refuse(`"${name}"`, 'a number, 1 or more', value);
   }
   if (!(Number.isFinite(graceSeconds) && graceSeconds >= 0 && graceSeconds <= MAX_GRACE_SECONDS)) {
     refuse('"graceSeconds"', 'a number from 0 to 86,400', graceSeconds);
   }
-  for (const [name, value] of Object.entries({ admit, onDrop })) {
+  for (const [name, value] of Object.entries({ admit, onDrop, onDesync })) {
     if (value !== undefined && typeof value !== 'function') refuse(`"${name}"`, 'a function', value);
   }
   return {

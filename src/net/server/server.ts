@@ -7,6 +7,7 @@ import { checkInput, type CheckedInput } from '../../features/input/input.ts';
 import { sentBy } from '../../features/replication/components.ts';
 import { World } from '../../world/world.ts';
 import { checkLink, messageOf, type Link } from '../link.ts';
+import { Judge } from '../lockstep/judge.ts';
 import type { Credentials } from '../wire/credentials.ts';
 import { decide } from './admission.ts';
 import { Connection, type ConnectionListener, type Ending } from './connection.ts';
@@ -41,7 +42,9 @@ export class Server<R = unknown> {
     this.world = world;
     this.terms = termsOf(world, options);
     this.seats = new Seats(world, this.terms);
-    this.mode = new Replication(world, this.terms);
+    this.mode = world.simulation.context.schema.game.replicate?.lockstep
+      ? new Judge(world, this.terms, options.onDesync)
+      : new Replication(world, this.terms);
   }
 
   /** The numbers of the clients that are connected. */
@@ -52,6 +55,7 @@ export class Server<R = unknown> {
   /** Takes a new connection. It becomes a client when its hello has been accepted, and `admit` has seen the `request`. */
   accept(link: Link, request?: R): void {
     const listener: ConnectionListener = {
+      maxMessageBytes: this.mode.maxMessageBytes ?? 0,
       applied: (credentials) => this.consider(connection, credentials, request),
       received: (from) => this.mode.receive(connection, from),
       ended: (ending) => this.forget(connection, link, ending),
@@ -84,6 +88,7 @@ export class Server<R = unknown> {
     // A button stays down until an input says otherwise.
     for (const seat of cutOff) this.offer(seat, HANDS_OFF, true);
     for (const seat of taken) this.deliver(seat);
+    this.mode.beforeTick?.(tick, taken);
     this.world.step();
 
     this.mode.afterTick(tick, seats.findPlayers());

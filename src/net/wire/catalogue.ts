@@ -13,6 +13,7 @@ import { requiredBy, type UserSystem } from '../../core/systems/system.ts';
 import { Animation, Camera, ScreenTransform, ScrollingBackground, Sprite } from '../../features/view/components.ts';
 import { fingerprintOf } from '../../world/fingerprint.ts';
 import type { ThreadContext } from '../../core/context.ts';
+import { limitLines } from '../lockstep/limits.ts';
 import { Shape } from './shape.ts';
 
 const ALWAYS_SENT = [Transform, Sprite, Owner, Animation, Camera, ScreenTransform, ScrollingBackground];
@@ -24,7 +25,7 @@ const BESIDES_POSE = Transform.list.names.filter((name) => !['x', 'y', 'rotation
 const LASTING_INPUT = ['angle', 'aimX', 'aimY', 'buttons'];
 /** What the predicted components may take of a status, which must fit in one datagram. */
 const MAX_PREDICTED_BYTES = 1100;
-/** An event from a client is one chunk of one datagram. */
+/** The fields of an event from a client, without its lists, are one chunk of one datagram. */
 const MAX_CLIENT_EVENT_BYTES = 1100;
 
 export interface SentComponent {
@@ -76,6 +77,7 @@ export class Catalogue {
       clientEvents = [],
       view,
     } = context.schema.game.replicate ?? {};
+    const lockstep = context.schema.game.replicate?.lockstep;
     if (components.includes(PlayerInput)) {
       invalid('replicate.components lists PlayerInput, but inputs go no further than the server. Remove it.');
     }
@@ -85,7 +87,7 @@ export class Catalogue {
       system.kind === 'parallel' ? [...requiredBy(system), ...system.without] : components,
     );
     this.components = this.componentsOf([...ALWAYS_SENT, ...components], Transform, BESIDES_POSE);
-    this.predicted = this.componentsOf([...ALWAYS_PREDICTED, ...touched], PlayerInput, LASTING_INPUT);
+    this.predicted = this.componentsOf(lockstep ? [] : [...ALWAYS_PREDICTED, ...touched], PlayerInput, LASTING_INPUT);
     this.resources = [
       ...[...new Set(resources)].map((resource) => this.resourceOf(resource)),
       ...context.schema.plugins.filter(({ replicated }) => replicated).map((plugin) => this.memoryOf(plugin)),
@@ -105,6 +107,7 @@ export class Catalogue {
     this.fingerprint = [
       ...fingerprintOf(context.schema),
       ...lists.map((list, i) => `${titles[i] ?? 'client events'} [${list.map(({ shape }) => shape.list.owner)}]`),
+      ...(lockstep ? limitLines(context.settings) : []),
     ];
   }
 
@@ -136,7 +139,7 @@ export class Catalogue {
       invalid(`the predicted systems use ${bytes} bytes of components, and ${MAX_PREDICTED_BYTES} fit. Use fewer.`);
     }
     for (const { type, shape } of this.clientEvents) {
-      if (shape.maxBytes > MAX_CLIENT_EVENT_BYTES)
+      if (shape.fieldBytes > MAX_CLIENT_EVENT_BYTES)
         invalid(`the client event ${type.name} has too many fields. Split it.`);
     }
   }

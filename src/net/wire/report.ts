@@ -7,7 +7,7 @@ import { readAck, type Ack, type Inbox } from './stream.ts';
 
 export const MAX_REPORTED_INPUTS = 32;
 
-const IDLE = checkInput({ sequenceId: 0 })!;
+export const IDLE = checkInput({ sequenceId: 0 })!;
 const BUTTONS_BIT = 1 << FLOAT_KEYS.length;
 
 export interface Report {
@@ -21,22 +21,35 @@ export interface Report {
 export function writeReport(out: Writer, heardTick: number, inbox: Inbox, inputs: readonly CheckedInput[]): Writer {
   inbox.writeAck(out.varint(heardTick));
   out.u8(inputs.length).u16(inputs[0]?.sequenceId ?? 0);
-  inputs.forEach((input, at) => {
-    const before = inputs[at - 1] ?? IDLE;
-    let changed = input.buttons === before.buttons ? 0 : BUTTONS_BIT;
-    let absent = 0;
-    FLOAT_KEYS.forEach((key, i) => {
-      if (Object.is(input[key], before[key])) return;
-      changed |= 1 << i;
-      if (Number.isNaN(input[key])) absent |= 1 << i;
-    });
-    out.u8(changed);
-    if (changed === 0) return;
-    out.u8(absent);
-    FLOAT_KEYS.forEach((key, i) => changed & ~absent & (1 << i) && out.f32(input[key]));
-    if (changed & BUTTONS_BIT) out.u32(input.buttons);
-  });
+  inputs.forEach((input, at) => writeInput(out, input, inputs[at - 1] ?? IDLE));
   return out;
+}
+
+/** All but its sequence. */
+export function writeInput(out: Writer, input: CheckedInput, before: CheckedInput): void {
+  let changed = input.buttons === before.buttons ? 0 : BUTTONS_BIT;
+  let absent = 0;
+  FLOAT_KEYS.forEach((key, i) => {
+    if (Object.is(input[key], before[key])) return;
+    changed |= 1 << i;
+    if (Number.isNaN(input[key])) absent |= 1 << i;
+  });
+  out.u8(changed);
+  if (changed === 0) return;
+  out.u8(absent);
+  FLOAT_KEYS.forEach((key, i) => changed & ~absent & (1 << i) && out.f32(input[key]));
+  if (changed & BUTTONS_BIT) out.u32(input.buttons);
+}
+
+export function readInput(from: Reader, before: CheckedInput, sequenceId: number): CheckedInput {
+  const input = { ...before, sequenceId };
+  const changed = from.u8();
+  const absent = changed === 0 ? 0 : from.flags(changed & ~BUTTONS_BIT);
+  FLOAT_KEYS.forEach((key, i) => {
+    if (changed & (1 << i)) input[key] = absent & (1 << i) ? IDLE[key] : from.f32();
+  });
+  if (changed & BUTTONS_BIT) input.buttons = from.u32();
+  return input;
 }
 
 export function readReport(from: Reader): Report {
@@ -46,16 +59,7 @@ export function readReport(from: Reader): Report {
   if (count > MAX_REPORTED_INPUTS) malformed(`it has more than ${MAX_REPORTED_INPUTS} inputs`);
   const first = from.u16();
   const inputs: CheckedInput[] = [];
-  for (let at = 0; at < count; at++) {
-    const input = { ...(inputs[at - 1] ?? IDLE), sequenceId: (first + at) & 0xffff };
-    const changed = from.u8();
-    const absent = changed === 0 ? 0 : from.flags(changed & ~BUTTONS_BIT);
-    FLOAT_KEYS.forEach((key, i) => {
-      if (changed & (1 << i)) input[key] = absent & (1 << i) ? IDLE[key] : from.f32();
-    });
-    if (changed & BUTTONS_BIT) input.buttons = from.u32();
-    inputs.push(input);
-  }
+  for (let at = 0; at < count; at++) inputs.push(readInput(from, inputs[at - 1] ?? IDLE, (first + at) & 0xffff));
   from.end();
   return { heardTick, ack, inputs };
 }

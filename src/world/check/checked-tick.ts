@@ -2,7 +2,7 @@
 // that the call can be repeated, and whose resources and events refuse writes.
 import { CommandStream } from '../../core/commands/stream.ts';
 import type { EventColumns, EventType } from '../../core/definitions/event.ts';
-import type { Fields } from '../../core/definitions/fields.ts';
+import type { EventFields } from '../../core/definitions/fields.ts';
 import type { ReadonlyResourceValues, Resource, ResourceFields } from '../../core/definitions/resource.ts';
 import type { PooledSystem } from '../../core/systems/system.ts';
 import { Tick } from '../tick.ts';
@@ -72,7 +72,7 @@ export class CheckedTick extends Tick {
     return declared ?? this.readOnly(super.resource(resource), resource.name, advice);
   }
 
-  override events<F extends Fields>(type: EventType<F>): EventColumns<F> {
+  override events<F extends EventFields>(type: EventType<F>): EventColumns<F> {
     return this.readOnly(super.events(type), type.name, 'An event cannot be changed; emit another.');
   }
 

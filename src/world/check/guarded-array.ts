@@ -67,7 +67,8 @@ export function guardArray(array: NumberArray, guard: Guard, offset = 0): Number
 export function guardView<T extends object>(view: T, guardOf: (field: string, array: NumberArray) => Guard): T {
   const members = Object.getOwnPropertyDescriptors(view) as PropertyDescriptorMap;
   for (const [field, array] of Object.entries(view)) {
-    if (typeof array === 'object')
+    // An event's lists are frozen copies.
+    if (typeof array === 'object' && !Array.isArray(array))
       members[field] = { enumerable: true, value: guardArray(array, guardOf(field, array)) };
   }
   return Object.freeze(Object.create(Object.getPrototypeOf(view), members));

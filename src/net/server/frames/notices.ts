@@ -16,10 +16,11 @@ const out = new Writer();
 /** Adds the last tick's events. */
 export function gatherNotices(notices: Notice[], events: Events, catalogue: Catalogue): void {
   catalogue.events.forEach(({ type, shape, recipientField, isLocal }, index) => {
-    const seen = events.logOf(type).read() as Record<string, Float32Array> & { count: number };
+    const log = events.logOf(type);
+    const [first] = log.window;
+    const seen = log.read() as Record<string, Float32Array> & { count: number };
     for (let i = 0; i < seen.count; i++) {
-      const values = type.list.names.map((name) => (Number.isFinite(seen[name][i]) ? seen[name][i] : NaN));
-      shape.write(out.varint(index), shape.wordsOf(values));
+      shape.write(out.varint(index), shape.wordsOf(log.valuesAt(first + i)));
       const recipient = recipientField === undefined ? 0 : seen[recipientField][i];
       notices.push({ bytes: out.take(), recipient, place: isLocal ? { x: seen.x[i], y: seen.y[i] } : undefined });
     }

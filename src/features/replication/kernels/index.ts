@@ -1,0 +1,1 @@
+export { digestColumn, digestVectors } from './digest';

@@ -1,0 +1,59 @@
+// How many sealed ticks a client runs in one step. It runs one whenever it has one, so a late message makes it wait,
+// and it then has that many more in hand. What it has had in hand for a whole second is only lag, and it drains that.
+import { ShoalError } from '../../core/errors.ts';
+
+/** Ticks to keep in hand beyond what the last second needed. */
+const SPARE_TICKS = 1;
+/** The most that is kept in hand, and how far behind it must be to catch up in full. */
+const CUSHION_SECONDS = 0.5;
+const HURRY_SECONDS = 1;
+/** One step catches up for this long, so that messages are still read and frames still drawn. */
+export const STEP_BUDGET_MS = 50;
+/** It gives up if it is this far behind, and has worked flat out for as long without gaining. */
+const HOPELESS_SECONDS = 5;
+
+export class Pace {
+  private steps = 0;
+  private fewestInHand = Infinity;
+  private surplus = 0;
+  private isHurrying = false;
+  /** A run of steps that have all used their whole budget: how far behind it began, and the time that they took. */
+  private struggle: { behind: number; ms: number } | undefined;
+
+  constructor(
+    private readonly tickRate: number,
+    private readonly interval: number,
+  ) {}
+
+  /** `waiting` is the ticks that have arrived and not been run. */
+  due(waiting: number): number {
+    const { tickRate, interval } = this;
+    const cushion = interval + Math.ceil(CUSHION_SECONDS * tickRate);
+    this.isHurrying = waiting > (this.isHurrying ? 2 * interval : interval + HURRY_SECONDS * tickRate);
+    if (this.isHurrying) this.surplus = 0;
+    const drains = this.surplus > 0 && this.steps % 2 === 0;
+    if (drains) this.surplus--;
+    const due = Math.min(waiting, Math.max(drains ? 2 : 1, waiting - (this.isHurrying ? interval : cushion)));
+
+    this.fewestInHand = Math.min(this.fewestInHand, waiting - due);
+    if (++this.steps % Math.ceil(tickRate) === 0) {
+      this.surplus = this.fewestInHand - SPARE_TICKS;
+      this.fewestInHand = Infinity;
+    }
+    return due;
+  }
+
+  /** Hears how long a step took, and how many ticks it left waiting. Throws if the client will never catch up. */
+  spent(ms: number, behind: number): void {
+    if (ms < STEP_BUDGET_MS || behind === 0) return void (this.struggle = undefined);
+    const struggle = (this.struggle ??= { behind, ms: -ms });
+    if ((struggle.ms += ms) < HOPELESS_SECONDS * 1000) return;
+    this.struggle = undefined;
+    if (behind < struggle.behind || behind < HOPELESS_SECONDS * this.tickRate) return;
+    throw new ShoalError(
+      'TOO_SLOW',
+      `this machine is ${Math.round(behind / this.tickRate)} seconds behind the host, and cannot run the game fast ` +
+        'enough to catch up. Give it more "threads", or make the game\'s ticks cheaper.',
+    );
+  }
+}

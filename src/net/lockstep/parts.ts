@@ -1,0 +1,33 @@
+// A snapshot travels in parts that are each compressed alone, so that neither end stops for long, and progress can be told.
+import { deflateRaw, Inflate } from 'pako';
+import { malformed } from '../link.ts';
+
+/** Of the snapshot, in every part but the last. */
+export const PART_BYTES = 2 ** 16;
+
+/** Turns a table of bytes on its side. With the bytes of each word apart, floats' signs and exponents compress well. */
+function transpose(from: Uint8Array, to: Uint8Array, width: number): Uint8Array {
+  const height = from.length / width;
+  for (let y = 0; y < height; y++) for (let x = 0; x < width; x++) to[x * height + y] = from[y * width + x];
+  return to;
+}
+
+/** A snapshot is whole words. */
+export function compressPart(part: Uint8Array): Uint8Array {
+  return deflateRaw(transpose(part, new Uint8Array(part.length), 4), { level: 1 });
+}
+
+/** It must fill `into` exactly, and is given up as soon as it runs over. */
+export function expandPart(compressed: Uint8Array, into: Uint8Array): void {
+  const planes = new Uint8Array(into.length);
+  const inflater = new Inflate({ raw: true });
+  let length = 0;
+  inflater.onData = (bytes: Uint8Array): void => {
+    if (length + bytes.length > planes.length) malformed('a part of a state is too long');
+    planes.set(bytes, length);
+    length += bytes.length;
+  };
+  inflater.push(compressed, true);
+  if (inflater.err || length < planes.length || length % 4 !== 0) malformed('a part of a state is damaged');
+  transpose(planes, into, length / 4);
+}
