@@ -79,7 +79,7 @@ export type { LinkOptions } from './features/hierarchy/commands.ts';
 export { Child, Parent, WorldTransform } from './features/hierarchy/components.ts';
 
 // Tile maps
-export { tilemap, type MapInfo, type Tilemap, type TilemapOptions } from './features/tilemap/index.ts';
+export { tilemap, type Cell, type MapInfo, type Tilemap, type TilemapOptions } from './features/tilemap/index.ts';
 export type { CreateMapOptions } from './features/tilemap/build.ts';
 export type { CellRule, CostRule } from './features/tilemap/ground.ts';
 export type { LoadedMap, LoadMapOptions } from './features/tilemap/load.ts';

@@ -64,8 +64,6 @@ describe('on random maps, all that have a way arrive and the rest are lost', () 
     for (let seed = 1; seed <= 6; seed++) {
       const [lines, random] = [withGoal(randomLines(seed, 20, (seed * 0.06) / span ** 2, mud)), randomOf(seed)];
       draw(lines);
-      for (const [x, y] of cellsOf(lines, /#/))
-        world.spawn(Transform(centreOf(x, y)), box({ width: TILE, height: TILE }), Solid(), Static());
       const starts = cellsOf(lines, /[^#]/).filter((cell) => reachable(lines, cell, span).has(`${cell}`));
       const jitter = () => (parts.length > 0 ? 0 : random() * 0.98 - 0.49);
       const walkers = starts.map(([x, y]) => {

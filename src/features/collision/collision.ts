@@ -41,6 +41,8 @@ export class Collision {
   readonly options: CollisionOptions;
   /** Goes up whenever a pass finds that the statics have changed. */
   staticsVersion = 0;
+  /** Adds the contacts of walls that are in no index, as a tile map's. */
+  findMoreContacts: (() => void) | undefined;
   /** True during a tick, unless the game is paused: then no pass will come to show what has changed. */
   private seesLatestPass = false;
   private readonly store: Store;
@@ -150,6 +152,7 @@ export class Collision {
     pool.inline = this.moving.count < MIN_FORKED_COLLIDERS && tasks.items < 8;
     pool.run(this.kernels.findPairs, tasks.items, tasks.count);
     pool.inline = false;
+    this.findMoreContacts?.();
     if (lists.count >>> 0 <= this.options.maxContacts) return;
     this.clear();
     throw new ShoalError(

@@ -70,7 +70,15 @@ export function newHit(): RayHit {
   return { entity: NO_ENTITY, distance: 0, x: 0, y: 0, z: 0, normalX: 0, normalY: 0, normalZ: 0 };
 }
 
+/** Walls that are in no index, as a tile map's. Each function goes on with the query in hand, and returns a row or −1. */
+export interface GridQueries {
+  castRay(): number;
+  findNearest(): number;
+  findOverlap(mask: number, ignoredRow: number): number;
+}
+
 export class SpatialQueries {
+  grid: GridQueries | undefined;
   private readonly numbers: Float64Array;
   private readonly sorted: Uint32Array;
   private readonly unsorted: Uint32Array;
@@ -109,7 +117,8 @@ export class SpatialQueries {
     numbers[format.QUERY_VECTOR_Y] = dy /= length;
     numbers[format.QUERY_VECTOR_Z] = dz /= length;
 
-    const row = this.kernels.castRay(indexes, this.mask, this.ignoredRow);
+    let row = this.kernels.castRay(indexes, this.mask, this.ignoredRow);
+    if (this.grid) row = this.grid.castRay();
     if (row < 0) return null;
     hit.entity = this.table.handles[row];
     hit.distance = numbers[format.QUERY_DISTANCE];
@@ -124,7 +133,8 @@ export class SpatialQueries {
 
   nearest(indexes: number, query: NearestQuery): Entity {
     this.begin(checkKeys('nearest', query, NEAREST_KEYS), query.maxDistance);
-    const row = this.kernels.findNearest(indexes, this.mask, this.ignoredRow);
+    let row = this.kernels.findNearest(indexes, this.mask, this.ignoredRow);
+    if (this.grid) row = this.grid.findNearest();
     return row < 0 ? NO_ENTITY : this.table.handles[row];
   }
 
@@ -147,13 +157,19 @@ export class SpatialQueries {
 
   /** The same for a parallel system, whose answer may have been listed ahead. */
   neighboursOf(positions: Positions, row: Row, radius: number, mask: number, outRows: OutRows): number {
-    const listed = this.neighbours.read(row, radius, mask, checkOutRows(outRows));
+    const isByGrid = this.grid && this.aimAround(positions, row, radius, mask) && this.gridRow() >= 0;
+    const listed = isByGrid ? -1 : this.neighbours.read(row, radius, mask, checkOutRows(outRows));
     const count = listed >= 0 ? listed : this.findWithin(this.systemIndexes, positions, row, radius, mask);
     this.neighbours.note(radius, mask, count);
     return listed >= 0 ? listed : this.copyRows(count, outRows);
   }
 
   private findWithin(indexes: number, positions: Positions, row: Row, radius: number, mask: number): number {
+    return this.aimAround(positions, row, radius, mask) ? this.findOverlaps(indexes) : 0;
+  }
+
+  /** Returns whether the row is somewhere. */
+  private aimAround(positions: Positions, row: Row, radius: number, mask: number): boolean {
     const { numbers } = this;
     if (row >>> 0 !== row || row >= this.table.capacity) refuse('the first argument of within', 'a row', row);
     this.aimAt(positions.of(row, 0), positions.of(row, 1), positions.of(row, 2));
@@ -161,8 +177,7 @@ export class SpatialQueries {
     numbers[format.QUERY_DISTANCE] = checkNotNegative('the radius', radius);
     this.mask = checkMask(mask);
     this.ignoredRow = row;
-    const isSomewhere = Number.isFinite(numbers[format.QUERY_X] + numbers[format.QUERY_Y] + numbers[format.QUERY_Z]);
-    return isSomewhere ? this.findOverlaps(indexes) : 0;
+    return Number.isFinite(numbers[format.QUERY_X] + numbers[format.QUERY_Y] + numbers[format.QUERY_Z]);
   }
 
   private aimAt(x: number, y: number, z: number): void {
@@ -205,7 +220,11 @@ export class SpatialQueries {
   }
 
   private findOverlaps(indexes: number): number {
-    return this.kernels.findOverlaps(indexes, this.mask, this.ignoredRow);
+    return this.kernels.findOverlaps(indexes, this.mask, this.ignoredRow, this.gridRow());
+  }
+
+  private gridRow(): number {
+    return this.grid ? this.grid.findOverlap(this.mask, this.ignoredRow) : NO_ROW;
   }
 
   /** An array that starts with the `count` rows that were just found, in order. */

@@ -107,7 +107,7 @@ function arePairsInOrder(state: Loaded, family: string, rowCount: number): boole
   const [rowA, rowB] = [state[`${family}.rowA`] ?? NOTHING, state[`${family}.rowB`] ?? NOTHING];
   for (let i = 0; i < rowA.length; i++) {
     if (!(rowA[i] < rowB[i] && rowB[i] < rowCount)) return false;
-    if (i > 0 && (rowA[i] < rowA[i - 1] || (rowA[i] === rowA[i - 1] && rowB[i] <= rowB[i - 1]))) return false;
+    if (i > 0 && (rowA[i] < rowA[i - 1] || (rowA[i] === rowA[i - 1] && rowB[i] < rowB[i - 1]))) return false;
   }
   return true;
 }

@@ -5,13 +5,11 @@ import type { Plugin } from '../../core/plugins/plugin.ts';
 import { LATE } from '../../core/systems/schedule.ts';
 import { builtInSystem, type System } from '../../core/systems/system.ts';
 import { navigationKernels, type NavigationKernels } from '../../generated/navigation.ts';
-import type { Tick } from '../../world/tick.ts';
-import type { World } from '../../world/world.ts';
 import { collision } from '../collision/index.ts';
 import { WorldTransform } from '../hierarchy/components.ts';
 import { Velocity } from '../movement/components.ts';
 import { notOrthogonal, type Grid } from '../tilemap/grid.ts';
-import type { Tilemap, WorldOrTick } from '../tilemap/index.ts';
+import { contextOf, type Tilemap, type WorldOrTick } from '../tilemap/index.ts';
 import { Goal, MAX_FIELDS, Navigate } from './components.ts';
 import { Ground } from './ground.ts';
 import { navigationMemory, type NavigationLimits } from './memory.ts';
@@ -86,10 +84,7 @@ export function navigation(map: Tilemap, options: NavigationOptions = {}): Navig
     read: readFields,
   });
 
-  function sharedOf(from: WorldOrTick): Shared {
-    const context = (from as Tick)?.context ?? (from as World)?.simulation?.context;
-    return context ? context.get(feature) : refuse('the first argument', 'a world or a tick', from);
-  }
+  const sharedOf = (from: WorldOrTick): Shared => contextOf(from).get(feature);
 
   function groundFor({ grid }: Shared, start: Waypoint, end: Waypoint, options: { radius?: number }): Ground {
     for (const axis of ['x', 'y'] as const) {

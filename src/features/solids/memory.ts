@@ -15,6 +15,8 @@ export const solidsMemory = defineMemory('solids', {
   coarseCuts: array(Float32Array, format.MAX_STRIPS / 8),
   strips: array(Uint8Array, eachRow),
   marks: array(Int32Array, eachRow),
+  /** Room for the class `WallGrid`. */
+  grid: array(Int32Array, 16),
   mapSide: constant('i32', mapSideOf),
   wallMap: array(Uint8Array, (sizing) => mapSideOf(sizing) ** 2 / 8 + 4),
 

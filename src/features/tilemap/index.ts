@@ -1,7 +1,9 @@
 // The plugin `tilemap`, and its public methods. Each checks its arguments before it changes anything.
-import { checkInteger, checkKeys, refuse } from '../../core/checks.ts';
-import type { Entity } from '../../core/entities/handles.ts';
+import { checkFinite, checkInteger, checkKeys, refuse } from '../../core/checks.ts';
+import type { ThreadContext } from '../../core/context.ts';
+import type { Entity, Row } from '../../core/entities/handles.ts';
 import type { Plugin } from '../../core/plugins/plugin.ts';
+import { tilemapKernels } from '../../generated/tilemap.ts';
 import type { Tick } from '../../world/tick.ts';
 import type { World } from '../../world/world.ts';
 import { ALL_LAYERS, LAYER_SET } from '../collision/components.ts';
@@ -9,9 +11,10 @@ import { createMap, type CreateMapOptions } from './build.ts';
 import { TILES, VALUES, type Grid } from './grid.ts';
 import type { Level } from './level.ts';
 import { loadLevel, type LoadedMap, type LoadMapOptions } from './load.ts';
-import { COSTS, MAX_LAYERS, WALLS } from './memory.ts';
+import { COSTS, hitsMemory, MAX_LAYERS, WALLS } from './memory.ts';
 import { tilemapFeature, type TilemapFeature } from './plugin.ts';
 import { writeCommand, type MapState } from './state.ts';
+import { hitCell } from './walls.ts';
 
 /** What `tilemap` takes. The world's memory is laid out from these. */
 export interface TilemapOptions {
@@ -29,6 +32,12 @@ export interface TilemapOptions {
 
 /** A `World`, or the `Tick` of a parallel system or a job. */
 export type WorldOrTick = World | Tick<number>;
+
+/** A cell of the grid of walls. */
+export interface Cell {
+  cellX: number;
+  cellY: number;
+}
 
 /** The place and size of the grid of walls. */
 export interface MapInfo {
@@ -67,6 +76,13 @@ export interface Tilemap extends Plugin {
   /** False outside the map. */
   isWall(from: WorldOrTick, cellX: number, cellY: number): boolean;
   setWall(to: WorldOrTick, cellX: number, cellY: number, isWall: boolean): void;
+  /**
+   * The wall cell that a row touched in the latest collision pass, or null. With `i`, that of its `i`th contact with
+   * the map's entity.
+   */
+  hitCell(from: WorldOrTick, row: Row, i?: number): Cell | null;
+  /** The wall cell that is nearest to a world point, such as a ray's hit, or null if there is none within `maxDistance`. */
+  nearestWall(from: WorldOrTick, x: number, y: number, maxDistance?: number): Cell | null;
   /** How many times as long a cell counts for navigation: a whole number from 1, the default, to 255. 0 outside the map. */
   cost(from: WorldOrTick, cellX: number, cellY: number): number;
   setCost(to: WorldOrTick, cellX: number, cellY: number, cost: number): void;
@@ -79,6 +95,11 @@ export interface Tilemap extends Plugin {
 }
 
 const OPTION_KEYS = ['maxWidth', 'maxHeight', 'maxLayers', 'maxPictures', 'layer', 'mask'];
+
+export function contextOf(from: WorldOrTick): ThreadContext {
+  const context = (from as Tick)?.context ?? (from as World)?.simulation?.context;
+  return context ?? refuse('the first argument', 'a world or a tick', from);
+}
 
 function checkLayers(name: string, bits: number): number {
   return Number.isInteger(bits) && LAYER_SET.accepts(bits) ? bits : refuse(name, LAYER_SET.expected, bits);
@@ -96,9 +117,11 @@ export function tilemap(options: TilemapOptions = {}): Tilemap {
     mask: checkLayers('"mask"', options.mask ?? ALL_LAYERS),
   });
 
-  function gridOf(from: WorldOrTick): Grid {
-    const context = (from as Tick)?.context ?? (from as World)?.simulation?.context;
-    return context ? context.get(feature) : refuse('the first argument', 'a world or a tick', from);
+  const gridOf = (from: WorldOrTick): Grid => contextOf(from).get(feature);
+
+  function cellOf(from: WorldOrTick, index: number): Cell | null {
+    const { width } = gridOf(from);
+    return index < 0 ? null : { cellX: index % width, cellY: Math.floor(index / width) };
   }
 
   function stateOf(world: World): MapState {
@@ -135,6 +158,16 @@ export function tilemap(options: TilemapOptions = {}): Tilemap {
     isWall: (from, x, y) => gridOf(from).read(WALLS, x, y) !== 0,
     setWall(to, x, y, isWall) {
       write(to, WALLS, x, y, typeof isWall === 'boolean' ? Number(isWall) : refuse('isWall', 'true or false', isWall));
+    },
+    hitCell(from, row, i = 0) {
+      const { heap, table } = contextOf(from);
+      checkInteger('the row', row, 0, table.capacity - 1);
+      return cellOf(from, hitCell(heap.get(hitsMemory), row, checkInteger('"i"', i, 0, 2 ** 31)));
+    },
+    nearestWall(from, x, y, maxDistance = Infinity) {
+      if (!(typeof maxDistance === 'number' && maxDistance >= 0)) refuse('"maxDistance"', '0 or more', maxDistance);
+      const { nearestWall } = contextOf(from).heap.kernelsOf(tilemapKernels);
+      return cellOf(from, nearestWall(checkFinite('x', x), checkFinite('y', y), 0, 0, maxDistance));
     },
     cost: (from, x, y) => gridOf(from).read(COSTS, x, y),
     setCost: (to, x, y, cost) => write(to, COSTS, x, y, checkInteger('a cost', cost, 1, 255)),

@@ -1,6 +1,7 @@
 // A map's cells lie in planes, each line by line with no gaps: the walls, the costs, and one for each layer.
 // Kernels import these by the same names, from generated/layout.
-import { array, constant, defineMemory } from '../../core/memory/regions.ts';
+import { array, constant, defineMemory, eachRow, perThread } from '../../core/memory/regions.ts';
+import { FACE_BYTES, MAX_FACES } from './kernels/format.ts';
 
 export interface TilemapLimits {
   maxWidth: number;
@@ -66,4 +67,14 @@ export const tilemapMemory = defineMemory('tilemap', {
   ),
   /** The tick's number, for animated tiles. */
   tick: array(Float64Array, 1),
+});
+
+/** The wall cell of each of the latest pass's contacts with the map. One row's lie side by side. */
+export const hitsMemory = defineMemory('hits', {
+  count: array(Int32Array, 1),
+  rows: array(Int32Array, ({ maxContacts }) => maxContacts),
+  cells: array(Int32Array, ({ maxContacts }) => maxContacts),
+  firstOfRow: array(Int32Array, eachRow),
+  /** The faces that one collider touches: see kernels/faces.ts. */
+  faces: perThread(Uint8Array, MAX_FACES * FACE_BYTES),
 });

@@ -1,11 +1,13 @@
 // Tile maps: cells that are not entities, with a grid of walls and costs. index.ts puts the public methods on this.
 import { defineFeature, type Feature } from '../../core/plugins/feature.ts';
 import { LAST, ON_CLIENTS } from '../../core/systems/schedule.ts';
+import { tilemapKernels } from '../../generated/tilemap.ts';
 import { pictureFrame } from './art.ts';
 import { Grid } from './grid.ts';
-import { tilemapMemory, type TilemapLimits } from './memory.ts';
+import { hitsMemory, tilemapMemory, type TilemapLimits } from './memory.ts';
 import { hashedArrays, readMap, saveMap } from './saving.ts';
 import { MapEntity, MapState, writeCommand, type MapForPage } from './state.ts';
+import { joinContacts, joinQueries, readHits, saveHits } from './walls.ts';
 
 /** Other features get the `Grid` with `context.get(map.feature)`, and the `MapState` with `simulation.get`. */
 export type TilemapFeature = Feature<MapState, Grid> & { readonly limits: TilemapLimits };
@@ -17,9 +19,13 @@ export function tilemapFeature(limits: TilemapLimits): TilemapFeature {
     limits,
     components: [MapEntity],
     frames: Object.fromEntries(frames),
-    memory: [tilemapMemory],
-    attach: ({ heap }) => new Grid(heap),
-    start: (simulation) => new MapState(simulation, simulation.context.get(feature), limits),
+    memory: [tilemapMemory, hitsMemory],
+    kernels: tilemapKernels,
+    attach(context) {
+      joinQueries(context);
+      return new Grid(context.heap);
+    },
+    start: (simulation) => joinContacts(new MapState(simulation, simulation.context.get(feature), limits)),
     steps: [
       {
         at: 'end',
@@ -36,8 +42,11 @@ export function tilemapFeature(limits: TilemapLimits): TilemapFeature {
     drawing: () => import('./drawing/index.ts'),
     forPage: ({ art, shape, grid }): MapForPage => ({ art, shape, epoch: grid.memory.epoch[0] }),
     hashed: hashedArrays,
-    save: saveMap,
-    read: readMap,
+    save: (state, file) => ({ ...saveMap(state, file), ...saveHits(state, file) }),
+    read(state, stored) {
+      const installs = [readMap(state, stored), readHits(state, stored)];
+      return () => installs.forEach((install) => install?.());
+    },
   });
   return feature as TilemapFeature;
 }

@@ -35,10 +35,13 @@ export function bump(counters: usize, index: i32, by: i32): i32 {
   return value;
 }
 
-/** Entries go by row, then perhaps by time, then by the other row. A time from 0 to 1 has its order in 30 bits. */
+/**
+ * Entries go by row, then perhaps by time, then by the other row. A time from 0 to 1 has its order in 30 bits. Ties, which
+ * are the faces of a grid of walls, keep the order of their contacts.
+ */
 // @inline
 function keyOf(entry: u64, byTime: bool): u64 {
-  if (!byTime) return entry;
+  if (!byTime) return (entry >> 32) << 32;
   const time = <u64>reinterpret<u32>(timeOf(contactOf(entry)));
   return ((entry >> ROW_SHIFT) << ROW_SHIFT) | (time << ROW_BITS) | (<u64>otherRowOf(entry));
 }

@@ -39,7 +39,7 @@ export function isOverLimit(): bool {
 }
 
 /** Takes room for `count` contacts, and returns where, or −1 if the world's limit is passed. */
-function claim(count: i32, tags: i32): i32 {
+export function claim(count: i32, tags: i32): i32 {
   if (tags & ~getInt(collision.header, HEADER_TAGS)) atomic.or<i32>(at(collision.header, HEADER_TAGS), tags);
   const first = atomic.add<i32>(at(collision.header, HEADER_CONTACTS), count);
   return first + count > collision.maxContacts ? -1 : first;

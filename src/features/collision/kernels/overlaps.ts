@@ -46,7 +46,7 @@ function searchGroup(query: Query, group: Group, out: usize): usize {
 }
 
 /** Returns how many rows it found. Up to MAX_SORTED are in `queries.sorted`, and more in `collision.candidates`. */
-export function findOverlaps(indexes: i32, layers: i32, ignoredRow: i32): i32 {
+export function findOverlaps(indexes: i32, layers: i32, ignoredRow: i32, alsoRow: i32): i32 {
   const query = beginQuery(indexes, layers, ignoredRow);
   const radius = query.distance;
   aimAt(query.x, query.y, query.z, query.vectorX + radius, query.vectorY + radius, query.vectorZ + radius);
@@ -56,6 +56,8 @@ export function findOverlaps(indexes: i32, layers: i32, ignoredRow: i32): i32 {
     out = searchGroup(query, groupAt(id), out);
   }
   for (let i = 0; i < query.changedCount; i++) out = addIfTouching(query, query.readChanged(i), out);
+  store<i32>(out, alsoRow);
+  out = at(out, <i32>(alsoRow != NO_ROW));
   const count = <i32>((out - collision.candidates) >>> 2);
   if (count <= MAX_SORTED) rankSort(collision.candidates, count, queries.sorted);
   return count;

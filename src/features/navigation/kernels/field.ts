@@ -8,7 +8,7 @@ import { getFloat, getInt } from '../../../core/kernels/rows';
 import { navigation } from '../../../generated/layout';
 import { FIELD_BYTES } from './format';
 
-// @unmanaged
+@unmanaged
 export class Field {
   /** A byte for each cell. */
   costs: usize;

@@ -5,7 +5,7 @@ import { setFloat } from '../../../core/kernels/rows';
 import { distanceOf, Field } from './field';
 import { BLOCKED, BUCKETS } from './format';
 
-// @unmanaged
+@unmanaged
 export class Link {
   next: i32;
   previous: i32;

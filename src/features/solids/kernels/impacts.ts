@@ -84,18 +84,18 @@ function copyWord(column: usize, from: i32, to: i32): void {
   setInt(column, to, getInt(column, from));
 }
 
-/** Contacts are in no order, so the last takes the place of each that is dropped. */
+/** The rest keep their order, which is that of the faces where a row touches a grid of walls. */
 function dropCancelled(): void {
-  let count = getInt(collision.header, HEADER_CONTACTS);
-  for (let contact = count - 1; contact >= 0; contact--) {
-    if (!isCancelled(contact)) continue;
-    copyWord(contacts.rowA, --count, contact);
-    copyWord(contacts.rowB, count, contact);
-    copyWord(contacts.normalX, count, contact);
-    copyWord(contacts.normalY, count, contact);
-    if (game.dimensions == 3) copyWord(contacts.normalZ, count, contact);
-    copyWord(contacts.depth, count, contact);
-    copyWord(contacts.time, count, contact);
+  let count = 0;
+  for (let contact = 0, end = getInt(collision.header, HEADER_CONTACTS); contact < end; contact++) {
+    if (isCancelled(contact) || count++ == contact) continue;
+    copyWord(contacts.rowA, contact, count - 1);
+    copyWord(contacts.rowB, contact, count - 1);
+    copyWord(contacts.normalX, contact, count - 1);
+    copyWord(contacts.normalY, contact, count - 1);
+    if (game.dimensions == 3) copyWord(contacts.normalZ, contact, count - 1);
+    copyWord(contacts.depth, contact, count - 1);
+    copyWord(contacts.time, contact, count - 1);
   }
   setInt(collision.header, HEADER_CONTACTS, count);
 }

@@ -5,13 +5,14 @@
 // wraps, and ignores z. A set bit only means "ask the index", so results never depend on the map.
 import { ROW_MASK } from '../../../core/kernels/constants';
 import { getFloat, getInt, setFloat } from '../../../core/kernels/rows';
-import { collision, Solid, solids } from '../../../generated/layout';
+import { collision, game, has, Solid, solids } from '../../../generated/layout';
 import { aimAt, collect } from '../../collision/kernels/collect';
 import { RECORD_FILTER, RECORD_TAG, STATIC_INDEX, TAG_SOLID } from '../../collision/kernels/format';
 import { endGroupOf, filtersMeet, firstGroupOf, groupAt, recordAt } from '../../collision/kernels/memory';
 import { readSlot } from '../../collision/kernels/shape';
 import { HEADER_MAP_SCALE } from './format';
-import { halfExtents, shapeCentre, shapeSize, xOf, yOf, zOf } from './vectors';
+import { lanesNearGrid, wallGrid } from './grid';
+import { halfExtents, rowHas, shapeCentre, shapeSize, vector, xOf, yOf, zOf } from './vectors';
 
 /** The wall that was last read. */
 export let wallCentre = f32x4(0, 0, 0, 0);
@@ -22,9 +23,44 @@ export let wallId = 0;
 /** The slots of the walls that were found lie in `collision.candidates`. */
 let next: usize = 0;
 let end: usize = 0;
+/** The cells of the grid of walls that were found, and the next to look at. */
+let firstColumn = 0;
+let lastColumn = 0;
+let firstLine = 0;
+let endLine = 0;
+let nextColumn = 0;
+let nextLine = 0;
 
 /** Finds the walls that meet a box and a collider's `filter`. They stay until the next search of any index. */
 export function findWalls(centre: v128, half: v128, filter: i32): void {
+  findStatics(centre, half, filter);
+  const grid = wallGrid();
+  if (!filtersMeet(grid.filter, filter)) return;
+  nextColumn = firstColumn = max(grid.columnAt(<f64>xOf(centre) - xOf(half)), 0);
+  lastColumn = min(grid.columnAt(<f64>xOf(centre) + xOf(half)), grid.width - 1);
+  nextLine = firstLine = max(grid.lineAt(<f64>yOf(centre) - yOf(half)), 0);
+  endLine = min(grid.lineAt(<f64>yOf(centre) + yOf(half)) + 1, grid.height);
+}
+
+const CELL_HALF_DEPTH: f32 = 1e18;
+
+function nextCell(): bool {
+  const grid = wallGrid();
+  for (; nextLine < endLine; nextLine++, nextColumn = firstColumn) {
+    const column = grid.findWall(nextLine, nextColumn, lastColumn);
+    if (column > lastColumn) continue;
+    nextColumn = column + 1;
+    wallCentre = vector(<f32>grid.xOf(<f64>column + 0.5), <f32>grid.yOf(<f64>nextLine + 0.5), 0);
+    wallSize = vector(grid.tileWidth / 2, grid.tileHeight / 2, game.dimensions == 3 ? CELL_HALF_DEPTH : 0);
+    wallId = ROW_MASK + 1 + nextLine * grid.width + column;
+    wallBounce = rowHas(grid.row, has.Solid) ? getFloat(Solid.bounce, grid.row) : 0;
+    return true;
+  }
+  return false;
+}
+
+function findStatics(centre: v128, half: v128, filter: i32): void {
+  nextLine = firstLine = endLine = 0;
   aimAt(xOf(centre), yOf(centre), zOf(centre), xOf(half), yOf(half), zOf(half));
   let found = collision.candidates;
   for (let id = firstGroupOf(STATIC_INDEX); id < endGroupOf(STATIC_INDEX); id++) found = collect(groupAt(id), found);
@@ -42,11 +78,13 @@ export function findWalls(centre: v128, half: v128, filter: i32): void {
 // @inline
 export function rewindWalls(): void {
   next = collision.candidates;
+  nextColumn = firstColumn;
+  nextLine = firstLine;
 }
 
 // @inline
 export function nextWall(): bool {
-  if (next == end) return false;
+  if (next == end) return nextLine < endLine && nextCell();
   const slot = load<i32>(next);
   next += 4;
   readSlot(slot);
@@ -94,6 +132,14 @@ function bitsFrom(column: i32, line: i32): u32 {
 /** False if no wall meets the box. */
 // @inline
 export function mayHaveWalls(low: v128, high: v128): bool {
+  if (wallGrid().filter != 0) {
+    // The map of bits leaves out the grid of walls, which answers for itself.
+    const centre = f32x4.mul(f32x4.add(low, high), f32x4.splat(0.5));
+    const half = f32x4.sub(high, centre);
+    const x = f32x4.splat(xOf(centre));
+    const y = f32x4.splat(yOf(centre));
+    if (lanesNearGrid(wallGrid(), x, y, f32x4.splat(xOf(half)), f32x4.splat(yOf(half)))) return true;
+  }
   const cells = cellsOf(low, high);
   const column = i32x4.extract_lane(cells, 0);
   const top = i32x4.extract_lane(cells, 1);
@@ -140,7 +186,7 @@ export function dropWallMap(): void {
 export function drawWallMap(scale: f32): void {
   setFloat(solids.header, HEADER_MAP_SCALE, scale);
   memory.fill(solids.wallMap, 0, mapBytes());
-  findWalls(f32x4.splat(0), f32x4.splat(Infinity), -1);
+  findStatics(f32x4.splat(0), f32x4.splat(Infinity), -1);
   for (let work = 0; nextWall();) {
     const half = halfExtents(wallSize);
     work += markWall(f32x4.sub(wallCentre, half), f32x4.add(wallCentre, half));
