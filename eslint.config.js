@@ -1,6 +1,7 @@
 import js from '@eslint/js';
 import { defineConfig } from 'eslint/config';
 import ts from 'typescript-eslint';
+import oldestBrowsers from './scripts/oldest-browsers.js';
 
 const ENGINE_DEPENDENT_MATH = ['random', 'sin', 'cos', 'tan', 'atan', 'atan2', 'exp', 'log', 'pow', 'hypot', 'cbrt'];
 
@@ -25,6 +26,11 @@ export default defineConfig(
         })),
       ],
     },
+  },
+  {
+    files: ['{src,workers,examples,starter}/**/*.ts'],
+    ignores: ['src/net/server/**', 'src/vite/**', 'src/core/platform/node.ts'],
+    ...oldestBrowsers,
   },
   // AssemblyScript has 64-bit integer literals, and names its imports through namespaces.
   {
