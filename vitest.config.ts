@@ -10,10 +10,12 @@ const testFiles = readdirSync(new URL('tests', root), { recursive: true, encodin
   .map((path) => `tests/${path.replaceAll('\\', '/')}`);
 
 /**
+ * `other-browsers`: Firefox and WebKit, which `npm test` leaves out since few machines have both.
  * `package`: the package, the manual, the compiler, commands and examples run from end to end.
  * `browser`: any other file that imports the browser's support. `unit`: the rest, for everyday work.
  */
 function projectOf(path: string): string {
+  if (path.startsWith('tests/other-browsers/')) return 'other-browsers';
   if (/^tests\/(package|manual|bench)\/|\.package\.test\.ts$/.test(path)) return 'package';
   const drivesBrowser = /support\/browser\.ts'|chromium\.ts'/.test(readFileSync(new URL(path, root), 'utf8'));
   return drivesBrowser || path.startsWith('tests/browser/') ? 'browser' : 'unit';
@@ -29,7 +31,7 @@ export default defineConfig({
   test: {
     testTimeout: 120_000,
     hookTimeout: 180_000,
-    projects: ['unit', 'browser', 'package'].map((name, groupOrder) => ({
+    projects: ['unit', 'browser', 'package', 'other-browsers'].map((name, groupOrder) => ({
       extends: true,
       test: {
         name,

@@ -11,8 +11,6 @@ export interface Contender {
   run(): unknown;
   /** Untimed, before each call. */
   beforeEach?(): void;
-  /** Untimed, before each burst. */
-  beforeBurst?(): void;
   /** True if this is not Shoal's. */
   peer?: boolean;
 }
@@ -65,7 +63,6 @@ export class Recorder {
     const isShort = contenders.map((contender) => {
       if (warmUpMs === 0) return false;
       this.progress(`warming up ${contender.name}`);
-      contender.beforeBurst?.();
       return burst(contender, warmUpMs, 1)[0] < SHORT_CALL_MS && !calls;
     });
     globalThis.gc?.();
@@ -74,7 +71,6 @@ export class Recorder {
     for (let round = 1; round <= rounds; round++) {
       this.progress(`round ${round} of ${rounds}`);
       contenders.forEach((contender, i) => {
-        contender.beforeBurst?.();
         if (isShort[i]) burst(contender, 0, 1);
         bursts[i].push(burst(contender, burstMs, calls ?? 1));
       });

@@ -11,6 +11,8 @@ const NOTICE_STYLE =
 const ALWAYS_SHOWN = ['NO_WEBGL', 'NO_SIMD'];
 /** How long a rejection is given to reach the window. */
 const UNCAUGHT_WITHIN_MS = 5000;
+/** How long a page is given to show that it has caught one. */
+const REACTION_MS = 500;
 
 /** Hears why a world has stopped. */
 export type ErrorHandler = (error: ShoalError) => void;
@@ -22,23 +24,37 @@ function showNotice(parent: HTMLElement, error: Error): HTMLElement {
   return parent.appendChild(notice);
 }
 
+/** For each parent, what withdraws the notice of its last failed start, whether that is shown yet or not. */
+const failedStarts = new WeakMap<HTMLElement, AbortController>();
+
+/** Another try in the same place shows that the page has dealt with the last. */
+export function forgetFailedStart(parent: HTMLElement): void {
+  failedStarts.get(parent)?.abort();
+}
+
 /** A game that did not start leaves a blank page, so the reason is shown unless the caller catches it. */
 export function showFailedStart(parent: HTMLElement, error: unknown): void {
   if (!(error instanceof ShoalError)) return;
-  if (ALWAYS_SHOWN.includes(error.code)) return void showNotice(parent, error);
-  let shown: HTMLElement | undefined;
-  const show = (uncaught: unknown): void => void (uncaught === error && (shown ??= showNotice(parent, error)));
+  const withdrawal = new AbortController();
+  failedStarts.set(parent, withdrawal);
+  let notice: HTMLElement | undefined;
+  withdrawal.signal.onabort = () => notice?.remove();
+  const show = (): void => void (withdrawal.signal.aborted || (notice ??= showNotice(parent, error)));
+  if (ALWAYS_SHOWN.includes(error.code)) return show();
+
   const signal = AbortSignal.timeout(UNCAUGHT_WITHIN_MS);
-  // A top-level `await` that rejects is reported as an error.
-  addEventListener('error', (event) => show(event.error), { signal });
-  addEventListener('unhandledrejection', (event) => show(event.reason), { signal });
-  // WebKit reports it to nobody. But a module that has failed is not run again: importing it gives the same error.
-  setTimeout(() => {
-    if (shown) return;
-    for (const { src } of Array.from(document.querySelectorAll<HTMLScriptElement>('script[type=module][src]'))) {
-      import(/* @vite-ignore */ /* webpackIgnore: true */ src).catch(show);
-    }
-  });
+  addEventListener('unhandledrejection', (event) => event.reason === error && show(), { signal });
+  // A top-level `await` that rejects is reported as an error. But WebKit reports it to nobody, so there a page that
+  // does nothing is taken not to have caught it.
+  addEventListener('error', (event) => event.error === error && show(), { signal });
+  if (navigator.vendor.startsWith('Apple')) unlessPageChanges(show);
+}
+
+function unlessPageChanges(work: () => void): void {
+  const timer = setTimeout(work, REACTION_MS);
+  const observer = new MutationObserver(() => clearTimeout(timer));
+  observer.observe(document.body, { subtree: true, childList: true, attributes: true, characterData: true });
+  setTimeout(() => observer.disconnect(), REACTION_MS);
 }
 
 export class Failures {

@@ -19,7 +19,7 @@ import { attachControls } from './controls/attach.ts';
 import { bindingsOf } from './controls/bindings.ts';
 import type { Controls } from './controls/options.ts';
 import { joinServer, serverOf, type Connect } from './connection.ts';
-import { showFailedStart } from './failures.ts';
+import { forgetFailedStart, showFailedStart } from './failures.ts';
 import { Link } from './link.ts';
 import { Picture } from './picture.ts';
 import { placeholderTextures, PluginDrawers } from './plugin-drawers.ts';
@@ -98,10 +98,12 @@ function pauseWhileHidden(app: App): void {
  * rejects and nothing catches that, the error is shown in the page.
  */
 export async function play<P>(game: Game<P>, options: PlayOptions<NoInfer<P>>): Promise<App<P>> {
+  const parent = options?.parent instanceof HTMLElement ? options.parent : document.body;
+  forgetFailedStart(parent);
   try {
     return await start(game, options);
   } catch (error) {
-    showFailedStart(options?.parent instanceof HTMLElement ? options.parent : document.body, error);
+    showFailedStart(parent, error);
     throw error;
   }
 }

@@ -13,8 +13,8 @@ import { settingsOf, WORLD_OPTION_KEYS, type WorldOptions } from './settings.ts'
 import type { World } from './world.ts';
 
 export const NOT_ISOLATED =
-  'this page is not cross-origin isolated, so the game runs on one thread. Serve it with the headers ' +
-  '"Cross-Origin-Opener-Policy: same-origin" and "Cross-Origin-Embedder-Policy: require-corp".';
+  'this page has no shared memory, so the game runs on one thread. If it is not cross-origin isolated, serve it with ' +
+  'the headers "Cross-Origin-Opener-Policy: same-origin" and "Cross-Origin-Embedder-Policy: require-corp".';
 
 /** Makes a world on the calling thread, starts its helpers and runs the game's `setup`. */
 export async function createWorld<P>(game: Game<P>, options: WorldOptions<NoInfer<P>> = {}): Promise<World> {

@@ -2,7 +2,10 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { fileURLToPath } from 'node:url';
+import { createClient, webSocketLink } from 'shoal-engine/net';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { WebSocket } from 'ws';
+import game, { ONLINE_CAPACITY } from '../../examples/shooter/game.ts';
 import { SEAT_TINTS } from '../../examples/shooter/pictures.ts';
 import { isNear, pixelsOf, useBrowser } from '../support/browser.ts';
 
@@ -27,6 +30,17 @@ async function addressOf(server): Promise<string> {
   await vi.waitUntil(() => /http:\S+\n/.test(server.output) || server.child.exitCode !== null, PATIENCE);
   expect(server.output).toMatch(/http:\/\/127\.0\.0\.1:\d+\/\n/);
   return server.output.match(/http:\S+/)[0];
+}
+
+/** A player with no page, who stays until the test ends. */
+async function takeSeat(address) {
+  const link = webSocketLink(new WebSocket(`${address.replace('http', 'ws')}play`));
+  const client = await createClient(game, link, { capacity: ONLINE_CAPACITY });
+  const timer = setInterval(() => client.step({}), 100);
+  const leave = () => (clearInterval(timer), client.dispose());
+  onTestFinished(leave);
+  await vi.waitUntil(() => client.ready, PATIENCE);
+  return leave;
 }
 
 /** The leftmost pixel of a seat's colour. On the title, only its ship has that colour. */
@@ -78,6 +92,21 @@ test("two pages play together, a killed client's ship leaves, and a lost connect
   expect(await server.exited).toBe(0);
   expect(errorLists.flat()).toEqual([]);
 }, 600_000);
+
+test('a fifth player is told that the sea is full, and can try again or play alone', async () => {
+  const address = await addressOf(runServer('--port', '0'));
+  const [leave] = await Promise.all([1, 2, 3, 4].map(() => takeSeat(address)));
+  const { page } = await open(address, { viewport: { width: 320, height: 240 } });
+  await page.getByRole('heading', { name: 'This sea is full' }).waitFor();
+  await page.getByRole('button', { name: 'Play alone' }).click();
+  await page.waitForFunction('window.app?.client === 0');
+
+  await page.goBack();
+  await page.getByRole('heading', { name: 'This sea is full' }).waitFor();
+  await leave();
+  await page.getByRole('button', { name: 'Try again' }).click();
+  await page.getByText(/Yours is the \w+ ship/).waitFor();
+}, 400_000);
 
 test('it keeps a site that is up to date, and says so when its port is taken', async () => {
   const { port } = new URL(await addressOf(runServer('--port', '0')));
