@@ -38,9 +38,9 @@ export default {
     ),
     rule(
       'pixi-is-for-the-page',
-      'Only the page imports pixi.',
+      'Only the page imports pixi. A plugin that draws is handed it, and may name its types.',
       { path: '^(src|workers)/', pathNot: '^src/(browser|profiler)/' },
-      { path: 'node_modules/(pixi\\.js|@pixi)/' },
+      { path: 'node_modules/(pixi\\.js|@pixi)/', dependencyTypesNot: ['type-only'] },
     ),
     rule(
       'library-stands-alone',

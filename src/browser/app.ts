@@ -161,6 +161,7 @@ export class App<P = unknown> {
   async reset(params?: P): Promise<void> {
     const copy = copyParams(params);
     await this.link.call((lead) => lead.reset(copy));
+    await this.picture.drawers.ready();
     this.picture.invalidate();
   }
 
@@ -175,6 +176,7 @@ export class App<P = unknown> {
   async load(bytes: Uint8Array | ArrayBuffer, options: LoadOptions = {}): Promise<void> {
     const snapshot = alignedBytes('the snapshot', bytes);
     await this.link.call((lead) => lead.load(snapshot, options));
+    await this.picture.drawers.ready();
     this.picture.invalidate();
   }
 

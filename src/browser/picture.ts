@@ -63,7 +63,7 @@ export class Picture {
     private readonly link: Link,
     private readonly cells: Cells,
     private readonly options: ViewOptions,
-    private readonly drawers: PluginDrawers,
+    readonly drawers: PluginDrawers,
   ) {
     this.buffers = new FrameBuffers(link.heap, 'page');
     this.records = new RecordTextures(this.buffers.current);

@@ -2,7 +2,7 @@
 import { mkdtemp, readFile, rm } from 'node:fs/promises';
 import { createServer } from 'node:http';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'vite';
 import { afterAll, beforeAll } from 'vitest';
@@ -11,14 +11,14 @@ import { sourceAliases } from '../../scripts/source-aliases.ts';
 import { useBrowser } from '../support/browser.ts';
 
 const ISOLATION = { 'Cross-Origin-Opener-Policy': 'same-origin', 'Cross-Origin-Embedder-Policy': 'require-corp' };
-const root = fileURLToPath(new URL('./fixtures', import.meta.url));
+const PUPPET = new URL('./fixtures/puppet.html', import.meta.url);
 
 /** A window that spares the software rasteriser. */
 export const SMALL = { viewport: { width: 160, height: 120 } };
 
-function bundle(outDir: string) {
+function bundle(page: string, outDir: string) {
   return build({
-    root,
+    root: dirname(page),
     configFile: false,
     logLevel: 'error',
     resolve: { alias: sourceAliases('browser') },
@@ -27,13 +27,14 @@ function bundle(outDir: string) {
       outDir,
       minify: false,
       reportCompressedSize: false,
-      rolldownOptions: { input: join(root, 'puppet.html') },
+      rolldownOptions: { input: page },
     },
   });
 }
 
-/** Returns a function that opens the page, with the options of `open`. */
-export function usePuppet() {
+/** Returns a function that opens the page, or another to bundle in its place, with the options of `open`. */
+export function usePuppet(html = PUPPET) {
+  const page = fileURLToPath(html);
   const { open } = useBrowser();
   let folder: string;
   const server = createServer(async ({ url, headers }, response) => {
@@ -44,12 +45,12 @@ export function usePuppet() {
   });
   beforeAll(async () => {
     folder = await mkdtemp(join(tmpdir(), 'shoal-puppet-'));
-    await bundle(folder);
+    await bundle(page, folder);
     await new Promise((listening) => server.listen(0, '127.0.0.1', listening));
   });
   afterAll(async () => {
     server.close().closeAllConnections();
     await rm(folder, { recursive: true });
   });
-  return (options = {}) => open(`http://127.0.0.1:${server.address().port}/puppet.html`, options);
+  return (options = {}) => open(`http://127.0.0.1:${server.address().port}/${basename(page)}`, options);
 }

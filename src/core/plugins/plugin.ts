@@ -26,6 +26,27 @@ export interface FeatureCommand<State = never> {
   apply(state: State, reader: CommandReader): void;
 }
 
+export interface WireWriter {
+  varint(value: number): this;
+  raw(bytes: Uint8Array): this;
+}
+
+export interface WireReader {
+  readonly remaining: number;
+  varint(): number;
+  raw(count: number): Uint8Array;
+}
+
+/** How a feature's own state travels from a server to its clients. Its messages arrive once and in order. */
+export interface Replicator<State> {
+  /** On a server. For each frame, `changes` writes any news, and then `whole` writes what a joiner needs. */
+  sender(state: State): { changes(out: WireWriter): void; whole(out: WireWriter): void };
+  /** On a client. What a server sends may be anything. */
+  receive(state: State, from: WireReader, malformed: (problem: string) => never): void;
+  /** Whether `receive` made this entity, which the server has not sent. */
+  owns?(state: State, entity: number): boolean;
+}
+
 export interface PluginParts<State = never> extends Plugin {
   readonly requires?: readonly Plugin[];
   readonly components?: readonly AnyComponent[];
@@ -61,13 +82,7 @@ export interface PluginParts<State = never> extends Plugin {
   reset?(state: State): void;
   /** Its own state for the world's hash, by name, from what `attach` made. Each array is hashed as whole words. */
   hashed?(shared: never): Record<string, ArrayBufferView>;
-  /** Memory that a server sends to its clients: what is not zero when they join, and from then on what changes. */
-  readonly replicated?: {
-    /** Of the same sizes at both ends, each starting on a multiple of 4 bytes. `reset` must leave them zero. */
-    arrays(context: never): readonly ArrayBufferView[];
-    /** On a client, after a frame has written to any of them. What a server sends may be anything. */
-    received?(state: State): void;
-  };
+  readonly replicated?: Replicator<State>;
   /** Returns entries for the snapshot's manifest. */
   save?(state: State, file: FileWriter, rows: KeptRows): object;
   /** Checks those entries, and changes nothing until what it returns is called. */

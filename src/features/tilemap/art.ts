@@ -1,6 +1,6 @@
 // How a map looks: all that the page needs besides the cells. No tick reads it, so it is saved and sent but not hashed,
 // and its pictures' URLs may differ from one machine to the next.
-import type { ImageLayer, Level, LevelObject, LayerBase, TileLayer } from './level.ts';
+import type { ImageLayer, Level, LevelObject, LayerBase, TileLayer, Tileset } from './level.ts';
 
 type Looks = Pick<LayerBase, 'opacity' | 'tint' | 'offsetX' | 'offsetY' | 'parallaxX' | 'parallaxY'> & {
   zIndex: number;
@@ -42,6 +42,14 @@ export const NO_ART: Art = {
 
 export function wallArt(tint: number, zIndex: number): WallArt {
   return { kind: 'walls', tint, zIndex, opacity: 1, offsetX: 0, offsetY: 0, parallaxX: 1, parallaxY: 1 };
+}
+
+/** A copy without what only the game reads. */
+export function looksOf(tileset: Tileset): Tileset {
+  const tiles = Object.entries(tileset.tiles)
+    .filter(([, { image, animation }]) => image || animation?.length)
+    .map(([id, { image, crop, animation }]) => [id, { type: '', properties: {}, shapes: [], image, crop, animation }]);
+  return { ...tileset, properties: {}, tiles: Object.fromEntries(tiles) };
 }
 
 export const pictureFrame = (index: number): string => `tilemap:${index}`;

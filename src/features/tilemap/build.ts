@@ -16,7 +16,7 @@ export interface CreateMapOptions {
   height: number;
   /** The side of a cell, in world units. */
   tileSize: number;
-  /** Names for its layers of tiles, bottom first. By default it has one for its `tilesets`, called `'tiles'`. */
+  /** Names for its layers of tiles, bottom first. By default it has one, called `'tiles'`. */
   layers?: readonly string[];
   /** Each needs its picture's URL as `image`. The tiles of the first are numbered from 1. */
   tilesets?: readonly (Partial<Tileset> & { image: string | null })[];

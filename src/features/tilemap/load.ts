@@ -7,7 +7,7 @@ import { hierarchyPlugin } from '../hierarchy/index.ts';
 import { checkedBlueprint } from '../hierarchy/prefab.ts';
 import { Transform } from '../movement/components.ts';
 import { Sprite } from '../view/components.ts';
-import { pictureFrame, wallArt, type Art, type LayerArt } from './art.ts';
+import { looksOf, pictureFrame, wallArt, type Art, type LayerArt } from './art.ts';
 import { checkColor, checkFits, checkSmooth, install } from './build.ts';
 import { hashOfName, notOrthogonal, STACKED, TILES, VALUES, type LayerShape } from './grid.ts';
 import { groundGrid, paint, paintersOf, unknownName, type CellRule, type CostRule } from './ground.ts';
@@ -84,7 +84,7 @@ export function loadLevel(state: MapState, level: Level, options: LoadMapOptions
     renderOrder,
     parallaxOriginX,
     parallaxOriginY,
-    tilesets,
+    tilesets: tilesets.map(looksOf),
     layers: drawn,
     pictures,
     smooth: checkSmooth(options),

@@ -5,6 +5,7 @@ import { tilemapKernels } from '../../generated/tilemap.ts';
 import { pictureFrame } from './art.ts';
 import { Grid } from './grid.ts';
 import { hitsMemory, tilemapMemory, type TilemapLimits } from './memory.ts';
+import { mapReplicator } from './replication.ts';
 import { hashedArrays, readMap, saveMap } from './saving.ts';
 import { MapEntity, MapState, writeCommand, type MapForPage } from './state.ts';
 import { joinContacts, joinQueries, readHits, saveHits } from './walls.ts';
@@ -41,6 +42,7 @@ export function tilemapFeature(limits: TilemapLimits): TilemapFeature {
     },
     drawing: () => import('./drawing/index.ts'),
     forPage: ({ art, shape, grid }): MapForPage => ({ art, shape, epoch: grid.memory.epoch[0] }),
+    replicated: mapReplicator,
     hashed: hashedArrays,
     save: (state, file) => ({ ...saveMap(state, file), ...saveHits(state, file) }),
     read(state, stored) {

@@ -98,6 +98,8 @@ export class MapState {
 
   /** A tile also takes the place of those that were stacked on it. */
   write(plane: number, index: number, value: number): void {
+    // A client's guess could not be taken back, so it waits for the server's word.
+    if (this.simulation.isClient) return;
     const { planes } = this.grid;
     this.writeOne(plane, index, value);
     if (plane >= FIRST_LAYER) while (planes[++plane]?.kind === STACKED) this.writeOne(plane, index, 0);

@@ -58,7 +58,7 @@ export interface DrawingHost {
 export interface Drawer {
   /** One for each of the plugin's `frames`, if it draws them itself. */
   readonly textures?: Readonly<Record<string, Pixi.Texture>>;
-  /** `play` waits for this after the first `setup`. */
+  /** `play`, `reset` and `load` wait for this once the world is in place. */
   ready?(): Promise<void>;
   /** Before each render. */
   update(look: Look): void;

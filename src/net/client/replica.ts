@@ -7,8 +7,9 @@ import { Transform } from '../../features/movement/components.ts';
 import { Camera } from '../../features/view/components.ts';
 import type { World } from '../../world/world.ts';
 import { malformed } from '../link.ts';
+import { Reader } from '../wire/bytes.ts';
 import type { Catalogue, SentComponent, SentResource } from '../wire/catalogue.ts';
-import type { EntityRecord, Frame, ResourceRecord } from '../wire/frame.ts';
+import type { EntityRecord, Frame, PluginRecord, ResourceRecord } from '../wire/frame.ts';
 import { poseKey, type Pose } from '../wire/poses.ts';
 import { UNCHANGED, type Changes, type Shape, type Words } from '../wire/shape.ts';
 import { Track } from './track.ts';
@@ -61,10 +62,6 @@ export class Replica {
   empty(): void {
     this.world.clear();
     this.world.simulation.context.resources.reset();
-    this.catalogue.resources.forEach(({ plugin, arrays }, index) => {
-      for (const array of arrays) array.fill(0);
-      if (plugin) this.changeResource({ index, scalars: [], arrays: arrays.map(() => []) });
-    });
   }
 
   /** All of a frame but its poses, which the tracks have had since it arrived. */
@@ -85,7 +82,10 @@ export class Replica {
     for (const record of entities) this.change(record);
     for (const { entity, parent } of entities) if (parent) this.link(entity, parent);
     for (const camera of this.cameras) this.sortOut(camera);
-    for (const record of resources) this.changeResource(record);
+    for (const record of resources) {
+      if ('plugin' in record) this.changePlugin(record);
+      else this.changeResource(record);
+    }
     if (gone.length + arrived.length > 0) this.retranslate(new Set([...gone, ...arrived]));
     for (const { event, words } of events) {
       const local = event.shape.translate(words, (handle) => this.toLocal(handle) || (dead.get(handle) ?? NO_ENTITY));
@@ -141,7 +141,9 @@ export class Replica {
   destroyStrangers(): void {
     const { world } = this;
     const all = Array.from(world.query(), (row) => world.entityAt(row));
-    for (const entity of all) if (!this.serverHandles.has(entity)) world.destroy(entity);
+    const isOwned = (entity: Entity): boolean =>
+      this.catalogue.plugins.some((plugin) => plugin.replicated!.owns?.(world.simulation.get(plugin) as never, entity));
+    for (const entity of all) if (!this.serverHandles.has(entity) && !isOwned(entity)) world.destroy(entity);
   }
 
   /** Sets or adds a component, or with no words removes it. The words hold local handles. */
@@ -247,7 +249,12 @@ export class Replica {
     sent.arrays.forEach(({ buffer, byteOffset }, i) => {
       for (const { start, bytes } of arrays[i]) new Uint8Array(buffer).set(bytes, byteOffset + start * 4);
     });
-    sent.plugin?.replicated!.received?.(this.world.simulation.get(sent.plugin) as never);
+  }
+
+  private changePlugin({ plugin, message }: PluginRecord): void {
+    const from = new Reader(message);
+    plugin.replicated!.receive(this.world.simulation.get(plugin) as never, from, malformed);
+    from.end();
   }
 
   private writeScalars({ shape, scalars }: SentResource, changes: Changes): void {

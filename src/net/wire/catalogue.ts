@@ -1,7 +1,6 @@
 // What a game sends, numbered. Both ends derive it from their own copy of the game, and the handshake proves them equal.
 import type { AnyComponent } from '../../core/definitions/component.ts';
 import type { AnyEventType } from '../../core/definitions/event.ts';
-import { FieldList } from '../../core/definitions/fields.ts';
 import type { Resource } from '../../core/definitions/resource.ts';
 import type { Slot } from '../../core/entities/table.ts';
 import { ShoalError } from '../../core/errors.ts';
@@ -36,8 +35,6 @@ export interface SentComponent {
 }
 
 export interface SentResource {
-  /** The plugin, if this is no resource but a plugin's `replicated` memory. */
-  readonly plugin?: PluginParts;
   readonly shape: Shape;
   /** One word each. */
   readonly scalars: readonly Uint32Array[];
@@ -64,6 +61,8 @@ export class Catalogue {
   /** What a client gets of its own player with each confirmation: all that prediction depends on. */
   readonly predicted: readonly SentComponent[];
   readonly resources: readonly SentResource[];
+  /** Those with state of their own to send. In a frame they are numbered on from the resources. */
+  readonly plugins: readonly PluginParts[];
   readonly events: readonly SentEvent[];
   readonly clientEvents: readonly SentEvent[];
   /** A line for everything that the two copies of the game must share. */
@@ -88,10 +87,8 @@ export class Catalogue {
     );
     this.components = this.componentsOf([...ALWAYS_SENT, ...components], Transform, BESIDES_POSE);
     this.predicted = this.componentsOf(lockstep ? [] : [...ALWAYS_PREDICTED, ...touched], PlayerInput, LASTING_INPUT);
-    this.resources = [
-      ...[...new Set(resources)].map((resource) => this.resourceOf(resource)),
-      ...context.schema.plugins.filter(({ replicated }) => replicated).map((plugin) => this.memoryOf(plugin)),
-    ];
+    this.resources = [...new Set(resources)].map((resource) => this.resourceOf(resource));
+    this.plugins = context.schema.plugins.filter(({ replicated }) => replicated);
     [this.events, this.clientEvents] = [events, clientEvents].map((types) =>
       [...new Set(types)].map((type) => ({
         type,
@@ -126,11 +123,6 @@ export class Catalogue {
     const slot = this.context.resources.slotOf(resource);
     const [scalars, arrays] = [slot.scalars, slot.arrays].map((views) => views.map(asWords));
     return { shape: new Shape(resource.list), scalars, arrays };
-  }
-
-  private memoryOf(plugin: PluginParts): SentResource {
-    const arrays = plugin.replicated!.arrays(this.context as never).map(asWords);
-    return { plugin, shape: new Shape(new FieldList(plugin.name, {})), scalars: [], arrays };
   }
 
   private checkSizes(): void {

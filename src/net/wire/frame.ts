@@ -1,6 +1,7 @@
 // A frame is what has changed since the one before it, and travels in the reliable stream. A client's first frame is
 // the whole state, as changes from an empty world.
 import { MAX_CAPACITY } from '../../core/entities/handles.ts';
+import type { PluginParts } from '../../core/plugins/plugin.ts';
 import { malformed } from '../link.ts';
 import { ListWriter, Writer, type Reader } from './bytes.ts';
 import type { Catalogue, SentEvent } from './catalogue.ts';
@@ -31,6 +32,11 @@ export interface ResourceRecord {
   arrays: { start: number; bytes: Uint8Array }[][];
 }
 
+export interface PluginRecord {
+  plugin: PluginParts;
+  message: Uint8Array;
+}
+
 export interface EventRecord {
   event: SentEvent;
   words: Words;
@@ -41,7 +47,7 @@ export interface Frame {
   removed: number[];
   entities: EntityRecord[];
   poses: Pose[];
-  resources: ResourceRecord[];
+  resources: (ResourceRecord | PluginRecord)[];
   events: EventRecord[];
   /** Entities that are removed but have not died. Only a game that can hear the difference is sent this list. */
   hidden: number[];
@@ -132,8 +138,10 @@ function readEntity(from: Reader, { components }: Catalogue): EntityRecord {
   return record;
 }
 
-function readResource(from: Reader, { resources }: Catalogue): ResourceRecord {
+function readResource(from: Reader, { resources, plugins }: Catalogue): ResourceRecord | PluginRecord {
   const index = from.varint();
+  const plugin = plugins[index - resources.length];
+  if (plugin) return { plugin, message: from.raw(from.varint()) };
   const { shape, arrays } = resources[index] ?? malformed('it has an unknown resource');
   const readStretches = ({ length }: Uint32Array): ResourceRecord['arrays'][number] =>
     from.list(() => {

@@ -41,14 +41,25 @@ class MapDrawer implements Drawer {
   }
 
   async ready(): Promise<void> {
-    await this.follow();
+    // One that is under way may be for the map before.
+    await this.following?.catch(() => {});
+    if (this.grid.memory.epoch[0] !== this.epoch) await this.catchUp();
     this.isStarted = true;
+  }
+
+  private catchUp(): Promise<void> {
+    return (this.following ??= this.follow().finally(() => (this.following = undefined)));
   }
 
   update(look: Look): void {
     const { epoch, changes, tick } = this.grid.memory;
     if (Atomics.load(epoch, 0) !== this.epoch) {
-      if (this.isStarted) this.following ??= this.follow().then(() => (this.following = undefined), this.host.fail);
+      if (this.isStarted && !this.following) {
+        this.catchUp().catch((error: unknown) => {
+          this.isStarted = false;
+          this.host.fail(error);
+        });
+      }
     } else if (this.changes !== (this.changes = Atomics.load(changes, 0))) {
       for (const view of this.views) view.upload();
     }

@@ -28,7 +28,10 @@ export class Pictures {
   get(url: string, transparentColor: number | null): Promise<Picture> {
     const key = `${transparentColor} ${url}`;
     if (!this.loaded.has(key)) this.loaded.set(key, load(this.locate(url), transparentColor));
-    return this.loaded.get(key)!;
+    return this.loaded.get(key)!.catch((error: unknown) => {
+      this.loaded.delete(key);
+      throw error;
+    });
   }
 
   /** A map that was made in Node names files. The page's own copy of the level has the URL that ends most like each. */

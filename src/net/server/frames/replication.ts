@@ -13,6 +13,7 @@ import { Broadcast } from './broadcast.ts';
 import { Cameras } from './cameras.ts';
 import { Mirror } from './mirror.ts';
 import { gatherNotices, type Notice } from './notices.ts';
+import { PluginMirror } from './plugin-mirror.ts';
 import { ResourceMirror } from './resource-mirror.ts';
 
 const isBytes = (bytes: Uint8Array | undefined): bytes is Uint8Array => bytes !== undefined;
@@ -20,7 +21,7 @@ const isBytes = (bytes: Uint8Array | undefined): bytes is Uint8Array => bytes !=
 export class Replication implements Mode {
   private readonly cameras: Cameras;
   private readonly mirror: Mirror;
-  private readonly resources: readonly ResourceMirror[];
+  private readonly resources: readonly (ResourceMirror | PluginMirror)[];
   private readonly audience: Audience;
   /** The events since the last frame began. */
   private readonly notices: Notice[] = [];
@@ -33,7 +34,12 @@ export class Replication implements Mode {
     const { game, components, events } = world.simulation.context.schema;
     this.cameras = new Cameras(world);
     this.mirror = new Mirror(world.simulation, catalogue, this.cameras);
-    this.resources = catalogue.resources.map((sent, i) => new ResourceMirror(sent, i, this.mirror.visible));
+    this.resources = [
+      ...catalogue.resources.map((sent, i) => new ResourceMirror(sent, i, this.mirror.visible)),
+      ...catalogue.plugins.map(
+        (plugin, i) => new PluginMirror(world.simulation, plugin, catalogue.resources.length + i),
+      ),
+    ];
     const hasRecipients = catalogue.events.some(({ recipientField }) => recipientField !== undefined);
     const isSelective = game.replicate?.view !== undefined || components.includes(ForOwner) || hasRecipients;
     const tellsDeaths = events.includes(LeftView) || events.includes(Despawned);

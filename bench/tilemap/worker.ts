@@ -1,0 +1,4 @@
+import { serve } from 'shoal-engine';
+import { walledCorner } from './game.ts';
+
+serve(walledCorner(Number(self.name)));
