@@ -34,7 +34,7 @@ export default defineConfig(
   },
   // AssemblyScript has 64-bit integer literals, and names its imports through namespaces.
   {
-    files: ['src/**/kernels/**'],
+    files: ['{src,bench}/**/kernels/**'],
     rules: { 'no-loss-of-precision': 'off', '@typescript-eslint/no-namespace': 'off' },
   },
 );

@@ -6,13 +6,15 @@ const ROOT = new URL('../../', import.meta.url);
 /** A twin of the repository's folders. From here, Node finds the dependencies. */
 const TWIN = new URL('node_modules/.cache/shoal-bench/', ROOT);
 const FOLDERS = ['src', 'workers', 'bench', 'examples', 'scripts'];
+const ASSEMBLY_SCRIPT = 'bench/peers/kernels/';
 const RELATIVE_URL = /(new URL\(['`])(\.[^'`?]*)\.ts/g;
 
 function sourcePaths(): string[] {
   return FOLDERS.flatMap((folder) =>
     readdirSync(new URL(folder, ROOT), { recursive: true, encoding: 'utf8' })
       .filter((name) => name.endsWith('.ts') && !name.endsWith('.d.ts'))
-      .map((name) => `${folder}/${name.replaceAll('\\', '/')}`),
+      .map((name) => `${folder}/${name.replaceAll('\\', '/')}`)
+      .filter((path) => !path.startsWith(ASSEMBLY_SCRIPT)),
   );
 }
 

@@ -1,6 +1,8 @@
 // Rapier's 2D SIMD build. It has one thread.
 import RAPIER from '@dimforge/rapier2d-simd-compat';
+import type { Contender } from '../harness/recorder.ts';
 import type { Bodies, Detector } from './bodies.ts';
+import type { Walkers } from './walkers.ts';
 
 /** Rapier scales its tolerances by the size of a typical body. */
 const TYPICAL_SIZE = 8;
@@ -82,5 +84,25 @@ export async function rapierCrowd(bodies: Bodies, speed: number): Promise<{ tick
       world.step();
     },
     readPositions: () => members.forEach((body, i) => ({ x: x[i], y: y[i] } = body.translation())),
+  };
+}
+
+/** The walkers of `horde` among its walls, likewise. Setting the velocities is not timed. */
+export async function rapierWalkers({ dt, x, y, vx, vy, radius, walls, tile }: Walkers): Promise<Contender> {
+  const world = await createRapierWorld(dt);
+  for (const wall of walls) {
+    world.createCollider(RAPIER.ColliderDesc.cuboid(tile / 2, tile / 2).setTranslation(wall.x, wall.y).setFriction(0));
+  }
+  const bodies = Array.from(radius, (size, i) => {
+    const description = RAPIER.RigidBodyDesc.dynamic().setTranslation(x[i], y[i]).lockRotations().setCanSleep(false);
+    const body = world.createRigidBody(description);
+    world.createCollider(RAPIER.ColliderDesc.ball(size).setFriction(0).setMass(size), body);
+    return body;
+  });
+  return {
+    name: 'Rapier',
+    peer: true,
+    beforeEach: () => bodies.forEach((body, i) => body.setLinvel({ x: vx[i], y: vy[i] }, false)),
+    run: () => world.step(),
   };
 }
