@@ -91,7 +91,11 @@ export async function rapierCrowd(bodies: Bodies, speed: number): Promise<{ tick
 export async function rapierWalkers({ dt, x, y, vx, vy, radius, walls, tile }: Walkers): Promise<Contender> {
   const world = await createRapierWorld(dt);
   for (const wall of walls) {
-    world.createCollider(RAPIER.ColliderDesc.cuboid(tile / 2, tile / 2).setTranslation(wall.x, wall.y).setFriction(0));
+    world.createCollider(
+      RAPIER.ColliderDesc.cuboid(tile / 2, tile / 2)
+        .setTranslation(wall.x, wall.y)
+        .setFriction(0),
+    );
   }
   const bodies = Array.from(radius, (size, i) => {
     const description = RAPIER.RigidBodyDesc.dynamic().setTranslation(x[i], y[i]).lockRotations().setCanSleep(false);

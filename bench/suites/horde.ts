@@ -41,9 +41,16 @@ async function besideBareKernel(bench: Recorder, entities: number, threads: numb
   bench.ratio(`${own.name}, in steps of the bare kernel`, own, yardstick, targetAt(entities, most, { atMost: 1.5 }));
   bench.figure('softness', softness, '', targetAt(entities, most, { atMost: 0.13 }));
   bench.figure('touching pairs for each walker', pairsPerWalker, '');
-  bench.figure('99th percentile against the median', own.p99 / own.median, '×', targetAt(entities, most, { atMost: 2 }));
+  bench.figure(
+    '99th percentile against the median',
+    own.p99 / own.median,
+    '×',
+    targetAt(entities, most, { atMost: 2 }),
+  );
   reportScaling(bench, threads, timings, entities === HEADLINE ? SCALING_TARGETS[entities] : undefined);
-  bench.note(`The bare kernel only moves and parts the walkers as they are at tick ${JAMMED}. Shoal runs the whole game.`);
+  bench.note(
+    `The bare kernel only moves and parts the walkers as they are at tick ${JAMMED}. Shoal runs the whole game.`,
+  );
 }
 
 async function besideEngines(bench: Recorder, entities: number, threads: number): Promise<void> {
@@ -63,10 +70,16 @@ async function besideEngines(bench: Recorder, entities: number, threads: number)
 }
 
 async function growth(bench: Recorder, threads: number): Promise<void> {
-  const at = (entities: number): Promise<Stepping> => jammed(bench, entities, threads, `${shoalOn(threads)}, ${entitiesOf(entities)}`);
+  const at = (entities: number): Promise<Stepping> =>
+    jammed(bench, entities, threads, `${shoalOn(threads)}, ${entitiesOf(entities)}`);
   const [small, large] = bench.compare([await at(SMALL), await at(LARGE)], { rounds: 8, calls: 6, warmUpMs: 0 });
   const ratio = large.median / LARGE / (small.median / SMALL);
-  bench.figure(`time per walker against ${entitiesOf(SMALL)}`, ratio, '×', threads === TWO ? { atMost: 1.5 } : undefined);
+  bench.figure(
+    `time per walker against ${entitiesOf(SMALL)}`,
+    ratio,
+    '×',
+    threads === TWO ? { atMost: 1.5 } : undefined,
+  );
 }
 
 export default defineSuite({
@@ -77,6 +90,14 @@ export default defineSuite({
       ...trial,
       title: `${trial.title}, beside other engines`,
     })),
-    ...(full ? [{ title: `growth to ${entitiesOf(LARGE)}`, entities: LARGE, run: (bench: Recorder) => growth(bench, threads.at(-1)!) }] : []),
+    ...(full
+      ? [
+          {
+            title: `growth to ${entitiesOf(LARGE)}`,
+            entities: LARGE,
+            run: (bench: Recorder) => growth(bench, threads.at(-1)!),
+          },
+        ]
+      : []),
   ],
 });

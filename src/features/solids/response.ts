@@ -3,8 +3,8 @@
 //   2. Contacts are split into sets that threads can solve at once (kernels/strips.ts).
 //   3. Solids that touch a wall slide along their paths, and all become bodies (kernels/bodies.ts).
 //   4. Stacks and rows are solved exactly (kernels/chains.ts).
-//   5. A few passes part all pairs (kernels/relax.ts).
-//   6. Each solid slides to where its body was pushed.
+//   5. Jammed bodies give up their steps, and a few passes part all pairs (kernels/passes.ts).
+//   6. Each solid slides to where its body was pushed (kernels/settle.ts).
 import { Filter } from '../../core/entities/filter.ts';
 import { ROW_MASK, SYSTEM_CHUNK_ROWS } from '../../core/kernels/constants.ts';
 import type { Views } from '../../core/memory/regions.ts';
@@ -21,9 +21,6 @@ import * as format from './kernels/format.ts';
 import { solidsMemory } from './memory.ts';
 import { Strips } from './strips.ts';
 
-const PASSES = 4;
-/** A set gets this many passes in a row, while it is in the cache, before its neighbours have their turn. */
-const PASSES_AT_ONCE = 2;
 const MOVED = [Transform];
 const SOLID = [Solid];
 
@@ -72,14 +69,17 @@ export class Response {
     pool.run(kernels.splitPairs, blocks, lists.count);
     pool.run(kernels.makeBodies, chunks, table.rowCount);
     if (memory.header[format.HEADER_ANY_ALIGNED]) pool.run(kernels.solveChains, chunks, table.rowCount);
-    pool.run(kernels.sortPairs, this.strips.count + 1, blocks, this.strips.count);
-    for (let pass = 0; pass < PASSES; pass += PASSES_AT_ONCE) {
-      pool.run(kernels.relaxPairs, 1, format.SPANNING_SET, pass, PASSES_AT_ONCE);
-      pool.run(kernels.relaxPairs, Math.ceil(this.strips.count / 2), 0, pass, PASSES_AT_ONCE);
-      pool.run(kernels.relaxPairs, Math.floor(this.strips.count / 2), 1, pass, PASSES_AT_ONCE);
-    }
-    pool.run(kernels.settleBodies, chunks);
+    this.overSets(kernels.surveyPairs, blocks);
+    this.overSets(kernels.relaxPairs, blocks);
+    pool.run(kernels.settleBodies, chunks, table.rowCount);
     pool.inline = false;
+  }
+
+  private overSets(kernel: SolidsKernels['surveyPairs'], blocks: number): void {
+    const { pool } = this.collision;
+    pool.run(kernel, 1, format.SPANNING_SET, blocks);
+    pool.run(kernel, Math.ceil(this.strips.count / 2), 0, blocks);
+    pool.run(kernel, Math.floor(this.strips.count / 2), 1, blocks);
   }
 
   private resolveImpacts(): void {
@@ -98,7 +98,7 @@ export class Response {
     if (this.mappedVersion === staticsVersion) return;
     const width = statics.count <= lists.count ? this.strips.typicalWidth() : 0;
     if (!(width > 1e-30 && width < 1e30)) return this.kernels.dropWallMap();
-    this.kernels.drawWallMap(1 / width);
+    this.kernels.drawWallMap(2 / width);
     this.mappedVersion = staticsVersion;
   }
 }

@@ -2,8 +2,8 @@
 // Plain colliders are read four at a time. Those with an offset, a parent or a path are then read again, one by one.
 import { BLOCK_ROWS } from '../../../core/kernels/constants';
 import { isDeep } from '../../../core/kernels/dimensions';
-import { at, getInt, matchFour } from '../../../core/kernels/rows';
-import { Collider, entities, has, scatter, Transform } from '../../../generated/layout';
+import { at, getFour, getInt, matchFour } from '../../../core/kernels/rows';
+import { Collider, entities, game, has, scatter, Transform } from '../../../generated/layout';
 import { SAVED_ROUND, TAG_BENT, TAG_EVENTS, TAG_ROUND, TAG_SOLID, TAG_SWEPT } from './format';
 import { endOf, endTimeOf, isBent } from './legs';
 import { PAD_FACTOR } from './memory';
@@ -114,11 +114,25 @@ function setBentBounds(to: usize, row: i32): void {
   store<i32>(to, load<i32>(to, BLOCK_TAG) | TAG_BENT, BLOCK_TAG);
 }
 
+/** The rows of a block that have an offset, a parent or a fast collider. */
+// @inline
+function unusualRows(firstRow: i32): u64 {
+  let rows: u64 = 0;
+  for (let row = firstRow; row < firstRow + BLOCK_ROWS; row += 4) {
+    let any = v128.or(getFour(Collider.offsetX, row), getFour(Collider.offsetY, row));
+    if (game.dimensions == 3) any = v128.or(any, getFour(Collider.offsetZ, row));
+    any = v128.or(
+      v128.or(any, getFour(Collider.fast, row)),
+      v128.and(getFour(entities.masks, row), i32x4.splat(has.Child)),
+    );
+    rows |= (<u64>i32x4.bitmask(i32x4.ne(any, i32x4.splat(0)))) << (row - firstRow);
+  }
+  return rows;
+}
+
 function readUnusual(firstRow: i32, rows: u64, sweeps: bool): void {
-  for (; rows != 0; rows &= rows - 1) {
+  for (rows &= unusualRows(firstRow); rows != 0; rows &= rows - 1) {
     const row = firstRow + <i32>ctz(rows);
-    const offsets = getInt(Collider.offsetX, row) | getInt(Collider.offsetY, row) | getInt(Collider.offsetZ, row);
-    if ((offsets | getInt(Collider.fast, row) | (getInt(entities.masks, row) & has.Child)) == 0) continue;
     const swept = readRow(row) && sweeps && readPath(row);
     const to = at(scatter.block, row - firstRow);
     setAxis(to + BLOCK_X, shapeX, shapeHalfX, pathX, swept);

@@ -10,17 +10,23 @@ import { rowHas, vector } from './vectors';
 // In bytes.
 /** x, y, and the velocity's x and y. */
 export const MOTION = 0;
-/** The half extents on x and y, the inverse mass, and the traits. */
+/** The half extent on x, the inverse mass, the half extent on y, and the traits. */
 export const BUILD = 16;
 /** z, the velocity's z, and the half extent on z. */
 export const DEPTH = 32;
-const INVERSE_MASS = BUILD + 8;
+export const INVERSE_MASS = BUILD + 4;
 export const TRAITS = BUILD + 12;
 
-// The traits are the bounce as a float, with flags in place of its sign and of its last six bits.
+// The traits are the six flags of `blockedBit`, and these.
+export const BOUNCES = 1 << 6;
+/** How much of its step it has given up in a jam, in WHOLE_STEPs. */
+export const GIVEN_UP_SHIFT = 8;
+export const WHOLE_STEP = 1 << 14;
+/** How many pairs it is in, up to MAX_NEIGHBOURS. Two bodies' traits can be added without harm to this. */
+export const NEIGHBOURS_SHIFT = 24;
+export const MAX_NEIGHBOURS = 63;
 /** A sphere, whose radius is each of its half extents. */
 export const ROUND = 1 << 31;
-export const BOUNCE_BITS = 0x7fffffc0;
 
 /** The flag for a body that a wall keeps from going one way along an axis. */
 // @inline
@@ -28,26 +34,22 @@ export function blockedBit(axis: i32, isPositive: bool): i32 {
   return 1 << (2 * axis + <i32>isPositive);
 }
 
-// @inline
-export function bodyBytes(): i32 {
-  return game.dimensions << 4;
-}
+/** In a row's `bodyOfRow`: its body is not one for relax-circles.ts. */
+export const GENERAL = 1;
 
 // @inline
 export function bodyOf(row: i32): usize {
-  return load<usize>(at(solids.bodyOfRow, row));
+  return load<usize>(at(solids.bodyOfRow, row)) & ~GENERAL;
 }
 
-/** Where the body's centre was before any push, and then its row. */
-// @inline
-export function anchorAt(index: i32): usize {
-  return solids.anchors + ((<usize>index) << 4);
-}
-
+/** Where a row's centre was before any push. */
 // @inline
 export function anchorOf(row: i32): v128 {
-  const index = <i32>((bodyOf(row) - solids.bodies) / bodyBytes());
-  return f32x4.replace_lane(v128.load(anchorAt(index)), 3, 0);
+  return vector(
+    getFloat(solids.anchorX, row),
+    getFloat(solids.anchorY, row),
+    game.dimensions == 3 ? getFloat(solids.anchorZ, row) : 0,
+  );
 }
 
 /** The address of a body's position on an axis. */
@@ -62,10 +64,19 @@ export function velocityAt(body: usize, axis: i32): usize {
 }
 
 // @inline
+export function bodyCentre(body: usize): v128 {
+  return vector(
+    getFloat(body + MOTION, 0),
+    getFloat(body + MOTION, 1),
+    game.dimensions == 3 ? getFloat(body + DEPTH, 0) : 0,
+  );
+}
+
+// @inline
 export function bodyHalves(body: usize): v128 {
   return vector(
     getFloat(body + BUILD, 0),
-    getFloat(body + BUILD, 1),
+    getFloat(body + BUILD, 2),
     game.dimensions == 3 ? getFloat(body + DEPTH, 2) : 0,
   );
 }
@@ -75,14 +86,33 @@ export function bodyInverseMass(body: usize): f32 {
   return load<f32>(body, INVERSE_MASS);
 }
 
+/** The address of the bounce of a body that has BOUNCES. */
 // @inline
-export function bodyBounce(body: usize): f32 {
-  return reinterpret<f32>(load<i32>(body, TRAITS) & BOUNCE_BITS);
+export function bounceAt(body: usize): usize {
+  return solids.bounces + ((body - solids.bodies) >>> 3);
+}
+
+/**
+ * By how much four pairs' pushes are divided, from the sums of their traits. A body with many neighbours cannot be
+ * parted from each in full, and if every pair tried, a pressed crowd would boil.
+ */
+// @inline
+export function dampingOf(traitSums: v128): v128 {
+  const neighbours = f32x4.convert_i32x4_s(i32x4.shr_u(i32x4.shl(traitSums, 1), NEIGHBOURS_SHIFT + 1));
+  return f32x4.pmax(f32x4.mul(neighbours, f32x4.splat(0.25)), f32x4.splat(1));
 }
 
 // @inline
 export function isRound(body: usize): bool {
   return (load<i32>(body, TRAITS) & ROUND) != 0;
+}
+
+/** WebAssembly has no prefetch, so this reads a word of each cache line. Lines read in order arrive far sooner. */
+// @inline
+export function fetchRun(first: usize, end: usize): void {
+  let unused = 0;
+  for (; first < end; first += 64) unused |= load<i32>(first);
+  store<i32>(solids.counters, unused);
 }
 
 // Each row has a word of marks, which any thread may add to.

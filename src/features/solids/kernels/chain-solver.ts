@@ -3,8 +3,9 @@
 // Take from each position the length of the chain before it. No two members overlap when what is left never falls
 // from one to the next, and none close in when their velocities never fall. The least change that does either is an
 // isotonic regression: neighbours that are out of order are pooled, and share their mean by mass.
-import { solids } from '../../../generated/layout';
-import { bodyBounce, bodyHalves, bodyInverseMass, bodyOf, positionAt, velocityAt } from './body';
+import { getFloat } from '../../../core/kernels/rows';
+import { Solid, solids } from '../../../generated/layout';
+import { bodyHalves, bodyInverseMass, bodyOf, positionAt, velocityAt } from './body';
 import { MEMBER_NUMBERS } from './format';
 import { findFirstWall, hitNormal } from './slide';
 import { bounceOffWall, FLOAT_EPSILON, place, restingPlace, setOut } from './traveller';
@@ -47,6 +48,11 @@ function set(member: i32, field: i32, value: f64): void {
 // @inline
 function bodyOfMember(member: i32): usize {
   return bodyOf(<i32>get(member, ROW));
+}
+
+// @inline
+function bounceOf(member: i32): f32 {
+  return getFloat(Solid.bounce, <i32>get(member, ROW));
 }
 
 // @inline
@@ -121,7 +127,7 @@ function turnToVelocities(count: i32, axis: i32): void {
     const position = value + get(member, OFFSET);
     const rounding = (abs(position) + along(bodyHalves(body), axis)) * FLOAT_EPSILON * 8;
     const touches = member > 0 && value - get(member - 1, VALUE) <= rounding;
-    set(member, LINK, touches ? max(bodyBounce(body), bodyBounce(bodyOfMember(member - 1))) : APART);
+    set(member, LINK, touches ? max(bounceOf(member), bounceOf(member - 1)) : APART);
     set(member, LOW, value - get(member, LOW) <= rounding ? 0 : -Infinity);
     set(member, HIGH, get(member, HIGH) - value <= rounding ? 0 : Infinity);
     set(member, VALUE, load<f32>(velocityAt(body, axis)));

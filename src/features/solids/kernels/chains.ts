@@ -18,7 +18,7 @@ import { CHAIN_MEMBERS } from './format';
 import { along, onAxis, xOf, yOf, zOf } from './vectors';
 
 const NONE = -1;
-/** A solid that touches more than this many others squarely is in a crowd, and starts no chain. */
+/** A solid that touches more than this many others squarely is in a crowd, and in no chain. */
 const MAX_NEIGHBOURS = 2;
 /** Round solids are in line to within this share of their size, and boxes must overlap sideways by as much. */
 const LEEWAY: f32 = 0.001;
@@ -68,7 +68,8 @@ function nearestInLine(row: i32, axis: i32, side: f32): i32 {
 
 function linkOf(row: i32, axis: i32, side: f32): i32 {
   const other = nearestInLine(row, axis, side);
-  return other != NONE && nearestInLine(other, axis, -side) == row ? other : NONE;
+  if (other == NONE || getInt(solids.marks, other) >= (MAX_NEIGHBOURS + 1) * ALIGNED_COUNT) return NONE;
+  return nearestInLine(other, axis, -side) == row ? other : NONE;
 }
 
 /** Solves a row's chain, unless another thread has taken it. Whoever marks its first member has it. */

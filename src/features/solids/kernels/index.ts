@@ -1,7 +1,8 @@
-export { makeBodies, settleBodies } from './bodies';
+export { makeBodies } from './bodies';
 export { solveChains } from './chains';
 export { listImpacts, resolveImpacts } from './impacts';
 export { tracePaths } from './paths';
-export { relaxPairs } from './relax';
-export { sortPairs, splitPairs } from './strips';
+export { relaxPairs, surveyPairs } from './passes';
+export { settleBodies } from './settle';
+export { splitPairs } from './strips';
 export { drawWallMap, dropWallMap } from './walls';

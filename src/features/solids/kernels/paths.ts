@@ -11,7 +11,7 @@ import { addMark, AT_WALL, raiseFlag } from './body';
 import { escapeWalls } from './escape';
 import { HEADER_ANY_SWEPT, HEADER_ANY_TURNED } from './format';
 import { comeToRest, hitNormal, slideTo, UNSWEPT } from './slide';
-import { stripOf } from './strips';
+import { NO_STRIP, OF_CHILD, stripOf } from './strips';
 import { place, putAt, setOut, size, skin, speed } from './traveller';
 import { dot, halfExtents, isFiniteVector, largest, moveRow, pathOf, radiusOf, scaled } from './vectors';
 import { setPath, setVelocity } from './vectors';
@@ -100,6 +100,27 @@ function longLanes(row: i32): v128 {
   return f32x4.gt(length, scaled(f32x4.mul(half, scale), 0.999));
 }
 
+/** A byte for each lane. */
+// @inline
+function bytesOf(lanes: v128): i32 {
+  const halves = i16x8.narrow_i32x4_s(lanes, lanes);
+  return i32x4.extract_lane(i8x16.narrow_i16x8_s(halves, halves), 0);
+}
+
+// @inline
+function storeStrips(row: i32, positions: usize, moving: v128, children: v128): void {
+  const strips =
+    stripOf(positions) |
+    (stripOf(positions + 4) << 8) |
+    (stripOf(positions + 8) << 16) |
+    (stripOf(positions + 12) << 24);
+  const isMoving = bytesOf(moving);
+  store<u32>(
+    solids.strips + row,
+    (strips & isMoving) | (~isMoving & (NO_STRIP * 0x01010101)) | (bytesOf(children) & (OF_CHILD * 0x01010101)),
+  );
+}
+
 /** The response's first phase, on a chunk of rows: clears their marks, finds their strips and traces the long paths. */
 export function tracePaths(item: i32, rowCount: i32, stripAxis: i32): void {
   const start = getInt(entities.chunks, item) * SYSTEM_CHUNK_ROWS;
@@ -112,8 +133,9 @@ export function tracePaths(item: i32, rowCount: i32, stripAxis: i32): void {
       if (!hasSolids) continue;
       const masks = getFour(entities.masks, four);
       const moving = matchFour(masks, has.Transform | has.Collider | has.Solid, has.Static);
+      store<u32>(solids.strips + four, NO_STRIP * 0x01010101);
       if (!v128.any_true(moving)) continue;
-      for (let row = four; row < four + 4; row++) store<u8>(solids.strips + row, stripOf(at(across, row)));
+      storeStrips(four, at(across, four), moving, matchFour(masks, has.Child, 0));
 
       const fast = i32x4.ne(getFour(Collider.fast, four), zero);
       for (

@@ -3,10 +3,20 @@
 // Each pair gets the exact impulse for those two bodies, so no pass adds energy, and at a bounce of 1 none loses any.
 // A body that rests on a wall takes only the part of a push that runs along it, and the other body takes the rest.
 import { Deep, Flat, isDeep } from '../../../core/kernels/dimensions';
-import { at } from '../../../core/kernels/rows';
-import { game, solids } from '../../../generated/layout';
-import { highHalves, highLanes, lowHalves, lowLanes } from '../../collision/kernels/memory';
-import { BOUNCE_BITS, BUILD, DEPTH, MOTION, TRAITS } from './body';
+
+import { game } from '../../../generated/layout';
+import { highHalves, lowHalves } from '../../collision/kernels/memory';
+import { BOUNCES, BUILD, dampingOf, DEPTH, MOTION } from './body';
+import {
+  bouncesOf,
+  firstFields,
+  lastFields,
+  storeDepths,
+  storeMotions,
+  storePositions,
+  storeTraits,
+} from './four-bodies';
+import { jamOf, secondsOf, stepGivenUp, surveyed } from './jams';
 import { ALONE } from './strips';
 
 /** Between these, a squared distance keeps its precision in a float32. */
@@ -14,44 +24,6 @@ const LEAST_SQUARE: f32 = 1e-30;
 const GREATEST_SQUARE: f32 = 1e36;
 /** Two bodies whose inverse masses along their normal add up to less than this cannot move. */
 const LEAST_YIELD: f32 = 1e-32;
-/** A body gives up all of its step towards a like one that it already overlaps by this share of their half extents. */
-const JAM_DEPTH: f32 = 0.15;
-
-// Four bodies' vectors are turned into a vector for each field in two steps. The first pairs up two bodies' fields.
-
-// @inline
-function firstFields(a: usize, b: usize, part: i32): v128 {
-  return lowLanes(v128.load(a + part), v128.load(b + part));
-}
-
-// @inline
-function lastFields(a: usize, b: usize, part: i32): v128 {
-  return highLanes(v128.load(a + part), v128.load(b + part));
-}
-
-// @inline
-function storeMotions(a: usize, b: usize, c: usize, d: usize, x: v128, y: v128, vx: v128, vy: v128): void {
-  v128.store(a, lowHalves(lowLanes(x, y), lowLanes(vx, vy)), MOTION);
-  v128.store(b, highHalves(lowLanes(x, y), lowLanes(vx, vy)), MOTION);
-  v128.store(c, lowHalves(highLanes(x, y), highLanes(vx, vy)), MOTION);
-  v128.store(d, highHalves(highLanes(x, y), highLanes(vx, vy)), MOTION);
-}
-
-// @inline
-function storeDepths(a: usize, b: usize, c: usize, d: usize, z: v128, vz: v128): void {
-  v128.store64_lane(a, lowLanes(z, vz), 0, DEPTH);
-  v128.store64_lane(b, lowLanes(z, vz), 1, DEPTH);
-  v128.store64_lane(c, highLanes(z, vz), 0, DEPTH);
-  v128.store64_lane(d, highLanes(z, vz), 1, DEPTH);
-}
-
-// @inline
-function storeTraits(a: usize, b: usize, c: usize, d: usize, traits: v128): void {
-  v128.store32_lane(a, traits, 0, TRAITS);
-  v128.store32_lane(b, traits, 1, TRAITS);
-  v128.store32_lane(c, traits, 2, TRAITS);
-  v128.store32_lane(d, traits, 3, TRAITS);
-}
 
 // @inline
 function dots<D>(ax: v128, ay: v128, az: v128, bx: v128, by: v128, bz: v128): v128 {
@@ -96,8 +68,9 @@ function sharedOut(amount: v128, yielding: v128): v128 {
   return v128.and(f32x4.div(amount, yielding), f32x4.gt(yielding, f32x4.splat(LEAST_YIELD)));
 }
 
-/** One pass. It makes no calls, which would spill its vectors from the registers. */
-function relax<D>(pair: usize, end: usize, easesJams: bool): void {
+/** One pass, which with `surveys` is that of jams.ts. It makes no calls, which would spill its vectors from the registers. */
+// @inline
+function relax<D>(pair: usize, end: usize, surveys: bool): void {
   const zero = f32x4.splat(0);
   const one = f32x4.splat(1);
   while (pair < end) {
@@ -124,18 +97,18 @@ function relax<D>(pair: usize, end: usize, easesJams: bool): void {
     front = firstFields(a0, a1, BUILD);
     back = firstFields(a2, a3, BUILD);
     const halfXA = lowHalves(front, back),
-      halfYA = highHalves(front, back);
+      inverseMassA = highHalves(front, back);
     front = firstFields(b0, b1, BUILD);
     back = firstFields(b2, b3, BUILD);
     const halfXB = lowHalves(front, back),
-      halfYB = highHalves(front, back);
+      inverseMassB = highHalves(front, back);
     front = lastFields(a0, a1, BUILD);
     back = lastFields(a2, a3, BUILD);
-    const inverseMassA = lowHalves(front, back),
+    const halfYA = lowHalves(front, back),
       traitsA = highHalves(front, back);
     front = lastFields(b0, b1, BUILD);
     back = lastFields(b2, b3, BUILD);
-    const inverseMassB = lowHalves(front, back),
+    const halfYB = lowHalves(front, back),
       traitsB = highHalves(front, back);
 
     // The normal from A to B and the depth, as in narrow.ts.
@@ -188,6 +161,35 @@ function relax<D>(pair: usize, end: usize, easesJams: bool): void {
     const radii = f32x4.add(v128.and(halfXA, roundA), v128.and(halfXB, roundB));
     const depth = f32x4.pmax(zero, f32x4.sub(radii, distance));
 
+    front = lastFields(a0, a1, MOTION);
+    back = lastFields(a2, a3, MOTION);
+    const vxA = lowHalves(front, back),
+      vyA = highHalves(front, back);
+    front = lastFields(b0, b1, MOTION);
+    back = lastFields(b2, b3, MOTION);
+    const vxB = lowHalves(front, back),
+      vyB = highHalves(front, back);
+    if (surveys) {
+      const speedA = dots<D>(vxA, vyA, vzA, nx, ny, nz),
+        speedB = dots<D>(vxB, vyB, vzB, nx, ny, nz);
+      const extents = f32x4.add(f32x4.pmin(halfXA, halfYA), f32x4.pmin(halfXB, halfYB));
+      const jam = jamOf(depth, f32x4.sub(speedA, speedB), extents, f32x4.add(inverseMassA, inverseMassB));
+      const backA = stepGivenUp(f32x4.mul(jam, inverseMassA), speedA, dots<D>(vxA, vyA, vzA, vxA, vyA, vzA), traitsA);
+      storeTraits(a0, a1, a2, a3, surveyed(traitsA, backA));
+      storePositions(a0, a1, a2, a3, less(xA, vxA, secondsOf(backA)), less(yA, vyA, secondsOf(backA)));
+      if (isDeep<D>()) storeDepths(a0, a1, a2, a3, less(zA, vzA, secondsOf(backA)), vzA);
+      const backB = stepGivenUp(
+        f32x4.mul(jam, inverseMassB),
+        f32x4.neg(speedB),
+        dots<D>(vxB, vyB, vzB, vxB, vyB, vzB),
+        traitsB,
+      );
+      storeTraits(b0, b1, b2, b3, surveyed(traitsB, backB));
+      storePositions(b0, b1, b2, b3, less(xB, vxB, secondsOf(backB)), less(yB, vyB, secondsOf(backB)));
+      if (isDeep<D>()) storeDepths(b0, b1, b2, b3, less(zB, vzB, secondsOf(backB)), vzB);
+      continue;
+    }
+
     // The part of the normal along which each can move, and its length.
     const nxA = unlessBlocked(nx, wayOf(x, 0, true), traitsA),
       nxB = unlessBlocked(nx, wayOf(x, 0, false), traitsB);
@@ -197,7 +199,8 @@ function relax<D>(pair: usize, end: usize, easesJams: bool): void {
       nzB = unlessBlocked(nz, wayOf(z, 2, false), traitsB);
     const freeA = dots<D>(nxA, nyA, nzA, nxA, nyA, nzA),
       freeB = dots<D>(nxB, nyB, nzB, nxB, nyB, nzB);
-    if (v128.any_true(f32x4.eq(f32x4.pmin(freeA, freeB), zero))) {
+    const isStopped = f32x4.eq(f32x4.pmin(freeA, freeB), zero);
+    if (v128.any_true(isStopped)) {
       // A body that presses squarely on a blocked one is blocked too (shock propagation), so a pile of boxes stands.
       const presses = f32x4.gt(depth, zero);
       let towardsA = v128.or(squarely(nx, wayOf(x, 0, true)), squarely(ny, wayOf(y, 1, true)));
@@ -208,19 +211,13 @@ function relax<D>(pair: usize, end: usize, easesJams: bool): void {
       storeTraits(b0, b1, b2, b3, v128.or(traitsB, v128.and(v128.and(towardsA, traitsA), presses)));
     }
 
-    front = lastFields(a0, a1, MOTION);
-    back = lastFields(a2, a3, MOTION);
-    const vxA = lowHalves(front, back),
-      vyA = highHalves(front, back);
-    front = lastFields(b0, b1, MOTION);
-    back = lastFields(b2, b3, MOTION);
-    const vxB = lowHalves(front, back),
-      vyB = highHalves(front, back);
     const speedA = dots<D>(vxA, vyA, vzA, nxA, nyA, nzA),
       speedB = dots<D>(vxB, vyB, vzB, nxB, nyB, nzB);
     const closing = f32x4.pmax(zero, f32x4.sub(speedA, speedB));
-    const bounceBits = i32x4.splat(BOUNCE_BITS);
-    const bounce = i32x4.max_s(v128.and(traitsA, bounceBits), v128.and(traitsB, bounceBits));
+    let bounce = zero;
+    if (v128.any_true(v128.and(v128.or(traitsA, traitsB), i32x4.splat(BOUNCES)))) {
+      bounce = f32x4.pmax(bouncesOf(a0, a1, a2, a3, traitsA), bouncesOf(b0, b1, b2, b3, traitsB));
+    }
     const yielding = f32x4.add(f32x4.mul(inverseMassA, freeA), f32x4.mul(inverseMassB, freeB));
     const impulse = sharedOut(f32x4.add(closing, f32x4.mul(closing, bounce)), yielding);
     const kickA = f32x4.mul(impulse, inverseMassA),
@@ -228,22 +225,10 @@ function relax<D>(pair: usize, end: usize, easesJams: bool): void {
 
     // Weighing by the lengths, and not by their squares, keeps a wedged body from being shot out further than the depth.
     const giving = f32x4.add(f32x4.mul(inverseMassA, f32x4.sqrt(freeA)), f32x4.mul(inverseMassB, f32x4.sqrt(freeB)));
-    const push = sharedOut(depth, giving);
-    let pushA = push,
-      pushB = push;
-    if (easesJams) {
-      // A few passes cannot carry pressure through a deep crowd, so one that is all steered inwards would collapse.
-      // Instead each body gives up part of its step towards a neighbour that it overlapped before this tick.
-      const dt = f32x4.splat(game.dt);
-      const oldDepth = f32x4.pmax(zero, f32x4.sub(depth, f32x4.mul(closing, dt)));
-      const extents = f32x4.add(f32x4.pmin(halfXA, halfYA), f32x4.pmin(halfXB, halfYB));
-      const jam = f32x4.pmin(one, f32x4.div(oldDepth, f32x4.mul(extents, f32x4.splat(JAM_DEPTH))));
-      const retreat = sharedOut(f32x4.mul(jam, f32x4.add(dt, dt)), giving);
-      pushA = f32x4.add(push, f32x4.mul(retreat, f32x4.pmax(zero, speedA)));
-      pushB = f32x4.sub(push, f32x4.mul(retreat, f32x4.pmin(zero, speedB)));
-    }
-    pushA = f32x4.mul(pushA, inverseMassA);
-    pushB = f32x4.mul(pushB, inverseMassB);
+    const damping = v128.bitselect(one, dampingOf(i32x4.add(traitsA, traitsB)), isStopped);
+    const push = sharedOut(f32x4.div(depth, damping), giving);
+    const pushA = f32x4.mul(push, inverseMassA),
+      pushB = f32x4.mul(push, inverseMassB);
 
     storeMotions(
       a0,
@@ -282,11 +267,12 @@ function less(value: v128, normal: v128, amount: v128): v128 {
   return f32x4.sub(value, f32x4.mul(normal, amount));
 }
 
-/** Makes some passes over every second set from `firstSet` on, a set to each work item. */
-export function relaxPairs(item: i32, firstSet: i32, firstPass: i32, passes: i32): void {
-  const span = at(solids.setSpans, 2 * (firstSet + 2 * item));
-  for (let pass = firstPass; pass < firstPass + passes; pass++) {
-    if (game.dimensions == 3) relax<Deep>(load<usize>(span), load<usize>(span, 4), pass == 0);
-    else relax<Flat>(load<usize>(span), load<usize>(span, 4), pass == 0);
-  }
+export function surveyJams(first: usize, end: usize): void {
+  if (game.dimensions == 3) relax<Deep>(first, end, true);
+  else relax<Flat>(first, end, true);
+}
+
+export function relaxAny(first: usize, end: usize): void {
+  if (game.dimensions == 3) relax<Deep>(first, end, false);
+  else relax<Flat>(first, end, false);
 }

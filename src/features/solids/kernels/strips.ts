@@ -4,13 +4,13 @@
 // can be solved at once, and so can those of the odd ones. Within a set, pairs go by a hash of their rows. That also
 // scatters the pairs of any one body, so that four in a row can nearly always be solved side by side.
 import { ROW_BITS, ROW_MASK } from '../../../core/kernels/constants';
-import { at, getFloat, getInt, setInt } from '../../../core/kernels/rows';
-import { contacts, entities, game, has, solids } from '../../../generated/layout';
+import { at, getFloat, getFour, getInt, setInt } from '../../../core/kernels/rows';
+import { contacts, game, has, solids } from '../../../generated/layout';
 import { TAG_SOLID } from '../../collision/kernels/format';
 import { accumulate } from '../../collision/kernels/memory';
-import { addMark, ALIGNED, ALIGNED_COUNT, AT_WALL, bodyOf, canPushEachOther, raiseFlag } from './body';
-import { HEADER_ANY_ALIGNED, MAX_BUCKETS, SET_STARTS, SPANNING_SET, SPLIT_BLOCK } from './format';
-import { axisOf, vector } from './vectors';
+import { addMark, ALIGNED, ALIGNED_COUNT, AT_WALL, canPushEachOther, GENERAL, raiseFlag } from './body';
+import { HEADER_ANY_ALIGNED, MAX_BUCKETS, MAX_STRIPS, SET_STARTS, SPANNING_SET, SPLIT_BLOCK } from './format';
+import { axisOf, rowHas, vector } from './vectors';
 
 const NO_SET = SPANNING_SET + 1;
 /** Multiplying by one of these undoes the other. */
@@ -18,6 +18,22 @@ const SCRAMBLE: u64 = 0x9e3779b97f4a7c15;
 const UNSCRAMBLE: u64 = 0xf1de83e19937733d;
 /** In a pair's first word: it shares a body with one of the next three, and is solved by itself. */
 export const ALONE = 1;
+/** In `solids.strips`: in place of the strip of a row that is not a solid that moves, and beside that of a child. */
+export const NO_STRIP = MAX_STRIPS;
+export const OF_CHILD = 2 * MAX_STRIPS;
+
+/** The addresses of a set's pairs: first those for relax-circles.ts. */
+@unmanaged
+class PairSet {
+  circles: usize;
+  others: usize;
+  end: usize;
+}
+
+// @inline
+export function setAt(set: i32): PairSet {
+  return changetype<PairSet>(solids.sets + set * offsetof<PairSet>());
+}
 
 // @inline
 function cutsBelow(eight: usize, position: v128): i32 {
@@ -45,26 +61,44 @@ function markAligned(row: i32, axis: i32): void {
   raiseFlag(HEADER_ANY_ALIGNED);
 }
 
-/** A contact's set. On the way, it marks the rows that touch a wall, or each other squarely. */
+/** Whether a solid contact is between two bodies. If it is with a wall, the other row is marked. */
+function isPair(a: i32, b: i32): bool {
+  if (!rowHas(a, has.Static) && !rowHas(b, has.Static)) return canPushEachOther(a, b);
+  addMark(rowHas(a, has.Static) ? b : a, AT_WALL);
+  return false;
+}
+
 // @inline
-function classify(contact: i32): i32 {
+function setOf(contact: i32): i32 {
   if ((getInt(contacts.rowA, contact) & TAG_SOLID) == 0) return NO_SET;
   const a = getInt(contacts.rowA, contact) & ROW_MASK;
   const b = getInt(contacts.rowB, contact);
-  const either = getInt(entities.masks, a) | getInt(entities.masks, b);
-  if (either & has.Static) {
-    addMark(getInt(entities.masks, a) & has.Static ? b : a, AT_WALL);
-    return NO_SET;
+  let stripA = <i32>load<u8>(solids.strips + a);
+  let stripB = <i32>load<u8>(solids.strips + b);
+  if ((stripA | stripB) >= NO_STRIP) {
+    if (!isPair(a, b)) return NO_SET;
+    stripA &= ~OF_CHILD;
+    stripB &= ~OF_CHILD;
   }
-  if (either & has.Child && !canPushEachOther(a, b)) return NO_SET;
-  const axis = axisOf(normalOf(contact));
-  if (axis >= 0) {
-    markAligned(a, axis);
-    markAligned(b, axis);
-  }
-  const stripA = <i32>load<u8>(solids.strips + a);
-  const stripB = <i32>load<u8>(solids.strips + b);
   return <u32>(stripA - stripB + 1) > 2 ? SPANNING_SET : (stripA + stripB) >>> 1;
+}
+
+/** Marks the rows of those of a block's pairs whose normals lie on an axis. */
+function markAlignedPairs(first: i32, count: i32, sets: usize): void {
+  for (let i = 0; i < count; i += 4) {
+    let longest = f32x4.pmax(
+      f32x4.abs(getFour(contacts.normalX, first + i)),
+      f32x4.abs(getFour(contacts.normalY, first + i)),
+    );
+    if (game.dimensions == 3) longest = f32x4.pmax(longest, f32x4.abs(getFour(contacts.normalZ, first + i)));
+    for (let lanes = i32x4.bitmask(f32x4.eq(longest, f32x4.splat(1))); lanes != 0; lanes &= lanes - 1) {
+      const index = i + ctz(lanes);
+      if (index >= count || <i32>load<u8>(sets + index) == NO_SET) continue;
+      const axis = axisOf(normalOf(first + index));
+      markAligned(getInt(contacts.rowA, first + index) & ROW_MASK, axis);
+      markAligned(getInt(contacts.rowB, first + index), axis);
+    }
+  }
 }
 
 // @inline
@@ -87,10 +121,11 @@ export function splitPairs(block: i32, contactCount: i32): void {
   const sets = solids.counters;
   memory.fill(starts, 0, SET_STARTS * 4);
   for (let i = 0; i < count; i++) {
-    const set = classify(first + i);
+    const set = setOf(first + i);
     store<u8>(sets + i, set);
     bump(starts, set, 1);
   }
+  markAlignedPairs(first, count, sets);
   accumulate(starts, SET_STARTS, first);
   for (let i = 0; i < count; i++) setInt(solids.split, bump(starts, load<u8>(sets + i), -1), first + i);
 }
@@ -147,30 +182,43 @@ function shareABody(four: usize): bool {
   return v128.any_true(v128.or(v128.or(amongFront, amongBack), v128.or(across, acrossSwapped)));
 }
 
-/** Puts a set's pairs in order, each as the addresses of its two bodies. */
-export function sortPairs(item: i32, blocks: i32, strips: i32): void {
-  const set = item == strips ? SPANNING_SET : item;
-  const first = firstPairOf(set, blocks);
-  const end = firstPairOf(set + 1, blocks);
-  store<usize>(at(solids.setSpans, 2 * set), first);
-  store<usize>(at(solids.setSpans, 2 * set + 1), end);
-  if (first == end) return;
-
-  const bucketBits = min(32 - clz(<i32>((end - first) >>> 1)), ctz(MAX_BUCKETS));
-  memory.fill(solids.counters, 0, 4 << bucketBits);
-  visitKeys(false, set, blocks, 64 - bucketBits, first);
-  accumulate(solids.counters, 1 << bucketBits, 0);
-  visitKeys(true, set, blocks, 64 - bucketBits, first);
-  insertionSort(first, end);
-
+/** Turns keys into the addresses of bodies, with the pairs of plain circles first. Returns the end of those. */
+function findBodies(first: usize, end: usize): usize {
+  const bodyOfRow = solids.bodyOfRow;
+  let others = first;
   for (let pair = first; pair < end; pair += 8) {
     const rows = load<u64>(pair) * UNSCRAMBLE;
-    store<usize>(pair, bodyOf(<i32>(rows >>> ROW_BITS)));
-    store<usize>(pair, bodyOf((<i32>rows) & ROW_MASK), 4);
+    const a = getInt(bodyOfRow, <i32>(rows >>> ROW_BITS));
+    const b = getInt(bodyOfRow, (<i32>rows) & ROW_MASK);
+    store<u64>(pair, load<u64>(others));
+    store<u64>(others, ((<u64>(<u32>(b & ~GENERAL))) << 32) | (<u64>(<u32>(a & ~GENERAL))));
+    others += (~(a | b) & GENERAL) << 3;
   }
-  for (let pair = first; pair < end;) {
+  return others;
+}
+
+function markClashes(pair: usize, end: usize): void {
+  while (pair < end) {
     const isAlone = pair + 32 > end || shareABody(pair);
     if (isAlone) store<usize>(pair, load<usize>(pair) | ALONE);
     pair += isAlone ? 8 : 32;
   }
+}
+
+/** Puts a set's pairs in order, each as the addresses of its two bodies. */
+export function sortPairs(index: i32, blocks: i32): void {
+  const set = setAt(index);
+  const first = (set.circles = set.others = firstPairOf(index, blocks));
+  const end = (set.end = firstPairOf(index + 1, blocks));
+  if (first == end) return;
+
+  const bucketBits = min(33 - clz(<i32>((end - first) >>> 3)), ctz(MAX_BUCKETS));
+  memory.fill(solids.counters, 0, 4 << bucketBits);
+  visitKeys(false, index, blocks, 64 - bucketBits, first);
+  accumulate(solids.counters, 1 << bucketBits, 0);
+  visitKeys(true, index, blocks, 64 - bucketBits, first);
+  insertionSort(first, end);
+  set.others = findBodies(first, end);
+  markClashes(first, set.others);
+  markClashes(set.others, end);
 }

@@ -1,7 +1,7 @@
 // Where the response gets its walls. `findWalls` names a box, and each `nextWall` then reads one wall that may meet it.
 // They come in no fixed order, so whoever chooses among them breaks ties by `wallId`.
 //
-// Most solids are near no wall, and `mayHaveWalls` says so from a map with a bit for each cell of a grid. The grid
+// Most solids are near no wall, and `lanesNearWalls` says so from a map with a bit for each cell of a grid. The grid
 // wraps, and ignores z. A set bit only means "ask the index", so results never depend on the map.
 import { ROW_MASK } from '../../../core/kernels/constants';
 import { getFloat, getInt, setFloat } from '../../../core/kernels/rows';
@@ -105,17 +105,8 @@ export function setWall(centre: v128, size: v128, bounce: f32): void {
 /** Adding this to a float below 2^22 leaves the nearest whole number in the low bits. */
 const ROUNDER: f32 = 12582912;
 const FURTHEST_CELL: f32 = 4000000;
-/** A box that covers more lines or columns of cells than these is not looked up. */
-const LOOKUP_LINES = 4;
-const LOOKUP_COLUMNS = 24;
-
-/** The first column and line of cells that a box covers, and then the last. All that is very far lies in the edge. */
-// @inline
-function cellsOf(low: v128, high: v128): v128 {
-  const cells = f32x4.mul(i64x2.shuffle(low, high, 0, 2), v128.load32_splat(solids.header, HEADER_MAP_SCALE * 4));
-  const near = f32x4.pmin(f32x4.splat(FURTHEST_CELL), f32x4.pmax(f32x4.splat(-FURTHEST_CELL), cells));
-  return f32x4.add(near, f32x4.splat(ROUNDER));
-}
+/** A cell is marked if a wall lies within this many cells of it. */
+const MAP_REACH: f32 = 2;
 
 /** The map is one ring of bits, in which each line follows the last. */
 // @inline
@@ -124,31 +115,32 @@ function bitOf(column: i32, line: i32): i32 {
 }
 
 // @inline
-function bitsFrom(column: i32, line: i32): u32 {
-  const bit = bitOf(column, line);
-  return load<u32>(solids.wallMap + (bit >>> 3)) >>> (bit & 7);
+function cellsAlong(positions: v128, scale: v128): v128 {
+  const near = f32x4.pmin(
+    f32x4.splat(FURTHEST_CELL),
+    f32x4.pmax(f32x4.splat(-FURTHEST_CELL), f32x4.mul(positions, scale)),
+  );
+  return f32x4.add(near, f32x4.splat(ROUNDER));
 }
 
-/** False if no wall meets the box. */
 // @inline
-export function mayHaveWalls(low: v128, high: v128): bool {
-  if (wallGrid().filter != 0) {
-    // The map of bits leaves out the grid of walls, which answers for itself.
-    const centre = f32x4.mul(f32x4.add(low, high), f32x4.splat(0.5));
-    const half = f32x4.sub(high, centre);
-    const x = f32x4.splat(xOf(centre));
-    const y = f32x4.splat(yOf(centre));
-    if (lanesNearGrid(wallGrid(), x, y, f32x4.splat(xOf(half)), f32x4.splat(yOf(half)))) return true;
-  }
-  const cells = cellsOf(low, high);
-  const column = i32x4.extract_lane(cells, 0);
-  const top = i32x4.extract_lane(cells, 1);
-  const bottom = i32x4.extract_lane(cells, 3);
-  const moreColumns = i32x4.extract_lane(cells, 2) - column;
-  if (moreColumns >= LOOKUP_COLUMNS || bottom - top >= LOOKUP_LINES) return true;
-  const inset = <i32>(bottom > top);
-  const outer = bitsFrom(column, top) | bitsFrom(column, bottom);
-  return ((outer | bitsFrom(column, top + inset) | bitsFrom(column, bottom - inset)) & ((2 << moreColumns) - 1)) != 0;
+function isSet(bit: i32): i32 {
+  return ((<i32>load<u8>(solids.wallMap + (bit >>> 3))) >>> (bit & 7)) & 1;
+}
+
+/** Which of four squares, by their centres and half extents, may meet a wall. */
+// @inline
+export function lanesNearWalls(x: v128, y: v128, half: v128): i32 {
+  const scale = v128.load32_splat(solids.header, HEADER_MAP_SCALE * 4);
+  const cells = i32x4.add(cellsAlong(x, scale), i32x4.shl(cellsAlong(y, scale), ctz(solids.mapSide)));
+  const bits = v128.and(cells, i32x4.splat(solids.mapSide * solids.mapSide - 1));
+  const front = isSet(i32x4.extract_lane(bits, 0)) | (isSet(i32x4.extract_lane(bits, 1)) << 1);
+  const back = isSet(i32x4.extract_lane(bits, 2)) | (isSet(i32x4.extract_lane(bits, 3)) << 1);
+  // The map of bits leaves out the grid of walls, which answers for itself.
+  const nearGrid = wallGrid().filter != 0 ? lanesNearGrid(wallGrid(), x, y, half, half) : 0;
+  return (
+    nearGrid | front | (back << 2) | i32x4.bitmask(f32x4.gt(f32x4.mul(half, scale), f32x4.splat(MAP_REACH * 0.99)))
+  );
 }
 
 // @inline
@@ -158,13 +150,13 @@ function mapBytes(): i32 {
 
 /** Marks the cells under a box, and returns how many bytes that took. */
 function markWall(low: v128, high: v128): i32 {
-  const cells = cellsOf(low, high);
+  const cells = cellsAlong(i64x2.shuffle(low, high, 0, 2), v128.load32_splat(solids.header, HEADER_MAP_SCALE * 4));
   const column = i32x4.extract_lane(cells, 0);
   const top = i32x4.extract_lane(cells, 1);
   const columns = i32x4.extract_lane(cells, 2) - column + 1;
   const lines = min(i32x4.extract_lane(cells, 3) - top + 1, solids.mapSide);
   let work = 0;
-  for (let line = top; line < top + lines && work <= mapBytes(); line++) {
+  for (let line = top; line < top + lines && work <= 2 * mapBytes(); line++) {
     for (let done = 0; done < columns; work++) {
       const bit = bitOf(column + done, line);
       const count = min(8 - (bit & 7), columns - done);
@@ -188,10 +180,8 @@ export function drawWallMap(scale: f32): void {
   memory.fill(solids.wallMap, 0, mapBytes());
   findStatics(f32x4.splat(0), f32x4.splat(Infinity), -1);
   for (let work = 0; nextWall();) {
-    const half = halfExtents(wallSize);
+    const half = f32x4.add(halfExtents(wallSize), f32x4.splat(MAP_REACH / scale));
     work += markWall(f32x4.sub(wallCentre, half), f32x4.add(wallCentre, half));
-    if (work > mapBytes()) return dropWallMap();
+    if (work > 2 * mapBytes()) return dropWallMap();
   }
-  // A lookup at the ring's end reads on into a copy of its start.
-  store<u32>(solids.wallMap + mapBytes(), load<u32>(solids.wallMap));
 }
