@@ -1,5 +1,5 @@
 // The package as a stranger meets it: installed into an empty folder, running the README's own code.
-import { cpSync, existsSync, rmSync } from 'node:fs';
+import { cpSync, existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { filesIn } from '../../scripts/markdown.ts';
@@ -72,6 +72,28 @@ describe.for(['a tarball', 'a git URL'])("installed from %s, the README's game r
     await expectToPlay(await hostFolder(join(project.folder, 'dist')));
   });
 });
+
+test.for([12, 10])(
+  "npm %i installs it from a clone, by the README's commands",
+  { timeout: 900_000 },
+  async (version) => {
+    const clone = join(scratch, 'clone');
+    if (!existsSync(clone)) await commitInto(clone);
+    const commands = readFileSync(join(repository, 'README.md'), 'utf8').match(/^npm (pack \S+|install \S+\.tgz)/gm);
+    const script = commands.join(' && ').replace('/path/to/shoal', clone);
+    const project = projectIn(`npm-${version}`).write({ ...manifest('module'), ...asJavaScript(headless) });
+    const output = await project.run(
+      'npx',
+      '--yes',
+      '--package',
+      `npm@${version}`,
+      '--call',
+      `npm --version && ${script}`,
+    );
+    expect(parseInt(output)).toBe(version);
+    expect(await project.run('node', 'headless.js')).toContain(expectedLine);
+  },
+);
 
 describe('a headless user', () => {
   test('gets comlink and ws, and no pixi', async () => {
@@ -184,11 +206,18 @@ describe("the tutorial's game", () => {
     expect(await project.run(tool('vitest'), 'run')).toMatch(/Tests +2 passed/);
   });
 
-  test('can be played to a level-up, and on from there', async () => {
+  test('can be played to a level-up and on from there, and its menu follows a `load`', async () => {
+    project.write({ 'main.ts': `${project.read('main.ts')}Object.assign(window, { app });` });
     await project.run(tool('vite'), 'build');
     const address = await hostFolder(join(project.folder, 'dist'));
     const { page, errors } = await open(address, { viewport: { width: 320, height: 240 } });
-    await page.getByRole('button', { name: 'More bolts' }).click();
+    const upgrade = page.getByRole('button', { name: 'More bolts' });
+    await upgrade.waitFor();
+    await page.evaluate('app.pause().then(() => app.save()).then((bytes) => void (window.inMenu = bytes))');
+    await page.evaluate('app.reset()');
+    await upgrade.waitFor({ state: 'hidden' });
+    await page.evaluate('app.load(inMenu).then(() => app.resume())');
+    await upgrade.click();
     const before = await page.textContent('#hud');
     expect(before).toMatch(/Level 2/);
     await page.waitForFunction((before) => document.querySelector('#hud').textContent !== before, before);

@@ -1,7 +1,8 @@
 // What `npm run build` gives, on a plain host under a sub-path, in browsers that have everything and in some that do not.
 import { rmSync } from 'node:fs';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { pixelsOf, useBrowser } from '../support/browser.ts';
+import { isNear, pixelsOf, useBrowser } from '../support/browser.ts';
+import { faultsOfLayout, PHONE } from '../support/phone.ts';
 import { hostFolder } from '../support/static-host.ts';
 import { repository, run, scratchFolder } from './project.ts';
 
@@ -46,6 +47,31 @@ test.for([SHOOTER, LAB])('without isolation, "%s" plays on one thread and says w
     .first()
     .waitFor();
   expect([errors, warnings]).toEqual([[], [expect.stringContaining('Cross-Origin-Embedder-Policy')]]);
+});
+
+test('on a phone, the lantern follows a finger on the left half', async () => {
+  const { page } = await open(`${await hostFolder(site)}examples/lantern/`, {
+    ...PHONE,
+    viewport: { width: 480, height: 270 },
+  });
+  await statsOncePlaying(page);
+  await page.evaluate(() => app.pause());
+  const glowAt = async (x, y) => ((await pixelsOf(page)).at(x, y) >> 16) & 255;
+  await page.touchscreen.tap(100, 150);
+  await page.evaluate(() => app.step(120));
+  expect(await glowAt(100, 150)).toBeGreaterThan(200);
+  expect(await faultsOfLayout(page)).toEqual([]);
+});
+
+test('on an upright phone, the three.js cube fits', async () => {
+  const { page } = await open(`${await hostFolder(site)}examples/three/`, {
+    ...PHONE,
+    viewport: { width: 200, height: 430 },
+  });
+  await statsOncePlaying(page);
+  await page.addStyleTag({ content: '.caption { display: none }' });
+  const { left, right } = (await pixelsOf(page)).find((colour) => !isNear(colour, 0x020611));
+  expect([left > 0, right < 200, right - left > 120]).toEqual([true, true, true]);
 });
 
 const lacks = Object.keys(WITHOUT).flatMap((lack) =>
