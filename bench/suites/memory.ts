@@ -1,5 +1,8 @@
-// What a headless swarm costs in memory. Like every trial, it has a new process to itself.
+// What a headless swarm costs in memory, and what worlds reserve. Like every trial, each has a new process to itself.
+import { createWorld, defineGame } from 'shoal-engine';
 import { createScene } from '../../examples/scenes/headless.ts';
+import type * as ShooterPage from '../chromium/shooter.ts';
+import { inChromium } from '../harness/chromium.ts';
 import type { Recorder } from '../harness/recorder.ts';
 import { defineSuite } from '../harness/suite.ts';
 import { atEachSizeAndCount, TWO } from '../harness/worlds.ts';
@@ -25,7 +28,25 @@ async function measure(bench: Recorder, entities: number, threads: number): Prom
   bench.note('The whole process includes Node itself and the helpers. Unused pages of the buffer are not resident.');
 }
 
+async function measureReserved(bench: Recorder): Promise<void> {
+  const emptyGame = async (capacity?: number): Promise<number> => {
+    const world = await createWorld(defineGame({}), { capacity });
+    const { bufferBytes } = world.stats();
+    await world.dispose();
+    return bufferBytes / 1e6;
+  };
+  bench.figure('an empty headless game', await emptyGame(), 'MB', { atMost: 130 });
+  bench.figure('the same at the highest capacity', await emptyGame(2 ** 22), 'MB');
+  await inChromium<typeof ShooterPage>('/bench/chromium/shooter.ts', async (shooter) => {
+    const bytes = await shooter.evaluate(({ reservedBytes }) => reservedBytes());
+    bench.figure('the shooter, as its page starts it', bytes / 1e6, 'MB', { atMost: 200 });
+  });
+}
+
 export default defineSuite({
-  description: 'Resident memory and the size of the buffer, for a headless swarm.',
-  trials: ({ sizes = [MILLION], threads = [TWO] }) => atEachSizeAndCount(sizes, threads, measure),
+  description: 'Resident memory for a headless swarm, and the buffers that an empty game and the shooter reserve.',
+  trials: ({ sizes = [MILLION], threads = [TWO] }) => [
+    ...atEachSizeAndCount(sizes, threads, measure),
+    { title: 'reserved', run: measureReserved },
+  ],
 });

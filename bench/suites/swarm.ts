@@ -31,6 +31,8 @@ async function measure(bench: Recorder, entities: number, threads: number[], ful
     bench.ratio(`${timings[i].name}, against ${best.name}`, best, timings[i], target);
   }
   reportScaling(bench, threads, timings, SCALING_TARGETS[entities]);
+  const readingTarget = entities === MILLION && threads.at(-1) === TWO ? { atMost: 1.3 } : undefined;
+  bench.ratio('reading contacts, against not', timings[own.length], timings[own.length - 1], readingTarget);
   if (isLarge) {
     const growth = timings[own.length - 1].median / entities / (timings[own.length + 1].median / HEADLINE);
     const target = entities === MILLION && threads.at(-1) === TWO ? { atMost: 1.5 } : undefined;

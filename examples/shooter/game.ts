@@ -26,12 +26,12 @@ import { refereeSystems } from './rules/referee.ts';
 import { direct } from './rules/script.ts';
 import { HEIGHT, leave, spawnSea, spawnSnow, WIDTH } from './rules/sea.ts';
 import { launch, Pilot, shipSystems, spawnPilot } from './rules/ship.ts';
-import { Hub, shoalSystems, Streams } from './rules/shoals.ts';
+import { fullSeaFor, Hub, shoalSystems, Streams } from './rules/shoals.ts';
 import { fade } from './rules/sparks.ts';
 import { spawnTitle, spell } from './rules/title.ts';
 
-/** Room for a swarm, and for its sparks if it all bursts at once. */
-export const capacityFor = (swarm: number): number => 3 * swarm;
+/** Room for a full sea, and for the sparks of the fish that burst in one tick, whose rows are not free until the next. */
+export const capacityFor = (swarm: number): number => Math.ceil(1.15 * fullSeaFor(swarm));
 export const CAPACITY = capacityFor(MAX_SWARM);
 
 /** Every fish is sent to every client, so online the network sets the limit rather than the machine. */

@@ -42,6 +42,9 @@ export const Streams = defineResource('Streams', {
   halfWidth: arrayField(Float32Array, STREAMS * SAMPLES),
 });
 
+/** With this many entities, new fish wait. It takes three balls at once, with few of their fish killed, to get there. */
+export const fullSeaFor = (maxSwarm: number): number => 1.25 * maxSwarm + 3000;
+
 function wildFish(swarm: number): Part[] {
   const weight = 24_000 / swarm;
   const size = Math.min(Math.sqrt(weight), 2.8);
@@ -98,7 +101,8 @@ const release = defineSerialSystem({
   name: 'release',
   after: [chart],
   run(world) {
-    const { swarm } = world.resource(Setting);
+    const { swarm, maxSwarm } = world.resource(Setting);
+    if (world.count >= fullSeaFor(maxSwarm)) return;
     const fish = wildFish(swarm);
     const crossingTicks = (SOURCE_X / STREAM_SPEED) * SECOND;
     const due = (world.resource(Streams).flow * swarm) / crossingTicks / STREAMS;

@@ -93,6 +93,7 @@ export class Collision {
   detect(): void {
     this.indexMoving();
     this.findContacts();
+    this.lists.owesEvents = true;
   }
 
   finishPass(): void {
@@ -132,7 +133,7 @@ export class Collision {
 
   reset(): void {
     this.clear();
-    this.lists.forgetEvents();
+    this.lists.events.forget();
   }
 
   private indexMoving(): void {

@@ -1,5 +1,5 @@
-// The pass's contacts in the orders that a game sees: by row for parallel systems and the response, as one list for
-// `world.contacts`, and as the pairs that began and ended. Each is made only for a game that uses it.
+// The pass's contacts in the orders that a game sees: by row for parallel systems, as one list for `world.contacts`,
+// and as the pairs that began and ended. Each is made only for a game that uses it.
 import type { ReadonlyColumn } from '../../core/definitions/fields.ts';
 import type { Entities, Rows } from '../../core/entities/handles.ts';
 import type { Table } from '../../core/entities/table.ts';
@@ -7,7 +7,8 @@ import * as format from './kernels/format.ts';
 import type { Heap } from '../../core/memory/heap.ts';
 import type { Pool } from '../../core/threads/pool.ts';
 import { collisionKernels, type CollisionKernels } from '../../generated/collision.ts';
-import { collisionMemory, CONTACT_COLUMNS, orderedMemory, touchingMemory } from './memory.ts';
+import { collisionMemory, CONTACT_COLUMNS, contactsMemory, listsMemory } from './memory.ts';
+import { PairEvents, type PairList } from './touching.ts';
 
 /**
  * The contacts of the latest collision pass as they were detected, before any response, ordered by `rowA` and then by
@@ -42,13 +43,14 @@ export class ContactLists {
   readonly contacts: Contacts;
   readonly began: ContactPairs;
   readonly ended: ContactPairs;
-  /** How many pairs with events were touching at the latest pass. */
-  touchingCount = 0;
+  readonly events = new PairEvents();
+  /** True from when a pass has found its contacts until it has listed their events. */
+  owesEvents = false;
   /** While the game is paused, `began` and `ended` read as empty, so that no system sees a pair twice or misses one. */
   holdsEvents = false;
   private readonly header: Int32Array;
   private readonly kernels: CollisionKernels;
-  private isOrdered = false;
+  private readonly sorted: Uint32Array;
 
   constructor(
     heap: Heap,
@@ -56,24 +58,20 @@ export class ContactLists {
     private readonly pool: Pool,
   ) {
     this.header = heap.get(collisionMemory).header;
+    this.sorted = heap.get(listsMemory).sorted;
     this.kernels = heap.kernelsOf(collisionKernels);
-    const columns = CONTACT_COLUMNS.map((name) => [name, heap.get(orderedMemory)[name]] as const);
-    this.contacts = this.viewOf(
+    const columns = heap.get(contactsMemory);
+    this.contacts = viewOf(
+      CONTACT_COLUMNS,
       () => this.count,
-      columns,
-      () => this.order(),
+      (name) => (this.order(), columns[name]),
     ) as Contacts;
-    this.began = this.pairsView(heap.get(touchingMemory).began, format.HEADER_BEGAN);
-    this.ended = this.pairsView(heap.get(touchingMemory).ended, format.HEADER_ENDED);
+    this.began = this.pairsView(this.events.began);
+    this.ended = this.pairsView(this.events.ended);
   }
 
   get count(): number {
     return this.header[format.HEADER_CONTACTS];
-  }
-
-  /** Held or not. */
-  get eventCounts(): { began: number; ended: number } {
-    return { began: this.header[format.HEADER_BEGAN], ended: this.header[format.HEADER_ENDED] };
   }
 
   /** Whether any contact has this tag. */
@@ -89,10 +87,9 @@ export class ContactLists {
   /** Drops the contacts, and makes their per-row list the last pass's. */
   beginPass(): void {
     const { header } = this;
-    header[format.HEADER_CONTACTS] = header[format.HEADER_TAGS] = 0;
+    header[format.HEADER_CONTACTS] = header[format.HEADER_TAGS] = header[format.HEADER_ALL_TIMED] = 0;
     header[format.HEADER_CURRENT_LIST] ^= 1;
     header[format.HEADER_LISTED_ROWS + this.currentList] = 0;
-    this.isOrdered = false;
   }
 
   listByRow(): void {
@@ -103,19 +100,19 @@ export class ContactLists {
 
   /** Compares the pairs that have events with those of the last pass. */
   updateEvents(): void {
-    const touching = this.anyHas(format.TAG_EVENTS) ? this.sort(format.LIST_EVENTS) : 0;
-    this.kernels.diffPairs(touching, this.touchingCount);
-    this.touchingCount = touching;
+    if (!this.owesEvents) return;
+    this.owesEvents = false;
+    this.events.update(this.sorted, this.anyHas(format.TAG_EVENTS) ? this.sort(format.LIST_EVENTS) : 0);
   }
 
-  /** Forgets the pairs that were touching, so that they never end. */
-  forgetEvents(): void {
-    this.touchingCount = this.header[format.HEADER_BEGAN] = this.header[format.HEADER_ENDED] = 0;
-  }
-
+  /** Sorts the contacts where they are. That drops the tags that events need, and moves what the per-row list refers to. */
   private order(): void {
-    if (!this.isOrdered && this.count > 0) this.sort(format.LIST_ORDERED);
-    this.isOrdered = true;
+    const { header } = this;
+    if (header[format.HEADER_ALL_TIMED] !== 0 || this.count === 0) return;
+    this.updateEvents();
+    this.sort(format.LIST_ORDERED);
+    header[format.HEADER_ALL_TIMED] = format.TAG_SWEPT;
+    if (header[format.HEADER_LISTED_ROWS + this.currentList] > 0) this.listByRow();
   }
 
   /** Returns how many entries the list has. */
@@ -130,33 +127,27 @@ export class ContactLists {
     return this.kernels.entriesBefore(ranges);
   }
 
-  private pairsView(both: Uint32Array, countWord: number): ContactPairs {
-    const columns = [
-      ['entityA', both],
-      ['entityB', both.subarray(both.length / 2)],
-    ] as const;
-    return this.viewOf(
-      () => (this.holdsEvents ? 0 : this.header[countWord]),
-      columns,
-      () => {},
-    ) as ContactPairs;
+  private pairsView(pairs: PairList): ContactPairs {
+    const count = (): number => (this.holdsEvents ? 0 : pairs.count);
+    return viewOf(['entityA', 'entityB'], count, (name) => pairs[name]) as ContactPairs;
   }
+}
 
-  /** An object whose columns are as long as its count, and are filled by `prepare` when one is read. */
-  private viewOf(
-    count: () => number,
-    columns: readonly (readonly [string, Uint32Array | Float32Array])[],
-    prepare: () => void,
-  ): object {
-    const view = Object.defineProperty({}, 'count', { enumerable: true, get: count });
-    for (const [name, column] of columns) {
-      let filled = column.subarray(0, 0);
-      const get = (): Uint32Array | Float32Array => {
-        prepare();
-        return filled.length === count() ? filled : (filled = column.subarray(0, count()));
-      };
-      Object.defineProperty(view, name, { enumerable: true, get });
-    }
-    return Object.freeze(view);
+/** An object with a count, and columns that are as long as that. `columnOf` is asked at each read of one. */
+function viewOf<Name extends string>(
+  names: readonly Name[],
+  count: () => number,
+  columnOf: (name: Name) => Uint32Array | Float32Array,
+): object {
+  const view = Object.defineProperty({}, 'count', { enumerable: true, get: count });
+  for (const name of names) {
+    let whole: Uint32Array | Float32Array, filled: typeof whole;
+    const get = (): typeof whole => {
+      const column = columnOf(name);
+      if (column !== whole || filled.length !== count()) [whole, filled] = [column, column.subarray(0, count())];
+      return filled;
+    };
+    Object.defineProperty(view, name, { enumerable: true, get });
   }
+  return Object.freeze(view);
 }

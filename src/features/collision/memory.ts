@@ -46,7 +46,8 @@ export const collisionMemory = defineMemory('collision', {
   cells: array(Int32Array, (sizing) => INDEX_COUNT * cellsFor(sizing.rows) + cellsFor(recentRowsOf(sizing))),
   cellStride: constant('i32', ({ rows }) => cellsFor(rows)),
   groups: array(Uint8Array, INDEX_COUNT * format.GROUPS_PER_INDEX * format.GROUP_BYTES),
-  sweeps: array(Float32Array, ({ rows }) => rows * format.SWEEP_WORDS),
+  /** For each swept row, its centre, its half extents and its path. */
+  sweeps: array(Float32Array, ({ rows, game }) => rows * 3 * game.dimensions),
   legs: array(Float32Array, ({ rows, game }) => rows * format.MAX_LEGS * (1 + game.dimensions)),
   /** This thread's list of slots, pairs or rows. */
   candidates: perThread(Uint32Array, ({ rows }) => 2 * rows + 2 * format.NARROW_BATCH),
@@ -77,7 +78,7 @@ export const scatterMemory = defineMemory('scatter', {
 });
 
 export const sortingMemory = defineMemory('sorting', {
-  /** The work items: each bin's cells and slots, as a group has them, and then what its sort found out. */
+  /** The work items: a `Group` for each bin. */
   bins: array(Uint8Array, (sizing) => binsOf(sizing) * format.GROUP_BYTES),
 });
 
@@ -86,11 +87,15 @@ export const pairsMemory = defineMemory('pairs', { tasks: array(Int32Array, MAX_
 export const narrowMemory = defineMemory('narrow', {
   /** For each set of four lanes, their numbers packed to the front: as words, then as bytes for a swizzle. */
   laneTable: array(Uint8Array, 2 * 16 * 16),
-  /** This thread's contacts from one batch: six columns of HIT_STRIDE bytes. */
+  /** This thread's contacts from one batch: six columns. */
   hits: perThread(Int32Array, 6 * (format.NARROW_BATCH + 16)),
 });
 
-const contactColumns = {
+/**
+ * As they were found, until `world.contacts` is read and puts them in order. Before that, `rowA` also has the contact's
+ * tags, and `time` is written only with TAG_SWEPT.
+ */
+export const contactsMemory = defineMemory('contacts', {
   rowA: array(Uint32Array, eachContact),
   rowB: array(Uint32Array, eachContact),
   normalX: array(Float32Array, eachContact),
@@ -98,23 +103,22 @@ const contactColumns = {
   normalZ: array(Float32Array, eachContact),
   depth: array(Float32Array, eachContact),
   time: array(Float32Array, eachContact),
-};
+});
 
-/** As they were found. `time` is written only for contacts with TAG_SWEPT. */
-export const contactsMemory = defineMemory('contacts', contactColumns);
-/** As `world.contacts` has them. */
-export const orderedMemory = defineMemory('ordered', contactColumns);
+/** The size of a `SplitContact`. */
+const splitBytesOf = ({ game }: Sizing): number => 16 + 4 * game.dimensions;
 
 export const listsMemory = defineMemory('lists', {
   /** Each block's entries, split by range, and for each block where its ranges start. */
-  split: scratch('sorting', Uint8Array, ({ maxContacts }) => format.SPLIT_BYTES * maxContacts),
+  split: scratch('sorting', Uint8Array, (sizing) => splitBytesOf(sizing) * sizing.maxContacts),
+  splitBytes: constant('i32', splitBytesOf),
   splitStarts: scratch(
     'sorting',
     Int32Array,
     ({ maxContacts }) => Math.ceil(maxContacts / format.CONTACT_BLOCK) * (MAX_RANGES + 4),
   ),
   /** The entries of LIST_ORDERED or LIST_EVENTS. */
-  sorted: scratch('sorting', BigUint64Array, eachContact),
+  sorted: scratch('sorting', Uint32Array, ({ maxContacts }) => 2 * maxContacts),
   /** The two per-row lists, `2 × maxContacts` entries apart. */
   entries: array(Int32Array, (sizing) => (readsRowContacts(sizing) ? 8 * sizing.maxContacts : 0)),
   /** For the two per-row lists, each row's first entry: `startStride` words apart. */
@@ -123,16 +127,6 @@ export const listsMemory = defineMemory('lists', {
   /** This thread's counters: for a range's rows, and for a radix sort. */
   counters: perThread(Int32Array, ({ rows }) => Math.max(Math.ceil((2 * rows) / MAX_RANGES), STRIDE_ROWS)),
   digits: perThread(Int32Array, 256),
-});
-
-/** Every pair's first entity, and then every pair's second. */
-const entityPairs = array(Uint32Array, ({ maxContacts }) => 2 * maxContacts);
-
-export const touchingMemory = defineMemory('touching', {
-  current: scratch('sorting', Uint32Array, ({ maxContacts }) => 2 * maxContacts),
-  previous: entityPairs,
-  began: entityPairs,
-  ended: entityPairs,
 });
 
 export const queriesMemory = defineMemory('queries', {
@@ -144,8 +138,8 @@ export const queriesMemory = defineMemory('queries', {
   isChanged: array(Uint8Array, eachRow),
 });
 
-/** The lists have room for this many neighbours of each row, and for more while not all rows are in use. */
-const NEIGHBOURS_PER_ROW = 32;
+/** Room for 32 neighbours a row, and in a huge world for 24, which the scratch for sorting contacts holds anyway. */
+const neighbourWordsOf = ({ rows }: Sizing): number => Math.min(32 * rows, 24 * rows + 2 ** 20);
 /** Numbers to a thread in `demands`, which keeps each thread's on a cache line of its own. */
 export const DEMAND_STRIDE = 16;
 
@@ -155,9 +149,7 @@ export const neighboursMemory = defineMemory('neighbours', {
   demands: array(Float64Array, ({ threads }) => threads * DEMAND_STRIDE),
   /** For each row, one more than the length of its list, or 0 if it has none. */
   lengths: scratch('system', Uint8Array, eachRow),
-  lists: scratch('system', Uint32Array, ({ rows, systems }) =>
-    systems.some(isParallel) ? NEIGHBOURS_PER_ROW * rows : 0,
-  ),
+  lists: scratch('system', Uint32Array, (sizing) => (sizing.systems.some(isParallel) ? neighbourWordsOf(sizing) : 0)),
   seekers: perThread(Float32Array, 4 * format.NEIGHBOUR_SLOTS),
   nearby: perThread(Float32Array, format.NEARBY_COLUMNS * (format.MAX_NEARBY + 4)),
 });
@@ -171,9 +163,7 @@ export const COLLISION_MEMORY = [
   pairsMemory,
   narrowMemory,
   contactsMemory,
-  orderedMemory,
   listsMemory,
-  touchingMemory,
   queriesMemory,
   neighboursMemory,
 ];

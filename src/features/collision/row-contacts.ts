@@ -1,7 +1,7 @@
-// A row's contacts, as any thread reads them from the per-row lists. kernels/lists.ts has the format.
+// A row's contacts, as any thread reads them from the per-row lists. kernels/entries.ts has the format.
 import type { Row } from '../../core/entities/handles.ts';
 import { describe, ShoalError } from '../../core/errors.ts';
-import { HEADER_CURRENT_LIST, HEADER_LISTED_ROWS, TAG_SWEPT } from './kernels/format.ts';
+import { HEADER_ALL_TIMED, HEADER_CURRENT_LIST, HEADER_LISTED_ROWS, TAG_SWEPT } from './kernels/format.ts';
 import { ROW_MASK } from '../../core/kernels/constants.ts';
 import type { Heap } from '../../core/memory/heap.ts';
 import { collisionMemory, contactsMemory, listsMemory } from './memory.ts';
@@ -24,8 +24,15 @@ export class RowList {
     return (this.entries[2 * (this.starts[row] + i) + 1] & ROW_MASK) as Row;
   }
 
+  /** A list is in order of the other row up to its swept contacts, so in a long one bisecting finds nearly all. */
   includes(row: number, other: number): boolean {
-    for (let i = this.count(row) - 1; i >= 0; i--) if (this.other(row, i) === other) return true;
+    const count = this.count(row);
+    for (let low = 0, high = count; high - low > 1;) {
+      const middle = (low + high) >> 1;
+      if (this.other(row, middle) > other) high = middle;
+      else if (this.other(row, (low = middle)) === other) return true;
+    }
+    for (let i = 0; i < count; i++) if (this.other(row, i) === other) return true;
     return false;
   }
 }
@@ -80,7 +87,7 @@ export class RowContacts {
 
   time(row: Row, i: number): number {
     const contact = this.reference(row, i) >>> 1;
-    return this.tags[contact] & TAG_SWEPT ? this.times[contact] : 0;
+    return (this.tags[contact] | this.header[HEADER_ALL_TIMED]) & TAG_SWEPT ? this.times[contact] : 0;
   }
 
   /** Looks in the shorter of the two rows' old lists, so that a giant's contacts do not cost their square. */

@@ -4,7 +4,7 @@ import * as format from './kernels/format.ts';
 import { CHUNK_ROWS, SYSTEM_CHUNK_ROWS } from '../../core/kernels/constants.ts';
 import { floatsOf } from '../../core/memory/words.ts';
 import type { Collision, CollisionOptions } from './collision.ts';
-import { collisionMemory, CONTACT_COLUMNS, contactsMemory, touchingMemory } from './memory.ts';
+import { collisionMemory, CONTACT_COLUMNS, contactsMemory } from './memory.ts';
 import { RowContacts } from './row-contacts.ts';
 
 /**
@@ -21,7 +21,7 @@ export type CollisionState = Record<string, Uint32Array>;
 type Loaded = Partial<CollisionState>;
 
 const SHAPE_COLUMNS = ['x', 'y', 'z', 'halfX', 'halfY', 'halfZ', 'filter', 'flags'];
-const PAIR_REGIONS = { touching: 'previous', began: 'began', ended: 'ended' } as const;
+const PAIR_LISTS = ['touching', 'began', 'ended'] as const;
 const NOTHING = new Uint32Array(0);
 const FLOAT_ONE = 0x3f800000;
 
@@ -34,11 +34,6 @@ function shapeColumn({ heap, table }: Collision, column: number): Uint32Array {
   const { records, firstLiveSlot } = heap.get(collisionMemory);
   const start = firstLiveSlot * format.RECORD_WORDS + column * table.rowStride;
   return wordsOf(records).subarray(start, start + table.rowCount);
-}
-
-function pairColumns({ heap }: Collision, region: keyof typeof touchingMemory.regions): Uint32Array[] {
-  const both = heap.get(touchingMemory)[region];
-  return [both.subarray(0, both.length / 2), both.subarray(both.length / 2)];
 }
 
 export function exportState(collision: Collision): CollisionState {
@@ -56,10 +51,9 @@ export function exportState(collision: Collision): CollisionState {
     state[`contact.${name}`] = wordsOf(lists.contacts[name] as ArrayBufferView);
   if (options.listsByRow) [state['before.rowA'], state['before.rowB']] = pairsBefore(collision);
 
-  const counts = { touching: lists.touchingCount, ...lists.eventCounts };
-  for (const [name, count] of Object.entries(counts)) {
-    const columns = pairColumns(collision, PAIR_REGIONS[name as keyof typeof counts]);
-    [state[`${name}.entityA`], state[`${name}.entityB`]] = columns.map((column) => column.subarray(0, count));
+  for (const name of PAIR_LISTS) {
+    const { count, entityA, entityB } = lists.events[name];
+    [state[`${name}.entityA`], state[`${name}.entityB`]] = [entityA.subarray(0, count), entityB.subarray(0, count)];
   }
   return state;
 }
@@ -89,7 +83,7 @@ export function checkState(state: Loaded, rowCount: number, { maxContacts }: Col
     contact: lengthOf('contact.rowA'),
     before: lengthOf('before.rowA'),
   };
-  for (const name in PAIR_REGIONS) lengths[name] = lengthOf(`${name}.entityA`);
+  for (const name of PAIR_LISTS) lengths[name] = lengthOf(`${name}.entityA`);
   for (const name in state) {
     const family = name.split('.')[0];
     if (!Object.hasOwn(lengths, family)) continue;
@@ -152,12 +146,10 @@ export function importState(collision: Collision, state: Loaded): void {
     if (options.listsByRow) lists.listByRow();
   }
 
-  const countOf = (name: string): number => state[`${name}.entityA`]?.length ?? 0;
-  for (const [name, region] of Object.entries(PAIR_REGIONS)) {
-    pairColumns(collision, region).forEach((column, i) => restore(column, `${name}.entity${'AB'[i]}`, countOf(name)));
+  for (const name of PAIR_LISTS) {
+    const [entityA, entityB] = [state[`${name}.entityA`] ?? NOTHING, state[`${name}.entityB`] ?? NOTHING];
+    lists.events[name].clear(entityA.length);
+    entityA.forEach((entity, i) => lists.events[name].add(entity, entityB[i] ?? 0));
   }
-  lists.touchingCount = countOf('touching');
   lists.holdsEvents = false;
-  header[format.HEADER_BEGAN] = countOf('began');
-  header[format.HEADER_ENDED] = countOf('ended');
 }

@@ -43,12 +43,12 @@ export const packingMemory = defineMemory(
     lastAngle: array(Float32Array, eachRow),
     stamps: array(Int32Array, eachRow),
     /** Each visible row's record, at its row. */
-    records: array(Uint8Array, ({ rows }) => rows * format.RECORD_BYTES),
+    records: scratch('packing', Uint8Array, ({ rows }) => rows * format.RECORD_BYTES),
     /** Sort keys, and as much room again for a pass to write to. */
-    keys: array(BigUint64Array, eachRow),
-    spareKeys: array(BigUint64Array, eachRow),
+    keys: scratch('packing', BigUint64Array, eachRow),
+    spareKeys: scratch('packing', BigUint64Array, eachRow),
     pieces: array(Uint8Array, (sizing) => eachPiece(sizing) * format.PIECE_BYTES),
-    histograms: array(Int32Array, (sizing) => eachPiece(sizing) << format.DIGIT_BITS),
+    histograms: scratch('packing', Int32Array, (sizing) => eachPiece(sizing) << format.DIGIT_BITS),
     /** The row behind each record of the latest frame. */
     rows: array(Int32Array, eachRow),
     /** How far a frame's looks are from its poses, in bytes. */

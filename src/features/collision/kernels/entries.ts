@@ -4,8 +4,8 @@
 // the reference is the contact (31 bits), and whether the row is the contact's B (1).
 import { ROW_BITS, ROW_MASK } from '../../../core/kernels/constants';
 import { getFloat, getInt, setInt } from '../../../core/kernels/rows';
-import { contacts, lists } from '../../../generated/layout';
-import { TAG_SWEPT } from './format';
+import { collision, contacts, lists } from '../../../generated/layout';
+import { HEADER_ALL_TIMED, TAG_SWEPT } from './format';
 import { accumulate } from './memory';
 
 export const ENTRY_BYTES = 8;
@@ -23,8 +23,9 @@ function contactOf(entry: u64): i32 {
 }
 
 // @inline
-export function timeOf(contact: i32): f32 {
-  return getInt(contacts.rowA, contact) & TAG_SWEPT ? getFloat(contacts.time, contact) : 0;
+function timeOf(contact: i32): f32 {
+  const tags = getInt(contacts.rowA, contact) | getInt(collision.header, HEADER_ALL_TIMED);
+  return tags & TAG_SWEPT ? getFloat(contacts.time, contact) : 0;
 }
 
 /** Adds to a counter, and returns its new value. */
@@ -66,13 +67,19 @@ export function radixSort(entries: usize, end: usize, spare: usize, byTime: bool
 /** Sorts the entries of one stride of rows, which are already in order of row. */
 // @inline
 export function insertionSort(first: usize, end: usize, byTime: bool): void {
+  if (first == end) return;
+  let last = load<u64>(first);
   for (let next = first + ENTRY_BYTES; next < end; next += ENTRY_BYTES) {
+    // Most rows have one or two entries, so the first step is taken without a branch.
     const entry = load<u64>(next);
-    const key = keyOf(entry, byTime);
-    let to = next;
-    for (; to > first && keyOf(load<u64>(to - ENTRY_BYTES), byTime) > key; to -= ENTRY_BYTES) {
+    const swap = (entry ^ last) & -(<u64>(keyOf(entry, byTime) < keyOf(last, byTime)));
+    const lower = last ^ swap;
+    last = entry ^ swap;
+    let to = next - ENTRY_BYTES;
+    for (; to > first && keyOf(load<u64>(to - ENTRY_BYTES), byTime) > keyOf(lower, byTime); to -= ENTRY_BYTES) {
       store<u64>(to, load<u64>(to - ENTRY_BYTES));
     }
-    store<u64>(to, entry);
+    store<u64>(to, lower);
   }
+  store<u64>(end - ENTRY_BYTES, last);
 }

@@ -3,7 +3,8 @@
 // An index holds a record for each collider, sorted by group and then by grid cell. A group is the colliders of one
 // size class, and perhaps of certain layers; its cells are as wide as its largest member. A cell's key is
 // x + y × rowStep + z × layerStep, wrapped to the group's table. So the grid has no bounds, empty space costs nothing,
-// and a cell's neighbours lie in a few runs of consecutive records.
+// and a cell's neighbours lie in a few runs of consecutive records. Positions within a grid are whole numbers, in a
+// unit called a quantum.
 
 /** The colliders that can move, as of the latest pass. */
 export const MOVING_INDEX = 0;
@@ -71,13 +72,11 @@ export const NARROW_BATCH = 1024;
 export const CONTACT_BLOCK = 4096;
 /** A range is a power of two of strides of rows, so large that there are at most MAX_RANGES. */
 export const STRIDE_ROWS = 1024;
-export const MAX_RANGES = 128;
-/** The room that a contact takes while it is sorted. */
-export const SPLIT_BYTES = 24;
+export const MAX_RANGES = 64;
 // What is grouped, and what is made of it.
 /** Every contact under both its rows, earliest first. There are two such lists: this pass's and the last one's. */
 export const LIST_BOTH_ROWS = 0;
-/** Every contact under its lower row, for `world.contacts`. */
+/** Every contact under its lower row, written back over the contacts for `world.contacts`. */
 export const LIST_ORDERED = 2;
 /** The contacts that have events, as pairs of entities. */
 export const LIST_EVENTS = 3;
@@ -94,8 +93,8 @@ export const HEADER_CURRENT_LIST = 32;
 export const HEADER_LISTED_ROWS = 33;
 /** For each index, the number after that of its last group. */
 export const HEADER_GROUP_ENDS = 35;
-export const HEADER_BEGAN = 38;
-export const HEADER_ENDED = 39;
+/** TAG_SWEPT once the contacts are in order, when they have lost their tags and every `time` is written. */
+export const HEADER_ALL_TIMED = 38;
 /** The first group and the end of the groups that are being filled. */
 export const HEADER_FILLING = 40;
 /** The indexes that the running parallel system searches. */
@@ -127,8 +126,6 @@ export const NEIGHBOUR_SLOTS = 512;
 export const MAX_NEARBY = 512;
 export const NEARBY_COLUMNS = 9;
 
-/** A shape with its path, as floats: centre, half extents, displacement. */
-export const SWEEP_WORDS = 9;
 /** The most straight legs in a solid's path. It goes no further than the wall that ends the last. */
 export const MAX_LEGS = 4;
 

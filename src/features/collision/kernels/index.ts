@@ -1,6 +1,6 @@
 export { groupAnyFilter, groupCrowding, groupEnd, setGroupTable, setGroupTest } from './group';
+export { fillLaneTable } from './lanes';
 export { sortRange } from './lists';
-export { fillLaneTable } from './narrow';
 export { findNearest } from './nearest';
 export { listNeighbours } from './neighbours';
 export { findOverlaps } from './overlaps';
@@ -11,4 +11,3 @@ export { saveShapes } from './saved';
 export { scatterRecent, scatterRows, scatterSaved } from './scatter';
 export { finishIndex, listBins, sortBin } from './sort';
 export { countRanges, entriesBefore, splitContacts } from './split';
-export { diffPairs } from './touching';

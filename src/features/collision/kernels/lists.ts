@@ -1,13 +1,12 @@
 // Sorting contacts by row, second phase: a counting sort of each range that split.ts made. Everything that a game sees
 // of its contacts comes from here, which leaves the index free to find them in any order.
-import { at, getInt, setFloat, setInt } from '../../../core/kernels/rows';
-import { collision, entities, game, lists, ordered, touching } from '../../../generated/layout';
-import { bump, ENTRY_BYTES, insertionSort, radixSort, timeOf } from './entries';
+import { at, getInt, setInt } from '../../../core/kernels/rows';
+import { collision, contacts, entities, game, lists } from '../../../generated/layout';
+import { bump, ENTRY_BYTES, insertionSort, radixSort } from './entries';
 import { HEADER_TAGS, LIST_BOTH_ROWS, LIST_EVENTS, LIST_ORDERED, STRIDE_ROWS, TAG_SWEPT } from './format';
 import { accumulate } from './memory';
-import { blockCount, blockOf, entriesBefore, rangeShiftFor, splitBytesOf, SplitContact } from './split';
+import { blockCount, entriesBefore, rangeShiftFor, splitBytesOf, SplitContact } from './split';
 import { splitOfBlock, startsOfBlock } from './split';
-import { setPair } from './touching';
 
 /** A row with more entries than this is sorted by radix. */
 const LONG_LIST = 48;
@@ -75,11 +74,12 @@ function sortedContact(index: i32): SplitContact {
 }
 
 function writeOrdered(first: i32, end: i32): void {
-  const rowsA = ordered.rowA;
-  const rowsB = ordered.rowB;
-  const normalsX = ordered.normalX;
-  const normalsY = ordered.normalY;
-  const depths = ordered.depth;
+  const rowsA = contacts.rowA;
+  const rowsB = contacts.rowB;
+  const normalsX = contacts.normalX;
+  const normalsY = contacts.normalY;
+  const depths = contacts.depth;
+  const times = contacts.time;
   for (let i = first; i < end; i++) {
     const contact = sortedContact(i);
     setInt(rowsA, i, contact.row);
@@ -87,19 +87,17 @@ function writeOrdered(first: i32, end: i32): void {
     setInt(normalsX, i, contact.normalX);
     setInt(normalsY, i, contact.normalY);
     setInt(depths, i, contact.depth);
+    setInt(times, i, contact.time);
   }
-  if (game.dimensions == 3) for (let i = first; i < end; i++) setInt(ordered.normalZ, i, sortedContact(i).normalZ);
-  if (!anyIsSwept()) return memory.fill(at(ordered.time, first), 0, (end - first) * 4);
-  for (let i = first; i < end; i++) {
-    const contact = sortedContact(i);
-    setFloat(ordered.time, i, timeOf(contact.referenceIn(blockOf(contact)) >>> 1));
-  }
+  if (game.dimensions == 3) for (let i = first; i < end; i++) setInt(contacts.normalZ, i, sortedContact(i).normalZ);
 }
 
+/** Replaces each entry by its pair of entities. */
 function writeTouching(first: i32, end: i32): void {
   for (let i = first; i < end; i++) {
     const contact = sortedContact(i);
-    setPair(touching.current, i, getInt(entities.handles, contact.row), getInt(entities.handles, contact.otherRow));
+    setInt(entryAt(LIST_EVENTS, i), 0, getInt(entities.handles, contact.row));
+    setInt(entryAt(LIST_EVENTS, i), 1, getInt(entities.handles, contact.otherRow));
   }
 }
 

@@ -10,8 +10,8 @@ import { collision, entities, game, has, neighbours, Transform, WorldTransform }
 import { aimBetween, collect } from './collect';
 import { LATEST_PASS, MAX_NEARBY, NEIGHBOUR_SLOTS, RECORD_TAG, TAG_SWEPT } from './format';
 import { groupAt, PAD, padded } from './group';
+import { packLanes } from './lanes';
 import { depthAt, filterIn, highHalves, highLanes, loadPairs, lowHalves, lowLanes, recordAt, rowIn } from './memory';
-import { packLanes } from './narrow';
 import { beginQuery, NO_GROUP, NO_ROW, Query } from './query';
 import { rankSort } from './rank-sort';
 import { RELATIVE_ERROR, squareOutside } from './sieve';

@@ -15,7 +15,7 @@ import {
   WorldTransform,
 } from '../../../generated/layout';
 import { isWhereItArrived } from '../../movement/kernels/paths';
-import { RECORD_HALF_X, RECORD_HALF_Y, RECORD_TAG, RECORD_X, RECORD_Y, SWEEP_WORDS, TAG_SWEPT } from './format';
+import { RECORD_HALF_X, RECORD_HALF_Y, RECORD_TAG, RECORD_X, RECORD_Y, TAG_SWEPT } from './format';
 import { depthAt, recordAt } from './memory';
 
 export let shapeX: f32 = 0;
@@ -164,25 +164,51 @@ export function endPathAt(end: v128): void {
   shapeZ = f32x4.extract_lane(end, 2);
 }
 
-/** Keeps the shape and its path for a row whose record holds only their bounds. */
+/** The shape and the path of a row whose record holds only their bounds. A 2D game has no room for the last three. */
+@unmanaged
+class Sweep {
+  x: f32;
+  y: f32;
+  halfX: f32;
+  halfY: f32;
+  pathX: f32;
+  pathY: f32;
+  z: f32;
+  halfZ: f32;
+  pathZ: f32;
+}
+
+// @inline
+function sweepOf(row: i32): Sweep {
+  return changetype<Sweep>(at(collision.sweeps, row * 3 * game.dimensions));
+}
+
 export function storeSweep(row: i32): void {
-  const sweep = at(collision.sweeps, row * SWEEP_WORDS);
-  v128.store(sweep, f32x4(shapeX, shapeY, shapeZ, shapeHalfX));
-  v128.store(sweep, f32x4(shapeHalfY, shapeHalfZ, pathX, pathY), 16);
-  store<f32>(sweep, pathZ, 32);
+  const sweep = sweepOf(row);
+  sweep.x = shapeX;
+  sweep.y = shapeY;
+  sweep.halfX = shapeHalfX;
+  sweep.halfY = shapeHalfY;
+  sweep.pathX = pathX;
+  sweep.pathY = pathY;
+  if (game.dimensions == 2) return;
+  sweep.z = shapeZ;
+  sweep.halfZ = shapeHalfZ;
+  sweep.pathZ = pathZ;
 }
 
 function loadSweep(row: i32): void {
-  const sweep = at(collision.sweeps, row * SWEEP_WORDS);
-  shapeX = getFloat(sweep, 0);
-  shapeY = getFloat(sweep, 1);
-  shapeZ = getFloat(sweep, 2);
-  shapeHalfX = getFloat(sweep, 3);
-  shapeHalfY = getFloat(sweep, 4);
-  shapeHalfZ = getFloat(sweep, 5);
-  pathX = getFloat(sweep, 6);
-  pathY = getFloat(sweep, 7);
-  pathZ = getFloat(sweep, 8);
+  const sweep = sweepOf(row);
+  const is3d = game.dimensions == 3;
+  shapeX = sweep.x;
+  shapeY = sweep.y;
+  shapeZ = is3d ? sweep.z : 0;
+  shapeHalfX = sweep.halfX;
+  shapeHalfY = sweep.halfY;
+  shapeHalfZ = is3d ? sweep.halfZ : 0;
+  pathX = sweep.pathX;
+  pathY = sweep.pathY;
+  pathZ = is3d ? sweep.pathZ : 0;
 }
 
 /** Reads the shape and the path in a slot of an index. */

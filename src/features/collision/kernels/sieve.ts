@@ -6,8 +6,8 @@ import { at, getInt } from '../../../core/kernels/rows';
 import { game } from '../../../generated/layout';
 import { RECORD_TAG, TAG_HUGE, TAG_SWEPT } from './format';
 import { PAD } from './group';
+import { packLanes } from './lanes';
 import { depthAt, highHalves, highLanes, lowHalves, loadPairs, lowLanes, recordAt } from './memory';
-import { packLanes } from './narrow';
 
 export const IN_DOUBT = -1;
 /** A few roundings of a float32, as a share of the sizes involved. */
@@ -62,15 +62,14 @@ function sieve<D>(keepsRows: bool, slots: usize, end: usize, layers: i32): i32 {
   const leastError = f32x4.splat(queryError);
   const relativeError = f32x4.splat(RELATIVE_ERROR);
   const wantedLayers = i32x4.splat(layers);
-  const records = recordAt(0);
   let left = i32x4.sub(i32x4.splat(<i32>((end - slots) >>> 2)), i32x4(0, 1, 2, 3));
   let doubts = zero;
   let out = slots;
   for (let next = slots; next < end; next += 16) {
-    const a = records + (load<usize>(next, 0) << 5);
-    const b = records + (load<usize>(next, 4) << 5);
-    const c = records + (load<usize>(next, 8) << 5);
-    const d = records + (load<usize>(next, 12) << 5);
+    const a = recordAt(getInt(next, 0));
+    const b = recordAt(getInt(next, 1));
+    const c = recordAt(getInt(next, 2));
+    const d = recordAt(getInt(next, 3));
     let front = loadPairs(at(a, RECORD_TAG), at(b, RECORD_TAG));
     let back = loadPairs(at(c, RECORD_TAG), at(d, RECORD_TAG));
     const tags = lowHalves(front, back);

@@ -5,14 +5,14 @@ import { at, getInt } from '../../../core/kernels/rows';
 import { collision, contacts, game, lists } from '../../../generated/layout';
 import { bump, ENTRY_BYTES } from './entries';
 import { CONTACT_BLOCK, HEADER_CONTACTS, LIST_BOTH_ROWS, LIST_EVENTS, LIST_ORDERED } from './format';
-import { MAX_RANGES, SPLIT_BYTES, STRIDE_ROWS, TAG_EVENTS } from './format';
+import { MAX_RANGES, STRIDE_ROWS, TAG_EVENTS, TAG_SWEPT } from './format';
 import { accumulate } from './memory';
 
 const ROW_SHIFT: u64 = 42;
 const OTHER_SHIFT: u64 = 20;
 const STARTS_PER_BLOCK = MAX_RANGES + 4;
 
-/** A contact under one of its rows. Only LIST_ORDERED has more than the key, so that it need not look the rest up. */
+/** A contact under one of its rows. Only LIST_ORDERED has more than the key, since it overwrites the contacts. */
 @unmanaged
 export class SplitContact {
   /** The row, the other row, the contact's place in its block, and a bit for whether the row is the contact's B. */
@@ -20,6 +20,8 @@ export class SplitContact {
   normalX: u32;
   normalY: u32;
   depth: u32;
+  time: u32;
+  /** A 2D game has no room for it. */
   normalZ: u32;
 
   // @inline
@@ -46,17 +48,12 @@ export class SplitContact {
 
 // @inline
 export function splitBytesOf(list: i32): usize {
-  return list == LIST_ORDERED ? SPLIT_BYTES : ENTRY_BYTES;
+  return list == LIST_ORDERED ? lists.splitBytes : ENTRY_BYTES;
 }
 
 // @inline
 export function splitOfBlock(block: i32): usize {
-  return lists.split + <usize>block * CONTACT_BLOCK * SPLIT_BYTES;
-}
-
-// @inline
-export function blockOf(contact: SplitContact): i32 {
-  return <i32>((changetype<usize>(contact) - lists.split) / (CONTACT_BLOCK * SPLIT_BYTES));
+  return lists.split + <usize>block * CONTACT_BLOCK * lists.splitBytes;
 }
 
 /** Where each range starts among a block's split contacts. */
@@ -111,6 +108,8 @@ function splitBlock(list: i32, block: i32, shift: i32): void {
   accumulate(starts, STARTS_PER_BLOCK, 0);
 
   const split = splitOfBlock(block);
+  // Clearing the room brings it into the cache in one stream, which scattered writes would do line by line.
+  memory.fill(split, 0, getInt(starts, MAX_RANGES) * <i32>splitBytesOf(list));
   const normalsX = at(contacts.normalX, first);
   const normalsY = at(contacts.normalY, first);
   const depths = at(contacts.depth, first);
@@ -125,6 +124,7 @@ function splitBlock(list: i32, block: i32, shift: i32): void {
     contact.normalX = getInt(normalsX, i);
     contact.normalY = getInt(normalsY, i);
     contact.depth = getInt(depths, i);
+    contact.time = a & TAG_SWEPT ? getInt(contacts.time, first + i) : 0;
     if (is3d) contact.normalZ = getInt(contacts.normalZ, first + i);
   }
 }
