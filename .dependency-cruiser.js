@@ -1,7 +1,7 @@
 // The import rules of docs/architecture.md. Imports of types count too.
 const rule = (name, comment, from, to) => ({ name, comment, severity: 'error', from, to });
 const DEFAULT_FEATURES = 'movement|hierarchy|collision|solids|view|input|replication';
-const ENTRIES = 'browser|net|levels|profiler|vite|colyseus';
+const ENTRIES = 'browser|net|levels|profiler|sound|vite|colyseus';
 
 export default {
   forbidden: [
@@ -39,7 +39,7 @@ export default {
     rule(
       'pixi-is-for-the-page',
       'Only the page imports pixi. A plugin that draws is handed it, and may name its types.',
-      { path: '^(src|workers)/', pathNot: '^src/(browser|profiler)/' },
+      { path: '^(src|workers)/', pathNot: '^src/(browser|profiler|sound)/' },
       { path: 'node_modules/(pixi\\.js|@pixi)/', dependencyTypesNot: ['type-only'] },
     ),
     rule(

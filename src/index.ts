@@ -49,6 +49,7 @@ export { NO_ENTITY, type Entities, type Entity, type Row, type Rows } from './co
 export { ShoalError, type ErrorCode } from './core/errors.ts';
 export type { Span, ThreadSpan, TickProfile } from './core/threads/timeline.ts';
 export type { LoadOptions } from './core/files/matching.ts';
+export type { SaveOptions } from './saving/compressed.ts';
 export { createWorld } from './world/create-world.ts';
 export type { WorldOptions } from './world/settings.ts';
 export type { World, WorldStats } from './world/world.ts';
@@ -107,7 +108,8 @@ export { atan2, cos, sin, wrapAngle } from './core/math/trigonometry.ts';
 
 // View
 export { Animation, Camera, ScreenTransform, ScrollingBackground, Sprite } from './features/view/components.ts';
-export { frameId, type Frame, type Frames } from './features/view/frames.ts';
+export { framesOf } from './features/view/atlas.ts';
+export { frameId, type AtlasFrame, type Frame, type Frames } from './features/view/frames.ts';
 
 // Navigation
 export { Goal, Navigate } from './features/navigation/components.ts';

@@ -23,12 +23,14 @@ import { LeadClock } from './lead-clock.ts';
 import { LeadConnection } from './lead-connection.ts';
 import { LeadEvents } from './lead-events.ts';
 import type { LeadStats, Post } from './lead-messages.ts';
+import { LeadQueries } from './lead-queries.ts';
 
 const handedOver = (bytes: Uint8Array<ArrayBuffer>): Uint8Array<ArrayBuffer> => transfer(bytes, [bytes.buffer]);
 
 export class Lead {
   readonly packer: Packer;
   readonly events: LeadEvents;
+  readonly queries: LeadQueries;
   private readonly simulation: Simulation<World>;
   private readonly clock: LeadClock;
   private readonly status: LeadStatus;
@@ -48,6 +50,7 @@ export class Lead {
     this.simulation = createSimulation(context, async () => {});
     this.packer = new Packer(this.simulation);
     this.events = new LeadEvents(context.events, post);
+    this.queries = new LeadQueries(this.simulation.world);
     this.clock = new LeadClock(schema.dt * 1000, this.tickByClock);
     this.status = new LeadStatus(heap);
     this.simulation.onTurn = (system) => this.status.enter(system);
@@ -204,9 +207,21 @@ export class Lead {
     this.status.stats.set(Object.values(this.stats()));
   }
 
-  /** `component` is its index in the game's schema. */
-  get(entity: Entity, component: number): object {
-    return this.simulation.world.get(entity, this.simulation.context.schema.components[component] as never);
+  /** For the inspector. `component` and `resource` are indexes in the game's schema. */
+  setComponent(entity: Entity, component: number, values: object): void {
+    const { world, context } = this.simulation;
+    this.edit(() => world.set(entity, context.schema.components[component] as never, values));
+  }
+
+  setResource(resource: number, field: string, value: unknown): void {
+    const { world, context } = this.simulation;
+    this.edit(() => Object.assign(world.resource(context.schema.resources[resource]), { [field]: value }));
+  }
+
+  private edit(change: () => void): void {
+    if (this.connection) throw serverOwnsClock();
+    change();
+    if (!this.clock.running) this.guarded(() => this.publish(0));
   }
 
   hash(): string {

@@ -2,17 +2,21 @@
 import type { Application, Container } from 'pixi.js';
 import type { LeadStats } from '../../workers/lead-messages.ts';
 import { checkInteger } from '../core/checks.ts';
-import type { Component } from '../core/definitions/component.ts';
+import type { Component, Part } from '../core/definitions/component.ts';
 import type { EventType, GameEvent } from '../core/definitions/event.ts';
 import type { EventFields, Fields, Values } from '../core/definitions/fields.ts';
 import type { ReadonlyResourceValues, Resource, ResourceFields } from '../core/definitions/resource.ts';
-import { NO_ENTITY, type Entity } from '../core/entities/handles.ts';
+import { NO_ENTITY, type Entities, type Entity } from '../core/entities/handles.ts';
 import { Table } from '../core/entities/table.ts';
 import { Resources } from '../core/messages/resources.ts';
 import { alignedBytes } from '../core/files/file.ts';
 import type { LoadOptions } from '../core/files/matching.ts';
 import { notAClientEvent, serverOwnsClock } from '../net/client/refusals.ts';
 import type { TickProfile } from '../core/threads/timeline.ts';
+import { compress, isCompressed } from '../core/files/compression.ts';
+import { shapeValues } from '../features/collision/components.ts';
+import type { NearestQuery, PointQuery, RayHit, RayQuery } from '../features/collision/queries.ts';
+import { expandSnapshot, wantsCompression, type SaveOptions } from '../saving/compressed.ts';
 import { checkShot, type Point2, type Shot } from '../features/view/projection.ts';
 import { checkFlag, checkPoint, copyParams } from './arguments.ts';
 import type { Seat } from './connection.ts';
@@ -99,7 +103,23 @@ export class App<P = unknown> {
   /** A plain copy of the component's fields, taken between two ticks. */
   async get<F extends Fields>(entity: Entity, component: Component<F>): Promise<Values<F>> {
     const { index } = this.table.slotOf(component);
-    return (await this.link.call((lead) => lead.get(entity, index))) as Values<F>;
+    return (await this.link.call((lead) => lead.queries.get(entity, index))) as Values<F>;
+  }
+
+  /** A World's `overlap`, between two ticks: the entities in a selection box, say. */
+  async overlap(query: PointQuery, shape?: Part): Promise<Entities> {
+    const values = shape === undefined ? undefined : shapeValues(shape);
+    return this.link.call((lead) => lead.queries.overlap(query, values));
+  }
+
+  /** A World's `raycast`, between two ticks. */
+  raycast(query: RayQuery): Promise<RayHit | null> {
+    return this.link.call((lead) => lead.queries.raycast(query));
+  }
+
+  /** A World's `nearest`, between two ticks. */
+  nearest(query: NearestQuery): Promise<Entity> {
+    return this.link.call((lead) => lead.queries.nearest(query));
   }
 
   /** The same digest as a World's `hash`, taken between two ticks. */
@@ -168,13 +188,16 @@ export class App<P = unknown> {
   // Files
 
   /** A snapshot of the world, taken between two ticks. */
-  save(): Promise<Uint8Array<ArrayBuffer>> {
-    return this.link.call((lead) => lead.save());
+  async save(options: SaveOptions = {}): Promise<Uint8Array<ArrayBuffer>> {
+    const isWanted = wantsCompression(options);
+    const bytes = await this.link.call((lead) => lead.save());
+    return isWanted ? compress(bytes) : bytes;
   }
 
-  /** Replaces the world with a saved one. If the snapshot is refused, the game goes on as it was. */
+  /** Replaces the world with a saved one, compressed or not. If the snapshot is refused, the game goes on as it was. */
   async load(bytes: Uint8Array | ArrayBuffer, options: LoadOptions = {}): Promise<void> {
-    const snapshot = alignedBytes('the snapshot', bytes);
+    const given = alignedBytes('the snapshot', bytes);
+    const snapshot = isCompressed(given) ? await expandSnapshot(given, this.link.heap.buffer.byteLength) : given;
     await this.link.call((lead) => lead.load(snapshot, options));
     await this.picture.drawers.ready();
     this.picture.invalidate();

@@ -16,7 +16,7 @@ function isSheet(textures: Textures): textures is Spritesheet {
   return typeof textures.parse === 'function';
 }
 
-function texturesOf(name: string, count: number, textures: Textures): readonly Texture[] {
+function cellTextures(name: string, count: number, textures: Textures): readonly Texture[] {
   const given = isSheet(textures)
     ? (count === 1 && textures.textures[name]) || textures.animations[name]
     : Object.hasOwn(textures, name) && textures[name];
@@ -38,7 +38,7 @@ export function listTextures(
 ): Texture[] {
   if (typeof textures !== 'object' || textures === null) refuse('"textures"', 'an object of pixi textures', textures);
   return Object.entries(frames).flatMap(([name, { count = 1 }]) =>
-    texturesOf(name, count, Object.hasOwn(ofPlugins, name) ? ofPlugins : textures),
+    cellTextures(name, count, Object.hasOwn(ofPlugins, name) ? ofPlugins : textures),
   );
 }
 

@@ -18,7 +18,7 @@ const REACTION_MS = 500;
 export type ErrorHandler = (error: ShoalError) => void;
 
 /** Says what went wrong where the player can see it. */
-function showNotice(parent: HTMLElement, error: Error): HTMLElement {
+export function showNotice(parent: HTMLElement, error: Error): HTMLElement {
   const notice = Object.assign(document.createElement('p'), { textContent: error.message, role: 'alert' });
   notice.style.cssText = NOTICE_STYLE;
   return parent.appendChild(notice);

@@ -147,6 +147,10 @@ async function start<P>(game: Game<P>, options: PlayOptions<P>): Promise<App<P>>
     attachControls(app, bindings);
     hold(link, 'paused', paused);
     if (!seat) pauseWhileHidden(app);
+    // A build has no `import.meta.hot`, so it drops this. Only a secure page has somewhere to keep the world.
+    if (import.meta.hot && import.meta.env.SHOAL_HOT_RELOAD && isSecureContext && !seat && !options.replay) {
+      await (await import('./hot-reload.ts')).keepAcrossReloads(app, parent, import.meta.hot);
+    }
     setTimeout(() => hold(link, 'starting', false));
     return app;
   } catch (error) {

@@ -1,10 +1,12 @@
 // The profiler's panel. A few times a second it asks the app to profile one tick; all other ticks run as usual.
 // It lives in a shadow root, so that it and the page leave each other's styles alone.
+import type { App } from '../browser/app.ts';
 import { checkKeys, refuse } from '../core/checks.ts';
 import { formatCount } from '../core/errors.ts';
 import type { TickProfile } from '../core/threads/timeline.ts';
 import { coloursOf, element, formatMs, median, systemRows, threadRows } from './charts.ts';
 import { toChromeTrace } from './chrome-trace.ts';
+import { Inspector, INSPECTOR_STYLE } from './inspector.ts';
 
 const INTERVAL_MS = 250;
 /** How many profiled ticks a median is taken over. */
@@ -68,8 +70,10 @@ class Panel implements Profiler {
   private readonly threads = element('div', '');
   private recent: TickProfile[] = [];
   private disposed = false;
+  private readonly inspector: Inspector | undefined;
 
-  constructor() {
+  constructor(app: Profiled) {
+    this.inspector = 'link' in app ? new Inspector(app as App) : undefined;
     const save = element('button', '', 'Save trace');
     save.title = 'A file for ui.perfetto.dev';
     save.onclick = () => this.latest && saveTrace(this.latest);
@@ -79,8 +83,11 @@ class Panel implements Profiler {
     this.details.open = true;
     // Unlike a style element, this passes a Content-Security-Policy.
     const sheet = new CSSStyleSheet();
-    sheet.replaceSync(STYLE);
-    Object.assign(this.host.attachShadow({ mode: 'open' }), { adoptedStyleSheets: [sheet] }).append(this.details);
+    sheet.replaceSync(STYLE + INSPECTOR_STYLE);
+    Object.assign(this.host.attachShadow({ mode: 'open' }), { adoptedStyleSheets: [sheet] }).append(
+      this.details,
+      this.inspector?.root ?? '',
+    );
   }
 
   get latest(): TickProfile | undefined {
@@ -110,16 +117,17 @@ class Panel implements Profiler {
 
   dispose(): void {
     this.disposed = true;
+    this.inspector?.dispose();
     this.host.remove();
   }
 }
 
-/** Shows an app's time per system, and one tick on each thread. While the panel is folded it measures nothing. */
+/** Shows an app's time per system, one tick on each thread, and an inspector. While it is folded it measures nothing. */
 export function addProfiler(app: Profiled, options: ProfilerOptions = {}): Profiler {
   if (typeof app?.profile !== 'function') refuse('the app', 'what "await play(…)" gave', app);
   const { parent } = checkKeys('addProfiler', options, ['parent']);
   if (parent !== undefined && !(parent instanceof HTMLElement)) refuse('"parent"', 'an element', parent);
-  const panel = new Panel();
+  const panel = new Panel(app);
   panel.host.classList.toggle('floating', !parent);
   (parent ?? document.body).append(panel.host);
   app.cleanUps?.push(() => panel.dispose());

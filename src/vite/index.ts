@@ -7,7 +7,7 @@ import type { Connect, Plugin } from 'vite';
 
 const HEADERS = { 'Cross-Origin-Opener-Policy': 'same-origin', 'Cross-Origin-Embedder-Policy': 'require-corp' };
 const HEADERS_FILE = '_headers';
-const PIXI_ENTRIES = ['pixi.js', 'pixi.js/unsafe-eval'];
+const PEERS = { 'pixi.js': ['pixi.js', 'pixi.js/unsafe-eval'], '@pixi/sound': ['@pixi/sound'] };
 
 function isInstalled(name: string, root: string): boolean {
   const folders = createRequire(resolve(root, 'package.json')).resolve.paths(name) ?? [];
@@ -22,23 +22,41 @@ function isolate({ middlewares }: { middlewares: Connect.Server }): void {
   });
 }
 
+/** What the vite plugin takes. */
+export interface ShoalPluginOptions {
+  /** Whether a running world goes on under the new code when a change reloads the page. The default is true. */
+  hotReload?: boolean;
+}
+
 /**
  * Isolates the page under `vite` and `vite preview`, and writes `_headers` into a build for the hosts that read it.
  * A `_headers` file in the public folder is kept, with these rules after its own. It is also the default export.
  */
-export function shoal(): Plugin {
+export function shoal({ hotReload = true }: ShoalPluginOptions = {}): Plugin {
   let publicDir = '';
   return {
     name: 'shoal',
     config: ({ root = '.' }) => ({
       server: { headers: HEADERS },
       preview: { headers: HEADERS },
+      define: { 'import.meta.env.SHOAL_HOT_RELOAD': hotReload },
       worker: { format: 'es' },
       // Pre-bundling would part Shoal from its own worker script. Vite then no longer sees that it imports pixi.
-      optimizeDeps: { exclude: ['shoal-engine'], include: isInstalled('pixi.js', root) ? PIXI_ENTRIES : [] },
+      optimizeDeps: {
+        exclude: ['shoal-engine'],
+        include: Object.entries(PEERS).flatMap(([name, entries]) => (isInstalled(name, root) ? entries : [])),
+      },
     }),
     configResolved(config) {
       publicDir = config.publicDir;
+    },
+    // Vite shows TypeScript's syntax errors on the page, but leaves JavaScript's to the console.
+    transform: {
+      order: 'post',
+      filter: { id: { include: /\.m?js$/, exclude: /node_modules/ } },
+      handler(code) {
+        if (hotReload && this.environment.mode === 'dev') this.parse(code);
+      },
     },
     configureServer: isolate,
     configurePreviewServer: isolate,

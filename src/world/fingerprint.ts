@@ -26,7 +26,8 @@ export function fingerprintOf({ game, plugins, components, resources, events, sy
     `setting of ${game.dimensions} dimensions at ${game.tickRate} ticks a second`,
     `buttons ${JSON.stringify(game.buttons ?? [])}`,
     ...Object.entries(game.frames ?? {}).map(
-      ([name, { width, height, count = 1 }]) => `frame "${name}" (${count} of ${width} × ${height})`,
+      ([name, { width, height, count = 1, durations }]) =>
+        `frame "${name}" (${count} of ${width} × ${height}${durations ? `, for ${durations} s` : ''})`,
     ),
     `bounds ${JSON.stringify(game.bounds ?? null)}`,
     ...plugins

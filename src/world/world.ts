@@ -37,6 +37,9 @@ import { lengthOf, minus } from '../features/hierarchy/affine.ts';
 import type { TickProfile } from '../core/threads/timeline.ts';
 import { notRecording } from '../saving/journal.ts';
 import type { LoadOptions } from '../core/files/matching.ts';
+import { compress, isCompressed } from '../core/files/compression.ts';
+import { alignedBytes } from '../core/files/file.ts';
+import { expandSnapshot, wantsCompression, type SaveOptions } from '../saving/compressed.ts';
 import { loadSnapshot, saveSnapshot } from '../saving/snapshot.ts';
 import { Transform } from '../features/movement/components.ts';
 import { movementPlugin } from '../features/movement/index.ts';
@@ -386,13 +389,25 @@ export class World {
   }
 
   /** All that a later tick can read, in a format that every later release opens. Call it between ticks. */
-  save(): Uint8Array<ArrayBuffer> {
-    return saveSnapshot(this.simulation);
+  save(options?: { compress?: false }): Uint8Array<ArrayBuffer>;
+  /** With `compress`, the same in gzip. The world may step again at once. */
+  save(options: { compress: true }): Promise<Uint8Array<ArrayBuffer>>;
+  save(options: SaveOptions): Promise<Uint8Array<ArrayBuffer>> | Uint8Array<ArrayBuffer>;
+  save(options: SaveOptions = {}): Promise<Uint8Array<ArrayBuffer>> | Uint8Array<ArrayBuffer> {
+    return wantsCompression(options) ? compress(saveSnapshot(this.simulation)) : saveSnapshot(this.simulation);
   }
 
-  /** Replaces the world with a saved one. If the snapshot is refused, the world is untouched. */
-  load(bytes: Uint8Array | ArrayBuffer, options: LoadOptions = {}): void {
-    loadSnapshot(this.simulation, bytes, options);
+  /**
+   * Replaces the world with a saved one. If the snapshot is refused, the world is untouched. An ordinary snapshot loads
+   * at once. For a compressed one it returns a promise, so await the call if the bytes may be of either kind.
+   */
+  load(bytes: Uint8Array | ArrayBuffer, options: LoadOptions = {}): void | Promise<void> {
+    const snapshot = alignedBytes('the snapshot', bytes);
+    if (!isCompressed(snapshot)) return loadSnapshot(this.simulation, snapshot, options);
+    this.simulation.checkIdle('load');
+    return expandSnapshot(snapshot, this.stats().bufferBytes).then((plain) =>
+      loadSnapshot(this.simulation, plain, options),
+    );
   }
 
   /** The run so far, for the option `replay`. It needs the option `record`, and works after the world has failed. */

@@ -1,5 +1,5 @@
 import { checkFinite, checkKeys, refuse } from '../../core/checks.ts';
-import { defineComponent, type Part } from '../../core/definitions/component.ts';
+import { ComponentPart, defineComponent, type Part } from '../../core/definitions/component.ts';
 import { flagField, floatField, NOT_NEGATIVE, type Field, type FieldRule } from '../../core/definitions/fields.ts';
 import { ShoalError } from '../../core/errors.ts';
 
@@ -88,6 +88,12 @@ function boxBetween(options: ColliderOptions & { min: Corner; max: Corner }): Pa
 export function checkCorner(name: string, corner: Corner): number[] {
   if (corner?.length !== 2 && corner?.length !== 3) refuse(name, '[x, y] or [x, y, z]', corner);
   return [corner[0], corner[1], corner[2] ?? 0].map((value, axis) => checkFinite(`${name}[${axis}]`, value));
+}
+
+/** The fields of a shape for a query, with NaN for those not given. */
+export function shapeValues(shape: Part): number[] {
+  if (shape instanceof ComponentPart && shape.component === Collider) return shape.values;
+  return refuse('the shape', 'what box, circle or sphere returns', shape);
 }
 
 function round(name: string, options: SphereOptions): Part {

@@ -1,7 +1,7 @@
 // Spatial queries, as any thread makes them. This checks the arguments and passes them to the kernels through the
 // thread's own scratch, so that a query need not allocate.
 import { checkFinite, checkKeys, checkNotNegative, refuse } from '../../core/checks.ts';
-import { ComponentPart, type Part } from '../../core/definitions/component.ts';
+import type { Part } from '../../core/definitions/component.ts';
 import { NO_ENTITY, NO_ROW, type Entities, type Entity, type Row } from '../../core/entities/handles.ts';
 import type { Table } from '../../core/entities/table.ts';
 import { ShoalError } from '../../core/errors.ts';
@@ -9,7 +9,7 @@ import * as format from './kernels/format.ts';
 import type { ThreadContext } from '../../core/context.ts';
 import { collisionKernels, type CollisionKernels } from '../../generated/collision.ts';
 import type { Positions } from '../hierarchy/positions.ts';
-import { ALL_LAYERS, Collider, LAYER_SET } from './components.ts';
+import { ALL_LAYERS, Collider, LAYER_SET, shapeValues } from './components.ts';
 import { collisionMemory, queriesMemory } from './memory.ts';
 import { NeighbourLists } from './neighbour-lists.ts';
 
@@ -207,11 +207,7 @@ export class SpatialQueries {
     this.begin(checkKeys('overlap', query, POINT_KEYS), 0);
     numbers[format.QUERY_VECTOR_X] = numbers[format.QUERY_VECTOR_Y] = numbers[format.QUERY_VECTOR_Z] = 0;
     if (shape === undefined) return;
-    if (!(shape instanceof ComponentPart) || shape.component !== Collider) {
-      refuse('the shape', 'what box, circle or sphere returns', shape);
-    }
-    // A field that was not given is NaN.
-    const { values } = shape;
+    const values = shapeValues(shape);
     numbers[format.QUERY_DISTANCE] = values[RADIUS] || 0;
     for (let axis = 0; axis < this.dimensions; axis++) {
       numbers[format.QUERY_X + axis] += values[OFFSET_X + axis] || 0;

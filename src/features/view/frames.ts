@@ -13,8 +13,16 @@ export interface Frame {
   count?: number;
 }
 
+/** A frame with what an atlas can say of its cells. */
+export interface AtlasFrame extends Frame {
+  /** How many seconds each cell lasts at `Animation`'s default `fps`. Twice that `fps` plays them twice as fast. */
+  durations?: readonly number[];
+  /** For each cell, the point that lies on the entity, as `Sprite`'s anchor has it. That anchor then moves it on. */
+  anchors?: readonly (readonly [x: number, y: number])[];
+}
+
 /** A game's pictures by name. `play` is given a texture for each. */
-export type Frames = Readonly<Record<string, Frame>>;
+export type Frames = Readonly<Record<string, AtlasFrame>>;
 
 declare module '../../core/settings.ts' {
   interface GameConfig {
@@ -24,6 +32,7 @@ declare module '../../core/settings.ts' {
 
 /** What a sprite's record has room for. */
 const MAX_CELLS = CELL_MASK + 1 - FIRST_PICTURE_CELL;
+const MIN_DURATION = 0.001;
 
 const idsByName = new Map<string, number>([['', 0]]);
 
@@ -43,6 +52,18 @@ export function frameName(id: number): string | undefined {
   return undefined;
 }
 
+function checkCells(name: string, { count = 1, durations, anchors }: AtlasFrame): void {
+  for (const [key, list] of Object.entries({ durations, anchors })) {
+    if (list !== undefined && list?.length !== count)
+      refuse(`${name}.${key}`, `a list of ${count}, one for each cell`, list);
+  }
+  for (const seconds of durations ?? []) {
+    if (checkFinite(`${name}.durations`, seconds) < MIN_DURATION)
+      refuse(`${name}.durations`, `${MIN_DURATION} or more`, seconds);
+  }
+  for (const anchor of anchors ?? []) for (const axis of [0, 1]) checkFinite(`${name}.anchors`, anchor?.[axis]);
+}
+
 export function checkFrames(frames: Frames): void {
   if (typeof frames !== 'object' || frames === null || Array.isArray(frames)) {
     refuse('"frames"', 'an object such as { ship: { width: 64, height: 32 } }', frames);
@@ -50,12 +71,13 @@ export function checkFrames(frames: Frames): void {
   const names = new Map([[0, '']]);
   let cells = 0;
   for (const [name, frame] of Object.entries(frames)) {
-    checkKeys(`frames.${name}`, frame, ['width', 'height', 'count']);
+    checkKeys(`frames.${name}`, frame, ['width', 'height', 'count', 'durations', 'anchors']);
     for (const side of ['width', 'height'] as const) {
       const label = `frames.${name}.${side}`;
       if (checkFinite(label, frame[side]) <= 0) refuse(label, 'above 0', frame[side]);
     }
     cells += checkInteger(`frames.${name}.count`, frame.count ?? 1, 1, MAX_CELLS);
+    checkCells(`frames.${name}`, frame);
     const twin = names.get(frameId(name));
     if (twin !== undefined) {
       throw new ShoalError('DUPLICATE_NAME', `the frames "${twin}" and "${name}" have the same id. Rename one.`);

@@ -22,10 +22,18 @@ function frameTableEntries({ game }: Sizing): number {
   return entries;
 }
 
+function eachCell({ game }: Sizing): number {
+  return Object.values(game.frames ?? {}).reduce((sum, { count = 1 }) => sum + count, format.FIRST_PICTURE_CELL);
+}
+
 export const viewMemory = defineMemory('view', {
   /** The game's frames by id; see frame-table.ts. */
   frameTable: array(Int32Array, (sizing) => frameTableEntries(sizing) * format.FRAME_WORDS),
   frameTableMask: constant('i32', (sizing) => frameTableEntries(sizing) - 1),
+  /** For each cell, its duration or 0, and how far its centre is from its anchor, as shares of its size. */
+  cellSeconds: array(Float32Array, eachCell),
+  cellShiftX: array(Float32Array, eachCell),
+  cellShiftY: array(Float32Array, eachCell),
   /** Rows whose animation has ended and asks for them to be destroyed. A chunk's list starts at its first row. */
   finished: scratch('animation', Uint32Array, eachRow),
   finishedCounts: scratch('animation', Int32Array, eachPiece),

@@ -12,14 +12,37 @@ import {
   view,
   WorldTransform,
 } from '../../../generated/layout';
-import { cellCount, frameOf, sideOf } from './frame-table';
+import { cellCount, firstCell, frameOf, sideOf } from './frame-table';
+
+const DEFAULT_FPS: f32 = 12;
+/** Bounds the work of an animation that is played absurdly fast. */
+const MAX_CELLS_IN_A_TICK = 256;
+
+/** Where a frame whose cells have durations is after some seconds, which may be negative. */
+function playFor(frame: usize, cell: f32, seconds: f32): f32 {
+  const count = cellCount(frame);
+  for (let passed = 0; seconds != 0 && passed < MAX_CELLS_IN_A_TICK && abs(cell) < 1e6; passed++) {
+    const shown = seconds > 0 ? floor(cell) : ceil(cell) - 1;
+    const duration = getFloat(view.cellSeconds, firstCell(frame) + (((<i32>shown % count) + count) % count));
+    const edge = seconds > 0 ? shown + 1 : shown;
+    const untilEdge = (edge - cell) * duration;
+    if (abs(seconds) < abs(untilEdge)) return cell + seconds / duration;
+    seconds -= untilEdge;
+    cell = edge;
+  }
+  return cell;
+}
 
 /** Returns whether the entity is now to be destroyed. */
 // @inline
 function advanceAnimation(row: i32, mask: i32): bool {
   const frame = mask & has.Sprite ? frameOf(row) : 0;
   const count = frame ? <f32>cellCount(frame) : <f32>1;
-  const cell = getFloat(Animation.cell, row) + getFloat(Animation.fps, row) * game.dt;
+  const step = getFloat(Animation.fps, row) * game.dt;
+  const isTimed = frame != 0 && getFloat(view.cellSeconds, firstCell(frame)) > 0;
+  const cell = isTimed
+    ? playFor(frame, getFloat(Animation.cell, row), step / DEFAULT_FPS)
+    : getFloat(Animation.cell, row) + step;
   if (getInt(Animation.destroy, row)) {
     setFloat(Animation.cell, row, cell);
     return cell >= count || cell < 0;

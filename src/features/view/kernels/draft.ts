@@ -16,6 +16,7 @@ import {
   ScrollingBackground,
   Sprite,
   Transform,
+  view,
   WorldTransform,
 } from '../../../generated/layout';
 import { CELL_DISC, LAYER_BACK, LAYER_FRONT, LAYER_WORLD, PLAIN_SIZE, TILED_X, TILED_Y } from './format';
@@ -32,7 +33,7 @@ export const SCALE_X = 4 * BLOCK_ROWS * 4;
 export const SCALE_Y = 5 * BLOCK_ROWS * 4;
 export const WIDTH = 6 * BLOCK_ROWS * 4;
 export const HEIGHT = 7 * BLOCK_ROWS * 4;
-/** From the entity to its collider's centre, for a sprite that takes that shape. */
+/** From the entity to its collider's centre, for a sprite that takes that shape, or to an anchored cell's. */
 export const OFFSET_X = 8 * BLOCK_ROWS * 4;
 export const OFFSET_Y = 9 * BLOCK_ROWS * 4;
 export const STYLE = 10 * BLOCK_ROWS * 4;
@@ -113,6 +114,11 @@ export function draftPoses(block: i32): void {
 }
 
 // @inline
+function isAnchored(cell: i32): bool {
+  return (getInt(view.cellShiftX, cell) | getInt(view.cellShiftY, cell)) != 0;
+}
+
+// @inline
 function draftPicture(row: i32): void {
   const frame = frameOf(row);
   if (frame == 0) {
@@ -127,7 +133,12 @@ function draftPicture(row: i32): void {
   const draft = draftOf(row);
   store<f32>(draft, sideOf(row, frame, true), WIDTH);
   store<f32>(draft, sideOf(row, frame, false), HEIGHT);
-  store<i32>(draft, firstCell(frame) + cell, STYLE);
+  cell += firstCell(frame);
+  store<i32>(draft, cell, STYLE);
+  if (!isAnchored(cell)) return;
+  const down = getInt(entities.masks, row) & has.ScreenTransform ? <f32>1 : lens(LENS_DOWN);
+  store<f32>(draft, getFloat(view.cellShiftX, cell) * load<f32>(draft, WIDTH), OFFSET_X);
+  store<f32>(draft, getFloat(view.cellShiftY, cell) * load<f32>(draft, HEIGHT) * down, OFFSET_Y);
 }
 
 /** Drafts four rows at once if they show one still picture at its own size, as a swarm's do, and says whether it did. */
@@ -141,7 +152,7 @@ function draftTwins(row: i32, draft: usize): bool {
     return false;
   }
   const frame = frameOf(row);
-  if (frame == 0) return false;
+  if (frame == 0 || isAnchored(firstCell(frame))) return false;
   v128.store(draft, f32x4.splat(frameSide(frame, true)), WIDTH);
   v128.store(draft, f32x4.splat(frameSide(frame, false)), HEIGHT);
   v128.store(draft, i32x4.splat(0), OFFSET_X);

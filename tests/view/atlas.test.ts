@@ -1,0 +1,91 @@
+import { Animation, framesOf, Sprite, Transform } from 'shoal-engine';
+import { describe, expect, test } from 'vitest';
+import { shoalError, worldOf } from '../support/worlds.ts';
+
+const cell = (x, more = {}) => ({
+  frame: { x, y: 0, w: 10, h: 6 },
+  rotated: false,
+  trimmed: true,
+  spriteSourceSize: { x: 3, y: 1, w: 10, h: 6 },
+  sourceSize: { w: 16, h: 8 },
+  ...more,
+});
+const asArray = ({ frames, ...rest }) => ({
+  ...rest,
+  frames: Object.entries(frames).map(([filename, each]) => ({ filename, ...each })),
+});
+const aseprite = (meta = {}) => ({
+  frames: Object.fromEntries(
+    [100, 300, 50, 50].map((duration, i) => [`crab ${i}.aseprite`, cell(10 * i, { duration })]),
+  ),
+  meta: { image: 'art\\crab.png', scale: '1', ...meta },
+});
+
+test("TexturePacker's hash and array forms give the same frames, with the original sizes and the pivots", () => {
+  const hash = {
+    frames: { 'run 1.png': cell(0, { pivot: { x: 0.5, y: 1 } }), 'run 2.png': cell(10), 'idle.png': cell(20) },
+    animations: { run: ['run 1.png', 'run 2.png'] },
+    meta: { scale: '2' },
+  };
+  const frames = framesOf(hash);
+  expect(framesOf(asArray(hash))).toEqual(frames);
+  expect(frames['idle.png']).toEqual({ width: 8, height: 4, count: 1 });
+  expect(frames.run).toEqual({
+    width: 8,
+    height: 4,
+    count: 2,
+    anchors: [
+      [0.5, 1],
+      [0.5, 0.5],
+    ],
+  });
+});
+
+test.each([
+  ['forward', [0.1, 0.3, 0.05]],
+  ['reverse', [0.05, 0.3, 0.1]],
+  ['pingpong', [0.1, 0.3, 0.05, 0.3]],
+  ['pingpong_reverse', [0.05, 0.3, 0.1, 0.3]],
+])("Aseprite's tag that runs %s has its cells in that order", (direction, durations) => {
+  const atlas = aseprite({ frameTags: [{ name: 'walk', from: 0, to: 2, direction }] });
+  for (const form of [atlas, asArray(atlas)])
+    expect(framesOf(form).walk).toMatchObject({ count: durations.length, durations });
+});
+
+test("a sheet with no tags is one animation under its picture's name, anchored by its slice", () => {
+  const keys = [0, 2].map((frame) => ({ frame, bounds: { x: 2 * frame, y: 4, w: 4, h: 4 }, pivot: { x: 4, y: 4 } }));
+  const { anchors } = framesOf(aseprite({ slices: [{ name: 'feet', keys }] })).crab;
+  expect(anchors).toEqual([0.25, 0.25, 0.5, 0.5].map((x) => [x, 1]));
+});
+
+test.each([
+  ['{"frames": {}}', /parsed JSON/],
+  [{ textures: [], meta: {} }, /no "frames", only "textures", "meta"/],
+  [{ frames: { a: {} } }, /"a" no "frame"/],
+  [{ frames: { a: cell(0) }, animations: { run: ['b'] } }, /lacks "b", which "run" plays/],
+  [aseprite({ frameTags: [{ name: 'far', from: 2, to: 4 }] }), /4 frames.*"far" runs from 2 to 4/],
+  [aseprite({ frameTags: Array(2).fill({ name: 'Loop', from: 0, to: 1 }) }), /two tags named "Loop"/],
+])('a bad atlas is refused with its cause (%#)', (atlas, message) => {
+  expect(() => framesOf(atlas)).toThrow(shoalError('INVALID_ARGUMENT', message));
+});
+
+describe('cells with durations', () => {
+  const play = async (animation, ticks) => {
+    const world = await worldOf({ frames: framesOf(aseprite()), tickRate: 40 });
+    const entity = world.spawn(Transform(), Sprite({ frame: 'crab' }), Animation(animation));
+    return Array.from({ length: ticks }, () => {
+      world.step();
+      return world.isAlive(entity) ? Math.floor(world.get(entity, Animation).cell) : 'x';
+    }).join('');
+  };
+  // They start a little way in, so that no tick ends on the very edge of a cell.
+  test('last as long as they say, and loop', async () => {
+    expect(await play({ cell: 0.1 }, 24)).toBe('000111111111111223300001');
+  });
+
+  test('play faster, backwards and to their end', async () => {
+    expect(await play({ cell: 0.1, fps: 24 }, 12)).toBe('011111123001');
+    expect(await play({ cell: 3.9, fps: -24, loop: false }, 12)).toBe('211111100000');
+    expect(await play({ cell: 0.1, fps: 48, destroy: true }, 6)).toBe('1112xx');
+  });
+});

@@ -1,0 +1,44 @@
+// What the page asks of the world between two ticks. Definitions travel as their index in the game's schema.
+import { ComponentPart, type Component } from '../src/core/definitions/component.ts';
+import type { Fields } from '../src/core/definitions/fields.ts';
+import type { Entities, Entity } from '../src/core/entities/handles.ts';
+import { Collider } from '../src/features/collision/components.ts';
+import type { NearestQuery, PointQuery, RayHit, RayQuery } from '../src/features/collision/queries.ts';
+import type { World } from '../src/world/world.ts';
+
+type Values = Record<string, number>;
+
+export class LeadQueries {
+  private readonly components: readonly Component<Fields>[];
+
+  constructor(private readonly world: World) {
+    this.components = world.simulation.context.schema.components as Component<Fields>[];
+  }
+
+  get(entity: Entity, component: number): Values {
+    return this.world.get(entity, this.components[component]);
+  }
+
+  /** The values of each component that the entity has, by index. */
+  getAll(entity: Entity): (Values | undefined)[] {
+    return this.components.map((each, index) => (this.world.has(entity, each) ? this.get(entity, index) : undefined));
+  }
+
+  /** How many entities have each component. */
+  counts(): number[] {
+    return this.components.map((component) => this.world.simulation.selector.count({ all: [component] }));
+  }
+
+  /** `shape` is the values of a `Collider` part. */
+  overlap(query: PointQuery, shape: number[] | undefined): Entities {
+    return this.world.overlap(query, shape && new ComponentPart(Collider, shape));
+  }
+
+  raycast(query: RayQuery): RayHit | null {
+    return this.world.raycast(query);
+  }
+
+  nearest(query: NearestQuery): Entity {
+    return this.world.nearest(query);
+  }
+}
