@@ -58,24 +58,43 @@ export function checkLink(link: Link): Link {
 
 /** A link that never throws. It tells `onFailure` instead, so that a transport's fault ends one connection only. */
 export function shielded(link: Link, onFailure: (detail: string) => void): Link {
-  const fail = (thrown: unknown): void => onFailure(`its link failed: ${messageOf(thrown)}`);
-  const attempt = <T>(work: () => T): T | void => {
+  return new Shield(link, onFailure);
+}
+
+class Shield implements Link {
+  readonly reliable: boolean;
+  readonly maxBytes: number;
+
+  constructor(
+    private readonly link: Link,
+    private readonly onFailure: (detail: string) => void,
+  ) {
+    ({ reliable: this.reliable, maxBytes: this.maxBytes } = link);
+  }
+
+  get buffered(): number {
+    return this.attempt(() => this.link.buffered) ?? 0;
+  }
+
+  send(message: Uint8Array): void {
+    this.attempt(() => this.link.send(message));
+  }
+
+  listen(...listeners: Parameters<Link['listen']>): void {
+    this.attempt(() => this.link.listen(...listeners));
+  }
+
+  close(): void {
+    this.attempt(() => this.link.close());
+  }
+
+  private attempt<T>(work: () => T): T | void {
     try {
       return work();
     } catch (thrown) {
-      fail(thrown);
+      this.onFailure(`its link failed: ${messageOf(thrown)}`);
     }
-  };
-  return {
-    reliable: link.reliable,
-    maxBytes: link.maxBytes,
-    get buffered(): number {
-      return attempt(() => link.buffered) ?? 0;
-    },
-    send: (message) => attempt(() => link.send(message)),
-    listen: (onMessage, onClose) => attempt(() => link.listen(onMessage, onClose)),
-    close: () => attempt(() => link.close()),
-  };
+  }
 }
 
 export const messageOf = (thrown: unknown): string => (thrown instanceof Error ? thrown.message : String(thrown));

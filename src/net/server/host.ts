@@ -101,7 +101,7 @@ export async function host<P>(game: Game<P>, options: HostOptions<NoInfer<P>>): 
     if (path !== undefined && request.url?.split('?')[0] !== path) {
       if (http.listenerCount('upgrade') === 1) turnAway(socket, '404 Not Found');
     } else if (isAllowed(origin, host, origins)) {
-      sockets.handleUpgrade(request, socket, head, (accepted) => server.accept(socketLink(accepted), request));
+      sockets.handleUpgrade(request, socket, head, (accepted) => server.accept(socketLink(accepted, socket), request));
     } else {
       turnAway(socket, '403 Forbidden');
       options.onDrop?.({ client: 0, reason: 'origin', detail: `its page ${describe(origin)} is not among "origins"` });

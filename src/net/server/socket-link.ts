@@ -1,4 +1,5 @@
 // A Link over a socket of the `ws` package, at the server's end.
+import type { Duplex } from 'node:stream';
 import type { WebSocket } from 'ws';
 import { SOCKET_MESSAGE_BYTES, type Link } from '../link.ts';
 
@@ -7,7 +8,9 @@ const CLOSE_MS = 1000;
 const KEEP_ALIVE = new Uint8Array(0);
 const TOO_LARGE = ['WS_ERR_UNSUPPORTED_MESSAGE_LENGTH', 'WS_ERR_UNSUPPORTED_DATA_PAYLOAD_LENGTH'];
 
-export function socketLink(socket: WebSocket): Link {
+/** `stream` is what the socket writes to. */
+export function socketLink(socket: WebSocket, stream: Duplex): Link {
+  const uncork = (): void => stream.uncork();
   let isClosing = false;
   return {
     reliable: true,
@@ -16,7 +19,13 @@ export function socketLink(socket: WebSocket): Link {
       return socket.bufferedAmount;
     },
     send(message) {
-      if (socket.readyState === socket.OPEN) socket.send(message);
+      if (socket.readyState !== socket.OPEN) return;
+      // A tick's messages go in one system call, which costs far more than making them.
+      if (stream.writableCorked === 0) {
+        stream.cork();
+        process.nextTick(uncork);
+      }
+      socket.send(message);
     },
     listen(onMessage, onClose) {
       let unwanted = 0;

@@ -16,6 +16,8 @@ const MOVE_THRESHOLD = 0.5;
 const TURN_THRESHOLD = 0.01;
 /** A kind, a tick and a count, at their longest. */
 const HEADER_BYTES = 12;
+/** x, y and rotation. */
+const POSE_FLOATS = 3;
 
 // How a row's latest pose was sent.
 const NEVER = 0;
@@ -28,9 +30,8 @@ export class PoseMirror {
   /** The rows whose pose goes loose in this frame, ascending. */
   readonly loose: number[] = [];
   private readonly how: Uint8Array;
-  /** x, y and rotation for each row: as sent, and as they were at the last frame. */
-  private readonly sent: Float32Array;
-  private readonly seen: Float32Array;
+  /** Two poses for each row, side by side: as sent, and as it was at the last frame. */
+  private readonly poses: Float32Array;
   private readonly transform;
   private readonly composed;
   /** By row, how its pose is sent in this frame, if at all. */
@@ -41,8 +42,7 @@ export class PoseMirror {
   constructor(private readonly table: Table) {
     this.how = new Uint8Array(table.capacity);
     this.news = new Uint8Array(table.capacity);
-    this.sent = new Float32Array(table.capacity * 3);
-    this.seen = new Float32Array(table.capacity * 3);
+    this.poses = new Float32Array(table.capacity * 2 * POSE_FLOATS);
     this.transform = table.slotOf(Transform);
     this.composed = table.slotOf(WorldTransform);
   }
@@ -70,7 +70,7 @@ export class PoseMirror {
    * settled: if not, it needs another update in the next frame even though it may not move.
    */
   update(row: number, inWorld: boolean): boolean {
-    const { how, sent, seen, table } = this;
+    const { how, poses, table } = this;
     if (!table.has(row, this.transform)) {
       this.forget(row);
       return true;
@@ -80,19 +80,20 @@ export class PoseMirror {
     const x = columns.x[row];
     const y = columns.y[row];
     const rotation = composed ? Math.fround(atan2(columns.xy[row], columns.xx[row])) : columns.rotation[row];
-    const at = row * 3;
+    const sent = row * 2 * POSE_FLOATS;
+    const seen = sent + POSE_FLOATS;
     if (!Number.isFinite(x + y + rotation)) {
       if (how[row] === LOOSE) this.sendReliably(row);
       return true;
     }
 
-    const isSent = how[row] === RELIABLY && equals(sent, at, x, y, rotation);
-    const isFar = exceeds(sent, at, x, y, rotation);
-    const isFast = how[row] !== NEVER && isFar && exceeds(seen, at, x, y, rotation);
-    const hasStopped = equals(seen, at, x, y, rotation);
-    put(seen, at, x, y, rotation);
+    const isSent = how[row] === RELIABLY && equals(poses, sent, x, y, rotation);
+    const isFar = exceeds(poses, sent, x, y, rotation);
+    const isFast = how[row] !== NEVER && isFar && exceeds(poses, seen, x, y, rotation);
+    const hasStopped = equals(poses, seen, x, y, rotation);
+    put(poses, seen, x, y, rotation);
     if (isSent || (how[row] === RELIABLY && !isFar && !hasStopped)) return isSent;
-    put(sent, at, x, y, rotation);
+    put(poses, sent, x, y, rotation);
     if (isFast) {
       how[row] = this.news[row] = LOOSE;
       this.loose.push(row);
@@ -127,8 +128,8 @@ export class PoseMirror {
   }
 
   write(poses: PoseWriter, row: number, jumped: boolean): void {
-    const { sent } = this;
-    poses.pose(this.table.handles[row], jumped, sent[row * 3], sent[row * 3 + 1], sent[row * 3 + 2]);
+    const sent = row * 2 * POSE_FLOATS;
+    poses.pose(this.table.handles[row], jumped, this.poses[sent], this.poses[sent + 1], this.poses[sent + 2]);
   }
 }
 

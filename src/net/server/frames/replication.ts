@@ -79,7 +79,7 @@ export class Replication implements Mode {
         connection.welcome(ticket);
         connection.sendState(frame!);
       } else if (frame) connection.send(frame);
-      connection.sendLoose(loose);
+      if (loose.length > 0) connection.sendLoose(loose);
       connection.flush();
       const row = world.rowOf(player);
       const state = row < 0 ? [] : playerStateOf(world.simulation.context.table, this.terms.catalogue, row);
