@@ -1,5 +1,7 @@
 // Real traffic, mutated at random, in both directions. The only outcomes allowed are to carry on and to refuse cleanly.
-import { childOf, Replicated, Sprite, Transform, Velocity } from 'shoal-engine';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { childOf, Confine, defineGame, Despawned, LeftView, Owner } from 'shoal-engine';
+import { Replicated, Sprite, Transform, Velocity } from 'shoal-engine';
 import { expect, test } from 'vitest';
 import { Violation } from '../../src/net/link.ts';
 import { Reader, Writer } from '../../src/net/wire/bytes.ts';
@@ -13,8 +15,8 @@ import { readStatus } from '../../src/net/wire/status.ts';
 import { Inbox, readChunk } from '../../src/net/wire/stream.ts';
 import { checkInput } from '../../src/features/input/input.ts';
 import { captureWarnings } from '../support/worlds.ts';
-import arena, { Boom, describeWorld, Health, Say, Score, Tag } from './fixtures/arena.ts';
-import { openNetwork, seeded } from './network.ts';
+import arena, { Boom, declaration, describeWorld, find, Health, Say, Score, Tag } from './fixtures/arena.ts';
+import { openNetwork, PERFECT, seeded } from './network.ts';
 
 const EDGE_BYTES = [0, 1, 0x7f, 0x80, 0xff];
 
@@ -141,3 +143,60 @@ test.each(['up', 'down'])('mutated traffic going %s harms only its own connectio
   expect(network.server.clients).toEqual([1]);
   expect(describeWorld(bystander.world)).toEqual(describeWorld(network.world));
 });
+
+test.each(['up', 'down'])(
+  'mutated credentials, tickets and views going %s harm only their own connection',
+  async (direction) => {
+    captureWarnings();
+    const game = defineGame({
+      ...declaration,
+      events: [LeftView, Despawned],
+      replicate: { ...declaration.replicate, view: { width: 60, height: 60 } },
+    });
+    const network = await openNetwork(game, {
+      maxClients: 1000,
+      graceSeconds: 1,
+      admit: ({ token }) => token.length > 0,
+    });
+    const { world } = network;
+    for (let id = 1; id <= 40; id++) {
+      const moving = [Velocity({ x: 30 * id, y: 900 }), Confine.bounce()];
+      world.spawn(
+        Replicated(),
+        Tag({ id }),
+        Transform({ x: 20 * id }),
+        Health({ target: find(world, id - 1) }),
+        ...moving,
+      );
+    }
+    const bystander = await network.add(PERFECT, game, { token: 'honest' });
+    const random = seeded(4);
+    const garble = (end) => {
+      const send = end.send.bind(end);
+      const rate = () => (end.sent.length < 4 ? 0.2 : 0.05);
+      end.send = (message) => send(random() < rate() ? mutate(message, random).subarray(0, 1200) : message);
+    };
+    const [errors, returns] = [new Set(), new Set()];
+    for (let i = 0; i < 80; i++) {
+      const conditions = { reliable: i % 2 === 0 };
+      const reconnect = () => (garble(Object.assign(member, network.connect(conditions))[direction]), member.up);
+      const member = await network.add(conditions, game, { capacity: 256, token: 'k'.repeat(i * 40), reconnect });
+      garble(member[direction]);
+      for (let tick = 0; tick < 60 && !member.error; tick++) {
+        if (tick === 20) member.up.cut();
+        if (tick > 21 && member.client.ready && !member.client.reconnecting) returns.add(i);
+        network.run();
+        await nextTurn();
+      }
+      if (member.error) errors.add(member.error.code);
+      network.members.pop();
+      await member.client.dispose();
+    }
+    const clean = ['DISCONNECTED', 'GAME_MISMATCH', 'PROTOCOL_MISMATCH', 'NOT_ADMITTED', 'INVALID_LINK', 'CAPACITY'];
+    expect([...errors].filter((code) => !clean.includes(code))).toEqual([]);
+    expect([errors.has('DISCONNECTED'), returns.size > 0]).toEqual([true, true]);
+    network.run(700);
+    expect([bystander.error, network.server.clients]).toEqual([undefined, [bystander.client.number]]);
+    expect(world.query({ all: [Owner] })).toHaveLength(1);
+  },
+);

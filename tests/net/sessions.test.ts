@@ -3,6 +3,7 @@ import { defineEvent, defineGame, Disconnected, intField, Joined, Left, NO_ENTIT
 import { Reconnected, Replicated, senderField, Transform } from 'shoal-engine';
 import { createClient } from 'shoal-engine/net';
 import { describe, expect, test, vi } from 'vitest';
+import { defineFeature } from '../../src/core/plugins/feature.ts';
 import { Writer } from '../../src/net/wire/bytes.ts';
 import { CHALLENGE, CREDENTIALS, REPORT } from '../../src/net/wire/kinds.ts';
 import { shoalError } from '../support/worlds.ts';
@@ -210,6 +211,37 @@ describe('within the grace period', () => {
       expect([log, network.members[0].error]).toEqual([['Joined 1', 'Left 1'], shoalError('DISCONNECTED', /lost/)]);
     }
   });
+});
+
+test("a plugin's own state reaches a client on joining, as it changes, and afresh after a break", async () => {
+  const tally = defineFeature({
+    name: 'tally',
+    start: () => ({ count: 0 }),
+    replicated: {
+      sender(state) {
+        let sent = 0;
+        return {
+          changes: (out) => void (sent !== state.count && out.varint((sent = state.count))),
+          whole: (out) => void out.varint(state.count),
+        };
+      },
+      receive: (state, from) => void (state.count = from.varint()),
+    },
+  });
+  const withTally = defineGame({ ...declaration, plugins: [tally] });
+  const network = await openNetwork(withTally, { graceSeconds: 5 });
+  const ours = network.world.simulation.get(tally);
+  ours.count = 1;
+  network.run(6);
+  const member = await network.add(LOSSY, withTally, { reconnect: () => network.connect(LOSSY).up });
+  const theirs = member.world.simulation.get(tally);
+  await network.settle(() => theirs.count === 1);
+  ours.count = 201;
+  await network.settle(() => theirs.count === 201);
+  member.up.cut();
+  ours.count = 7;
+  await network.settle(() => theirs.count === 7);
+  expect(member.error).toBeUndefined();
 });
 
 describe('a faulty link', () => {

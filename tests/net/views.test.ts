@@ -163,6 +163,30 @@ test.each(['an entity', 'the player'])(
   },
 );
 
+test('each of 70 clients has its own view, and one that takes a freed place starts afresh', async () => {
+  const network = await openNetwork(game, { maxClients: 70 });
+  const { world, members } = network;
+  const spread = () => {
+    network.until(() => members.every(({ client, error }) => client.ready || error));
+    for (const client of network.server.clients) {
+      world.teleport(find(world, -client), { x: 2000 * (client % 9) - 8000, y: 2000 * Math.floor(client / 9) - 8000 });
+    }
+    network.run(20);
+  };
+  for (let client = 1; client <= 71; client++) {
+    const at = { x: 2000 * (client % 9) - 8000, y: 2000 * Math.floor(client / 9) - 8000 };
+    world.spawn(Tag({ id: client }), Transform(at), Replicated());
+  }
+  for (let i = 0; i < 70; i++) await network.add(PERFECT, game, { capacity: 256 });
+  spread();
+  network.server.kick(40);
+  await network.add(PERFECT, game, { capacity: 256 });
+  spread();
+  const present = members.filter(({ error }) => !error);
+  expect(present.map(idsOf)).toEqual(present.map(({ client: { number } }) => [-number, number]));
+  expect(present).toHaveLength(70);
+});
+
 test('a field that names an entity follows it out of the view and back', async () => {
   const { world, near, move, put, settle } = await open();
   const target = put(1, 3000, 0);
