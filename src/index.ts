@@ -70,7 +70,8 @@ export { collision } from './features/collision/index.ts';
 export type { BoxOptions, ColliderOptions, Corner, SphereOptions } from './features/collision/components.ts';
 export type { ContactPairs, Contacts } from './features/collision/contact-lists.ts';
 export { aabbIntersect, sphereIntersect } from './features/collision/intersect.ts';
-export type { NearestQuery, PointQuery, RayHit, RayQuery } from './features/collision/queries.ts';
+export type { NearestQuery, PointQuery, RayQuery } from './features/collision/queries.ts';
+export type { RayHit, RayHits } from './features/collision/ray-hits.ts';
 export { Solid } from './features/solids/components.ts';
 
 // Hierarchy

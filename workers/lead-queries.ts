@@ -3,7 +3,8 @@ import { ComponentPart, type Component } from '../src/core/definitions/component
 import type { Fields } from '../src/core/definitions/fields.ts';
 import type { Entities, Entity } from '../src/core/entities/handles.ts';
 import { Collider } from '../src/features/collision/components.ts';
-import type { NearestQuery, PointQuery, RayHit, RayQuery } from '../src/features/collision/queries.ts';
+import type { NearestQuery, PointQuery, RayQuery } from '../src/features/collision/queries.ts';
+import type { RayHit } from '../src/features/collision/ray-hits.ts';
 import type { World } from '../src/world/world.ts';
 
 type Values = Record<string, number>;

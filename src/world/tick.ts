@@ -1,12 +1,6 @@
 // What a parallel system may do besides indexing its columns. Each thread has one Tick, which it reuses for every call.
-import {
-  newHit,
-  type NearestQuery,
-  type PointQuery,
-  type RayHit,
-  type RayQuery,
-  type SpatialQueries,
-} from '../features/collision/queries.ts';
+import type { NearestQuery, PointQuery, RayQuery, SpatialQueries } from '../features/collision/queries.ts';
+import { newHit, newHitList, type RayHit, type RayHits } from '../features/collision/ray-hits.ts';
 import type { RowContacts } from '../features/collision/row-contacts.ts';
 import type { AnyComponent, Part } from '../core/definitions/component.ts';
 import type { EventColumns, EventType } from '../core/definitions/event.ts';
@@ -36,6 +30,7 @@ export class Tick<Index extends number = Row> {
   private hasDrawn = false;
   private readsContacts = false;
   private readonly hit = newHit();
+  private readonly hits = newHitList();
   private readonly positions: Positions;
   private readonly queries: SpatialQueries;
   private readonly rowContacts: RowContacts;
@@ -165,6 +160,11 @@ export class Tick<Index extends number = Row> {
   /** The first collider along a ray, or null. The next call overwrites the object that it returns. */
   raycast(query: RayQuery): RayHit | null {
     return this.queries.raycast(this.queries.systemIndexes, query, this.hit);
+  }
+
+  /** Every collider along a ray, nearest first. The next call overwrites the columns that it returns. */
+  raycastAll(query: RayQuery): RayHits {
+    return this.queries.raycastAll(this.queries.systemIndexes, query, this.hits);
   }
 
   /** Writes the rows that touch a shape, or without one the point, as `within` does. */

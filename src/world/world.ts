@@ -3,14 +3,8 @@ import { checkFinite, checkInteger, checkKeys, refuse } from '../core/checks.ts'
 import type { Collision } from '../features/collision/collision.ts';
 import { collisionPlugin } from '../features/collision/index.ts';
 import type { ContactPairs, Contacts } from '../features/collision/contact-lists.ts';
-import {
-  newHit,
-  type NearestQuery,
-  type PointQuery,
-  type RayHit,
-  type RayQuery,
-  type SpatialQueries,
-} from '../features/collision/queries.ts';
+import type { NearestQuery, PointQuery, RayQuery, SpatialQueries } from '../features/collision/queries.ts';
+import { newHit, newHitList, type RayHit, type RayHits } from '../features/collision/ray-hits.ts';
 import type { AnyComponent, Component, Part } from '../core/definitions/component.ts';
 import type { EventColumns, EventType, GameEvent } from '../core/definitions/event.ts';
 import type { Columns, EventFields, Fields, ReadonlyColumn, SomeValues, Values } from '../core/definitions/fields.ts';
@@ -287,6 +281,11 @@ export class World {
   /** The first collider along a ray, or null. */
   raycast(query: RayQuery): RayHit | null {
     return this.queries.raycast(this.collision.searched, query, newHit());
+  }
+
+  /** Every collider along a ray, nearest first, in new columns. */
+  raycastAll(query: RayQuery): RayHits {
+    return this.queries.raycastAll(this.collision.searched, query, newHitList());
   }
 
   /** The entities that touch a shape from `box`, `circle` or `sphere`, or without one the point, in row order. */

@@ -14,7 +14,7 @@ import { expect, test } from 'vitest';
 import { builderFor, recipes } from './random-worlds.ts';
 import { firstTouch, gapBetween, moved, norm, shapesOf, slackFor } from './twin.ts';
 
-const hits = { overlap: 0, nearest: 0, raycast: 0, within: 0 };
+const hits = { overlap: 0, nearest: 0, raycast: 0, raycastAll: 0, within: 0 };
 
 /** `asker` is a World or a Tick. */
 function checkQueries(asker, world, builder, dimensions) {
@@ -69,18 +69,38 @@ function checkQueries(asker, world, builder, dimensions) {
 
     const [dx, dy, dz] = random() < 0.3 ? [0, -3, 0] : [random() - 0.5, random() - 0.5, random() - 0.5];
     const direction = [dx, dy, dz].slice(0, dimensions).map((value, _, all) => value / norm(all));
-    const hit = asker.raycast({ ...query, dx, dy, dz, maxDistance });
-    expectFirst('raycast', hit?.entity ?? NO_ENTITY, (shape, slack) => {
+    const radius = random() < 0.5 ? 0 : width;
+    const ray = { ...query, dx, dy, dz, maxDistance, radius };
+    const distanceAlong = (shape, slack) => {
       const offset = shape.centre.map((value, axis) => value - point.centre[axis]);
       const along = offset.reduce((sum, value, axis) => sum + value * direction[axis], 0);
       const aside = norm(offset.map((value, axis) => value - along * direction[axis]));
-      if (aside > (shape.radius ?? norm(shape.half)) + 2 * Math.abs(slack)) return Infinity;
+      if (aside > (shape.radius ?? norm(shape.half)) + radius + 2 * Math.abs(slack)) return Infinity;
       return firstTouch(
-        (distance) => gapBetween(moved(point, direction, distance), shape),
+        (distance) => gapBetween(moved({ ...point, radius }, direction, distance), shape),
         2 * norm(offset) + (shape.radius ?? norm(shape.half)),
         slack,
       );
-    });
+    };
+    const hit = asker.raycast(ray);
+    expectFirst('raycast', hit?.entity ?? NO_ENTITY, distanceAlong);
+
+    const all = asker.raycastAll(ray);
+    const listed = Array.from({ length: all.count }, (_, i) => ({ row: all.row[i], distance: all.distance[i] }));
+    hits.raycastAll += all.count;
+    expect(listed).toEqual(listed.toSorted((a, b) => a.distance - b.distance || a.row - b.row));
+    expect(hit && Object.fromEntries(Object.keys(hit).map((field) => [field, all[field][0]]))).toEqual(hit);
+    const distances = new Map(listed.map(({ row, distance }) => [row, distance]));
+    expect(visible.filter(({ row }) => distances.has(row))).toHaveLength(all.count);
+    const isRight = (shape) => {
+      const [least, most] = [1, -1].map((sign) => distanceAlong(shape, sign * slackFor(point, shape)));
+      const distance = distances.get(shape.row);
+      return distance === undefined
+        ? most >= maxDistance
+        : least <= distance && distance <= Math.min(most, maxDistance);
+    };
+    expect(visible.filter((shape) => !isRight(shape))).toEqual([]);
+
     if (!(hit?.distance > 0)) continue;
     const shape = visible.find((candidate) => candidate.entity === hit.entity);
     const surface = { centre: [hit.x, hit.y, hit.z].slice(0, dimensions), radius: 0 };

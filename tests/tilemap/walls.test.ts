@@ -188,7 +188,8 @@ test('every query answers as it would among boxes', async () => {
     for (let i = 0; i < 1000; i++) {
       const at = { x: random() * 900 - 130, y: random() * 900 - 130, mask: i % 10 ? 3 : 2 };
       const maxDistance = i % 2 ? Infinity : random() * 60;
-      const ray = { ...at, dx: i % 7 ? random() - 0.5 : 0, dy: random() - 0.5, maxDistance };
+      const radius = i % 5 < 2 ? random() * 30 : 0;
+      const ray = { ...at, dx: i % 7 ? random() - 0.5 : 0, dy: random() - 0.5, maxDistance, radius };
       const shape = [
         undefined,
         circle({ radius: random() * 50 }),
@@ -196,7 +197,10 @@ test('every query answers as it would among boxes', async () => {
       ][i % 3];
       const [own, expected] = [world, twin].map((each) => {
         const hit = each.raycast(ray);
+        const all = each.raycastAll(ray);
+        const kinds = Array.from(all.entity, (found) => kindOf(each, found));
         return {
+          all: [...new Set(kinds)].map((kind) => [kind, all.distance[kinds.indexOf(kind)].toFixed(5)]),
           ray: hit && [
             kindOf(each, hit.entity),
             ...[hit.distance, hit.normalX, hit.normalY].map((value) => value.toFixed(5)),
@@ -207,7 +211,7 @@ test('every query answers as it would among boxes', async () => {
       });
       expect(own).toEqual(expected);
       const hit = twin.raycast(ray);
-      if (own.ray?.[0] !== 'wall') continue;
+      if (own.ray?.[0] !== 'wall' || (radius > 0 && hit.distance === 0)) continue;
       const { cellX, cellY } = map.nearestWall(world, hit.x, hit.y);
       expect(twin.get(hit.entity, Transform)).toMatchObject(centreOf(cellX, cellY));
     }

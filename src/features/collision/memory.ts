@@ -51,6 +51,8 @@ export const collisionMemory = defineMemory('collision', {
   legs: array(Float32Array, ({ rows, game }) => rows * format.MAX_LEGS * (1 + game.dimensions)),
   /** This thread's list of slots, pairs or rows. */
   candidates: perThread(Uint32Array, ({ rows }) => 2 * rows + 2 * format.NARROW_BATCH),
+  /** Half of that, which holds any one group. */
+  candidateRoom: constant('i32', ({ rows }) => rows + format.NARROW_BATCH),
 });
 
 /** See static-index.ts. */

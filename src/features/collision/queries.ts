@@ -12,6 +12,7 @@ import type { Positions } from '../hierarchy/positions.ts';
 import { ALL_LAYERS, Collider, LAYER_SET, shapeValues } from './components.ts';
 import { collisionMemory, queriesMemory } from './memory.ts';
 import { NeighbourLists } from './neighbour-lists.ts';
+import { describeHit, HitSorter, type HitList, type RayHit, type RayHits } from './ray-hits.ts';
 
 /** Where a query looks, and what it may find. */
 export interface PointQuery {
@@ -34,26 +35,15 @@ export interface RayQuery extends NearestQuery {
   dx: number;
   dy: number;
   dz?: number;
-}
-
-/** Where a ray met a collider. From inside one, `distance` is 0 and the normal points back along the ray. */
-export interface RayHit {
-  entity: Entity;
-  /** In world units. */
-  distance: number;
-  x: number;
-  y: number;
-  z: number;
-  normalX: number;
-  normalY: number;
-  normalZ: number;
+  /** Casts a circle, or in 3D a sphere, of this radius along the ray. The default is 0. */
+  radius?: number;
 }
 
 type OutRows = Uint32Array | Int32Array;
 
 const POINT_KEYS = ['x', 'y', 'z', 'mask', 'ignore'];
 const NEAREST_KEYS = [...POINT_KEYS, 'maxDistance'];
-const RAY_KEYS = [...NEAREST_KEYS, 'dx', 'dy', 'dz'];
+const RAY_KEYS = [...NEAREST_KEYS, 'dx', 'dy', 'dz', 'radius'];
 const [WIDTH, RADIUS, OFFSET_X] = ['width', 'radius', 'offsetX'].map((field) => Collider.list.indexOf(field));
 
 function checkMask(mask: unknown): number {
@@ -64,10 +54,6 @@ function checkMask(mask: unknown): number {
 function checkOutRows(outRows: unknown): OutRows {
   const isRows = outRows instanceof Uint32Array || outRows instanceof Int32Array;
   return isRows ? outRows : refuse('outRows', 'a Uint32Array', outRows);
-}
-
-export function newHit(): RayHit {
-  return { entity: NO_ENTITY, distance: 0, x: 0, y: 0, z: 0, normalX: 0, normalY: 0, normalZ: 0 };
 }
 
 /** Walls that are in no index, as a tile map's. Each function goes on with the query in hand, and returns a row or −1. */
@@ -87,6 +73,7 @@ export class SpatialQueries {
   private readonly dimensions: number;
   private readonly kernels: CollisionKernels;
   private readonly neighbours: NeighbourLists;
+  private sorter: HitSorter | undefined;
   private mask = 0;
   private ignoredRow = NO_ROW;
 
@@ -106,29 +93,22 @@ export class SpatialQueries {
 
   /** Fills `hit` and returns it, or returns null. */
   raycast(indexes: number, query: RayQuery, hit: RayHit): RayHit | null {
-    const { numbers } = this;
-    this.begin(checkKeys('raycast', query, RAY_KEYS), query.maxDistance);
-    let dx = checkFinite('"dx"', query.dx);
-    let dy = checkFinite('"dy"', query.dy);
-    let dz = this.third('"dz"', query.dz);
-    const length = Math.sqrt(dx * dx + dy * dy + dz * dz);
-    if (length === 0) throw new ShoalError('INVALID_ARGUMENT', "a ray's direction cannot be zero.");
-    numbers[format.QUERY_VECTOR_X] = dx /= length;
-    numbers[format.QUERY_VECTOR_Y] = dy /= length;
-    numbers[format.QUERY_VECTOR_Z] = dz /= length;
-
+    this.aimRay('raycast', query);
     let row = this.kernels.castRay(indexes, this.mask, this.ignoredRow);
     if (this.grid) row = this.grid.castRay();
-    if (row < 0) return null;
-    hit.entity = this.table.handles[row];
-    hit.distance = numbers[format.QUERY_DISTANCE];
-    hit.x = numbers[format.QUERY_X] + dx * hit.distance;
-    hit.y = numbers[format.QUERY_Y] + dy * hit.distance;
-    hit.z = numbers[format.QUERY_Z] + dz * hit.distance;
-    hit.normalX = numbers[format.QUERY_NORMAL_X];
-    hit.normalY = numbers[format.QUERY_NORMAL_Y];
-    hit.normalZ = numbers[format.QUERY_NORMAL_Z];
-    return hit;
+    return row < 0 ? null : describeHit(hit, this.table.handles[row], this.numbers);
+  }
+
+  /** Fills `hits` and returns it. */
+  raycastAll(indexes: number, query: RayQuery, hits: HitList): RayHits {
+    const { kernels, numbers, table } = this;
+    this.aimRay('raycastAll', query);
+    const count = kernels.listRayHits(indexes, this.mask, this.ignoredRow);
+    const gridRow = this.grid ? this.grid.castRay() : NO_ROW;
+    const sorter = (this.sorter ??= new HitSorter()).begin(count + 1);
+    if (gridRow >= 0) sorter.add(gridRow, numbers);
+    for (let i = 0; i < count; i++) sorter.add(kernels.measureRayHit(i), numbers);
+    return sorter.sortInto(hits, table.handles, numbers);
   }
 
   nearest(indexes: number, query: NearestQuery): Entity {
@@ -200,6 +180,20 @@ export class SpatialQueries {
   private third(name: string, value = 0): number {
     checkFinite(name, value);
     return this.dimensions === 3 ? value : 0;
+  }
+
+  private aimRay(name: string, query: RayQuery): void {
+    const { numbers } = this;
+    this.begin(checkKeys(name, query, RAY_KEYS), query.maxDistance);
+    const dx = checkFinite('"dx"', query.dx);
+    const dy = checkFinite('"dy"', query.dy);
+    const dz = this.third('"dz"', query.dz);
+    const length = Math.sqrt(dx * dx + dy * dy + dz * dz);
+    if (length === 0) throw new ShoalError('INVALID_ARGUMENT', "a ray's direction cannot be zero.");
+    numbers[format.QUERY_VECTOR_X] = dx / length;
+    numbers[format.QUERY_VECTOR_Y] = dy / length;
+    numbers[format.QUERY_VECTOR_Z] = dz / length;
+    numbers[format.QUERY_THICKNESS] = checkNotNegative('"radius"', query.radius ?? 0);
   }
 
   private aimShape(query: PointQuery, shape: Part | undefined): void {

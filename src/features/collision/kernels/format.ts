@@ -112,6 +112,7 @@ export const QUERY_DISTANCE = 6;
 export const QUERY_NORMAL_X = 7;
 export const QUERY_NORMAL_Y = 8;
 export const QUERY_NORMAL_Z = 9;
+export const QUERY_THICKNESS = 10;
 export const QUERY_LENGTH = 16;
 /** A query names the indexes to search as bits. This one adds the rows that changed since LIVE_INDEX was built. */
 export const SEARCH_CHANGED_ROWS = 1 << INDEX_COUNT;

@@ -11,6 +11,13 @@ export let normalZ: f64 = 0;
 export const MISS: f64 = -1;
 
 // @inline
+export function setNormal(x: f64, y: f64, z: f64): void {
+  normalX = x;
+  normalY = y;
+  normalZ = z;
+}
+
+// @inline
 function towards(side: f64, amount: f64): f64 {
   return side < 0 ? 0 - amount : amount;
 }

@@ -5,7 +5,7 @@ export { findNearest } from './nearest';
 export { listNeighbours } from './neighbours';
 export { findOverlaps } from './overlaps';
 export { findPairs } from './pairs';
-export { castRay } from './rays';
+export { castRay, listRayHits, measureRayHit } from './rays';
 export { mapStatics, retireStatic } from './retire';
 export { saveShapes } from './saved';
 export { scatterRecent, scatterRows, scatterSaved } from './scatter';

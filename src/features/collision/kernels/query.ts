@@ -26,6 +26,8 @@ export class Query {
   normalX: f64;
   normalY: f64;
   normalZ: f64;
+  /** The radius of the circle that is cast along a ray. */
+  thickness: f64;
   bestRow: i32;
   indexes: i32;
   layers: i32;

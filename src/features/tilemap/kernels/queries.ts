@@ -1,5 +1,6 @@
 // The walls' part in spatial queries. Each function goes on with the query that the colliders have just answered.
 import { queries } from '../../../generated/layout';
+import { MISS, normalX, normalY, timeOfImpact } from '../../collision/kernels/geometry';
 import { Query } from '../../collision/kernels/query';
 import { WallGrid, wallGrid } from '../../solids/kernels/grid';
 
@@ -72,11 +73,11 @@ export function findNearest(): i32 {
   return query.bestRow;
 }
 
-function offerHit(query: Query, row: i32, distance: f64, normalX: f64, normalY: f64, normalZ: f64): void {
+function offerHit(query: Query, row: i32, distance: f64, outX: f64, outY: f64, outZ: f64): void {
   if (!query.offer(row, distance)) return;
-  query.normalX = normalX;
-  query.normalY = normalY;
-  query.normalZ = normalZ;
+  query.normalX = outX;
+  query.normalY = outY;
+  query.normalZ = outZ;
 }
 
 /** How far a ray goes until it leaves a cell on one axis, given the edge that it leaves by. */
@@ -109,11 +110,51 @@ function walkRay(grid: WallGrid, query: Query): void {
   }
 }
 
+/** Tries the walls near the stretch of a circle's path that begins at a distance. */
+function castCircleOver(grid: WallGrid, query: Query, from: f64, length: f64): void {
+  const dx = query.vectorX;
+  const dy = query.vectorY;
+  const radius = query.thickness;
+  const halfX = <f64>grid.tileWidth / 2;
+  const halfY = <f64>grid.tileHeight / 2;
+  const x = query.x + dx * from;
+  const y = query.y + dy * from;
+  const first = max(grid.columnAt(min(x, x + dx * length) - radius - halfX), 0);
+  const last = min(grid.columnAt(max(x, x + dx * length) + radius + halfX), grid.width - 1);
+  const bottom = min(grid.lineAt(max(y, y + dy * length) + radius + halfY), grid.height - 1);
+  for (let line = max(grid.lineAt(min(y, y + dy * length) - radius - halfY), 0); line <= bottom; line++) {
+    let column = grid.findWall(line, first, last);
+    for (; column <= last; column = grid.findWall(line, column + 1, last)) {
+      const fromX = query.x - grid.xOf(<f64>column + 0.5);
+      const fromY = query.y - grid.yOf(<f64>line + 0.5);
+      const distance = timeOfImpact(fromX, fromY, 0, dx, dy, 0, halfX, halfY, Infinity, radius, Infinity);
+      if (distance != MISS) offerHit(query, grid.row, distance, normalX, normalY, 0);
+    }
+  }
+}
+
+/** Goes in stretches of a few cells, over the part of the path that passes the circle around the map. */
+function castCircle(grid: WallGrid, query: Query): void {
+  const speed = sqrt(query.vectorX * query.vectorX + query.vectorY * query.vectorY);
+  if (speed == 0) return;
+  const toMiddleX = grid.xOf(<f64>grid.width / 2) - query.x;
+  const toMiddleY = grid.yOf(<f64>grid.height / 2) - query.y;
+  const closest = (toMiddleX * query.vectorX + toMiddleY * query.vectorY) / speed;
+  const around = (<f64>grid.width * grid.tileWidth + <f64>grid.height * grid.tileHeight) / 2 + query.thickness;
+  const start = max<f64>(closest - around, 0);
+  const length = 4 * <f64>max(grid.tileWidth, grid.tileHeight) + query.thickness;
+  for (let gone: f64 = 0; gone <= 2 * around && (start + gone) / speed <= query.distance; gone += length) {
+    castCircleOver(grid, query, (start + gone) / speed, length / speed);
+  }
+}
+
 export function castRay(): i32 {
   const grid = wallGrid();
   const query = changetype<Query>(queries.numbers);
   if (!isSought(grid, query.layers, query.ignoredRow)) return query.bestRow;
-  if (nearestWall(query.x, query.y, 0, 0, 0) < 0) walkRay(grid, query);
-  else offerHit(query, grid.row, 0, 0 - query.vectorX, 0 - query.vectorY, 0 - query.vectorZ);
+  const isInside = nearestWall(query.x, query.y, 0, 0, query.thickness) >= 0;
+  if (isInside) offerHit(query, grid.row, 0, 0 - query.vectorX, 0 - query.vectorY, 0 - query.vectorZ);
+  else if (query.thickness > 0) castCircle(grid, query);
+  else walkRay(grid, query);
   return query.bestRow;
 }
