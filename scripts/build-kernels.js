@@ -54,7 +54,7 @@ function sectionIds(wasm) {
 /** A decorator on a function is not TypeScript, so the sources have it as a comment that the linter can parse. */
 function readSource(name, base) {
   const path = resolve(base, name);
-  return existsSync(path) ? readFileSync(path, 'utf8').replace(/^( *)\/\/ @inline/gm, '$1@inline') : null;
+  return existsSync(path) ? readFileSync(path, 'utf8').replace(/^( *)\/\/ @(inline|unmanaged)/gm, '$1@$2') : null;
 }
 
 async function compile(name, entry) {

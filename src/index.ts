@@ -116,3 +116,17 @@ export { frameId, type AtlasFrame, type Frame, type Frames } from './features/vi
 export { Goal, Navigate } from './features/navigation/components.ts';
 export { navigation, type Navigation, type NavigationOptions } from './features/navigation/index.ts';
 export type { Waypoint } from './features/navigation/path-finder.ts';
+
+// Effects
+export { CameraLimits, CameraShake, CameraSnap } from './features/camera-effects/components.ts';
+export { cameraEffects } from './features/camera-effects/index.ts';
+export { Flash } from './features/flash/components.ts';
+export { flashes } from './features/flash/index.ts';
+export { HealthBar } from './features/health-bars/components.ts';
+export { healthBars } from './features/health-bars/index.ts';
+export { Lifetime } from './features/lifetime/components.ts';
+export { lifetimes } from './features/lifetime/index.ts';
+export { Minimap, MinimapDot } from './features/minimap/components.ts';
+export { minimaps } from './features/minimap/index.ts';
+export { SortByY } from './features/y-sort/components.ts';
+export { ySorting } from './features/y-sort/index.ts';

@@ -6,6 +6,7 @@ import type { Component, Part } from '../core/definitions/component.ts';
 import type { EventType, GameEvent } from '../core/definitions/event.ts';
 import type { EventFields, Fields, Values } from '../core/definitions/fields.ts';
 import type { ReadonlyResourceValues, Resource, ResourceFields } from '../core/definitions/resource.ts';
+import { indexesOf, type Query } from '../core/entities/filter.ts';
 import { NO_ENTITY, type Entities, type Entity } from '../core/entities/handles.ts';
 import { Table } from '../core/entities/table.ts';
 import { Resources } from '../core/messages/resources.ts';
@@ -220,11 +221,15 @@ export class App<P = unknown> {
     return this.picture.screenToWorld(checkPoint(x, y));
   }
 
-  /** The entity whose sprite is topmost at this screen position, or `NO_ENTITY`. Transparent pixels count as its. */
-  async pick(x: number, y: number): Promise<Entity> {
+  /**
+   * The entity whose sprite is topmost at this screen position, or `NO_ENTITY`. Transparent pixels count as its.
+   * It looks through entities that do not match `filter`.
+   */
+  async pick(x: number, y: number, filter: Query = {}): Promise<Entity> {
+    const indexes = indexesOf(this.table, filter);
     const inWorld = this.screenToWorld(x, y);
     const inView = this.picture.screenToView({ x, y });
-    return inView ? this.link.call((lead) => lead.packer.pick(inView, inWorld)) : NO_ENTITY;
+    return inView ? this.link.call((lead) => lead.packer.pick(inView, inWorld, indexes)) : NO_ENTITY;
   }
 
   /** What is being looked at. Assign to it to pan and zoom from the page, and `null` to return to the game's cameras. */

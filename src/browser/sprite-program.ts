@@ -11,7 +11,7 @@ flat ${direction} int vKind; // A plain cell, or the first picture cell plus a s
 #if SLOTS > 0
 flat ${direction} vec4 vCorner;
 flat ${direction} vec4 vAxes;
-flat ${direction} vec3 vRepeat; // The period of vPoint on each axis or 0, and whether to premultiply.
+flat ${direction} vec4 vRepeat; // The period of vPoint on each axis or 0, whether to premultiply, and SILHOUETTE.
 #endif`;
 
 const VERTEX = `
@@ -45,7 +45,7 @@ void main() {
   vec2 centre = uintBitsToFloat(pose.xy) - unpackHalf2x16(pose.z) * uRewind;
   int turn = int((pose.w - (pose.w >> 16)) << 16) >> 16; // The short way.
   float angle = (float(int(pose.w << 16) >> 16) - float(turn) * uRewind) * (PI / 32768.0);
-  float angleOfY = angle + float(style >> ${format.SKEW_SHIFT}) * (PI / 4096.0);
+  float angleOfY = angle + float(style >> ${format.SKEW_SHIFT}) * (PI / 2048.0);
   vec2 size = uintBitsToFloat(look.xy);
   // A plain shape that is smaller than a pixel would flicker.
   if (cell < ${format.FIRST_PICTURE_CELL}) size = max(abs(size), uPixel);
@@ -61,7 +61,7 @@ void main() {
     vCorner = texelFetch(uCells, texel + ivec2(1, 0), 0);
     vAxes = texelFetch(uCells, texel + ivec2(2, 0), 0);
     vec4 source = texelFetch(uCells, texel + ivec2(3, 0), 0);
-    vRepeat = vec3(vec2(tiled) / kept.zw, source.y);
+    vRepeat = vec4(vec2(tiled) / kept.zw, source.y, bool(style & ${format.SILHOUETTE}));
     vKind = ${format.FIRST_PICTURE_CELL} + int(source.x) + ((style >> ${format.SLOT_SHIFT}) & 15);
   }
 #endif
@@ -113,7 +113,7 @@ void main() {
     switch (vKind - ${format.FIRST_PICTURE_CELL}) {
 ${slots.map((slot) => `      case ${slot}: texel = textureGrad(uTexture${slot}, uv, axes * acrossX, axes * acrossY); break;`).join('\n')}
     }
-    texel.rgb *= mix(1.0, texel.a, vRepeat.z);
+    texel.rgb = mix(texel.rgb * mix(1.0, texel.a, vRepeat.z), texel.aaa, vRepeat.w);
     fragColour = trimmed ? vec4(0.0) : texel * vColour;
     return;
   }

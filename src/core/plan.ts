@@ -21,6 +21,7 @@ export function planLayout(schema: Schema, settings: Settings, drawn = false): L
     ...settings,
     game: schema.game,
     systems: schema.systems,
+    plugins,
     components,
     rows,
     maskWords,

@@ -10,7 +10,7 @@ import type { EventColumns, EventType, GameEvent } from '../core/definitions/eve
 import type { Columns, EventFields, Fields, ReadonlyColumn, SomeValues, Values } from '../core/definitions/fields.ts';
 import { checkedBlueprint, nameKey, type Blueprint } from '../features/hierarchy/prefab.ts';
 import type { Resource, ResourceFields, ResourceValues } from '../core/definitions/resource.ts';
-import { QUERY_CLAUSES, type Query } from '../core/entities/filter.ts';
+import { checkQuery, type Query } from '../core/entities/filter.ts';
 import {
   isProvisional,
   MAX_CAPACITY,
@@ -255,11 +255,7 @@ export class World {
 
   /** The matching rows, ascending, in a new array: it is safe to spawn and destroy while looping over it. */
   query(query: Query = {}): Rows {
-    checkKeys('a query', query, QUERY_CLAUSES);
-    for (const clause of QUERY_CLAUSES) {
-      if (!Array.isArray(query[clause] ?? [])) refuse(`"${clause}"`, 'an array of components', query[clause]);
-    }
-    return this.simulation.selector.borrow(query).slice() as Rows;
+    return this.simulation.selector.borrow(checkQuery(query)).slice() as Rows;
   }
 
   // Collision. In a tick, queries see the latest pass. Between ticks they see the world as it is.

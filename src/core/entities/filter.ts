@@ -1,5 +1,6 @@
 // Finding rows by their components. A filter is three words (all, any, none) for each word of a mask, kept in the
 // buffer where the kernels can read it.
+import { checkKeys, refuse } from '../checks.ts';
 import type { AnyComponent } from '../definitions/component.ts';
 import { ALIVE, CHUNK_ROWS } from '../kernels/constants.ts';
 import type { Heap } from '../memory/heap.ts';
@@ -14,7 +15,23 @@ export interface Query {
   none?: readonly AnyComponent[];
 }
 
+/** A query that can cross to another thread: for each clause, its components' places in the game's list. */
+export type QueryIndexes = number[][];
+
 export const QUERY_CLAUSES = ['all', 'any', 'none'] as const;
+
+export function checkQuery(query: Query): Query {
+  checkKeys('a query', query, QUERY_CLAUSES);
+  for (const clause of QUERY_CLAUSES) {
+    if (!Array.isArray(query[clause] ?? [])) refuse(`"${clause}"`, 'an array of components', query[clause]);
+  }
+  return query;
+}
+
+export function indexesOf(table: Table, query: Query): QueryIndexes {
+  checkQuery(query);
+  return QUERY_CLAUSES.map((clause) => (query[clause] ?? []).map((component) => table.slotOf(component).index));
+}
 
 export class Filter {
   private readonly address: number;

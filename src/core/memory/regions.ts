@@ -8,6 +8,7 @@ import type { System } from '../systems/system.ts';
 export interface Sizing extends Settings {
   game: GameConfig;
   systems: readonly System[];
+  plugins: readonly object[];
   /** The capacity, padded so that SIMD loops can run over whole blocks. */
   rows: number;
   components: readonly AnyComponent[];

@@ -26,7 +26,8 @@ export class Cameras {
     this.entity = 0;
   }
 
-  update(): void {
+  /** Returns the row of the camera that gave the shot, or −1. */
+  update(): number {
     const { table } = this;
     const { zoom, priority, follow, smoothing } = table.slotOf(Camera).columns;
     const [child, composed, local] = [Child, WorldTransform, Transform].map((component) => table.slotOf(component));
@@ -39,9 +40,10 @@ export class Cameras {
       this.shot = { x: x[row], y: y[row], zoom: zoom[row] };
     }
     this.cut = false;
-    if (best < 0) return;
+    if (best < 0) return best;
     const heldToJumper = smoothing[best] === 0 && this.jumped[table.rowOf(follow[best])] > 0;
     this.cut = table.handles[best] !== this.entity || this.jumped[best] > 0 || heldToJumper;
     this.entity = table.handles[best];
+    return best;
   }
 }

@@ -13,11 +13,11 @@ import { frameId } from './frames.ts';
 
 const size = floatField(0, NOT_NEGATIVE);
 const frame: NamedField<string> = { kind: 'int', initial: 0, numberOf: frameId };
-const tint: Field<'int'> = {
-  kind: 'int',
-  initial: 0xffffff,
-  rule: { expected: 'a colour from 0x000000 to 0xffffff', accepts: (colour) => colour >>> 24 === 0 },
-};
+
+export function colourField(initial = 0xffffff): Field<'int'> {
+  const expected = 'a colour from 0x000000 to 0xffffff';
+  return { kind: 'int', initial, rule: { expected, accepts: (colour) => colour >>> 24 === 0 } };
+}
 
 /**
  * Draws an entity that has a `Transform` or a `ScreenTransform`. With no frame it draws a plain shape, and with no size
@@ -30,7 +30,7 @@ export const Sprite = defineComponent('Sprite', {
   width: size,
   height: size,
   /** 0xRRGGBB, multiplied with the picture. */
-  tint,
+  tint: colourField(),
   /** From 0 to 1. Drawing clamps other values. */
   alpha: 1,
   /** Higher is in front. Ties go by row. */

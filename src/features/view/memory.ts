@@ -1,15 +1,27 @@
-import { BLOCK_ROWS, CHUNK_ROWS } from '../../core/kernels/constants.ts';
+import { BLOCK_ROWS, CHUNK_ROWS, ROW_MASK } from '../../core/kernels/constants.ts';
 import { array, constant, defineMemory, eachChunk, eachRow, perThread, scratch } from '../../core/memory/regions.ts';
 import type { Sizing } from '../../core/memory/regions.ts';
 import * as format from './kernels/format.ts';
+import type { PackHooks } from './pack-hooks.ts';
 
 /** A frame has room for the overlay of this many colliders and contacts in view, besides a sprite for each row. */
 const MAX_OVERLAY = 160_000;
 export const FRAME_HEADER_LENGTH = 11;
 
 const isDrawn = ({ drawn }: Sizing): boolean => drawn;
-const eachPiece = eachChunk(CHUNK_ROWS);
-const maxRecords = ({ capacity }: Sizing): number => capacity + Math.min(8 * capacity, MAX_OVERLAY);
+const chunkCount = eachChunk(CHUNK_ROWS);
+const extrasByPlugin = ({ plugins, rows }: Sizing): number[] =>
+  plugins.flatMap((plugin: { packing?: PackHooks }) => plugin.packing?.extraSprites?.(rows) ?? []);
+const eachPiece = (sizing: Sizing): number => chunkCount(sizing) * (1 + extrasByPlugin(sizing).length);
+/** The rows' own sprites and then the plugins' extra ones, as many as a key can name. */
+export const eachSprite = (sizing: Sizing): number =>
+  Math.min(
+    extrasByPlugin(sizing).reduce((sum, count) => sum + count, sizing.rows),
+    ROW_MASK + 1,
+  );
+const eachExtra = (sizing: Sizing): number => eachSprite(sizing) - sizing.rows;
+const maxRecords = (sizing: Sizing): number =>
+  sizing.capacity + eachExtra(sizing) + Math.min(8 * sizing.capacity, MAX_OVERLAY);
 
 /** Whole rows of one of the page's textures. */
 function planeWords(sizing: Sizing): number {
@@ -36,7 +48,7 @@ export const viewMemory = defineMemory('view', {
   cellShiftY: array(Float32Array, eachCell),
   /** Rows whose animation has ended and asks for them to be destroyed. A chunk's list starts at its first row. */
   finished: scratch('animation', Uint32Array, eachRow),
-  finishedCounts: scratch('animation', Int32Array, eachPiece),
+  finishedCounts: scratch('animation', Int32Array, chunkCount),
 });
 
 export const packingMemory = defineMemory(
@@ -50,21 +62,23 @@ export const packingMemory = defineMemory(
     lastY: array(Float32Array, eachRow),
     lastAngle: array(Float32Array, eachRow),
     stamps: array(Int32Array, eachRow),
-    /** Each visible row's record, at its row. */
-    records: scratch('packing', Uint8Array, ({ rows }) => rows * format.RECORD_BYTES),
+    /** Each visible row's record, at its row, and then the extra sprites'; see kernels/extras.ts. */
+    records: scratch('packing', Uint8Array, (sizing) => eachSprite(sizing) * format.RECORD_BYTES),
+    recordSlots: constant('i32', eachSprite),
+    extras: scratch('packing', Float32Array, (sizing) => eachExtra(sizing) * format.EXTRA_WORDS),
     /** Sort keys, and as much room again for a pass to write to. */
-    keys: scratch('packing', BigUint64Array, eachRow),
-    spareKeys: scratch('packing', BigUint64Array, eachRow),
+    keys: scratch('packing', BigUint64Array, eachSprite),
+    spareKeys: scratch('packing', BigUint64Array, eachSprite),
     pieces: array(Uint8Array, (sizing) => eachPiece(sizing) * format.PIECE_BYTES),
     histograms: scratch('packing', Int32Array, (sizing) => eachPiece(sizing) << format.DIGIT_BITS),
-    /** The row behind each record of the latest frame. */
-    rows: array(Int32Array, eachRow),
+    /** The row behind each record of the latest frame. An extra sprite's lies past the last row. */
+    rows: array(Int32Array, eachSprite),
     /** How far a frame's looks are from its poses, in bytes. */
     looksOffset: constant('i32', (sizing) => 4 * planeWords(sizing)),
     /** 1 once any thread has found a look that is not as in the previous frame. */
     looksChanged: array(Int32Array, 1),
-    /** How many records the back and the front layer have, and the overlay. */
-    layerCounts: array(Int32Array, 4),
+    /** How many records the back and the front layer have, and the overlay, and how many are extra. */
+    layerCounts: array(Int32Array, format.EXTRA_COUNT + 1),
     /** One more than a row whose frame the game does not list, or 0. */
     unknownFrame: array(Int32Array, 1),
     /** Each cell's texture, numbered by the page. */

@@ -1,7 +1,7 @@
 // Makes frames, on the lead: the pool culls, orders and packs the sprites, and the result is handed to the page.
 // The loops are in kernels/. Packing changes nothing that a tick can read.
 import { Collider } from '../collision/components.ts';
-import type { Selector } from '../../core/entities/filter.ts';
+import type { QueryIndexes, Selector } from '../../core/entities/filter.ts';
 import { NO_ENTITY, type Entity } from '../../core/entities/handles.ts';
 import type { Table } from '../../core/entities/table.ts';
 import { ShoalError } from '../../core/errors.ts';
@@ -20,6 +20,7 @@ import { FrameBuffers, GLIDE_MS, LAST_SHOT, NUMBER, RECORD_COUNT, RUN_COUNT, SHO
 import { LOOKS_SINCE, writeShot, type PackedFrame } from './frame-buffers.ts';
 import { frameName } from './frames.ts';
 import { packingMemory } from './memory.ts';
+import type { PackHooks } from './pack-hooks.ts';
 import { topmostRecord } from './picking.ts';
 import { homeShot, viewportOf, type Point2, type Shot, type Viewport } from './projection.ts';
 
@@ -54,12 +55,19 @@ export class Packer {
   private readonly memory: Views<typeof packingMemory>;
   private readonly kernels: ViewKernels;
   private readonly jumped: Uint8Array;
+  private readonly hooks: [PackHooks, state: never][] = [];
   private frameNumber = 0;
   private lastShot: Shot | undefined;
   private latest: PackedFrame | undefined;
   private texturesFit = true;
 
-  constructor({ context: { heap, table, schema }, selector, pool }: Simulation) {
+  constructor(simulation: Simulation) {
+    const {
+      context: { heap, table, schema },
+      selector,
+      pool,
+    } = simulation;
+    simulation.eachPlugin(({ packing }, state) => packing && this.hooks.push([packing, state]));
     [this.table, this.selector, this.pool, this.bounds] = [table, selector, pool, schema.game.bounds];
     this.buffers = new FrameBuffers(heap, 'lead');
     this.memory = heap.get(packingMemory);
@@ -92,9 +100,11 @@ export class Packer {
     this.kernels.spreadJumps(table.rowCount);
     this.aim(frame);
 
-    const items = drawing ? this.selector.listChunks(SPRITES) : 0;
+    let items = drawing ? this.selector.listChunks(SPRITES) : 0;
     this.memory.layerCounts.fill(0);
     pool.run(this.kernels.packChunk, items, table.rowCount, this.frameNumber);
+    for (const [{ add }, state] of this.hooks) if (drawing && add) items += add(state, items, this.frameNumber);
+    for (const [{ restyle }, state] of this.hooks) restyle?.(state, items);
     this.jumped.fill(0, 0, table.rowCount);
     this.checkFrames();
     this.spriteCount = this.kernels.joinPieces(items);
@@ -106,9 +116,15 @@ export class Packer {
   }
 
   /** The topmost sprite of the latest frame at a point, which is given both in view units and in world units. */
-  pick(inView: Point2, inWorld: Point2): Entity {
-    const index = this.latest ? topmostRecord(this.latest, inView, inWorld) : -1;
-    return index < 0 ? NO_ENTITY : this.table.handles[this.memory.rows[index]];
+  pick(inView: Point2, inWorld: Point2, [all, any, none]: QueryIndexes): Entity {
+    const { table } = this;
+    const { rows } = this.memory;
+    const counts = (index: number): boolean => {
+      const has = (component: number): boolean => table.has(rows[index], table.slots[component]);
+      return rows[index] < table.rowStride && all.every(has) && (any.length === 0 || any.some(has)) && !none.some(has);
+    };
+    const index = this.latest ? topmostRecord(this.latest, inView, inWorld, counts) : -1;
+    return index < 0 ? NO_ENTITY : table.handles[rows[index]];
   }
 
   /** Chooses the frame's shot, and tells the kernels what can be seen on the way to it. */
@@ -116,7 +132,8 @@ export class Packer {
     const { cameras } = this;
     const { lens } = this.memory;
     const { viewport } = this.viewing;
-    cameras.update();
+    const camera = cameras.update();
+    for (const [{ aim }, state] of this.hooks) if (camera >= 0) aim?.(state, camera, cameras.shot!, viewport);
     const home = homeShot(viewport, this.bounds);
     const shot = this.viewing.shot ?? cameras.shot ?? home;
     const glides = this.lastShot && !cameras.cut && shot === cameras.shot;
@@ -137,6 +154,8 @@ export class Packer {
     lens[format.LENS_VIEW_WIDTH] = viewport.width;
     lens[format.LENS_VIEW_HEIGHT] = viewport.height;
     lens[format.LENS_ZOOM] = shot.zoom;
+    lens[format.LENS_SHOT_X] = shot.x;
+    lens[format.LENS_SHOT_Y] = shot.y;
   }
 
   /** Puts the sprites' records in the frame in order, and notes whether their looks are those of the previous one. */
@@ -146,14 +165,22 @@ export class Packer {
     // The overlay and the texture slots are written later, and are not compared.
     const comparable = this.spriteCount === latest?.header[RECORD_COUNT] && !this.viewing.debug && this.texturesFit;
     looksChanged[0] = Number(!comparable);
-    this.pool.run(this.kernels.gatherRecords, items, this.sort(items), poses.byteOffset, latest?.poses.byteOffset);
+    let passes = 0;
+    for (const [{ presort }, state] of this.hooks)
+      passes = presort?.(state, items, () => this.sort(items, 0)) ?? passes;
+    this.pool.run(
+      this.kernels.gatherRecords,
+      items,
+      this.sort(items, passes),
+      poses.byteOffset,
+      latest?.poses.byteOffset,
+    );
     header[LOOKS_SINCE] = looksChanged[0] ? this.frameNumber : latest!.header[LOOKS_SINCE];
   }
 
-  /** Returns how many passes it took: none if all sprites have one layer and `zIndex`. */
-  private sort(items: number): number {
+  /** Adds the passes that it took to those before: none if all sprites have one layer and `zIndex`. */
+  private sort(items: number, passes: number): number {
     const { kernels } = this;
-    let passes = 0;
     for (let bit = kernels.nextVaryingBit(items, ROW_BITS); bit >= 0; passes++) {
       this.pool.run(this.kernels.countDigits, items, passes, bit);
       kernels.placeDigits(items);
@@ -196,7 +223,9 @@ export class Packer {
   }
 
   private depthOf(record: number): number {
-    return this.table.slotOf(Sprite).columns.zIndex[this.memory.rows[record]];
+    const row = this.memory.rows[record];
+    const extra = row - this.table.rowStride;
+    return extra < 0 ? this.table.slotOf(Sprite).columns.zIndex[row] : this.memory.extras[extra * format.EXTRA_WORDS];
   }
 
   /** The first record after `start` that has a plugin's drawing just behind it, or `end`. */

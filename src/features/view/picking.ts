@@ -15,7 +15,7 @@ function covers(frame: PackedFrame, centres: Float32Array, sizes: Float32Array, 
   if ((style & (TILED_X | TILED_Y)) === 0 && (Math.abs(dx) > reach || Math.abs(dy) > reach)) return false;
 
   const angle = ((frame.poses[at + format.ANGLES_WORD] & 0xffff) / 32_768) * Math.PI;
-  const skew = ((style >> format.SKEW_SHIFT) / 4096) * Math.PI;
+  const skew = ((style >> format.SKEW_SHIFT) / 2048) * Math.PI;
   // Where the point is in the picture, whose edges are at ±0.5.
   let u = (dx * cos(angle + skew) + dy * sin(angle + skew)) / (width * cos(skew));
   let v = (dy * cos(angle) - dx * sin(angle)) / (height * cos(skew));
@@ -25,8 +25,13 @@ function covers(frame: PackedFrame, centres: Float32Array, sizes: Float32Array, 
   return Math.abs(u) <= 0.5 && Math.abs(v) <= 0.5;
 }
 
-/** The index of the last record that covers the point, or −1. */
-export function topmostRecord(frame: PackedFrame, inView: Point2, inWorld: Point2): number {
+/** The index of the last record that covers the point and `counts`, or −1. */
+export function topmostRecord(
+  frame: PackedFrame,
+  inView: Point2,
+  inWorld: Point2,
+  counts: (index: number) => boolean,
+): number {
   const { header, runs } = frame;
   const [centres, sizes] = [frame.poses, frame.looks].map(floatsOf);
   for (let run = header[RUN_COUNT] - 1; run >= 0; run--) {
@@ -34,7 +39,7 @@ export function topmostRecord(frame: PackedFrame, inView: Point2, inWorld: Point
     if (layer === format.LAYER_OVERLAY) continue;
     const point = layer === format.LAYER_WORLD ? inWorld : inView;
     for (let index = start + count - 1; index >= start; index--) {
-      if (covers(frame, centres, sizes, index * TEXEL_WORDS, point)) return index;
+      if (covers(frame, centres, sizes, index * TEXEL_WORDS, point) && counts(index)) return index;
     }
   }
   return -1;

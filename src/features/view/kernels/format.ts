@@ -7,12 +7,13 @@
 // And its look:
 //   0, 1  its width and height, float32, negative when mirrored
 //   2     0xAARRGGBB
-//   3     its style: the cell to show, flags, a texture slot, and the skew of its y axis in 4,096ths of half a turn
+//   3     its style: the cell to show, flags, a texture slot, and the skew of its y axis in 2,048ths of half a turn
 // A frame has all its poses and then all its looks, so that the page need not upload looks that have not changed.
 export const TEXEL_WORDS = 4;
 export const TEXEL_BYTES = 16;
 export const RECORD_BYTES = 2 * TEXEL_BYTES;
 export const ANGLES_WORD = 3;
+export const COLOUR_WORD = 2;
 export const STYLE_WORD = 3;
 /** Records in one row of the page's textures. */
 export const RECORDS_PER_ROW = 2048;
@@ -22,7 +23,9 @@ export const ADDITIVE = 1 << 13;
 export const TILED_X = 1 << 14;
 export const TILED_Y = 1 << 15;
 export const SLOT_SHIFT = 16;
-export const SKEW_SHIFT = 20;
+/** The picture gives only its outline, which the colour fills. */
+export const SILHOUETTE = 1 << 20;
+export const SKEW_SHIFT = 21;
 
 // The cells that need no texture. Odd ones are round.
 export const CELL_BOX = 0;
@@ -39,6 +42,10 @@ export const LAYER_BACK = 0;
 export const LAYER_WORLD = 1;
 export const LAYER_FRONT = 2;
 export const LAYER_OVERLAY = 3;
+/** The count of extra sprites follows those of the layers. extras.ts has their words, and those of a track. */
+export const EXTRA_COUNT = 4;
+export const EXTRA_WORDS = 2;
+export const TRACK_WORDS = 4;
 
 /** Textures in one draw call. WebGL2 promises 16, and the poses, the looks and the cells take three. */
 export const TEXTURE_SLOTS = 12;
@@ -67,7 +74,10 @@ export const LENS_DOWN = 7;
 export const LENS_VIEW_WIDTH = 8;
 export const LENS_VIEW_HEIGHT = 9;
 export const LENS_ZOOM = 10;
-export const LENS_WORDS = 11;
+/** The shot at the end of the glide. */
+export const LENS_SHOT_X = 11;
+export const LENS_SHOT_Y = 12;
+export const LENS_WORDS = 13;
 
 /** The bits of a sort key that one pass orders by. */
 export const DIGIT_BITS = 11;

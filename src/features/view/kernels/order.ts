@@ -34,7 +34,7 @@ function keysAfter(passes: i32): usize {
 
 /** The address of a piece's keys. Before the first pass there are gaps between the pieces. */
 // @inline
-function keysOf(item: i32, passes: i32): usize {
+export function keysOf(item: i32, passes: i32): usize {
   return keyAt(
     keysAfter(passes),
     passes == 0 ? load<i32>(pieceOf(item), KEYS_START) : load<i32>(pieceOf(item), PACKED_START),
@@ -42,22 +42,31 @@ function keysOf(item: i32, passes: i32): usize {
 }
 
 // @inline
+export function keysEndOf(item: i32, passes: i32): usize {
+  return keyAt(keysOf(item, passes), load<i32>(pieceOf(item), COUNT));
+}
+
+// @inline
 function digitOf(key: u64, shift: i32): i32 {
   return (<i32>(key >> (<u64>shift))) & (DIGITS - 1);
 }
 
-export function describePiece(item: i32, start: i32, count: i32): void {
+/** Notes the bits in which a piece's keys agree. Whoever changes keys calls this. */
+export function summarizeKeys(item: i32, passes: i32): void {
   let anyKey: u64 = 0;
   let everyKey: u64 = <u64>-1;
-  for (let next = keyAt(packing.keys, start), end = keyAt(next, count); next < end; next += 8) {
+  for (let next = keysOf(item, passes), end = keysEndOf(item, passes); next < end; next += 8) {
     anyKey |= load<u64>(next);
     everyKey &= load<u64>(next);
   }
-  const piece = pieceOf(item);
-  store<i32>(piece, start, KEYS_START);
-  store<i32>(piece, count, COUNT);
-  store<u64>(piece, anyKey, ANY_KEY);
-  store<u64>(piece, everyKey, EVERY_KEY);
+  store<u64>(pieceOf(item), anyKey, ANY_KEY);
+  store<u64>(pieceOf(item), everyKey, EVERY_KEY);
+}
+
+export function describePiece(item: i32, start: i32, count: i32): void {
+  store<i32>(pieceOf(item), start, KEYS_START);
+  store<i32>(pieceOf(item), count, COUNT);
+  summarizeKeys(item, 0);
 }
 
 /** Lays the pieces end to end, and returns how many keys they have. */
@@ -122,7 +131,7 @@ export function gatherRecords(item: i32, passes: i32, frame: usize, latest: usiz
   const looks = packing.looksOffset;
   const records = packing.records;
   const keys = keysOf(item, passes);
-  const keysEnd = keyAt(keys, load<i32>(pieceOf(item), COUNT));
+  const keysEnd = keysEndOf(item, passes);
   const start = <usize>first * TEXEL_BYTES;
   let rows = at(packing.rows, first);
   let end = start;

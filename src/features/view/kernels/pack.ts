@@ -10,22 +10,13 @@ import { downOf, draftOf, draftSprites } from './draft';
 import { ADDITIVE, LAYER_WORLD, RECORD_BYTES, SKEW_SHIFT, TEXEL_BYTES, TILED_X, TILED_Y } from './format';
 import { LENS_REACH_X, LENS_REACH_Y, LENS_X, LENS_Y } from './format';
 import { describePiece } from './order';
-import { countIn, lens } from './shared';
+import { countIn, depthsOf, halves, lens } from './shared';
 
 const TURN: f32 = 6.283185307179586;
 /** Adding this to a small float32 leaves it rounded in the low bits. */
 const ROUNDER: f32 = 12582912;
-const LARGEST_HALF: f32 = 65504;
-/** 2 to the −112: moves a float32's exponent to where a float16 has it. */
-const HALF_REBIAS: f32 = 1.925929944387236e-34;
 /** Spreads consecutive frame numbers over all 32 bits of a stamp. */
 const STAMP_STEP = <i32>0x9e3779b1;
-
-// @inline
-function halves(values: v128): v128 {
-  const size = f32x4.mul(f32x4.pmin(f32x4.abs(values), f32x4.splat(LARGEST_HALF)), f32x4.splat(HALF_REBIAS));
-  return v128.or(i32x4.shr_u(size, 13), i32x4.shl(i32x4.shr_u(values, 31), 15));
-}
 
 /** In 65,536ths of a turn. */
 // @inline
@@ -43,7 +34,7 @@ function colours(row: i32, alpha: v128): v128 {
 
 // @inline
 function styles(row: i32, draft: usize): v128 {
-  const skew = f32x4.pmin(f32x4.mul(v128.load(draft, SKEW), f32x4.splat(8192 / TURN)), f32x4.splat(2047));
+  const skew = f32x4.pmin(f32x4.mul(v128.load(draft, SKEW), f32x4.splat(4096 / TURN)), f32x4.splat(1023));
   const additive = v128.and(i32x4.ne(getFour(Sprite.additive, row), i32x4.splat(0)), i32x4.splat(ADDITIVE));
   const skewBits = i32x4.shl(f32x4.add(skew, f32x4.splat(ROUNDER)), SKEW_SHIFT);
   return v128.or(v128.or(v128.load(draft, STYLE), additive), skewBits);
@@ -159,18 +150,10 @@ function packFour(row: i32, drawn: v128, frameStamp: i32): i32 {
   return visible;
 }
 
-/** Four values of `zIndex` as unsigned integers in the same order. */
-// @inline
-function depthsOf(row: i32): v128 {
-  // Adding 0 makes −0 the same as 0. A negative float orders backwards, so all its bits are turned over.
-  const z = f32x4.add(getFour(Sprite.zIndex, row), f32x4.splat(0));
-  return v128.xor(z, v128.or(i32x4.shr_s(z, 31), i32x4.splat(<i32>0x80000000)));
-}
-
 /** Appends the sort keys of the visible lanes, and returns their end. A key is a layer, a depth and a row, in that order. */
 // @inline
 function addKeys(row: i32, visible: i32, end: usize): usize {
-  const depths = depthsOf(row);
+  const depths = depthsOf(getFour(Sprite.zIndex, row));
   const layers = v128.load(draftOf(row), LAYER);
   const low = v128.or(i32x4.shl(depths, ROW_BITS), i32x4.add(i32x4.splat(row), i32x4(0, 1, 2, 3)));
   const high = v128.or(i32x4.shl(layers, ROW_BITS), i32x4.shr_u(depths, 32 - ROW_BITS));
