@@ -16,7 +16,7 @@ function isSheet(textures: Textures): textures is Spritesheet {
   return typeof textures.parse === 'function';
 }
 
-function cellTextures(name: string, count: number, textures: Textures): readonly Texture[] {
+export function cellTextures(name: string, count: number, textures: Textures): readonly Texture[] {
   const given = isSheet(textures)
     ? (count === 1 && textures.textures[name]) || textures.animations[name]
     : Object.hasOwn(textures, name) && textures[name];
@@ -42,7 +42,7 @@ export function listTextures(
   );
 }
 
-function describeCell({ orig, trim, uvs, source }: Texture, slot: number): number[] {
+export function describeCell({ orig, trim, uvs, source }: Texture, slot: number): number[] {
   const { x, y, width, height } = trim ?? { x: 0, y: 0, width: orig.width, height: orig.height };
   const halfTexel = 0.5 / source.resolution;
   return [

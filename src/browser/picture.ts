@@ -148,10 +148,10 @@ export class Picture {
     const [latest, last] = [readShot(frame, SHOT), readShot(frame, LAST_SHOT)];
     const between = (key: keyof Shot): number => latest[key] + (last[key] - latest[key]) * rewind;
     this.shot = this.viewing.shot ?? { x: between('x'), y: between('y'), zoom: between('zoom') };
-    this.aim(rewind);
+    this.aim(rewind, number);
   }
 
-  private aim(rewind: number): void {
+  private aim(rewind: number, frameNumber: number): void {
     const { viewport } = this.viewing;
     const { width, height, down } = viewport;
     const { x, y, zoom } = this.shot;
@@ -165,7 +165,7 @@ export class Picture {
     for (const layer of [LAYER_WORLD, LAYER_OVERLAY]) {
       this.sprites[layer].look(x, y, width / zoom, height / zoom, pixel / zoom, down, rewind);
     }
-    this.look = { x, y, width: width / zoom, height: height / zoom, pixel: pixel / zoom, down, rewind };
+    this.look = { x, y, width: width / zoom, height: height / zoom, pixel: pixel / zoom, down, rewind, frameNumber };
   }
 
   private draw(): void {

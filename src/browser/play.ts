@@ -1,6 +1,6 @@
 // Starts a game in a page: the canvas, the memory, the workers, `setup`, and then the clock.
 import { canShareMemory, coreCount } from '#platform';
-import type { Application } from 'pixi.js';
+import type { Application, BitmapFont } from 'pixi.js';
 import { checkKeys, refuse } from '../core/checks.ts';
 import { ShoalError, warn } from '../core/errors.ts';
 import type { WorkerFactory } from '../core/platform/types.ts';
@@ -37,6 +37,8 @@ export interface PlayOptions<P = Params> extends WorldOptions<P> {
   pixi?: Application;
   /** A pixi texture for each of the game's `frames`. */
   textures?: Textures;
+  /** For the plugin `labels`: pixi bitmap fonts by name. The first is the default. */
+  fonts?: Readonly<Record<string, BitmapFont>>;
   view?: ViewOptions;
   /** Binds keys, pointer, touch and gamepads to each local player. By default one player has WASD and the arrows. */
   controls?: Controls;
@@ -58,6 +60,7 @@ const PLAY_OPTION_KEYS = [
   'parent',
   'pixi',
   'textures',
+  'fonts',
   'view',
   'controls',
   'paused',
@@ -130,9 +133,11 @@ async function start<P>(game: Game<P>, options: PlayOptions<P>): Promise<App<P>>
     cleanUps.push(() => void link.dispose());
     signal?.throwIfAborted();
     signal?.addEventListener('abort', () => link.dispose(), { signal: starting.signal });
-    const drawers = await PluginDrawers.open(link, surface.pixi.renderer, params);
+    const drawers = await PluginDrawers.open(link, surface.pixi.renderer, { ...options, params });
     cleanUps.push(() => drawers.dispose());
-    const cells = new Cells(listTextures(schema.game.frames, options.textures, drawers.textures));
+    const cells = new Cells(
+      drawers.withMoreCells(listTextures(schema.game.frames, options.textures, drawers.textures)),
+    );
     const picture = new Picture(surface.pixi, link, cells, view, drawers);
     cleanUps.push(() => picture.dispose());
 

@@ -4,10 +4,19 @@ import { Bounds, Texture, UniformGroup, type Renderer } from 'pixi.js';
 import { ShoalError, wrapError } from '../core/errors.ts';
 import type { Schema } from '../core/schema.ts';
 import type { Drawer, DrawingHost, DrawingModule, Look, Placed } from '../features/view/drawer.ts';
+import { FIRST_PICTURE_CELL } from '../features/view/kernels/format.ts';
+import { describeCell, cellTextures, type Textures } from './cells.ts';
 import type { Link } from './link.ts';
 import { destroyMesh, Quads } from './sprite-layer.ts';
 
 const HEADER = '#version 300 es\nprecision highp float;\nprecision highp int;\n';
+
+/** From the options of `play`. */
+interface Given {
+  params: unknown;
+  fonts?: object;
+  textures?: Textures;
+}
 
 /** Stands in for the textures that drawers will bring, so that the game's own can be checked before anything starts. */
 export function placeholderTextures({ plugins }: Schema): Record<string, Texture> {
@@ -22,16 +31,21 @@ export class PluginDrawers {
   private readonly placedBy: (readonly Placed[])[] = [];
   private readonly visible = new Bounds();
 
-  static async open(link: Link, renderer: Renderer, params: unknown): Promise<PluginDrawers> {
+  static async open(link: Link, renderer: Renderer, given: Given): Promise<PluginDrawers> {
     const all = new PluginDrawers();
     const modules = await Promise.all(link.schema.plugins.map((plugin) => plugin.drawing?.()));
     modules.forEach((module, plugin) => {
-      if (module) all.drawers.push((module as DrawingModule).createDrawer(all.hostFor(plugin, link, renderer, params)));
+      if (module) all.drawers.push((module as DrawingModule).createDrawer(all.hostFor(plugin, link, renderer, given)));
     });
     return all;
   }
 
-  private hostFor(plugin: number, link: Link, renderer: Renderer, params: unknown): DrawingHost {
+  private hostFor(
+    plugin: number,
+    link: Link,
+    renderer: Renderer,
+    { params, fonts, textures = {} }: Given,
+  ): DrawingHost {
     const { name } = link.schema.plugins[plugin];
     return {
       pixi: { BufferImageSource, Container, ImageSource, Rectangle, Texture, UniformGroup },
@@ -39,6 +53,12 @@ export class PluginDrawers {
       heap: link.heap,
       tickRate: link.schema.game.tickRate,
       params,
+      fonts,
+      pictureOf(frame) {
+        const [texture] = cellTextures(frame, 1, textures);
+        const { width, height } = link.schema.game.frames?.[frame] ?? texture;
+        return { width, height, source: texture.source, cell: describeCell(texture, 0) };
+      },
       ask: () => link.call((lead) => lead.forPage(plugin)),
       createMesh: (vertex, fragment, resources) => {
         const sources = { vertex: HEADER + vertex, fragment: HEADER + fragment };
@@ -66,6 +86,14 @@ export class PluginDrawers {
 
   get textures(): Record<string, Texture> {
     return Object.assign({}, ...this.drawers.map(({ textures }) => textures));
+  }
+
+  /** The textures of the game's frames, and then the drawers' further ones. */
+  withMoreCells(ofFrames: Texture[]): Texture[] {
+    return this.drawers.reduce(
+      (all, drawer) => all.concat(drawer.moreCells?.(FIRST_PICTURE_CELL + all.length) ?? []),
+      ofFrames,
+    );
   }
 
   async ready(): Promise<void> {

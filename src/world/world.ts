@@ -1,5 +1,5 @@
 // The public face of a simulation. Each method checks its arguments before it changes anything, then delegates.
-import { checkFinite, checkInteger, checkKeys, refuse } from '../core/checks.ts';
+import { checkFinite, checkInteger, refuse } from '../core/checks.ts';
 import type { Collision } from '../features/collision/collision.ts';
 import { collisionPlugin } from '../features/collision/index.ts';
 import type { ContactPairs, Contacts } from '../features/collision/contact-lists.ts';

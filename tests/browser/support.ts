@@ -35,7 +35,7 @@ function bundle(page: string, outDir: string) {
 /** Returns a function that opens the page, or another to bundle in its place, with the options of `open`. */
 export function usePuppet(html = PUPPET) {
   const page = fileURLToPath(html);
-  const { open } = useBrowser();
+  const { open, browser } = useBrowser();
   let folder: string;
   const server = createServer(async ({ url, headers }, response) => {
     const body = await readFile(join(folder, url)).catch(() => undefined);
@@ -52,5 +52,7 @@ export function usePuppet(html = PUPPET) {
     server.close().closeAllConnections();
     await rm(folder, { recursive: true });
   });
-  return (options = {}) => open(`http://127.0.0.1:${server.address().port}/${basename(page)}`, options);
+  const address = () => `http://127.0.0.1:${server.address().port}/${basename(page)}`;
+  // The two members are for a file whose tests share one page.
+  return Object.assign((options = {}) => open(address(), options), { browser, address });
 }

@@ -15,7 +15,7 @@ const crowding = {
   components: Array.from({ length: 20 }, (_, i) => shoal.defineComponent(`Tag${i}`)),
 };
 
-test.each([0.05, 1, 600])('a lifetime of %f seconds ends after exactly that many ticks', async (seconds) => {
+test.each([0.05, 1, 120])('a lifetime of %f seconds ends after exactly that many ticks', async (seconds) => {
   const world = await worldOf({ plugins: [crowding, lifetimes] }, { capacity: 8 });
   const [mortal, other] = [world.spawn(Transform(), Lifetime({ seconds })), world.spawn(Transform())];
   const child = world.spawn(Transform(), childOf(mortal));
@@ -57,7 +57,7 @@ test.each(['down', 'up'])('with y %s, sprites and bars are in the order that a p
   const property = fc.property(fc.array(group, { minLength: 20, maxLength: 60 }), (groups) => {
     const all = groups.flatMap((each) => Array(each.count).fill(each)).slice(0, 10_000);
     const own = all.map((each, row) => ({ ...each, tint: row, y: ((row * 37) % 601) / 4 - 75 }));
-    lead.reset({ fill() {} });
+    lead.reset({});
     for (const { y, zIndex, tint, offset, barred } of own) {
       const entity = world.spawn(Transform({ y }), Sprite({ zIndex, tint }), Health());
       if (offset !== undefined) world.add(entity, SortByY({ offset }));

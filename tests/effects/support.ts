@@ -3,6 +3,7 @@ import { onTestFinished } from 'vitest';
 import { Heap } from '../../src/core/memory/heap.ts';
 import { createAttachment } from '../../src/core/plan.ts';
 import { FrameBuffers, LAST_SHOT, readShot, RECORD_COUNT, SHOT } from '../../src/features/view/frame-buffers.ts';
+import { CELL_MASK } from '../../src/features/view/kernels/format.ts';
 import { viewportOf } from '../../src/features/view/projection.ts';
 import { createContext } from '../../src/world/assemble.ts';
 import { schemaOf } from '../../src/world/schema.ts';
@@ -17,6 +18,7 @@ function spritesOf({ header, poses, looks }) {
     glides: poses[4 * i + 2] !== 0,
     width: sizes[4 * i],
     tint: looks[4 * i + 2] & 0xffffff,
+    cell: looks[4 * i + 3] & CELL_MASK,
     alpha: looks[4 * i + 2] >>> 24,
   }));
 }
@@ -24,13 +26,13 @@ function spritesOf({ header, poses, looks }) {
 /** A lead on this thread with a view of 200 × 200, and what its frames hold. */
 export async function openLead(declaration, { capacity = 256, view = {} } = {}) {
   let world;
-  const game = defineGame({ ...declaration, setup: (given, { fill }) => fill((world = given)) });
+  const game = defineGame({ ...declaration, setup: (given) => void (world = given) });
   const [schema, settings] = [schemaOf(game), settingsOf({ capacity })];
   const heap = await Heap.attach(await createAttachment(schema, settings, true), 0);
   const lead = new Lead(await createContext(heap, schema, settings), () => {});
   onTestFinished(() => lead.dispose());
   lead.view({ viewport: viewportOf(view, 200, 200), shot: null, drawing: true, debug: false });
-  lead.reset({ fill() {} });
+  lead.reset({});
   const buffers = new FrameBuffers(heap, 'page');
   const after = (ticks) => (lead.step(ticks), buffers.take(), buffers.current);
   return {

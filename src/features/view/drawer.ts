@@ -32,6 +32,8 @@ export interface Look {
   down: number;
   /** How much of the latest tick has yet to be shown, from 0 to 1. */
   rewind: number;
+  /** That of the frame, as the plugin's `packing` hooks were given it. */
+  frameNumber: number;
 }
 
 export interface DrawingHost {
@@ -41,6 +43,9 @@ export interface DrawingHost {
   readonly tickRate: number;
   /** What `play` was given. */
   readonly params: unknown;
+  readonly fonts: unknown;
+  /** One of the game's frames, with its entry in the sprites' table of cells. It must have one cell. */
+  pictureOf(frame: string): { width: number; height: number; source: Pixi.TextureSource; cell: number[] };
   /** What the plugin's `forPage` returns, between two ticks. */
   ask(): Promise<unknown>;
   /** The shaders are GLSL 300 with no header. Pixi supplies its matrices and colours, as to sprite-program.ts. */
@@ -58,6 +63,8 @@ export interface DrawingHost {
 export interface Drawer {
   /** One for each of the plugin's `frames`, if it draws them itself. */
   readonly textures?: Readonly<Record<string, Pixi.Texture>>;
+  /** Textures for its extra sprites, whose cells are numbered from `first` on. */
+  moreCells?(first: number): Pixi.Texture[];
   /** `play`, `reset` and `load` wait for this once the world is in place. */
   ready?(): Promise<void>;
   /** Before each render. */

@@ -13,6 +13,8 @@ export interface PackHooks<State = never> {
   restyle?(state: State, pieces: number): void;
   /** Orders the sprites that share a layer and a `zIndex`. `sort` sorts the keys; both return its count of passes. */
   presort?(state: State, pieces: number, sort: () => number): number;
+  /** The frame is about to be published. While the page is not `drawing`, it must show nothing. */
+  finish?(state: State, frameNumber: number, drawing: boolean): void;
 }
 
 declare module '../../core/plugins/plugin.ts' {

@@ -111,6 +111,7 @@ export class Packer {
     this.gather(frame, items);
     if (drawing && debug) this.addOverlay(frame, contactCount);
     this.listRuns(frame);
+    for (const [{ finish }, state] of this.hooks) finish?.(state, this.frameNumber, drawing);
     this.latest = frame;
     this.buffers.publish();
   }
