@@ -35,11 +35,13 @@ export class Field {
   /** A byte for each corner: see ground.ts. */
   tolls: usize;
   /** The queue: see queue.ts. */
-  links: usize;
-  firstHead: i32;
+  tops: usize;
+  pages: usize;
+  freePage: i32;
+  freshPage: i32;
+  pagesInUse: i32;
   bucket: i32;
   bucketsPerUnit: f32;
-  queued: i32;
   goalsDone: i32;
 }
 

@@ -6,6 +6,8 @@ export const BLOCKED = 255;
 export const FIELD_BYTES = 128;
 /** The queue's buckets, which form a ring. */
 export const BUCKETS = 2048;
+/** A bucket's corners are stored, and worked on, a page at a time. */
+export const PAGE_WORDS = 64;
 /** Starting from a goal takes about as long as this many corners of cells. */
 export const GOAL_WORK = 24;
 

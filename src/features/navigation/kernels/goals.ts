@@ -1,10 +1,10 @@
 // Where a field starts. Cells near a goal that have only even ground between them and it lead straight to it, and their
 // corners get exact distances. A goal in a blocked cell is reached from the open cells beside it.
-import { getInt, setInt } from '../../../core/kernels/rows';
+import { getInt, setFloat, setInt } from '../../../core/kernels/rows';
 import { cellAt, costOf, distanceOf, Field, goalX, goalY, gridX, gridY, lengthOf } from './field';
 import { BLOCKED } from './format';
 import { BESIDE_GOAL, goalOf, guardsOf, kindOf, leadsToGoal, PAYLOAD_SHIFT, TO_GOAL } from './heading-word';
-import { improve } from './queue';
+import { tollOf } from './queue';
 
 /** How many cells from its own a goal is headed for directly. */
 const SIGHT = 2;
@@ -47,7 +47,7 @@ function claim(field: Field, heading: i32, column: i32, line: i32): void {
   for (let i = 0; i < 4 && cost != BLOCKED; i++) {
     const corner = cell + (i & 1) + (i >> 1) * field.stride;
     const distance = <f32>cost * distanceToGoal(field, heading, <f32>(column + (i & 1)), <f32>(line + (i >> 1)));
-    if (distance < distanceOf(field, corner)) improve(field, corner, distance);
+    setFloat(field.distances, corner, min(distanceOf(field, corner), distance + tollOf(field, corner)));
   }
 }
 

@@ -1,7 +1,8 @@
 // The ground that a field is worked out on: its own copy of the map's costs, so that the map can change meanwhile.
 import { navigation, tilemap } from '../../../generated/layout';
-import { cellAt, copyAt, Field, lengthOf } from './field';
+import { cellAt, copyAt, Field } from './field';
 import { BLOCKED, BUCKETS } from './format';
+import { clearQueue } from './queue';
 
 /** Gives a copy its place in memory and on the map. */
 export function shapeField(copy: i32, width: i32, height: i32, spanX: i32, spanY: i32, goalCount: i32): void {
@@ -12,7 +13,8 @@ export function shapeField(copy: i32, width: i32, height: i32, spanX: i32, spanY
   field.headings = navigation.headings + copy * cells * 4;
   field.goals = navigation.goals + copy * navigation.maxGoals * 8;
   field.tolls = navigation.tolls + (copy >> 1) * cells;
-  field.links = navigation.links + (copy >> 1) * (cells + BUCKETS) * 8;
+  field.tops = navigation.tops + (copy >> 1) * BUCKETS * 4;
+  field.pages = navigation.pages + (copy >> 1) * navigation.queueWords * 4;
   field.goalCount = goalCount;
   field.width = width;
   field.height = height;
@@ -86,10 +88,6 @@ export function beginField(copy: i32): void {
   findTolls(field);
   for (let corner = 0; corner < cells; corner += 4) v128.store(field.distances + corner * 4, f32x4.splat(Infinity));
   memory.fill(field.headings, 0, cells * 4);
-  memory.fill(field.links, 0, (cells + BUCKETS) * 8);
-  field.firstHead = cells;
-  field.bucket = field.queued = field.goalsDone = 0;
-  // The least by which one corner can be further than the corner that it is reached from.
-  const longer = max(field.tileWidth, field.tileHeight);
-  field.bucketsPerUnit = 1 / max<f32>(lengthOf(field.tileWidth, field.tileHeight) - longer, longer / 16);
+  field.goalsDone = 0;
+  clearQueue(field);
 }

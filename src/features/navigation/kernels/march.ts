@@ -2,18 +2,19 @@
 // by a far edge, along which the distance is interpolated (Tsitsiklis 1995). One thread works on a field.
 import { at, getInt, setInt } from '../../../core/kernels/rows';
 import { navigation } from '../../../generated/layout';
+import { packLanes } from '../../collision/kernels/lanes';
 import { copyAt, Field, lengthOf } from './field';
 import { BLOCKED, GOAL_WORK } from './format';
 import { startFrom } from './goals';
-import { headOf, improve, linkAt, unlink } from './queue';
+import { queueStarts, takeBatch, takeOffers } from './queue';
 
 /**
  * What a corner adds to the distance of its neighbour, which is `along` away, by way of a cell of this `cost`. The cell's
- * far edge runs `across` from that neighbour, and the distance falls by `drop` along it. Each lane is one such triangle.
+ * far edge runs `across` from that neighbour, and the distance falls along it at the rate `drop`. Each lane is one such triangle.
  */
 // @inline
 export function stepsOver(cost: v128, drop: v128, along: v128, across: v128, diagonal: v128): v128 {
-  const slope = f32x4.pmin(f32x4.pmax(f32x4.splat(0), f32x4.div(drop, across)), cost);
+  const slope = f32x4.pmin(f32x4.pmax(f32x4.splat(0), drop), cost);
   const slanted = f32x4.mul(along, f32x4.sqrt(f32x4.sub(f32x4.mul(cost, cost), f32x4.mul(slope, slope))));
   const byCorner = f32x4.sub(f32x4.mul(cost, diagonal), f32x4.mul(slope, across));
   return v128.bitselect(slanted, byCorner, f32x4.lt(f32x4.mul(slope, diagonal), f32x4.mul(cost, across)));
@@ -34,46 +35,53 @@ function distancesAround(own: usize, stride: i32): v128 {
   return v128.load32_lane(own + stride * 4, v128.load32_lane(own - stride * 4, sides, 2), 3);
 }
 
-function march(field: Field, budget: i32): void {
+/** Lists what the batch's corners offer their neighbours, and returns how many offers there are. */
+function makeOffers(field: Field, count: i32): i32 {
   const stride = field.stride;
-  const links = field.links;
+  const distances = field.distances;
+  const cells = field.costs;
   const along = f32x4(field.tileWidth, field.tileWidth, field.tileHeight, field.tileHeight);
   const across = f32x4.shuffle(along, along, 2, 3, 0, 1);
+  const perAcross = f32x4.div(f32x4.splat(1), across);
   const diagonal = f32x4.splat(lengthOf(field.tileWidth, field.tileHeight));
-  for (; budget > 0 && field.queued > 0; budget--) {
-    let corner = linkAt(links, headOf(field, field.bucket)).next;
-    while (corner == 0) corner = linkAt(links, headOf(field, ++field.bucket)).next;
-    const link = linkAt(links, corner);
-    unlink(links, link);
-    link.next = link.previous = 0;
-    field.queued--;
-
-    const own = v128.load32_splat(at(field.distances, corner));
-    const known = distancesAround(at(field.distances, corner), stride);
+  const toNeighbours = i32x4(-1, 1, -stride, stride);
+  let offers = 0;
+  for (let i = 0; i < count; i++) {
+    const corner = getInt(navigation.batch, i);
+    const own = v128.load32_splat(at(distances, corner));
+    const known = distancesAround(at(distances, corner), stride);
     const drops = f32x4.sub(own, known);
-    const costs = costsAround(field.costs + corner, stride);
+    const costs = costsAround(cells + corner, stride);
     // Each neighbour can be reached over the cell on either side of the edge to it.
-    const firstSide = f32x4.shuffle(costs, costs, 0, 1, 0, 2);
-    const secondSide = f32x4.shuffle(costs, costs, 2, 3, 1, 3);
+    const firstSlopes = f32x4.mul(f32x4.shuffle(drops, drops, 2, 2, 0, 0), perAcross);
+    const secondSlopes = f32x4.mul(f32x4.shuffle(drops, drops, 3, 3, 1, 1), perAcross);
     const steps = f32x4.pmin(
-      stepsOver(firstSide, f32x4.shuffle(drops, drops, 2, 2, 0, 0), along, across, diagonal),
-      stepsOver(secondSide, f32x4.shuffle(drops, drops, 3, 3, 1, 1), along, across, diagonal),
+      stepsOver(f32x4.shuffle(costs, costs, 0, 1, 0, 2), firstSlopes, along, across, diagonal),
+      stepsOver(f32x4.shuffle(costs, costs, 2, 3, 1, 3), secondSlopes, along, across, diagonal),
     );
     const offered = f32x4.add(own, steps);
     const lanes = i32x4.bitmask(f32x4.lt(offered, known));
-    if (lanes & 1) improve(field, corner - 1, f32x4.extract_lane(offered, 0));
-    if (lanes & 2) improve(field, corner + 1, f32x4.extract_lane(offered, 1));
-    if (lanes & 4) improve(field, corner - stride, f32x4.extract_lane(offered, 2));
-    if (lanes & 8) improve(field, corner + stride, f32x4.extract_lane(offered, 3));
+    packLanes(at(navigation.offeredCorners, offers), i32x4.add(i32x4.splat(corner), toNeighbours), lanes);
+    packLanes(at(navigation.offeredDistances, offers), offered, lanes);
+    offers += popcnt(lanes);
   }
+  return offers;
 }
 
 /** Does this much work on a copy, counted in corners, and returns whether it is finished. */
 export function advanceField(copy: i32, budget: i32): bool {
   const field = copyAt(copy);
-  for (; field.goalsDone < field.goalCount && budget > 0; budget -= GOAL_WORK) startFrom(field, field.goalsDone++);
-  march(field, budget);
-  return field.goalsDone == field.goalCount && field.queued == 0;
+  for (; field.goalsDone < field.goalCount && budget > 0; budget -= GOAL_WORK) {
+    startFrom(field, field.goalsDone++);
+    if (field.goalsDone == field.goalCount) queueStarts(field);
+  }
+  // Offers are made for a batch and then taken, so that no loop has a branch that waits for the arithmetic.
+  while (budget > 0 && field.pagesInUse > 0) {
+    const count = takeBatch(field);
+    takeOffers(field, makeOffers(field, count));
+    budget -= count;
+  }
+  return field.goalsDone == field.goalCount && field.pagesInUse == 0;
 }
 
 /** A work item is a copy and its budget. It leaves a budget of 0 if the copy is finished. */
