@@ -2,8 +2,13 @@
 import { createWorld, defineGame, Worker, type World, type WorldOptions } from 'shoal-engine';
 import { scenes, type SceneName } from './index.ts';
 
-export function createScene(name: SceneName, entities: number, options: WorldOptions = {}): Promise<World> {
-  const { game, limits } = scenes[name].build(entities);
+/** A caller that needs the scene's own definitions builds it first, and passes that last. */
+export function createScene(
+  name: SceneName,
+  entities: number,
+  options: WorldOptions = {},
+  { game, limits } = scenes[name].build(entities),
+): Promise<World> {
   const script = new URL(`./headless-worker.ts?scene=${name}&entities=${entities}`, import.meta.url);
   return createWorld(defineGame(game), { ...limits, worker: () => new Worker(script, { type: 'module' }), ...options });
 }

@@ -15,26 +15,28 @@ import {
   Static,
   Transform,
   Velocity,
+  type GameOptions,
   type Part,
   type World,
 } from 'shoal-engine';
 import { fillFlowField } from './flow-field.ts';
-import { squareFor, uniform, type Scene } from './scene.ts';
+import { squareFor, uniform, type Scene, type SceneSetup } from './scene.ts';
 
 export const TILE = 32;
 const WALL_SHARE = 0.08;
 const WALKERS_PER_BASE = 5000;
 const TOWERS_PER_BASE = 50;
 const BASE_REACH = 100;
-const WALKING_SPEED = 50;
+export const WALKING_SPEED = 50;
 /** The share of the way to its wanted velocity that a walker goes in a tick. */
-const AGILITY = 0.2;
+export const AGILITY = 0.2;
 const TOWER_RANGE = 200;
 const RELOAD_TICKS = 4;
 const SHOT_SPEED = 600;
 const SHOT_TICKS = 30;
 const LOOT_TICKS = 20;
-const [WALL, WALKER, SHOT] = [1, 2, 4];
+export const WALL = 1;
+const [WALKER, SHOT] = [2, 4];
 
 export const Walker = defineComponent('Walker', { wounds: intField() });
 const Tower = defineComponent('Tower', { reload: intField() });
@@ -109,84 +111,109 @@ export function softnessOf(world: World): { softness: number; pairsPerWalker: nu
   return { softness: sum / length, pairsPerWalker: pairs / length };
 }
 
+/** How the walls are made and the walkers steered. Tiles are numbered line by line. */
+export interface Terrain extends Pick<GameOptions, 'plugins' | 'systems' | 'resources'> {
+  /** Further parts for each walker. */
+  walker: Part[];
+  build(world: World, tiles: { walls: number[]; open: Int32Array; goals: number[] }): void;
+}
+
+export function centreOf(tile: number, across: number): { x: number; y: number } {
+  return { x: ((tile % across) + 0.5) * TILE, y: (Math.floor(tile / across) + 0.5) * TILE };
+}
+
+/** Static boxes, and a flow field of the game's own. */
+function handMade(across: number): Terrain {
+  const column = arrayField(Float32Array, across * across);
+  const Flow = defineResource('Flow', { flowX: column, flowY: column });
+  const walk = defineSystem({
+    name: 'walk',
+    with: [Walker],
+    reads: { at: Transform },
+    writes: { velocity: Velocity },
+    run(rows, { at: { x, y }, velocity: { x: vx, y: vy } }, tick) {
+      const { flowX, flowY } = tick.resource(Flow);
+      for (let i = 0; i < rows.length; i++) {
+        const row = rows[i];
+        const tile = Math.min((y[row] / TILE) | 0, across - 1) * across + Math.min((x[row] / TILE) | 0, across - 1);
+        vx[row] += (flowX[tile] * WALKING_SPEED - vx[row]) * AGILITY;
+        vy[row] += (flowY[tile] * WALKING_SPEED - vy[row]) * AGILITY;
+      }
+    },
+  });
+
+  return {
+    systems: [walk],
+    resources: [Flow],
+    walker: [],
+    build(world, { walls, open, goals }) {
+      for (const tile of walls) world.spawn(Transform(centreOf(tile, across)), ...wall);
+      fillFlowField(world.resource(Flow), across, open, goals);
+    },
+  };
+}
+
+export function buildHorde(entities: number, terrainOf: (across: number) => Terrain): SceneSetup {
+  const bounds = squareFor(entities);
+  const across = Math.ceil(bounds.maxX / TILE);
+  const tiles = across * across;
+  const terrain = terrainOf(across);
+  const bases = Math.ceil(entities / WALKERS_PER_BASE);
+  const towers = Math.ceil((TOWERS_PER_BASE * entities) / WALKERS_PER_BASE);
+
+  const Ground = defineResource('Ground', {
+    openTiles: arrayField(Int32Array, tiles),
+    openCount: intField(),
+  });
+  const newWalker = (ground: { openTiles: ArrayLike<number>; openCount: number }, random: () => number): Part[] => {
+    const { x, y } = centreOf(ground.openTiles[Math.floor(random() * ground.openCount)], across);
+    const at = Transform({ x: x + (random() - 0.5) * TILE * 0.6, y: y + (random() - 0.5) * TILE * 0.6 });
+    return [at, ...walkers[Math.floor(random() * walkers.length)], ...terrain.walker];
+  };
+
+  const die = defineSystem({
+    name: 'die',
+    after: [aim],
+    reads: { at: Transform, walker: Walker },
+    run(rows, { at, walker: { wounds } }, tick) {
+      for (let i = 0; i < rows.length; i++) {
+        const row = rows[i];
+        if (wounds[row] === 0) continue;
+        tick.commands.destroy(tick.entityAt(row));
+        tick.commands.spawn(Transform({ x: at.x[row], y: at.y[row] }), loot);
+        tick.commands.spawn(...newWalker(tick.resource(Ground), tick.random.bind(tick, row)));
+      }
+    },
+  });
+
+  const setup = (world: World): void => {
+    const ground = world.resource(Ground);
+    const random = (): number => world.random();
+    const walls: number[] = [];
+    for (let tile = 0; tile < tiles; tile++) {
+      if (tile > 0 && random() < WALL_SHARE) walls.push(tile);
+      else ground.openTiles[ground.openCount++] = tile;
+    }
+    const open = ground.openTiles.subarray(0, ground.openCount);
+    const goals = Array.from({ length: bases }, () => open[Math.floor(random() * open.length)]);
+    terrain.build(world, { walls, open, goals });
+    for (let i = 0; i < towers; i++) {
+      const { x, y } = centreOf(goals[i % bases], across);
+      const near = (value: number): number => value + uniform(world, -BASE_REACH, BASE_REACH);
+      world.spawn(Transform({ x: near(x), y: near(y) }), Tower({ reload: i % RELOAD_TICKS }));
+    }
+    for (let i = 0; i < entities; i++) world.spawn(...newWalker(ground, random));
+  };
+
+  const shortLived = Math.ceil((towers * (SHOT_TICKS + 2 * LOOT_TICKS)) / RELOAD_TICKS);
+  const { plugins, systems = [], resources = [] } = terrain;
+  return {
+    game: { bounds, plugins, systems: [...systems, fade, strike, aim, die], resources: [Ground, ...resources], setup },
+    limits: { capacity: entities + Math.ceil(2 * WALL_SHARE * tiles) + towers + shortLived + 64 },
+  };
+}
+
 export const horde: Scene = {
   description: 'A whole game: a solid crowd follows a flow field among walls, and towers shoot it.',
-  build(entities) {
-    const bounds = squareFor(entities);
-    const across = Math.ceil(bounds.maxX / TILE);
-    const tiles = across * across;
-    const bases = Math.ceil(entities / WALKERS_PER_BASE);
-    const towers = Math.ceil((TOWERS_PER_BASE * entities) / WALKERS_PER_BASE);
-
-    const Ground = defineResource('Ground', {
-      flowX: arrayField(Float32Array, tiles),
-      flowY: arrayField(Float32Array, tiles),
-      openTiles: arrayField(Int32Array, tiles),
-      openCount: intField(),
-    });
-    const centreOf = (tile: number): { x: number; y: number } => ({
-      x: ((tile % across) + 0.5) * TILE,
-      y: (Math.floor(tile / across) + 0.5) * TILE,
-    });
-    const newWalker = (ground: { openTiles: ArrayLike<number>; openCount: number }, random: () => number): Part[] => {
-      const { x, y } = centreOf(ground.openTiles[Math.floor(random() * ground.openCount)]);
-      const at = Transform({ x: x + (random() - 0.5) * TILE * 0.6, y: y + (random() - 0.5) * TILE * 0.6 });
-      return [at, ...walkers[Math.floor(random() * walkers.length)]];
-    };
-
-    const walk = defineSystem({
-      name: 'walk',
-      with: [Walker],
-      reads: { at: Transform },
-      writes: { velocity: Velocity },
-      run(rows, { at: { x, y }, velocity: { x: vx, y: vy } }, tick) {
-        const { flowX, flowY } = tick.resource(Ground);
-        for (let i = 0; i < rows.length; i++) {
-          const row = rows[i];
-          const tile = Math.min((y[row] / TILE) | 0, across - 1) * across + Math.min((x[row] / TILE) | 0, across - 1);
-          vx[row] += (flowX[tile] * WALKING_SPEED - vx[row]) * AGILITY;
-          vy[row] += (flowY[tile] * WALKING_SPEED - vy[row]) * AGILITY;
-        }
-      },
-    });
-
-    const die = defineSystem({
-      name: 'die',
-      after: [aim],
-      reads: { at: Transform, walker: Walker },
-      run(rows, { at, walker: { wounds } }, tick) {
-        for (let i = 0; i < rows.length; i++) {
-          const row = rows[i];
-          if (wounds[row] === 0) continue;
-          tick.commands.destroy(tick.entityAt(row));
-          tick.commands.spawn(Transform({ x: at.x[row], y: at.y[row] }), loot);
-          tick.commands.spawn(...newWalker(tick.resource(Ground), tick.random.bind(tick, row)));
-        }
-      },
-    });
-
-    const setup = (world: World): void => {
-      const ground = world.resource(Ground);
-      const random = (): number => world.random();
-      for (let tile = 0; tile < tiles; tile++) {
-        if (tile > 0 && random() < WALL_SHARE) world.spawn(Transform(centreOf(tile)), ...wall);
-        else ground.openTiles[ground.openCount++] = tile;
-      }
-      const open = ground.openTiles.subarray(0, ground.openCount);
-      const goals = Array.from({ length: bases }, () => open[Math.floor(random() * open.length)]);
-      fillFlowField(ground, across, open, goals);
-      for (let i = 0; i < towers; i++) {
-        const { x, y } = centreOf(goals[i % bases]);
-        const near = (value: number): number => value + uniform(world, -BASE_REACH, BASE_REACH);
-        world.spawn(Transform({ x: near(x), y: near(y) }), Tower({ reload: i % RELOAD_TICKS }));
-      }
-      for (let i = 0; i < entities; i++) world.spawn(...newWalker(ground, random));
-    };
-
-    const shortLived = Math.ceil((towers * (SHOT_TICKS + 2 * LOOT_TICKS)) / RELOAD_TICKS);
-    return {
-      game: { bounds, systems: [walk, fade, strike, aim, die], resources: [Ground], setup },
-      limits: { capacity: entities + Math.ceil(2 * WALL_SHARE * tiles) + towers + shortLived + 64 },
-    };
-  },
+  build: (entities) => buildHorde(entities, handMade),
 };
