@@ -1,7 +1,7 @@
 // The public face of a game in a page. Each method checks its arguments, then delegates to the lead or the picture.
 import type { Application, Container } from 'pixi.js';
 import type { LeadStats } from '../../workers/lead-messages.ts';
-import { checkInteger } from '../core/checks.ts';
+import { checkFinite, checkInteger, refuse } from '../core/checks.ts';
 import type { Component, Part } from '../core/definitions/component.ts';
 import type { EventType, GameEvent } from '../core/definitions/event.ts';
 import type { EventFields, Fields, Values } from '../core/definitions/fields.ts';
@@ -240,6 +240,15 @@ export class App<P = unknown> {
 
   set camera(shot: Shot | null) {
     this.picture.change({ shot: shot === null ? null : checkShot(shot) });
+  }
+
+  /** Multiplies the zoom of the game's cameras, on this page alone. They go on following, shaking and keeping limits. */
+  get zoom(): number {
+    return this.picture.viewing.zoom ?? 1;
+  }
+
+  set zoom(zoom: number) {
+    this.picture.change({ zoom: checkFinite('zoom', zoom) > 0 ? zoom : refuse('zoom', 'above 0', zoom) });
   }
 
   /** While false, sprites are neither packed nor drawn. */

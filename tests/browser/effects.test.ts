@@ -82,6 +82,19 @@ test('a camera starts on its target within its limits, and a shake moves the pic
   expect((await after(20)).find(WHITE)).toMatchObject(box(125, 55, 135, 65));
 });
 
+test("the page's own zoom leaves the world alone, and its camera following within the limits", async () => {
+  await show(({ world, Transform, Sprite, Camera, CameraLimits }) => {
+    const follow = world.spawn(Transform({ x: 990, y: 500 }), Sprite({ width: 10 }));
+    world.spawn(Camera({ follow, zoom: 4 }), CameraLimits({ maxX: 1020 }));
+  }, 1);
+  const hash = await page.evaluate(() => app.hash());
+  await page.evaluate(() => void (app.zoom = 0.5));
+  expect((await after(0)).find(WHITE)).toMatchObject(box(90, 50, 110, 70));
+  expect(await page.evaluate(() => [app.zoom, app.camera])).toEqual([0.5, { x: 980, y: 500, zoom: 2 }]);
+  await expect(page.evaluate(() => void (app.zoom = 0))).rejects.toThrow(/zoom.*above 0/);
+  expect(await page.evaluate(() => ((app.zoom = 1), app.hash()))).toBe(hash);
+});
+
 test('a minimap shows the chosen entities and the outline of the view', async () => {
   const pixels = await show(({ world, Transform, Sprite, ScreenTransform, Minimap, MinimapDot }) => {
     const map = Minimap({ x: 80, y: 60, zoom: 0.1, viewTint: 0x00ff00, viewAlpha: 1 });

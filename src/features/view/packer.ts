@@ -36,6 +36,8 @@ export interface Viewing {
   viewport: Viewport;
   /** Takes the place of the game's cameras. */
   shot: Shot | null;
+  /** Multiplies the zoom of the game's cameras. The default is 1. */
+  zoom?: number;
   drawing: boolean;
   debug: boolean;
   /** Where plugins draw between the sprites, in ascending order. */
@@ -132,9 +134,12 @@ export class Packer {
   private aim(frame: PackedFrame): void {
     const { cameras } = this;
     const { lens } = this.memory;
-    const { viewport } = this.viewing;
+    const { viewport, zoom = 1 } = this.viewing;
     const camera = cameras.update();
-    for (const [{ aim }, state] of this.hooks) if (camera >= 0) aim?.(state, camera, cameras.shot!, viewport);
+    if (camera >= 0) {
+      cameras.shot!.zoom *= zoom;
+      for (const [{ aim }, state] of this.hooks) aim?.(state, camera, cameras.shot!, viewport);
+    }
     const home = homeShot(viewport, this.bounds);
     const shot = this.viewing.shot ?? cameras.shot ?? home;
     const glides = this.lastShot && !cameras.cut && shot === cameras.shot;
