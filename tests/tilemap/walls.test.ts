@@ -298,3 +298,14 @@ test('a crowd that is packed far too tightly pushes nobody into or through a wal
     expect(Math.max(...offsets)).toBeLessThan(44.05);
   }
 });
+
+test.each([100, 4000])(
+  'walls stop a solid that is spawned %i rows after the map, with no other solid between',
+  async (gap) => {
+    const { world } = await mapWorld(ROOM);
+    for (let i = 0; i < gap; i++) world.spawn();
+    const ball = world.spawn(Transform({ x: 48, y: 40 }), Velocity({ y: 60 }), circle({ radius: 4 }), Solid());
+    world.step(60);
+    expect(world.get(ball, Transform).y).toBeCloseTo(60, 1);
+  },
+);

@@ -1,6 +1,7 @@
 import { ROW_MASK } from '../../../core/kernels/constants';
-import { tilemap } from '../../../generated/layout';
+import { solids, tilemap } from '../../../generated/layout';
 import { wallGrid } from '../../solids/kernels/grid';
+import { NO_STRIP } from '../../solids/kernels/strips';
 
 /** Describes the map that is now in place to the solids, and to the kernels here. */
 export function shareGrid(): void {
@@ -14,5 +15,7 @@ export function shareGrid(): void {
   grid.tileWidth = load<f32>(tilemap.tileWidth);
   grid.tileHeight = load<f32>(tilemap.tileHeight);
   grid.row = load<i32>(tilemap.entity) & ROW_MASK;
+  // The solids mark only the rows that lie near one of their own.
+  if (collides) store<u8>(solids.strips + grid.row, NO_STRIP);
   grid.filter = grid.width * grid.height > 0 ? tilemap.layer | (tilemap.mask << 16) : 0;
 }
