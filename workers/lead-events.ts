@@ -5,7 +5,7 @@ import type { LeadMessage, Post } from './lead-messages.ts';
 
 export class LeadEvents {
   private readonly wanted = new Set<EventLog>();
-  private kept: LeadMessage[] | undefined;
+  private kept: Extract<LeadMessage, { topic: 'events' }>[] | undefined;
 
   constructor(
     private readonly events: Events,
@@ -17,22 +17,22 @@ export class LeadEvents {
     this.wanted[wanted ? 'add' : 'delete'](this.events.logs[type]);
   }
 
-  /** Holds events back until `release`, for a world that ticks before the page can have set its handlers. */
+  /** Holds events of every type back until `release`, for a world that ticks before the page can have set its handlers. */
   keep(): void {
     this.kept = [];
   }
 
   release(): void {
-    for (const message of this.kept ?? []) this.post(message);
+    for (const message of this.kept ?? []) if (this.wanted.has(this.events.logs[message.type])) this.post(message);
     this.kept = undefined;
   }
 
   readonly forward = (): void => {
-    for (const log of this.wanted) {
+    for (const log of this.kept ? this.events.logs : this.wanted) {
       const events = log.read() as { count: number } & Record<string, Float32Array>;
       if (events.count === 0) continue;
       const columns = log.type.list.names.map((name) => events[name].slice());
-      const message: LeadMessage = { topic: 'events', type: log.index, count: events.count, columns };
+      const message = { topic: 'events' as const, type: log.index, count: events.count, columns };
       if (this.kept) this.kept.push(message);
       else this.post(message);
     }

@@ -8,6 +8,7 @@ import type { WorldStats } from '../src/world/world.ts';
 export type LeadMessage =
   | { topic: 'failure'; report: ErrorReport; recording: Uint8Array<ArrayBuffer> | undefined }
   | { topic: 'player'; client: number; player: Entity; reconnecting: boolean }
+  | { topic: 'progress'; progress: number }
   | { topic: 'profile'; profile: TickProfile }
   | { topic: 'events'; type: number; count: number; columns: ArrayLike<unknown>[] };
 

@@ -7,12 +7,14 @@ import type { Entity } from '../src/core/entities/handles.ts';
 import { reportOf, ShoalError, wrapError } from '../src/core/errors.ts';
 import { WorldTransform } from '../src/features/hierarchy/components.ts';
 import { ControlBoard } from '../src/features/input/control-board.ts';
+import { followerFor } from '../src/net/client/client.ts';
 import { serverOwnsClock } from '../src/net/client/refusals.ts';
 import type { RelayedLink } from '../src/net/client/relay.ts';
 import { BETWEEN_SYSTEMS, LeadStatus, LONG_WORK } from './lead-status.ts';
 import type { JournalOptions } from '../src/saving/journal.ts';
 import type { LoadOptions } from '../src/core/files/matching.ts';
 import { Packer, type Viewing } from '../src/features/view/packer.ts';
+import { Selection } from '../src/features/view/selection.ts';
 import { inputPlugin } from '../src/features/input/index.ts';
 import { movementPlugin } from '../src/features/movement/index.ts';
 import { createSimulation, startSimulation } from '../src/world/assemble.ts';
@@ -29,6 +31,7 @@ const handedOver = (bytes: Uint8Array<ArrayBuffer>): Uint8Array<ArrayBuffer> => 
 
 export class Lead {
   readonly packer: Packer;
+  readonly selection: Selection;
   readonly events: LeadEvents;
   readonly queries: LeadQueries;
   private readonly simulation: Simulation<World>;
@@ -49,6 +52,7 @@ export class Lead {
     // The page started the workers, so it ends them.
     this.simulation = createSimulation(context, async () => {});
     this.packer = new Packer(this.simulation);
+    this.selection = new Selection(this.simulation);
     this.events = new LeadEvents(context.events, post);
     this.queries = new LeadQueries(this.simulation.world);
     this.clock = new LeadClock(schema.dt * 1000, this.tickByClock);
@@ -71,13 +75,13 @@ export class Lead {
   }
 
   /** In place of the first `reset`: follows a server's world. It resolves when that has arrived. */
-  join(server: string | RelayedLink, token?: string, reopen?: () => Promise<RelayedLink>): Promise<void> {
+  async join(server: string | RelayedLink, token?: string, reopen?: () => Promise<RelayedLink>): Promise<void> {
     const { simulation, events } = this;
-    const connection = new LeadConnection(simulation, this.post, server, token, reopen);
+    const Follower = await followerFor(simulation.context.schema.game);
+    const connection = new LeadConnection(simulation, this.post, server, token, reopen, Follower);
     this.replaceWorld(() => simulation.wipe());
     this.connection = connection;
-    const { context } = simulation;
-    for (const type of context.schema.game.replicate?.events ?? []) events.want(context.events.logOf(type).index, true);
+    if (simulation.context.schema.game.replicate?.lockstep) this.packer.cameras.claimOn = connection.claimOn;
     events.keep();
     this.clock.start();
     return connection.ready;
@@ -127,7 +131,7 @@ export class Lead {
   }
 
   private tick(): void {
-    this.controls?.feed(this.simulation.get(inputPlugin));
+    this.controls?.feed(this.connection ?? this.simulation.get(inputPlugin));
     (this.connection ?? this.simulation).step();
     this.status.enter(BETWEEN_SYSTEMS);
   }
@@ -178,18 +182,28 @@ export class Lead {
     return plugin.forPage?.(this.simulation.get(plugin) as never);
   }
 
+  highlight(entities: Uint32Array, tint: number): void {
+    this.selection.highlight(entities, tint);
+    this.view(this.packer.viewing);
+  }
+
   private publish(glideMs: number): void {
     const started = performance.now();
     try {
-      if (glideMs === 0) this.simulation.freshness.refreshAll();
-      else this.simulation.freshness.willRead([WorldTransform]);
-      this.packer.pack(glideMs, this.simulation.world.contacts.count);
+      if (this.connection) this.connection.show(() => this.pack(glideMs));
+      else this.pack(glideMs);
     } catch (thrown) {
       throw this.fail(thrown);
     }
     this.simulation.get(movementPlugin).nonFinite.report();
     this.packMs = performance.now() - started;
     this.publishStats();
+  }
+
+  private pack(glideMs: number): void {
+    if (glideMs === 0) this.simulation.freshness.refreshAll();
+    else this.simulation.freshness.willRead([WorldTransform]);
+    this.selection.show(() => this.packer.pack(glideMs, this.simulation.world.contacts.count));
   }
 
   stats(): LeadStats {

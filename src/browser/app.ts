@@ -1,7 +1,7 @@
 // The public face of a game in a page. Each method checks its arguments, then delegates to the lead or the picture.
 import type { Application, Container } from 'pixi.js';
 import type { LeadStats } from '../../workers/lead-messages.ts';
-import { checkFinite, checkInteger, refuse } from '../core/checks.ts';
+import { checkFinite, checkInteger, checkKeys, refuse } from '../core/checks.ts';
 import type { Component, Part } from '../core/definitions/component.ts';
 import type { EventType, GameEvent } from '../core/definitions/event.ts';
 import type { EventFields, Fields, Values } from '../core/definitions/fields.ts';
@@ -31,6 +31,12 @@ import type { Layers, Picture } from './picture.ts';
 export interface AppStats extends LeadStats {
   /** How long the page's thread took over its latest frame, in milliseconds: Shoal's share and all of pixi's. */
   mainThreadMs: number;
+}
+
+/** What `pickAll` takes. */
+export interface PickFilter extends Query {
+  /** Keeps only the entities whose `Owner` is this client. */
+  owner?: number;
 }
 
 /** A game that is running in a page. Screen positions are CSS pixels from the canvas's top left corner. */
@@ -230,6 +236,23 @@ export class App<P = unknown> {
     const inWorld = this.screenToWorld(x, y);
     const inView = this.picture.screenToView({ x, y });
     return inView ? this.link.call((lead) => lead.packer.pick(inView, inWorld, indexes)) : NO_ENTITY;
+  }
+
+  /** The entities whose sprites have their centres in the rectangle between two screen positions, in row order. */
+  async pickAll(from: Point2, to: Point2, filter: PickFilter = {}): Promise<Entities> {
+    const [a, b] = [from, to].map((corner) => this.screenToWorld(corner?.x, corner?.y));
+    const { owner, ...query } = checkKeys('pickAll', filter, ['all', 'any', 'none', 'owner']);
+    if (owner !== undefined) checkInteger('"owner"', owner, 0, 2 ** 31 - 1);
+    const indexes = indexesOf(this.table, query);
+    return this.link.call((lead) => lead.selection.between(a, b, indexes, owner));
+  }
+
+  /** Draws these entities, and no longer any others, with this tint. Only this page sees it: the world is unchanged. */
+  highlight(entities: ArrayLike<Entity>, tint = 0xffff00): void {
+    if (!Array.isArray(entities) && !ArrayBuffer.isView(entities)) refuse('the entities', 'an array', entities);
+    const [copy, colour] = [Uint32Array.from(entities), checkInteger('the tint', tint, 0, 0xffffff)];
+    this.link.tell((lead) => lead.highlight(copy, colour));
+    this.picture.invalidate();
   }
 
   /** What is being looked at. Assign to it to pan and zoom from the page, and `null` to return to the game's cameras. */

@@ -4,6 +4,7 @@ import type { Application, BitmapFont } from 'pixi.js';
 import { checkKeys, refuse } from '../core/checks.ts';
 import { ShoalError, warn } from '../core/errors.ts';
 import type { WorkerFactory } from '../core/platform/types.ts';
+import { hostLimitsIn } from '../net/lockstep/limits.ts';
 import { withRecordedOptions } from '../saving/journal.ts';
 import { checkView, type ViewOptions } from '../features/view/projection.ts';
 import { NOT_ISOLATED } from '../world/create-world.ts';
@@ -19,6 +20,7 @@ import { attachControls } from './controls/attach.ts';
 import { bindingsOf } from './controls/bindings.ts';
 import type { Controls } from './controls/options.ts';
 import { joinServer, serverOf, type Connect } from './connection.ts';
+import { progressBar } from './join-progress.ts';
 import { forgetFailedStart, showFailedStart } from './failures.ts';
 import { Link } from './link.ts';
 import { Picture } from './picture.ts';
@@ -51,6 +53,8 @@ export interface PlayOptions<P = Params> extends WorldOptions<P> {
   connect?: Connect;
   /** What the server's `admit` sees. Up to 4,096 bytes. */
   token?: string;
+  /** Hears how much of a server's world has arrived, from 0 to 1. Without it, a lockstep game shows a progress bar. */
+  onProgress?: (share: number) => void;
   /** Gives up a start that is under way, even within `setup`: `play` then rejects with the signal's reason. */
   signal?: AbortSignal;
 }
@@ -66,6 +70,7 @@ const PLAY_OPTION_KEYS = [
   'paused',
   'connect',
   'token',
+  'onProgress',
   'signal',
 ];
 /** More seldom repay the time it takes to start and to wake them. */
@@ -104,7 +109,12 @@ export async function play<P>(game: Game<P>, options: PlayOptions<NoInfer<P>>): 
   const parent = options?.parent instanceof HTMLElement ? options.parent : document.body;
   forgetFailedStart(parent);
   try {
-    return await start(game, options);
+    return await start(game, options).catch((error: unknown) => {
+      // A link that was handed over open cannot be opened again.
+      const limits = hostLimitsIn(error);
+      if (!limits || (typeof options.connect === 'object' && !(options.connect instanceof URL))) throw error;
+      return start(game, { ...options, ...limits });
+    });
   } catch (error) {
     showFailedStart(parent, error);
     throw error;
@@ -117,6 +127,8 @@ async function start<P>(game: Game<P>, options: PlayOptions<P>): Promise<App<P>>
   if (!(parent instanceof HTMLElement)) refuse('"parent"', 'an element', parent);
   if (signal !== undefined && !(signal instanceof AbortSignal)) refuse('"signal"', 'an AbortSignal', signal);
   checkFlag('"paused"', paused);
+  const { onProgress } = options;
+  if (onProgress !== undefined && typeof onProgress !== 'function') refuse('"onProgress"', 'a function', onProgress);
   const view = checkView(options.view ?? {});
   listTextures(schema.game.frames, options.textures, placeholderTextures(schema));
   const params = copyParams(options.params ?? {});
@@ -141,6 +153,9 @@ async function start<P>(game: Game<P>, options: PlayOptions<P>): Promise<App<P>>
     const picture = new Picture(surface.pixi, link, cells, view, drawers);
     cleanUps.push(() => picture.dispose());
 
+    const bar = server && game.replicate?.lockstep && !onProgress ? progressBar(parent) : undefined;
+    cleanUps.push(() => bar?.dispose());
+    link.listen('progress', ({ progress }) => (onProgress ?? bar?.update)?.(progress));
     const seat = server === undefined ? undefined : await joinServer(link, server, options.token);
     if (!seat) await link.call((lead) => lead.start({ params, record: options.record, replay: options.replay }));
     await drawers.ready();

@@ -5,8 +5,13 @@ import type { Install } from '../../core/files/matching.ts';
 import type { StoredWorld } from '../../core/files/stored.ts';
 import type { KeptRows } from '../../core/files/kept-rows.ts';
 import { wordsOf } from '../../core/memory/words.ts';
+import { Static, Transform } from '../movement/components.ts';
 import type { Collision } from './collision.ts';
+import { Collider } from './components.ts';
+import { SAVED_STATIC } from './kernels/format.ts';
+import { RECENT_SHARE } from './memory.ts';
 import { checkState, exportState, importState } from './state.ts';
+import type { Backlog } from './static-index.ts';
 
 const isByRow = (name: string): boolean => name.startsWith('shape.');
 const unsigned = ({ buffer, byteOffset, length }: Int32Array): Uint32Array =>
@@ -17,10 +22,18 @@ export function saveCollision(collision: Collision, file: FileWriter, rows: Kept
     name,
     values: file.add(isByRow(name) ? unsigned(rows.pack(wordsOf(words))) : words),
   }));
-  return { collision: arrays };
+  const { backlog } = collision.statics;
+  const statics = backlog && {
+    changed: file.add(backlog.changedRows),
+    recent: file.add(backlog.recentRows),
+    settled: backlog.settledCount,
+    cost: backlog.refilingCost,
+  };
+  return { collision: arrays, statics };
 }
 
-export function readCollision(collision: Collision, { file, rows }: StoredWorld): Install {
+export function readCollision(collision: Collision, stored: StoredWorld): Install {
+  const { file, rows } = stored;
   const { rowCount } = rows;
   const what = 'collision pass';
   const arrays = Array.from(file.named(file.manifest.collision, what), ([name, { values }]) => {
@@ -41,5 +54,34 @@ export function readCollision(collision: Collision, { file, rows }: StoredWorld)
   const state = Object.fromEntries(arrays);
   const fault = checkState(state, rowCount, collision.options);
   if (fault) file.refuse(`is damaged: ${fault}.`);
-  return () => importState(collision, state);
+  const backlog = readBacklog(stored, state['shape.flags'] ?? []);
+  return () => {
+    importState(collision, state);
+    if (backlog) collision.statics.resume(backlog);
+    collision.staticsVersion++;
+  };
+}
+
+/** None if the file has none, or if its saved statics are not its world's. They are then all filed at the next pass. */
+function readBacklog(
+  { file, rows: { rowCount }, components }: StoredWorld,
+  flags: ArrayLike<number>,
+): Backlog | undefined {
+  if (file.manifest.statics === undefined) return undefined;
+  const what = 'index of statics';
+  const record = file.record(file.manifest.statics, what);
+  const settledCount = file.int(record.settled, what, 0, rowCount);
+  const [changedRows, recentRows] = [record.changed, record.recent].map((section) => {
+    const listed = file.sectionOf(Uint32Array, section, what);
+    return listed.length > settledCount * RECENT_SHARE || listed.some((row) => row >= rowCount)
+      ? file.damaged(what)
+      : listed;
+  });
+  const refilingCost = file.int(record.cost, what, 0, 2 ** 31);
+  const changed = new Set(changedRows);
+  const needed = [Static, Transform, Collider].map(components.members);
+  for (let row = 0; row < flags.length; row++) {
+    if (flags[row] & SAVED_STATIC && !needed.every((has) => has(row)) && !changed.has(row)) return undefined;
+  }
+  return { changedRows, recentRows, settledCount, refilingCost };
 }

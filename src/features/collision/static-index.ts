@@ -1,6 +1,8 @@
 // The index of the `Static` colliders, in two parts. Most are settled, and stay as they were filed. One that changes is
 // retired there and joins the recent part, which is small and is built again at each change. Once that has cost as much
 // as building the whole would, the whole is built.
+//
+// A raw write to a static shows only when its row is next filed. So when that will be is state: see `Backlog`.
 import { Filter } from '../../core/entities/filter.ts';
 import { BLOCK_ROWS, SYSTEM_CHUNK_ROWS } from '../../core/kernels/constants.ts';
 import type { Simulation } from '../../core/simulation.ts';
@@ -19,6 +21,14 @@ const MIN_SETTLED = 2048;
 /** Filing a recent static costs as much as this many in a build of the whole, which reads its rows in order. */
 const RECENT_COST = 3;
 
+/** All that decides which statics are filed again, and when. */
+export interface Backlog {
+  readonly changedRows: Uint32Array;
+  readonly recentRows: Uint32Array;
+  readonly settledCount: number;
+  readonly refilingCost: number;
+}
+
 export class StaticIndex {
   /** The groups of both parts. */
   groups: Group[] = [];
@@ -27,6 +37,10 @@ export class StaticIndex {
   private readonly settled: SpatialIndex;
   private readonly recent: SpatialIndex;
   private readonly recentRows = new Set<number>();
+  /** How many statics there were when the whole was built from the columns. */
+  private settledCount = 0;
+  /** Rows that were recent in a saved world. Loading has filed them with the settled ones. */
+  private carriedRows: number[] = [];
   /** What filing the same recent rows again has cost since the whole was built. */
   private refilingCost = 0;
   private readonly filter: Filter;
@@ -58,7 +72,21 @@ export class StaticIndex {
   }
 
   private get roomForRecent(): number {
-    return this.settled.count < MIN_SETTLED ? 0 : this.settled.count * RECENT_SHARE - this.recentRows.size;
+    const { settledCount, recentRows, carriedRows } = this;
+    return settledCount < MIN_SETTLED ? 0 : settledCount * RECENT_SHARE - recentRows.size - carriedRows.length;
+  }
+
+  /** None if the whole will be built at the next pass. */
+  get backlog(): Backlog | undefined {
+    const { changedRows, settledCount, refilingCost } = this;
+    const recentRows = Uint32Array.from([...this.carriedRows, ...this.recentRows]).sort();
+    return changedRows && { changedRows: Uint32Array.from(changedRows).sort(), recentRows, settledCount, refilingCost };
+  }
+
+  /** For an index that has just been built from saved shapes: it goes on as the saved one would have. */
+  resume({ changedRows, recentRows, settledCount, refilingCost }: Backlog): void {
+    [this.changedRows, this.carriedRows] = [[...changedRows], [...recentRows]];
+    [this.settledCount, this.refilingCost] = [settledCount, refilingCost];
   }
 
   /** The rows that it has out of date, or undefined if there are more than `limit`. */
@@ -79,6 +107,8 @@ export class StaticIndex {
     else settled.clear();
     this.recent.startOver(settled.endGroup);
     this.recentRows.clear();
+    this.carriedRows = [];
+    this.settledCount = settled.count;
     this.refilingCost = 0;
     this.groups = settled.count > 0 ? settled.groups : [];
   }
@@ -86,7 +116,7 @@ export class StaticIndex {
   update(): void {
     const changed = this.listChanged(this.roomForRecent);
     this.changedRows = [];
-    if (changed && this.refilingCost <= this.settled.count) return this.refile(changed);
+    if (changed && this.refilingCost <= this.settledCount) return this.refile(changed);
     const { pool, context } = this.simulation;
     const items = this.filter.listChunks(SYSTEM_CHUNK_ROWS);
     const scatter = (): void => pool.run(this.kernels.scatterRows, items, STATIC_INDEX, context.table.rowCount, 0);
@@ -98,7 +128,7 @@ export class StaticIndex {
     const { pool, context } = this.simulation;
     const listed = context.heap.get(staticsMemory).recentRows;
     if (recentRows.size === 0) kernels.mapStatics(settled.count);
-    for (const row of changed) {
+    for (const row of [...this.carriedRows.splice(0), ...changed]) {
       if (recentRows.has(row)) continue;
       listed[recentRows.size] = row;
       recentRows.add(row);

@@ -25,6 +25,9 @@ const PLAYER_WORDS = HEARD + 8;
 
 const [AIM_AT_POINT, AIM_FROM_PLAYER] = [1, 2];
 
+/** Where the inputs go: the world's queues, or a connection. */
+export type InputSink = Pick<Inputs, 'positionOf' | 'nextSequence' | 'offerChecked'>;
+
 export class ControlBoard {
   readonly players: number;
   private readonly words: Int32Array;
@@ -79,7 +82,7 @@ export class ControlBoard {
   // The tick's side
 
   /** Queues each local player's input for the next tick. Call it once before every tick of a local game. */
-  feed(inputs: Inputs): void {
+  feed(inputs: InputSink): void {
     for (let slot = 0; slot < this.players; slot++) {
       const position = inputs.positionOf(slot);
       if (!position && !this.isHeard(slot)) {

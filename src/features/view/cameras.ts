@@ -13,6 +13,8 @@ export class Cameras {
   shot: Shot | undefined;
   /** Whether the view did not travel to that shot, and so must not glide there. */
   cut = false;
+  /** In lockstep the world has every player's cameras. This gives −1 for another's, 1 for the page's own, or else 0. */
+  claimOn: (row: number) => number = () => 0;
   private entity = 0;
 
   constructor(
@@ -31,12 +33,15 @@ export class Cameras {
     const { table } = this;
     const { zoom, priority, follow, smoothing } = table.slotOf(Camera).columns;
     const [child, composed, local] = [Child, WorldTransform, Transform].map((component) => table.slotOf(component));
-    let best = -1;
+    let [best, bestClaim] = [-1, 0];
     for (const row of this.selector.borrow(CAMERAS)) {
-      if (best >= 0 && !(priority[row] > priority[best])) continue;
+      const claim = this.claimOn(row);
+      const wins =
+        best < 0 || priority[row] > priority[best] || (priority[row] === priority[best] && claim > bestClaim);
+      if (claim < 0 || !wins) continue;
       const { x, y } = (table.has(row, child) && table.has(row, composed) ? composed : local).columns;
       if (!Number.isFinite(x[row] + y[row] + zoom[row]) || zoom[row] <= 0) continue;
-      best = row;
+      [best, bestClaim] = [row, claim];
       this.shot = { x: x[row], y: y[row], zoom: zoom[row] };
     }
     this.cut = false;

@@ -48,8 +48,8 @@ export class Packer {
   viewing: Viewing = { viewport: viewportOf({}, 1, 1), shot: null, drawing: true, debug: false };
   /** How many sprites the latest frame has. */
   spriteCount = 0;
+  readonly cameras: Cameras;
   private readonly buffers: FrameBuffers;
-  private readonly cameras: Cameras;
   private readonly table: Table;
   private readonly selector: Selector;
   private readonly pool: Pool;

@@ -3,13 +3,13 @@ import { checkKeys, refuse } from '../../core/checks.ts';
 import type { GameEvent } from '../../core/definitions/event.ts';
 import { NO_ENTITY, type Entity } from '../../core/entities/handles.ts';
 import { describe, ShoalError } from '../../core/errors.ts';
+import type { GameConfig } from '../../core/settings.ts';
 import { checkInput, type CheckedInput, type Input } from '../../features/input/input.ts';
 import { createWorld } from '../../world/create-world.ts';
 import type { Game } from '../../world/game.ts';
 import { WORLD_OPTION_KEYS, type WorldOptions } from '../../world/settings.ts';
 import type { World } from '../../world/world.ts';
 import { checkLink, type Link } from '../link.ts';
-import { TickFollower } from '../lockstep/tick-follower.ts';
 import { Catalogue } from '../wire/catalogue.ts';
 import { checkToken } from '../wire/credentials.ts';
 import type { Follower } from './follower.ts';
@@ -22,6 +22,13 @@ const MAX_HELD_EVENTS = 128;
 
 /** What `createClient` takes. */
 export interface ClientOptions extends WorldOptions<never>, SessionOptions {}
+
+export type FollowerClass = new (...given: ConstructorParameters<typeof FrameFollower>) => Follower;
+
+/** Lockstep's code, with its decompressor, is fetched only by the games that use it. */
+export async function followerFor({ replicate }: GameConfig): Promise<FollowerClass> {
+  return replicate?.lockstep ? (await import('../lockstep/tick-follower.ts')).TickFollower : FrameFollower;
+}
 
 /** A world that follows a server's. */
 export class Client {
@@ -36,16 +43,13 @@ export class Client {
   private readonly held: GameEvent[] = [];
 
   /** @internal The world must be empty. */
-  constructor(world: World, link: Link, options: SessionOptions) {
+  constructor(world: World, link: Link, options: SessionOptions, Follower: FollowerClass) {
     const { context } = world.simulation;
     this.world = world;
-    const lockstep = context.schema.game.replicate?.lockstep ?? false;
-    world.simulation.isClient = !lockstep;
+    world.simulation.isClient = !context.schema.game.replicate?.lockstep;
     this.catalogue = new Catalogue(context);
     this.session = new Session(this.catalogue, context.schema.game.tickRate, options, (connection, welcome) => {
-      const follower = lockstep
-        ? new TickFollower(world, this.catalogue, connection, welcome)
-        : new FrameFollower(world, this.catalogue, connection, welcome, this.ready);
+      const follower = new Follower(world, this.catalogue, connection, welcome, this.ready);
       for (const event of this.held.splice(0)) follower.send(event);
       return follower;
     });
@@ -149,7 +153,7 @@ export async function createClient<P>(game: Game<P>, link: Link, options: Client
   const world = await createWorld<P>({ ...game, setup: (...given) => setup?.(...given) }, rest);
   if (game.replicate?.lockstep) setup = game.setup?.bind(game);
   try {
-    return new Client(world, link, { token, reconnect });
+    return new Client(world, link, { token, reconnect }, await followerFor(game));
   } catch (error) {
     await world.dispose();
     throw error;

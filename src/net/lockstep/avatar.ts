@@ -134,6 +134,8 @@ class Guess {
       .get(collisionPlugin)
       .queries.overlap(LATEST_PASS, query, probe)
       .some((other) => {
+        // A tile map's walls go by the name of its entity, which has no collider.
+        if (!world.has(other as Entity, Collider)) return world.has(other as Entity, Static);
         const isWall = world.has(other as Entity, Static) && world.has(other as Entity, Solid);
         return isWall && (mask[world.rowOf(other as Entity)] & layer[row]) !== 0;
       });

@@ -19,6 +19,16 @@ interface RowColumn {
   readonly bit: number;
 }
 
+/** Of plain data. Loading may build an object in another order, so that of its keys does not count. */
+function hashOf(value: unknown): number {
+  if (Array.isArray(value)) return value.reduce((hash: number, item) => mix(hash, hashOf(item)), 1);
+  if (typeof value !== 'object' || value === null) return hashText(JSON.stringify(value) ?? 'null');
+  let sum = 0;
+  for (const [key, item] of Object.entries(value))
+    if (item !== undefined) sum = (sum + mix(hashText(key), hashOf(item))) | 0;
+  return sum;
+}
+
 /** Takes the place of a snapshot's file, and gives each section's hash in place of its index. */
 class HashingFile extends FileWriter {
   constructor(private readonly simulation: Simulation) {
@@ -60,7 +70,6 @@ export class Digest {
     const { table, resources } = context;
     const { allocator } = store;
     const file = new HashingFile(simulation);
-    const hashOf = (value: unknown): number => hashText(JSON.stringify(value));
 
     this.rowColumns = [{ name: '(entities)', array: table.handles, word: 0, bit: ALIVE }];
     for (const { component, arrays, word, bit } of table.slots) {

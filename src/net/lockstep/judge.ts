@@ -18,6 +18,9 @@ import { Sealer } from './sealed-ticks.ts';
 
 /** How fast a snapshot is compressed. It takes about a sixth of one core. */
 const STATE_BYTES_A_SECOND = 8 * 2 ** 20;
+/** A lost message holds up all later ticks for a round trip, so a lossy link gets copies of it, within this rate. */
+const TICK_BYTES_A_SECOND = 6500;
+const MAX_COPIES = 2;
 /** A client that has more than this to read gets no further state yet, so that asking for them cannot fill the memory. */
 const MAX_BACKLOG_BYTES = 2 ** 16;
 /** A client that is further behind than this many digests is mended, but cannot be told where it differed. */
@@ -117,7 +120,9 @@ export class Judge implements Mode {
   private sendTicks(seats: readonly TakenSeat[]): void {
     if (this.sealer.count === 0) return;
     const message = this.sealer.take();
-    for (const { connection } of seats) if (this.memberOf(connection).follows) connection.send(message);
+    const budget = (TICK_BYTES_A_SECOND * this.terms.interval) / this.terms.tickRate;
+    const copies = Math.min(Math.floor(budget / message.length) - 1, MAX_COPIES);
+    for (const { connection } of seats) if (this.memberOf(connection).follows) connection.send(message, copies);
   }
 
   private takeDigest(tick: number): number {

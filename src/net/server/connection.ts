@@ -152,8 +152,8 @@ export class Connection {
   }
 
   /** Queues a message that will arrive once and in order. */
-  send(message: Uint8Array): void {
-    this.outbox.push(message);
+  send(message: Uint8Array, copies = 0): void {
+    this.outbox.push(message, copies);
   }
 
   /** The same, for a whole state, whose size does not count against `maxBufferedBytes`. */

@@ -10,6 +10,9 @@ const WINDOW_BYTES = 2 ** 18;
 /** A kind, a packet number and a chunk number, at their longest. */
 const HEADER_BYTES = 16;
 
+/** Losses come in bursts, so copies go this far apart. */
+const COPY_TICKS = 2;
+
 export interface Chunk {
   readonly number: number;
   /** Whether it ends a message. */
@@ -43,7 +46,7 @@ export function readAck(from: Reader): Ack {
 export class Outbox {
   /** Bytes that are not yet acknowledged. */
   backlog = 0;
-  private readonly chunks: (Chunk & { sentAt: number; arrived: boolean })[] = [];
+  private readonly chunks: (Chunk & { sentAt: number; arrived: boolean; copies: number })[] = [];
   private queued = 0;
   private sent = 0;
   private readonly chunkBytes: number;
@@ -55,12 +58,13 @@ export class Outbox {
     this.chunkBytes = maxBytes - HEADER_BYTES;
   }
 
-  push(message: Uint8Array): void {
+  /** A link that may lose it is given `copies` more in the next ticks, without waiting to hear that it has. */
+  push(message: Uint8Array, copies = 0): void {
     this.backlog += message.length;
     for (let at = 0; at < message.length; at += this.chunkBytes) {
       const payload = message.subarray(at, at + this.chunkBytes);
       const last = at + payload.length === message.length;
-      this.chunks.push({ number: this.queued++, last, payload, sentAt: -Infinity, arrived: false });
+      this.chunks.push({ number: this.queued++, last, payload, sentAt: -Infinity, arrived: false, copies });
     }
   }
 
@@ -70,9 +74,11 @@ export class Outbox {
     for (let i = 0, bytes = 0; i < count && bytes < WINDOW_BYTES; i++) {
       const chunk = this.chunks[i];
       bytes += chunk.payload.length;
+      const wait = chunk.copies > 0 ? COPY_TICKS : patience;
       const isNew = chunk.number >= this.sent;
-      if (!isNew && (this.link.reliable || chunk.arrived || tick - chunk.sentAt < patience)) continue;
+      if (!isNew && (this.link.reliable || chunk.arrived || tick - chunk.sentAt < wait)) continue;
       if (isNew) this.sent++;
+      else chunk.copies--;
       chunk.sentAt = tick;
       send(chunk);
     }

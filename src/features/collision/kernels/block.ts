@@ -4,7 +4,16 @@ import { BLOCK_ROWS } from '../../../core/kernels/constants';
 import { isDeep } from '../../../core/kernels/dimensions';
 import { at, getFour, getInt, matchFour } from '../../../core/kernels/rows';
 import { Collider, entities, game, has, scatter, Transform } from '../../../generated/layout';
-import { SAVED_ROUND, TAG_BENT, TAG_EVENTS, TAG_ROUND, TAG_SOLID, TAG_SWEPT } from './format';
+import {
+  SAVED_EVENTS,
+  SAVED_ROUND,
+  SAVED_SOLID,
+  TAG_BENT,
+  TAG_EVENTS,
+  TAG_ROUND,
+  TAG_SOLID,
+  TAG_SWEPT,
+} from './format';
 import { endOf, endTimeOf, isBent } from './legs';
 import { PAD_FACTOR } from './memory';
 import { savedColumn } from './saved';
@@ -170,13 +179,20 @@ export function readIntoBlock(row: i32, i: i32): void {
   store<i32>(to, row | solid | events | (shapeIsRound ? TAG_ROUND : 0), BLOCK_TAG);
 }
 
+// @inline
+function tagFor(flags: v128, flag: i32, tag: i32): v128 {
+  return v128.and(matchFour(flags, flag, 0), i32x4.splat(tag));
+}
+
 /** The same from the shapes of a snapshot, whose last column has flags in place of tags. */
 export function readSavedBlock(firstRow: i32): void {
   for (let column = 0; column * COLUMN_BYTES <= BLOCK_TAG; column++) {
     memory.copy(scatter.block + column * COLUMN_BYTES, at(savedColumn(column), firstRow), COLUMN_BYTES);
   }
   for (let i = 0; i < BLOCK_ROWS; i += 4) {
-    const round = matchFour(v128.load(at(scatter.block, i), BLOCK_TAG), SAVED_ROUND, 0);
-    v128.store(at(scatter.block, i), v128.or(rowsFrom(firstRow + i), i32x4.shl(round, ctz(TAG_ROUND))), BLOCK_TAG);
+    const flags = v128.load(at(scatter.block, i), BLOCK_TAG);
+    const tags = v128.or(tagFor(flags, SAVED_SOLID, TAG_SOLID), tagFor(flags, SAVED_EVENTS, TAG_EVENTS));
+    const identity = v128.or(rowsFrom(firstRow + i), tagFor(flags, SAVED_ROUND, TAG_ROUND));
+    v128.store(at(scatter.block, i), v128.or(identity, tags), BLOCK_TAG);
   }
 }

@@ -135,3 +135,5 @@ export const SAVED_COLUMNS = 8;
 export const SAVED_MOVING = 1;
 export const SAVED_STATIC = 2;
 export const SAVED_ROUND = 4;
+export const SAVED_SOLID = 8;
+export const SAVED_EVENTS = 16;

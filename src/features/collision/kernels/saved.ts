@@ -2,7 +2,16 @@
 import { CHUNK_ROWS } from '../../../core/kernels/constants';
 import { at, setFloat, setInt } from '../../../core/kernels/rows';
 import { collision, entities, game } from '../../../generated/layout';
-import { SAVED_MOVING, SAVED_ROUND, SAVED_STATIC, TAG_RETIRED } from './format';
+import {
+  SAVED_EVENTS,
+  SAVED_MOVING,
+  SAVED_ROUND,
+  SAVED_SOLID,
+  SAVED_STATIC,
+  TAG_EVENTS,
+  TAG_RETIRED,
+  TAG_SOLID,
+} from './format';
 import { filterIn, recordAt, rowIn, tagIn } from './memory';
 import { readSlot, shapeHalfX, shapeHalfY, shapeHalfZ, shapeIsRound, shapeX, shapeY, shapeZ } from './shape';
 
@@ -32,10 +41,9 @@ export function saveShapes(item: i32, staticsEnd: i32, end: i32): void {
       setFloat(savedColumn(HALF + 2), row, shapeHalfZ);
     }
     setInt(savedColumn(FILTER), row, filterIn(slot));
-    setInt(
-      savedColumn(FLAGS),
-      row,
-      (slot < staticsEnd ? SAVED_STATIC : SAVED_MOVING) | (shapeIsRound ? SAVED_ROUND : 0),
-    );
+    // A static stays in its index after a load, so it needs all of its tags.
+    const tags = (tagIn(slot) & TAG_SOLID ? SAVED_SOLID : 0) | (tagIn(slot) & TAG_EVENTS ? SAVED_EVENTS : 0);
+    const kind = slot < staticsEnd ? SAVED_STATIC | tags : SAVED_MOVING;
+    setInt(savedColumn(FLAGS), row, kind | (shapeIsRound ? SAVED_ROUND : 0));
   }
 }
