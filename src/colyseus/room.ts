@@ -138,7 +138,11 @@ export function gameRoom<Base extends abstract new () => object, P>(
       const link = this.#links.get(client);
       if (!link) return;
       this.#links.delete(client);
-      if (consented === true || consented === CONSENTED) link.onMessage(farewell());
+      if (consented === true || consented === CONSENTED) {
+        // The client must hear this first, or it takes the server's closing for an accident and tries to return.
+        link.send(farewell());
+        link.onMessage(farewell());
+      }
       link.onClose();
       if (!this.shoal.keepsSeatFor(link)) return;
       // Colyseus keeps its own seat meanwhile, and with it the room.
