@@ -339,7 +339,8 @@ test('a sprite sheet supplies frames and animations by name', async () => {
   await page.evaluate(async () => {
     const cell = (x, y) => ({ frame: { x, y, w: 1, h: 1 } });
     const frames = Object.fromEntries(Object.keys(textures).map((name) => [name, cell(2, 1)]));
-    const data = { frames: { ...frames, blue: cell(1, 2) }, animations: { blink: ['turned', 'blue', 'turned'] } };
+    const animations = { ...puppet.ATLAS.animations, blink: ['turned', 'blue', 'turned'] };
+    const data = { frames: { ...frames, blue: cell(1, 2) }, animations };
     const atlas = new pixi.Texture({ source: textures.quarters.source });
     const sheet = new pixi.Spritesheet(atlas, { ...data, meta: { scale: 1 } });
     await sheet.parse();

@@ -2,19 +2,36 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { RUNS } from '../released/runs.ts';
 import { watchPhases } from '../support/phases.ts';
-import { openWorld } from '../support/worlds.ts';
+import { openWorld, workerFor } from '../support/worlds.ts';
+import annex, { MOVED, STATICS, WATCHERS } from './annex.ts';
 import { PINNED } from './pinned.ts';
 import { openGolden, TICKS } from './run.ts';
 
-test('the golden game forks every phase that it has, and every built-in one that other games have', async () => {
+/** The phases that the annex forks on three threads, where it must give the hash of one. */
+async function forkedByAnnex(): Promise<string[]> {
+  const worker = workerFor(new URL('./annex-worker.ts', import.meta.url));
+  const [alone, world] = await Promise.all(
+    [1, 3].map((threads) => openWorld(annex, { capacity: 60_000, threads, worker })),
+  );
+  alone.step(4);
+  const { forked } = watchPhases(world, 4);
+  expect([world.contacts.count, world.count, world.hash()]).toEqual([MOVED + 2, STATICS + 5 * WATCHERS, alone.hash()]);
+  return forked;
+}
+
+test('the golden game or its annex forks every phase that it has, and every built-in one that other games have', async () => {
+  const elsewhere = await forkedByAnnex();
   const world = await openGolden({ threads: 3 });
   onTestFinished(() => world.dispose());
   const forked = PINNED.flatMap(({ name, params, hash }) => {
     world.reset(params);
     const phases = watchPhases(world, TICKS);
-    expect(phases.neverForked, name).toEqual([]);
+    expect(
+      phases.neverForked.filter((phase) => !elsewhere.includes(phase)),
+      name,
+    ).toEqual([]);
     expect(world.hash(), name).toBe(hash);
-    return phases.forked;
+    return [...phases.forked, ...elsewhere];
   });
 
   for (const { game, options } of [RUNS.garden, RUNS.yard]) {

@@ -1,6 +1,6 @@
 // The game behind the golden hash and the soak. It uses all that must give the same bits everywhere: parallel systems
 // that spawn and destroy, contacts, events, solids, statics, swept colliders, queries, the hierarchy and the math.
-// It has just enough of each, over enough rows, that every parallel phase forks; forking.test.ts holds it to that.
+// It has just enough of each, over enough rows, that every phase forks, here or in annex.ts; see forking.test.ts.
 // The parameter `solids` adds the solids, and `sparse` leaves an eighth of the fish, for quick ticks in a long run.
 import { Animation, atan2, box, circle, Collider, collision, Confine, cos, defineComponent } from 'shoal-engine';
 import {

@@ -96,9 +96,17 @@ test.for([12, 10])(
 );
 
 describe('a headless user', () => {
-  test('gets comlink and ws, and no pixi', async () => {
+  test('gets a few small dependencies, and no pixi', async () => {
     const installed = await projectIn('alone').run('npm', 'ls', '--all', '--parseable');
-    expect(installed.match(/(?<=node_modules.)\S+$/gm).sort()).toEqual(['comlink', 'shoal-engine', 'ws']);
+    expect(installed.match(/(?<=node_modules.)\S+$/gm).sort()).toEqual([
+      '@rgrove/parse-xml',
+      'comlink',
+      'flatqueue',
+      'fzstd',
+      'pako',
+      'shoal-engine',
+      'ws',
+    ]);
   });
 
   test('can import the server, and gets threads for the built-ins without writing a worker', async () => {

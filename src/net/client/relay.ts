@@ -22,7 +22,8 @@ export function relay(given: Link): { relayed: RelayedLink; leave(): void } {
     port.onmessage = null;
     port.close();
   };
-  port.onmessage = ({ data }: MessageEvent<Signal>) => (data instanceof Uint8Array ? link.send(data) : end(() => link.close()));
+  port.onmessage = ({ data }: MessageEvent<Signal>) =>
+    data instanceof Uint8Array ? link.send(data) : end(() => link.close());
   link.listen((message) => {
     // A copy, since the message may be a view of a far larger buffer.
     const copy = new Uint8Array(message);
