@@ -2,7 +2,7 @@
 import { circle, Confine, defineGame, Sprite, Transform, Velocity, type World } from 'shoal-engine';
 import { fogOfWar } from './fog.ts';
 
-const [WIDTH, HEIGHT] = [1600, 900];
+export const [WIDTH, HEIGHT] = [1600, 900];
 const SCOUTS = 2;
 
 function wander(world: World, speed: number): Parameters<World['spawn']> {

@@ -6,6 +6,7 @@ import { fileURLToPath } from 'node:url';
 import { Key } from 'selenium-webdriver';
 import { build, preview } from 'vite';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { MAX_THREADS } from '../../examples/shooter/game.ts';
 import { SEAT_TINTS } from '../../examples/shooter/pictures.ts';
 import { PINNED } from '../golden/pinned.ts';
 import { isNear, Pixels } from '../support/browser.ts';
@@ -69,8 +70,8 @@ describe.for([
     await untilPlaying();
     await tab.reload();
     await untilPlaying();
-    const cores = threads.length > 1 ? await tab.evaluate('Math.min(navigator.hardwareConcurrency, 16)') : 1;
-    expect(await tab.evaluate('app.stats().threads')).toBe(cores);
+    const cores = threads.length > 1 ? await tab.evaluate('navigator.hardwareConcurrency') : 1;
+    expect(await tab.evaluate('app.stats().threads')).toBe(Math.min(cores, MAX_THREADS));
 
     async function hold(key, ticks) {
       await tab.key('keyDown', key);

@@ -8,7 +8,7 @@ import { repository, run, scratchFolder } from './project.ts';
 
 const SHOOTER = '';
 const LAB = '?scene=swarm&entities=2000';
-const EXAMPLES = ['pegs', 'lantern', 'orrery', 'three'].map((name) => `examples/${name}/`);
+const EXAMPLES = ['pegs', 'lantern', 'orrery', 'three', 'fog'].map((name) => `examples/${name}/`);
 const WITHOUT = {
   WebGL2: `for (const { prototype } of [HTMLCanvasElement, OffscreenCanvas]) {
     const { getContext } = prototype;
@@ -33,7 +33,10 @@ async function statsOncePlaying(page) {
 test.for([SHOOTER, LAB, ...EXAMPLES])('"%s" plays on several threads, and draws', async (path) => {
   const prepare = (page) => page.addInitScript("Object.defineProperty(navigator, 'hardwareConcurrency', { value: 3 })");
   const { page, errors, warnings } = await open((await hostFolder(site)) + path, { prepare });
-  expect((await statsOncePlaying(page)).threads).toBeGreaterThan(1);
+  const { threads, bufferBytes } = await statsOncePlaying(page);
+  expect(threads).toBeGreaterThan(1);
+  // What a phone can give.
+  expect(bufferBytes).toBeLessThan(path === SHOOTER ? 200e6 : 130e6);
   await page.addStyleTag({ content: 'body { visibility: hidden } canvas { visibility: visible }' });
   expect((await pixelsOf(page)).find((colour) => (colour & 0x808080) !== 0).count).toBeGreaterThan(200);
   expect([errors, warnings]).toEqual([[], []]);

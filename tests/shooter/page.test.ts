@@ -1,7 +1,7 @@
 // The shooter's page in Chromium, played with real keys and fingers. To go at one pace on any machine, most of a test
 // stops the clock and steps the game while it holds the keys.
 import { expect, test, vi } from 'vitest';
-import { BLANK_PAGE, pixelsOf, useBrowser } from '../support/browser.ts';
+import { BLANK_PAGE, isNear, pixelsOf, useBrowser } from '../support/browser.ts';
 import { fingersOn, middleOf } from '../support/fingers.ts';
 import { faultsOfLayout, PHONE, withMemory } from '../support/phone.ts';
 
@@ -156,6 +156,23 @@ test.for([
     await page.getByRole('button', { name: button, exact: true }).tap();
     await step(1);
   }
+  expect(await page.getByText('Score 0 · Lives 3').isVisible()).toBe(viewport.width < viewport.height);
+});
+
+test('a player who goes on tapping fire sees the losing screen', async () => {
+  const { page, step, match } = await openShooter({ ...PHONE, viewport: { width: 320, height: 240 } });
+  await page.evaluate('app.pause().then(() => app.reset({ swarm: 100, lives: 1 }))');
+  const fire = await middleOf(page.getByText('fire', { exact: true }));
+  const tap = (ticks) => page.touchscreen.tap(fire.x, fire.y).then(() => step(ticks));
+  await tap(1);
+  expect((await match()).lives).toBe(1);
+  while ((await match()).lives > 0) await page.evaluate('app.step(60)');
+  for (let taps = 0; taps < 8; taps++) await tap(30);
+  expect((await match()).lives).toBe(0);
+  await page.getByText('Lost to the deep').waitFor();
+  await step(60);
+  await tap(1);
+  expect((await match()).lives).toBe(1);
 });
 
 test("the title shows the second player's keys, and Space works a button that has the focus", async () => {
@@ -184,6 +201,7 @@ test('a lost WebGL context pauses the match and tells the player, and the pictur
   await hold('Space', 1);
   await page.evaluate(`(window.graphics = app.pixi.renderer.gl.getExtension('WEBGL_lose_context')).loseContext()`);
   await page.getByRole('button', { name: 'Try again' }).waitFor();
+  expect(isNear((await pixelsOf(page)).at(2, 2), 0x020611)).toBe(true);
   await step(1);
   expect((await match()).phase).toBe(2);
 

@@ -106,6 +106,13 @@ test('a fifth player is told that the sea is full, and can try again or play alo
   await leave();
   await page.getByRole('button', { name: 'Try again' }).click();
   await page.getByText(/Yours is the \w+ ship/).waitFor();
+
+  // The team of four has twelve lives, and gains none when a player reloads.
+  await page.getByText('Dive', { exact: true }).click();
+  await page.locator('.lives', { hasText: '12' }).waitFor({ state: 'attached' });
+  await page.reload();
+  await page.getByText(/Yours is the \w+ ship/).waitFor();
+  expect(Number(await page.locator('.lives').textContent())).toSatisfy((lives) => lives > 0 && lives <= 12);
 }, 400_000);
 
 test('it keeps a site that is up to date, and says so when its port is taken', async () => {

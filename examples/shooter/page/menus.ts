@@ -15,7 +15,7 @@ const count = (value: number): string => Math.floor(value).toLocaleString('en');
 
 export class Menus {
   private readonly root = document.createElement('div');
-  private shown = { phase: -1, chapter: -1, score: -1 };
+  private shown = { phase: -1, chapter: -1, score: -1, lives: -1 };
 
   constructor(
     private readonly app: App,
@@ -61,16 +61,17 @@ export class Menus {
   }
 
   private follow(): void {
-    const { phase, chapter, score } = this.app.resource(Match);
+    const { phase, chapter, score, lives } = this.app.resource(Match);
     if (phase !== this.shown.phase) {
       for (const element of this.all('[data-on]')) element.hidden = !element.dataset.on!.includes(SCREENS[phase]);
     }
     if (score !== this.shown.score) this.write('.score', count(score));
+    if (lives !== this.shown.lives) this.write('.lives', count(lives));
     if (chapter !== this.shown.chapter && chapter >= 0) {
       this.write('.chapter', CHAPTERS[chapter]);
       this.all('.chapter')[0].animate({ opacity: [0, 1, 1, 1, 0] }, 3000);
     }
-    this.shown = { phase, chapter, score };
+    this.shown = { phase, chapter, score, lives };
   }
 
   private showStats(): void {

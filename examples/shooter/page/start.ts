@@ -2,7 +2,7 @@
 import { ShoalError, Worker } from 'shoal-engine';
 import { play, type App, type PlayOptions } from 'shoal-engine/browser';
 import { paintTextures } from '../art/atlas.ts';
-import game, { capacityFor, ONLINE_CAPACITY } from '../game.ts';
+import game, { capacityFor, MAX_THREADS, ONLINE_CAPACITY } from '../game.ts';
 import { MAX_SWARM, type Options } from '../rules/match.ts';
 import { HEIGHT, WIDTH } from '../rules/sea.ts';
 import { controlsFor } from './controls.ts';
@@ -23,7 +23,7 @@ export function startOnline(): Promise<App> {
 }
 
 export async function startLocal(players: number): Promise<App> {
-  const options = optionsFor(players);
+  const options = { ...optionsFor(players), threads: Math.min(navigator.hardwareConcurrency || 1, MAX_THREADS) };
   for (let maxSwarm = MAX_SWARM; ; maxSwarm /= 2) {
     try {
       return await play(game, { ...options, capacity: capacityFor(maxSwarm), params: { players, maxSwarm } });
