@@ -21,10 +21,10 @@ function distanceVia(field: Field, corner: i32, cell: i32, stepX: i32, stepY: i3
   const drops = f32x4.sub(neighbours, f32x4.splat(distanceOf(field, corner + stepX + stepY)));
   const along = f32x4(field.tileWidth, field.tileHeight, 1, 1);
   const across = f32x4.shuffle(along, along, 1, 0, 2, 3);
-  const diagonal = f32x4.splat(lengthOf(field.tileWidth, field.tileHeight));
+  const sine = f32x4.div(across, f32x4.splat(lengthOf(field.tileWidth, field.tileHeight)));
   const totals = f32x4.add(
     neighbours,
-    stepsOver(f32x4.splat(<f32>cost), f32x4.div(drops, across), along, across, diagonal),
+    stepsOver(f32x4.splat(<f32>cost), f32x4.div(drops, across), along, across, sine),
   );
   return min(f32x4.extract_lane(totals, 0), f32x4.extract_lane(totals, 1));
 }

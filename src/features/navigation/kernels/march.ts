@@ -10,14 +10,16 @@ import { queueStarts, takeBatch, takeOffers } from './queue';
 
 /**
  * What a corner adds to the distance of its neighbour, which is `along` away, by way of a cell of this `cost`. The cell's
- * far edge runs `across` from that neighbour, and the distance falls along it at the rate `drop`. Each lane is one such triangle.
+ * far edge runs `across` from that neighbour, and the distance falls along it at the rate `drop`.
+ * `sine` is `across` over the cell's diagonal. Each lane is one such triangle.
  */
 // @inline
-export function stepsOver(cost: v128, drop: v128, along: v128, across: v128, diagonal: v128): v128 {
+export function stepsOver(cost: v128, drop: v128, along: v128, across: v128, sine: v128): v128 {
   const slope = f32x4.pmin(f32x4.pmax(f32x4.splat(0), drop), cost);
-  const slanted = f32x4.mul(along, f32x4.sqrt(f32x4.sub(f32x4.mul(cost, cost), f32x4.mul(slope, slope))));
-  const byCorner = f32x4.sub(f32x4.mul(cost, diagonal), f32x4.mul(slope, across));
-  return v128.bitselect(slanted, byCorner, f32x4.lt(f32x4.mul(slope, diagonal), f32x4.mul(cost, across)));
+  // At any steeper slope the way goes through the edge's far corner.
+  const bounded = f32x4.pmin(slope, f32x4.mul(cost, sine));
+  const slanted = f32x4.mul(along, f32x4.sqrt(f32x4.sub(f32x4.mul(cost, cost), f32x4.mul(bounded, bounded))));
+  return f32x4.sub(slanted, f32x4.mul(f32x4.sub(slope, bounded), across));
 }
 
 /** The costs of the cells around a corner: above left, above right, below left, below right. */
@@ -43,7 +45,7 @@ function makeOffers(field: Field, count: i32): i32 {
   const along = f32x4(field.tileWidth, field.tileWidth, field.tileHeight, field.tileHeight);
   const across = f32x4.shuffle(along, along, 2, 3, 0, 1);
   const perAcross = f32x4.div(f32x4.splat(1), across);
-  const diagonal = f32x4.splat(lengthOf(field.tileWidth, field.tileHeight));
+  const sine = f32x4.div(across, f32x4.splat(lengthOf(field.tileWidth, field.tileHeight)));
   const toNeighbours = i32x4(-1, 1, -stride, stride);
   let offers = 0;
   for (let i = 0; i < count; i++) {
@@ -56,8 +58,8 @@ function makeOffers(field: Field, count: i32): i32 {
     const firstSlopes = f32x4.mul(f32x4.shuffle(drops, drops, 2, 2, 0, 0), perAcross);
     const secondSlopes = f32x4.mul(f32x4.shuffle(drops, drops, 3, 3, 1, 1), perAcross);
     const steps = f32x4.pmin(
-      stepsOver(f32x4.shuffle(costs, costs, 0, 1, 0, 2), firstSlopes, along, across, diagonal),
-      stepsOver(f32x4.shuffle(costs, costs, 2, 3, 1, 3), secondSlopes, along, across, diagonal),
+      stepsOver(f32x4.shuffle(costs, costs, 0, 1, 0, 2), firstSlopes, along, across, sine),
+      stepsOver(f32x4.shuffle(costs, costs, 2, 3, 1, 3), secondSlopes, along, across, sine),
     );
     const offered = f32x4.add(own, steps);
     const lanes = i32x4.bitmask(f32x4.lt(offered, known));

@@ -11,7 +11,8 @@ import { BLOCKED, BUCKETS, PAGE_WORDS } from './format';
 
 export function clearQueue(field: Field): void {
   memory.fill(field.tops, 0, BUCKETS * 4);
-  field.bucket = field.pagesInUse = field.freePage = 0;
+  field.bucket = bucketOf(0, 0);
+  field.pagesInUse = field.freePage = 0;
   field.freshPage = PAGE_WORDS;
   // The least by which one corner can be further than the corner that it is reached from.
   const longer = max(field.tileWidth, field.tileHeight);
@@ -27,23 +28,27 @@ function addPage(field: Field, top: i32): i32 {
   return page + 1;
 }
 
+/** Adding this leaves the nearest whole number in a float's low bits. Past it, each float is a bucket of its own. */
+const ROUNDER: f32 = 8388608;
+
 // @inline
-function bucketsOf(distances: v128, bucketsPerUnit: v128): v128 {
-  return i32x4.trunc_sat_f32x4_s(f32x4.mul(distances, bucketsPerUnit));
+function bucketOf(distance: f32, bucketsPerUnit: f32): i32 {
+  return reinterpret<i32>(distance * bucketsPerUnit + ROUNDER);
 }
 
 /** Adds `count` entries, 0 or 1, so that the caller needs no branch. One that is beyond the ring gets its turn early. */
 // @inline
-function push(field: Field, now: i32, bucket: i32, corner: i32, count: i32): void {
-  const slot = (now + min(max(bucket - now, 0), BUCKETS - 1)) & (BUCKETS - 1);
-  let top = getInt(field.tops, slot);
+function push(field: Field, tops: usize, pages: usize, now: i32, bucket: i32, corner: i32, count: i32): void {
+  if (<u32>(bucket - now) >= <u32>BUCKETS) bucket = bucket < now ? now : now + BUCKETS - 1;
+  const slot = bucket & (BUCKETS - 1);
+  let top = getInt(tops, slot);
   if ((top & (PAGE_WORDS - 1)) == 0) {
     // A corner that gets its turn early can be queued again, so the count of pages is no strict bound.
     if (field.freePage == 0 && field.freshPage == navigation.queueWords) return;
     top = addPage(field, top);
   }
-  setInt(field.pages, top, corner);
-  setInt(field.tops, slot, top + count);
+  setInt(pages, top, corner);
+  setInt(tops, slot, top + count);
 }
 
 // @inline
@@ -54,13 +59,12 @@ export function tollOf(field: Field, corner: i32): f32 {
 
 /** Queues every corner that has a distance. */
 export function queueStarts(field: Field): void {
-  const bucketsPerUnit = f32x4.splat(field.bucketsPerUnit);
   for (let four = 0, end = field.stride * (field.height + 2); four < end; four += 4) {
     const finite = f32x4.lt(v128.load(at(field.distances, four)), f32x4.splat(Infinity));
     for (let lanes = i32x4.bitmask(finite); lanes != 0; lanes &= lanes - 1) {
       const corner = four + ctz(lanes);
-      const buckets = bucketsOf(v128.load32_zero(at(field.distances, corner)), bucketsPerUnit);
-      push(field, 0, i32x4.extract_lane(buckets, 0), corner, 1);
+      const bucket = bucketOf(getFloat(field.distances, corner), field.bucketsPerUnit);
+      push(field, field.tops, field.pages, field.bucket, bucket, corner, 1);
     }
   }
 }
@@ -71,14 +75,14 @@ export function takeBatch(field: Field): i32 {
   const now = field.bucket;
   const pages = field.pages;
   const distances = field.distances;
-  const bucketsPerUnit = f32x4.splat(field.bucketsPerUnit);
+  const bucketsPerUnit = field.bucketsPerUnit;
   const top = getInt(field.tops, now & (BUCKETS - 1));
   const page = (top - 1) & -PAGE_WORDS;
   let count = 0;
   for (let place = page + 1; place < top; place++) {
     const corner = getInt(pages, place);
     setInt(navigation.batch, count, corner);
-    count += <i32>(i32x4.extract_lane(bucketsOf(v128.load32_zero(at(distances, corner)), bucketsPerUnit), 0) >= now);
+    count += <i32>(bucketOf(getFloat(distances, corner), bucketsPerUnit) >= now);
   }
   setInt(field.tops, now & (BUCKETS - 1), getInt(pages, page));
   setInt(pages, page, field.freePage);
@@ -91,18 +95,18 @@ export function takeBatch(field: Field): i32 {
 export function takeOffers(field: Field, count: i32): void {
   const distances = field.distances;
   const tolls = field.tolls;
+  const tops = field.tops;
+  const pages = field.pages;
   const now = field.bucket;
-  const bucketsPerUnit = f32x4.splat(field.bucketsPerUnit);
+  const bucketsPerUnit = field.bucketsPerUnit;
   for (let i = 0; i < count; i++) {
     const corner = getInt(navigation.offeredCorners, i);
     let offered = getFloat(navigation.offeredDistances, i);
     if (load<u8>(tolls + <usize>corner) != 0) offered += tollOf(field, corner);
-    const before = v128.load32_splat(at(distances, corner));
-    const afterAndBefore = f32x4.pmin(before, f32x4.replace_lane(before, 0, offered));
-    v128.store32_lane(at(distances, corner), afterAndBefore, 0);
-    const buckets = bucketsOf(afterAndBefore, bucketsPerUnit);
-    const bucket = i32x4.extract_lane(buckets, 0);
-    const isMoved = <i32>(bucket != i32x4.extract_lane(buckets, 1));
-    push(field, now, select<i32>(bucket, now + 1, isMoved), corner, isMoved);
+    // Distances are not negative, so their bits compare as they do.
+    const before = getInt(distances, corner);
+    setInt(distances, corner, min(before, reinterpret<i32>(offered)));
+    const bucket = bucketOf(offered, bucketsPerUnit);
+    push(field, tops, pages, now, bucket, corner, <i32>(bucket < bucketOf(reinterpret<f32>(before), bucketsPerUnit)));
   }
 }
