@@ -11,6 +11,19 @@ const COMMANDS = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrom
 /** WebGL2 without a graphics card, drawn the same on every machine. */
 const SOFTWARE_WEBGL = ['--use-angle=swiftshader', '--enable-unsafe-swiftshader'];
 const QUIET = ['--disable-quic', '--disable-background-networking', '--disable-component-update', '--disable-sync'];
+/** Chromium heeds one list, so this repeats what matters of Playwright's. The first two cost a renderer for each window. */
+const UNWANTED_FEATURES = [
+  ...['WebUIOmniboxPopup', 'WebUIOmniboxAimPopup'],
+  ...['AvoidUnnecessaryBeforeUnloadCheckSync', 'DestroyProfileOnBrowserClose', 'HttpsUpgrades', 'PaintHolding'],
+  ...[
+    'AimEnabled',
+    'LensOverlay',
+    'MediaRouter',
+    'NetworkTimeServiceQuerying',
+    'OptimizationHints',
+    'PreconnectToSearch',
+  ],
+];
 
 function candidates(): string[] {
   const { PATH = '', PROGRAMFILES, LOCALAPPDATA, 'PROGRAMFILES(X86)': PROGRAMFILES_X86 } = process.env;
@@ -62,5 +75,6 @@ export function findChromium(): string {
 }
 
 export function launchChromium(flags: string[] = []): Promise<Browser> {
-  return chromium.launch({ executablePath: findChromium(), args: [...SOFTWARE_WEBGL, ...QUIET, ...flags] });
+  const args = [...SOFTWARE_WEBGL, ...QUIET, `--disable-features=${UNWANTED_FEATURES.join()}`, ...flags];
+  return chromium.launch({ executablePath: findChromium(), args });
 }

@@ -9,7 +9,7 @@ import { shoal } from '../../src/vite/index.ts';
 import { useBrowser } from '../support/browser.ts';
 import { SMALL } from './support.ts';
 
-const { open } = useBrowser();
+const { open } = useBrowser({ bundle: [] });
 
 const gameWith = (rule, fields = 'total: 0') => `
 import { defineGame, defineResource, defineSerialSystem } from 'shoal-engine';

@@ -11,7 +11,7 @@ import { hostFolder } from '../support/static-host.ts';
 import { shoalError } from '../support/worlds.ts';
 import { AT_START, IN_A_TICK } from './fixtures/cases.ts';
 
-const { open } = useBrowser();
+const { open } = useBrowser({ bundle: [] });
 const outDir = scratchFolder();
 
 beforeAll(() =>

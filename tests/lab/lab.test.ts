@@ -6,7 +6,7 @@ import { createScene } from '../../examples/scenes/headless.ts';
 import { Pixels, useBrowser } from '../support/browser.ts';
 import { faultsOfLayout, PHONE, withMemory } from '../support/phone.ts';
 
-const browser = useBrowser();
+const browser = useBrowser({ bundle: ['/index.html', '/examples/index.html'] });
 const viewport = { width: 1100, height: 640 };
 
 const statsOf = (page) => page.evaluate(() => window.app.stats());

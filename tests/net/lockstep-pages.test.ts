@@ -5,7 +5,7 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { pixelsOf, useBrowser } from '../support/browser.ts';
 import skirmish, { COLOURS, Tally, Unit } from './fixtures/skirmish.ts';
 
-const { open } = useBrowser();
+const { open } = useBrowser({ bundle: ['/tests/net/fixtures/skirmish.html'] });
 const PATIENCE = { timeout: 90_000, interval: 100 };
 const YELLOW = 0xffff00;
 
@@ -28,7 +28,9 @@ test('two pages play in lockstep, each with its own camera and selection, and ar
   const [first, second] = [await join(2, true), await join(1, false)];
   const pages = [first.page, second.page];
   const onBoth = (code) => Promise.all(pages.map((page) => page.evaluate(code)));
-  expect(await onBoth('[app.client, app.stats().capacity, bars.at(-1).value, bars.some((bar) => bar.isConnected)]')).toEqual([
+  expect(
+    await onBoth('[app.client, app.stats().capacity, bars.at(-1).value, bars.some((bar) => bar.isConnected)]'),
+  ).toEqual([
     [1, 2000, 1, false],
     [2, 2000, 1, false],
   ]);

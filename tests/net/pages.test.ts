@@ -8,7 +8,7 @@ import { pixelsOf, useBrowser } from '../support/browser.ts';
 import arena, { admit, Boom, COLOURS, declaration, find, playerParts, Say, Score } from './fixtures/arena.ts';
 import { eventsOf } from './network.ts';
 
-const { open } = useBrowser();
+const { open } = useBrowser({ bundle: ['/tests/net/fixtures/arena.html'] });
 const PATIENCE = { timeout: 90_000, interval: 50 };
 
 async function openHost(game = arena, options = {}) {

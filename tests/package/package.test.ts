@@ -23,7 +23,7 @@ const VITEST_FILE = `
 
 const scratch = scratchFolder();
 const projectIn = (name) => new Project(join(scratch, name));
-const { open } = useBrowser();
+const { open } = useBrowser({ bundle: [] });
 let tarball;
 /** What the README's headless program must print: the result of one thread, but on four. */
 let expectedLine;

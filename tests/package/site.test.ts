@@ -18,7 +18,7 @@ const WITHOUT = {
     WebAssembly.compile = () => Promise.reject(new WebAssembly.CompileError('invalid opcode 0xfd'));`,
 };
 
-const browser = useBrowser();
+const browser = useBrowser({ bundle: [] });
 /** Software WebGL is slow, so the window is small. */
 const open = (address, options = {}) => browser.open(address, { viewport: { width: 480, height: 320 }, ...options });
 const site = scratchFolder();

@@ -5,7 +5,7 @@ import { BLANK_PAGE, isNear, pixelsOf, useBrowser } from '../support/browser.ts'
 import { fingersOn, middleOf } from '../support/fingers.ts';
 import { faultsOfLayout, PHONE, withMemory } from '../support/phone.ts';
 
-const { open } = useBrowser();
+const { open } = useBrowser({ bundle: ['/index.html', BLANK_PAGE, '/tests/shooter/fixtures/probe.ts'] });
 const PATIENCE = { timeout: 90_000, interval: 100 };
 const SCREEN = { width: 480, height: 270 };
 /** Where the first player's ship starts, in world units. */
@@ -23,10 +23,7 @@ async function openShooter({ path = '/', ...options } = {}) {
   const opened = await open(path, { viewport: SCREEN, prepare, ...options });
   const { page } = opened;
   await page.waitForFunction('window.app?.stats().tick > 0');
-  await page.evaluate(`(async () => {
-    window.shoal = await import('/src/index.ts');
-    window.rules = await import('/examples/shooter/rules/match.ts');
-  })()`);
+  await page.evaluate(`import('/probe.js').then(() => {})`);
   const step = (ticks) =>
     page.evaluate(`new Promise((drawn) => requestAnimationFrame(drawn)).then(() => app.step(${ticks}))`);
   return {
@@ -215,7 +212,7 @@ test('a lost WebGL context pauses the match and tells the player, and the pictur
 
 test('every cell of every picture is painted', async () => {
   const { page } = await open(BLANK_PAGE);
-  const coverage = await page.evaluate(`import('/examples/shooter/art/atlas.ts').then(({ paintTextures }) =>
+  const coverage = await page.evaluate(`import('/probe.js').then(() =>
     Object.entries(paintTextures()).flatMap(([name, cells]) => cells.map(({ source, frame: { x, y, width, height } }) => {
       const { data } = source.resource.getContext('2d').getImageData(x, y, width, height);
       return { name, share: data.filter((alpha, i) => i % 4 === 3 && alpha > 0).length / (width * height) };

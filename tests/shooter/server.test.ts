@@ -9,7 +9,7 @@ import game, { ONLINE_CAPACITY } from '../../examples/shooter/game.ts';
 import { SEAT_TINTS } from '../../examples/shooter/pictures.ts';
 import { isNear, pixelsOf, useBrowser } from '../support/browser.ts';
 
-const { open } = useBrowser();
+const { open } = useBrowser({ bundle: [] });
 const PATIENCE = { timeout: 240_000, interval: 100 };
 const SCREEN = { width: 640, height: 360 };
 /** The rows of pixels, below the title's letters, in which the first two ships start. */

@@ -4,6 +4,7 @@ import { PNG } from 'pngjs';
 import { afterAll, beforeAll, onTestFinished } from 'vitest';
 import { launchChromium } from '../../scripts/chromium.ts';
 import { NO_ISOLATION, startDevServer, type DevServer } from '../../scripts/dev-server.ts';
+import { startBundleServer } from './bundle-server.ts';
 
 /** An empty page, to `import()` modules into. */
 export const BLANK_PAGE = '/tests/support/blank.html';
@@ -23,13 +24,16 @@ export interface OpenPage {
   warnings: string[];
 }
 
-/** Starts vite and Chromium for this file's tests. */
-export function useBrowser() {
+/**
+ * Starts Chromium and a server for this file's tests. With `bundle` it has only those paths, which load far sooner, and
+ * an empty list suits a file with a server of its own. Otherwise it is vite, from which any module can be imported.
+ */
+export function useBrowser({ bundle }: { bundle?: string[] } = {}) {
   let server: DevServer;
   let browser: Browser;
   beforeAll(async () => {
     browser = await launchChromium();
-    server = await startDevServer();
+    if (bundle?.length !== 0) server = await (bundle ? startBundleServer(bundle) : startDevServer());
   }, 600_000);
   afterAll(() => Promise.all([browser?.close(), server?.close()]));
 
@@ -42,7 +46,7 @@ export function useBrowser() {
       onTestFinished(() => context.close());
       context.setDefaultTimeout(90_000);
       const opened = watch(await context.newPage());
-      const url = new URL(path, server.origin).href;
+      const url = new URL(path, server?.origin).href;
       if (!isolated) await context.setExtraHTTPHeaders({ [NO_ISOLATION]: '1' });
       await prepare?.(opened.page);
       await opened.page.goto(url);

@@ -6,7 +6,7 @@ import { extname, join } from 'node:path';
 import { onTestFinished } from 'vitest';
 
 const SUB_PATH = '/games/mine/';
-const TYPES = { '.html': 'text/html', '.js': 'text/javascript', '.css': 'text/css', '.jpg': 'image/jpeg' };
+export const TYPES = { '.html': 'text/html', '.js': 'text/javascript', '.css': 'text/css', '.jpg': 'image/jpeg' };
 
 /** Returns the site's address. Like Netlify, the host obeys the folder's `_headers`, unless told not to. */
 export async function hostFolder(folder: string, { readsHeaders = true } = {}): Promise<string> {
