@@ -16,6 +16,6 @@ export default defineConfig({
   plugins: [shoal()],
   resolve: { alias: sourceAliases('browser') },
   // A dependency that is found late reloads the page.
-  optimizeDeps: { entries: [], include: ['comlink', 'tweakpane', 'uplot', 'three', 'tinybench'] },
+  optimizeDeps: { entries: [], include: ['comlink', 'pako', 'colyseus.js', 'tweakpane', 'uplot', 'three', 'tinybench'] },
   build: { outDir: 'site', rolldownOptions: { input: pages } },
 });

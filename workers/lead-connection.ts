@@ -9,7 +9,7 @@ import { Client, type FollowerClass } from '../src/net/client/client.ts';
 import { linkThrough, type RelayedLink } from '../src/net/client/relay.ts';
 import type { Link } from '../src/net/link.ts';
 import { webSocketLink } from '../src/net/client/web-socket-link.ts';
-import { ownerOf } from '../src/net/server/frames/cameras.ts';
+import { ownerOf } from '../src/features/replication/departures.ts';
 import type { Simulation } from '../src/core/simulation.ts';
 import type { World } from '../src/world/world.ts';
 import type { Post } from './lead-messages.ts';
@@ -61,9 +61,8 @@ export class LeadConnection implements InputSink {
 
   /** Whose a camera is; see `Cameras`. */
   readonly claimOn = (row: number): number => {
-    const { world, number } = this.client;
-    const owner = ownerOf(world, world.entityAt(row));
-    return owner === 0 ? 0 : owner === number ? 1 : -1;
+    const owner = ownerOf(this.simulation.context.table, row);
+    return owner === 0 ? 0 : owner === this.client.number ? 1 : -1;
   };
 
   /** Calls `draw` with the player where it is to be seen. */

@@ -14,11 +14,10 @@ import { alignedBytes } from '../core/files/file.ts';
 import type { LoadOptions } from '../core/files/matching.ts';
 import { notAClientEvent, serverOwnsClock } from '../net/client/refusals.ts';
 import type { TickProfile } from '../core/threads/timeline.ts';
-import { compress, isCompressed } from '../core/files/compression.ts';
 import { shapeValues } from '../features/collision/components.ts';
 import type { NearestQuery, PointQuery, RayQuery } from '../features/collision/queries.ts';
 import type { RayHit } from '../features/collision/ray-hits.ts';
-import { expandSnapshot, wantsCompression, type SaveOptions } from '../saving/compressed.ts';
+import { compressSnapshot, expandSnapshot, isCompressed, wantsCompression, type SaveOptions } from '../saving/compressed.ts';
 import { checkShot, type Point2, type Shot } from '../features/view/projection.ts';
 import { checkFlag, checkPoint, copyParams } from './arguments.ts';
 import type { Seat } from './connection.ts';
@@ -199,7 +198,7 @@ export class App<P = unknown> {
   async save(options: SaveOptions = {}): Promise<Uint8Array<ArrayBuffer>> {
     const isWanted = wantsCompression(options);
     const bytes = await this.link.call((lead) => lead.save());
-    return isWanted ? compress(bytes) : bytes;
+    return isWanted ? compressSnapshot(bytes) : bytes;
   }
 
   /** Replaces the world with a saved one, compressed or not. If the snapshot is refused, the game goes on as it was. */

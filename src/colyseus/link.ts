@@ -2,6 +2,7 @@
 import { refuse } from '../core/checks.ts';
 import { SOCKET_MESSAGE_BYTES, type Link } from '../net/link.ts';
 import { encodeGoodbye } from '../net/wire/handshake.ts';
+import { GOODBYE } from '../net/wire/kinds.ts';
 
 /** The type of Shoal's messages in a room. All others are the game's to use. */
 export const MESSAGE_TYPE = 'shoal';
@@ -50,12 +51,20 @@ export function colyseusLink(room: ClientRoom): Link {
 
 /**
  * A function for `connect` that keeps a seat through a broken connection. Its first call gives a link over the room
- * that `join` gives, and each later one has the Colyseus `client` reconnect to that room.
+ * that `join` gives, and each later one has the Colyseus `client` reconnect to that room. After a client has left or
+ * been refused, it joins afresh.
  */
 export function colyseusLinks(
   client: { reconnect(token: string): Promise<ClientRoom> },
   join: () => Promise<ClientRoom>,
 ): () => Promise<Link> {
   let room: ClientRoom | undefined;
-  return async () => colyseusLink((room = await (room ? client.reconnect(room.reconnectionToken) : join())));
+  return async () => {
+    const link = colyseusLink((room = await (room ? client.reconnect(room.reconnectionToken) : join())));
+    const send = (message: Uint8Array): void => {
+      if (message[0] === GOODBYE) room = undefined;
+      link.send(message);
+    };
+    return { ...link, send };
+  };
 }

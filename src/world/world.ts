@@ -31,9 +31,8 @@ import { lengthOf, minus } from '../features/hierarchy/affine.ts';
 import type { TickProfile } from '../core/threads/timeline.ts';
 import { notRecording } from '../saving/journal.ts';
 import type { LoadOptions } from '../core/files/matching.ts';
-import { compress, isCompressed } from '../core/files/compression.ts';
 import { alignedBytes } from '../core/files/file.ts';
-import { expandSnapshot, wantsCompression, type SaveOptions } from '../saving/compressed.ts';
+import { compressSnapshot, expandSnapshot, isCompressed, wantsCompression, type SaveOptions } from '../saving/compressed.ts';
 import { loadSnapshot, saveSnapshot } from '../saving/snapshot.ts';
 import { Transform } from '../features/movement/components.ts';
 import { movementPlugin } from '../features/movement/index.ts';
@@ -389,7 +388,7 @@ export class World {
   save(options: { compress: true }): Promise<Uint8Array<ArrayBuffer>>;
   save(options: SaveOptions): Promise<Uint8Array<ArrayBuffer>> | Uint8Array<ArrayBuffer>;
   save(options: SaveOptions = {}): Promise<Uint8Array<ArrayBuffer>> | Uint8Array<ArrayBuffer> {
-    return wantsCompression(options) ? compress(saveSnapshot(this.simulation)) : saveSnapshot(this.simulation);
+    return wantsCompression(options) ? compressSnapshot(saveSnapshot(this.simulation)) : saveSnapshot(this.simulation);
   }
 
   /**

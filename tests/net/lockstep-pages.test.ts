@@ -72,7 +72,9 @@ test('two pages play in lockstep, each with its own camera and selection, and ar
   expect(desyncs).toEqual([]);
   world.paused = true;
   world.resource(Tally).heat[0] = 5;
-  await vi.waitFor(async () => expect(await onBoth('app.hash()')).toEqual([world.hash(), world.hash()]), PATIENCE);
+  const state = [world.tick, world.hash()];
+  const onPages = () => onBoth('Promise.all([app.stats().tick, app.hash()])');
+  await vi.waitFor(async () => expect([await onPages(), desyncs.length]).toEqual([[state, state], 2]), PATIENCE);
   expect(desyncs.map(({ column }) => column)).toEqual(['Tally.heat', 'Tally.heat']);
   expect(first.warnings).toEqual([expect.stringContaining('first in Tally.heat')]);
   expect([...first.errors, ...second.errors]).toEqual([]);

@@ -1,5 +1,7 @@
 import { defineGame, defineSerialSystem, Disconnected, Joined, Left, Owner, Transform } from 'shoal-engine';
+import { Camera, Child, childOf, Player } from 'shoal-engine';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { ownerOf } from '../../src/features/replication/departures.ts';
 import { hostLimitsIn } from '../../src/net/lockstep/limits.ts';
 import { captureWarnings, openWorld, shoalError, workerFor } from '../support/worlds.ts';
 import skirmish, { Chat, declaration, Order, Restart, SPEED, Tally, Unit } from './fixtures/skirmish.ts';
@@ -266,4 +268,27 @@ test('an order that names dead or false entities reaches the game with NO_ENTITY
   client.send(Order({ units: [client.player, dead, 5] }));
   match.network.until(() => heard.length > 0);
   expect([...heard[0]]).toEqual([client.player, 0, 0]);
+});
+
+test("a departed player's kept camera is nobody's, also for a later joiner, until it is given away", async () => {
+  const keep = (world) => {
+    for (const client of world.events(Joined).client) {
+      const ship = world.query({ all: [Player] }).find((row) => world.columns(Owner).client[row] === client);
+      if (client === 1) world.spawn(Camera({ priority: 9 }), childOf(world.entityAt(ship)));
+    }
+    const [camera] = world.query({ all: [Camera, Child] });
+    if (world.events(Left).count > 0) world.remove(world.parentOf(world.entityAt(camera)), Owner);
+    if (world.events(Chat).count > 0) world.add(world.parentOf(world.entityAt(camera)), Owner({ client: 2 }));
+  };
+  const match = await openMatch(withSystem(keep), { world: { params: { units: 0 } } });
+  const ownerIn = ({ world }) => ownerOf(world.simulation.context.table, world.query({ all: [Camera, Child] })[0]);
+  const [, other] = [await match.join(), await match.join()];
+  expect(ownerIn(other)).toBe(1);
+  match.network.server.kick(1);
+  const late = await match.join();
+  expect([other, late].map(ownerIn)).toEqual([-1, -1]);
+  other.client.send(Chat());
+  match.network.run(70);
+  expect([other, late].map(ownerIn)).toEqual([2, 2]);
+  expectInStep(match, [other, late]);
 });

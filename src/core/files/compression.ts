@@ -1,25 +1,34 @@
-// Gzip, by the platform's own streams.
+// Gzip, for saves, lockstep's states and level files. It is pako's rather than the platform's streams, since a server's
+// and a client's `step` cannot wait for a promise. pako is large, so the main entry fetches this file only when asked.
+import { Deflate, gzip, Inflate } from 'pako';
 
-export function isCompressed(bytes: Uint8Array): boolean {
-  return bytes[0] === 0x1f && bytes[1] === 0x8b;
+/** Higher levels take three times as long over a world's floats, and gain little. */
+const FAST = { level: 1, gzip: true } as const;
+const SLICE_BYTES = 2 ** 18;
+
+export function compress(bytes: Uint8Array): Uint8Array {
+  return gzip(bytes, FAST);
 }
 
-async function bytesOf(stream: ReadableStream): Promise<Uint8Array<ArrayBuffer>> {
-  return new Uint8Array(await new Response(stream).arrayBuffer());
+/** The same, with a turn of the event loop after each slice. That is by a message, since a hidden tab's timers are slow. */
+export async function compressInTurns(bytes: Uint8Array): Promise<Uint8Array<ArrayBuffer>> {
+  const deflater = new Deflate(FAST);
+  const { port1, port2 } = new MessageChannel();
+  for (let at = 0; at < bytes.length; at += SLICE_BYTES) {
+    deflater.push(bytes.subarray(at, at + SLICE_BYTES), at + SLICE_BYTES >= bytes.length);
+    await new Promise((onmessage) => {
+      port1.onmessage = onmessage;
+      port2.postMessage(null);
+    });
+  }
+  port1.close();
+  return deflater.result as Uint8Array<ArrayBuffer>;
 }
 
-export function compress(bytes: Uint8Array<ArrayBuffer>): Promise<Uint8Array<ArrayBuffer>> {
-  return bytesOf(new Blob([bytes]).stream().pipeThrough(new CompressionStream('gzip')));
-}
-
-/** Rejects with a RangeError as soon as more than `maxBytes` have come out, and otherwise if the bytes are damaged. */
-export function decompress(bytes: Uint8Array<ArrayBuffer>, maxBytes: number): Promise<Uint8Array<ArrayBuffer>> {
-  let left = maxBytes;
-  const limit = new TransformStream<Uint8Array, Uint8Array>({
-    transform(chunk, next): void {
-      if ((left -= chunk.length) < 0) throw new RangeError('too large');
-      next.enqueue(chunk);
-    },
-  });
-  return bytesOf(new Blob([bytes]).stream().pipeThrough(new DecompressionStream('gzip')).pipeThrough(limit));
+/** Takes gzip or zlib, and gives `append` what comes out, a piece at a time. That stops it by throwing. */
+export function expand(packed: Uint8Array, append: (piece: Uint8Array) => void): void {
+  const inflater = new Inflate();
+  inflater.onData = append;
+  inflater.push(packed, true);
+  if (inflater.err || !inflater.ended) throw new Error(inflater.msg || 'cut short');
 }

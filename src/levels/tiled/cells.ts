@@ -1,7 +1,7 @@
 // A tile layer's cells, from each of Tiled's encodings. An infinite map has them in chunks.
 import { Decompress } from 'fzstd';
-import { Inflate } from 'pako';
 import { ShoalError } from '../../core/errors.ts';
+import { expand } from '../../core/files/compression.ts';
 import type { Crop } from '../../features/tilemap/level.ts';
 import type { Fields } from '../fields.ts';
 
@@ -66,7 +66,7 @@ function unpack(holder: Fields, compression: string, target: Uint8Array): void {
     const packed = bytesOf(holder.text('data'));
     if (compression === '') append(packed);
     else if (compression === 'zstd') new Decompress(append).push(packed, true);
-    else inflate(packed, append);
+    else expand(packed, append);
   } catch (thrown) {
     if (thrown instanceof ShoalError) throw thrown;
     holder.fail(`has damaged ${compression || 'base64'} data (${(thrown as Error).message})`);
@@ -79,12 +79,4 @@ function bytesOf(base64: string): Uint8Array {
   const bytes = new Uint8Array(text.length);
   for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
   return bytes;
-}
-
-/** Takes both zlib and gzip. */
-function inflate(packed: Uint8Array, append: (part: Uint8Array) => void): void {
-  const inflater = new Inflate();
-  inflater.onData = append;
-  inflater.push(packed, true);
-  if (inflater.err || !inflater.ended) throw new Error(inflater.msg || 'cut short');
 }

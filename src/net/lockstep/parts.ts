@@ -1,5 +1,5 @@
 // A snapshot travels in parts that are each compressed alone, so that neither end stops for long, and progress can be told.
-import { deflateRaw, Inflate } from 'pako';
+import { compress, expand } from '../../core/files/compression.ts';
 import { malformed } from '../link.ts';
 
 /** Of the snapshot, in every part but the last. */
@@ -14,20 +14,22 @@ function transpose(from: Uint8Array, to: Uint8Array, width: number): Uint8Array 
 
 /** A snapshot is whole words. */
 export function compressPart(part: Uint8Array): Uint8Array {
-  return deflateRaw(transpose(part, new Uint8Array(part.length), 4), { level: 1 });
+  return compress(transpose(part, new Uint8Array(part.length), 4));
 }
 
 /** It must fill `into` exactly, and is given up as soon as it runs over. */
 export function expandPart(compressed: Uint8Array, into: Uint8Array): void {
   const planes = new Uint8Array(into.length);
-  const inflater = new Inflate({ raw: true });
   let length = 0;
-  inflater.onData = (bytes: Uint8Array): void => {
-    if (length + bytes.length > planes.length) malformed('a part of a state is too long');
-    planes.set(bytes, length);
-    length += bytes.length;
-  };
-  inflater.push(compressed, true);
-  if (inflater.err || length < planes.length || length % 4 !== 0) malformed('a part of a state is damaged');
+  try {
+    expand(compressed, (piece) => {
+      // This throws if the piece does not fit.
+      planes.set(piece, length);
+      length += piece.length;
+    });
+  } catch {
+    malformed('a part of a state is damaged, or too long');
+  }
+  if (length < planes.length || length % 4 !== 0) malformed('a part of a state is too short');
   transpose(planes, into, length / 4);
 }

@@ -1,17 +1,11 @@
 // Whose each camera is. A camera with no owner is everyone's, so one that a departed client leaves behind would take
 // over the views of the others. It is kept from them until it has an owner again.
-import { NO_ENTITY, type Entity } from '../../../core/entities/handles.ts';
-import { Owner } from '../../../features/replication/components.ts';
+import type { Entity } from '../../../core/entities/handles.ts';
+import { ownerOf } from '../../../features/replication/departures.ts';
 import { Camera } from '../../../features/view/components.ts';
 import type { World } from '../../../world/world.ts';
 
 const CAMERAS = { all: [Camera] };
-
-/** The client that owns an entity, itself or through an ancestor, or 0. */
-export function ownerOf(world: World, entity: Entity): number {
-  while (entity !== NO_ENTITY && !world.has(entity, Owner)) entity = world.parentOf(entity);
-  return entity === NO_ENTITY ? 0 : world.columns(Owner).client[world.rowOf(entity)];
-}
 
 export class Cameras {
   rows: readonly number[] = [];
@@ -37,7 +31,7 @@ export class Cameras {
     abandoned.clear();
     for (const row of this.rows) {
       const entity = world.entityAt(row);
-      const owner = ownerOf(world, entity);
+      const owner = ownerOf(world.simulation.context.table, row);
       const lastOwner = before?.get(entity) ?? 0;
       const isAbandoned = owner === 0 && lastOwner !== 0 && !isPresent(lastOwner);
       this.owners.set(entity, isAbandoned ? -1 : owner);

@@ -1,14 +1,13 @@
 // Keeps each replicated entity in the group of those who may get it. It looks only at rows that have changed, so an
 // entity at rest costs nothing here. A tree is placed as one, so that a client never has a child without its parent.
-import type { Entity } from '../../../core/entities/handles.ts';
 import type { Slot, Table } from '../../../core/entities/table.ts';
 import { ROW_MASK } from '../../../core/kernels/constants.ts';
 import { Child, Parent } from '../../../features/hierarchy/components.ts';
 import { Transform } from '../../../features/movement/components.ts';
 import { ForEveryone, ForOwner } from '../../../features/replication/components.ts';
+import { ownerOf } from '../../../features/replication/departures.ts';
 import { Camera, ScreenTransform, ScrollingBackground } from '../../../features/view/components.ts';
 import type { World } from '../../../world/world.ts';
-import { ownerOf } from '../frames/cameras.ts';
 import type { Mirror } from '../frames/mirror.ts';
 import { Extents, lengthOf } from './extents.ts';
 import type { Grid } from './grid.ts';
@@ -36,7 +35,7 @@ export class Placement {
   private readonly forOwner: Slot | undefined;
 
   constructor(
-    private readonly world: World,
+    world: World,
     private readonly mirror: Mirror,
     readonly groups: Groups,
     readonly grid: Grid | undefined,
@@ -123,7 +122,7 @@ export class Placement {
     for (let i = 0; i < rows.length; i++) {
       const row = rows[i];
       if (forOwner && table.has(row, forOwner)) {
-        const owner = ownerOf(this.world, table.handles[row] as Entity) || NOBODY;
+        const owner = ownerOf(table, row) || NOBODY;
         readers[i] = readers[i] === ANYONE || readers[i] === owner ? owner : NOBODY;
       }
       let at = table.has(row, parent) ? parent.columns.firstChild[row] : 0;
@@ -159,7 +158,7 @@ export class Placement {
     const { table } = this;
     const { camera, screen, background } = this.slots;
     if (table.has(row, screen) || table.has(row, background)) return true;
-    return table.has(row, camera) && ownerOf(this.world, table.handles[row] as Entity) === 0;
+    return table.has(row, camera) && ownerOf(table, row) === 0;
   }
 
   private assign(row: number, group: number, reader: number): void {
