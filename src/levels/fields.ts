@@ -24,7 +24,7 @@ export class Fields {
     try {
       parsed = JSON.parse(text);
     } catch (thrown) {
-      file.damaged(`its JSON is damaged or cut short (${(thrown as Error).message})`);
+      file.damaged(`its JSON is damaged or cut short (${(thrown as Error).message.replace(/\s+/g, ' ')})`);
     }
     return new Fields(parsed, file);
   }

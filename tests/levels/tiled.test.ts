@@ -9,6 +9,8 @@ import { save, tmx } from './support.ts';
 const fixture = (name: string) => new URL(`fixtures/${name}`, import.meta.url);
 const CELLS = Uint32Array.of(1, 0, 2, 0x80000003, 4, 0xe0000001);
 const bytes = Buffer.from(CELLS.buffer);
+/** The cells as one raw block, after this header. */
+const zstdFrame = (header: number[]) => Buffer.from([0x28, 0xb5, 0x2f, 0xfd, ...header, (24 << 3) | 1, 0, 0, ...bytes]);
 const layer = (data: string) => tmx(`<layer name="floor" width="3" height="2">${data}</layer>`);
 const packed = (compression: string, data: Buffer) =>
   layer(`<data encoding="base64" compression="${compression}">\n ${data.toString('base64')}\n</data>`);
@@ -81,6 +83,7 @@ test.each(
     zlib: packed('zlib', deflateSync(bytes)),
     gzip: packed('gzip', gzipSync(bytes)),
     zstd: packed('zstd', Buffer.from('KLUv/SAYwQAAAQAAAAAAAAACAAAAAwAAgAQAAAABAADg', 'base64')),
+    'zstd whose header asks for a window of 4 GB': packed('zstd', zstdFrame([0, 22 << 3])),
   }),
 )('reads cells in %s', async (_, map) => {
   expect((await loadTiled(save({ 'a.tmx': map }))).layers[0].cells).toEqual(CELLS);
@@ -188,6 +191,7 @@ test.each([
   ['BAD_LEVEL', /damaged zlib data/, packed('zlib', flipped)],
   ['BAD_LEVEL', /damaged gzip data/, packed('gzip', gzipSync(bytes).subarray(0, -6))],
   ['BAD_LEVEL', /damaged zstd data/, packed('zstd', bytes)],
+  ['BAD_LEVEL', /zstd data .*longer than its layer/, packed('zstd', zstdFrame([0xa0, 0, 0, 0, 0x40]))],
   ['BAD_LEVEL', /more than the 6 cells/, packed('zlib', deflateSync(Buffer.alloc(2 ** 22)))],
   ['BAD_LEVEL', /nested more than/, tmx('<group>'.repeat(200) + '</group>'.repeat(200))],
   ['LEVEL_LIMIT', /268,435,456 bytes/, tmx('<layer width="100000" height="100000"><data encoding="csv"/></layer>')],

@@ -1,7 +1,8 @@
-import { Navigate } from 'shoal-engine';
+import { defineGame, Navigate } from 'shoal-engine';
 import { expect, test } from 'vitest';
+import { expectInStep, openMatch } from '../net/lockstep-support.ts';
 import { openWorld, workerFor } from '../support/worlds.ts';
-import game from './fixtures/siege.ts';
+import game, { declaration } from './fixtures/siege.ts';
 import { ARRIVED } from './support.ts';
 
 const options = { capacity: 10_000, seed: 4 };
@@ -34,4 +35,13 @@ test('a snapshot from any tick of an update goes on as the world that saved it d
     copy.load(snapshot);
     expect(hashesOf(copy, 14)).toEqual(hashes.slice(tick, tick + 14));
   });
+});
+
+test('in lockstep, a client that joins in mid-update has the hash of the host', async () => {
+  const replicate = { lockstep: true, player: (world) => world.spawn() };
+  const match = await openMatch(defineGame({ ...declaration, replicate }), { world: options });
+  match.network.run(3);
+  const member = await match.join();
+  match.network.run(20);
+  expectInStep(match, [member]);
 });

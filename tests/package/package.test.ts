@@ -1,8 +1,10 @@
 // The package as a stranger meets it: installed into an empty folder, running the README's own code.
 import { cpSync, existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { deflateSync } from 'node:zlib';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { filesIn } from '../../scripts/markdown.ts';
+import { tmx } from '../levels/support.ts';
 import { pixelsOf, useBrowser } from '../support/browser.ts';
 import { hostFolder } from '../support/static-host.ts';
 import { commitInto, packInto, Project, repository, run, scratchFolder, tool } from './project.ts';
@@ -20,6 +22,15 @@ const VITEST_FILE = `
     await import('./headless.ts');
     await vi.waitUntil(() => log.mock.calls.length > 0, 100_000);
   }, 100_000);`;
+
+const navigationPage = filesIn(join(repository, 'docs/navigation.md'));
+/** A wall down the middle, with a gap at the bottom. */
+const keepCells = Uint32Array.from({ length: 20 * 12 }, (_, i) => Number(i % 20 === 10 && i < 20 * 8));
+const KEEP = tmx(
+  `<layer name="Walls"><data encoding="base64" compression="zlib">${deflateSync(keepCells).toString('base64')}</data></layer>
+  <objectgroup><object class="nest" x="50" y="50"/><object class="base" x="270" y="50"/></objectgroup>`,
+  { width: 20, height: 12 },
+);
 
 const scratch = scratchFolder();
 const projectIn = (name) => new Project(join(scratch, name));
@@ -65,6 +76,12 @@ describe.for(['a tarball', 'a git URL'])("installed from %s, the README's game r
   test('in plain Node', async () => expect(await project.run('node', 'headless.js')).toContain(expectedLine));
   test('under tsx', async () => expect(await project.run(tool('tsx'), 'headless.ts')).toContain(expectedLine));
   test('under vitest', async () => expect(await project.run(tool('vitest'), 'run')).toContain(expectedLine));
+
+  test("and so does the manual's level, in which a crowd walks around a wall", async () => {
+    const level = new Project(join(project.folder, 'level')).write({ ...navigationPage, 'public/keep.tmx': KEEP });
+    expect(await level.run(tool('tsx'), 'headless.ts')).toBe('100 have arrived\n');
+  });
+
   test('under vite dev, from a cold cache and with no reload', async () => expectToPlay(await project.serve()));
 
   test('in a vite build that is served from a sub-path', async () => {

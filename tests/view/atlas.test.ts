@@ -65,6 +65,10 @@ test.each([
   [{ frames: { a: cell(0) }, animations: { run: ['b'] } }, /lacks "b", which "run" plays/],
   [aseprite({ frameTags: [{ name: 'far', from: 2, to: 4 }] }), /4 frames.*"far" runs from 2 to 4/],
   [aseprite({ frameTags: Array(2).fill({ name: 'Loop', from: 0, to: 1 }) }), /two tags named "Loop"/],
+  [aseprite({ frameTags: [{ name: 'a', from: 0, to: 1, direction: 'PingPong' }] }), /"a" the direction "PingPong"/],
+  [aseprite({ frameTags: [{ from: 0, to: 1 }] }), /tag with no name/],
+  [{ frames: { a: cell(0, { pivot: { x: null, y: 1 } }) } }, /"a" a pivot/],
+  [{ frames: { a: cell(0, { sourceSize: { w: 4 } }) } }, /"a" a "sourceSize"/],
 ])('a bad atlas is refused with its cause (%#)', (atlas, message) => {
   expect(() => framesOf(atlas)).toThrow(shoalError('INVALID_ARGUMENT', message));
 });

@@ -47,6 +47,8 @@ interface AtlasFile {
   meta?: { image?: string; scale?: string | number; frameTags?: Tag[]; slices?: Slice[] };
 }
 
+const DIRECTIONS = ['forward', 'reverse', 'pingpong', 'pingpong_reverse'];
+
 function invalid(detail: string): never {
   throw new ShoalError('INVALID_ARGUMENT', `the atlas ${detail}`);
 }
@@ -63,6 +65,11 @@ function namedCells({ frames, meta }: AtlasFile): [string, AtlasCell][] {
   return named.map(([name, cell], index) => {
     const { x, y, w, h } = cell?.frame ?? {};
     if (![x, y, w, h].every(Number.isFinite)) invalid(`gives "${name}" no "frame" with x, y, w and h.`);
+    const { anchor = cell.pivot, sourceSize } = cell;
+    if (anchor && ![anchor.x, anchor.y].every(Number.isFinite))
+      invalid(`gives "${name}" a pivot that is not two numbers.`);
+    if (sourceSize && ![sourceSize.w, sourceSize.h].every(Number.isFinite))
+      invalid(`gives "${name}" a "sourceSize" with no w and h.`);
     const key = keys.filter(({ frame }) => frame <= index).at(-1);
     if (!key?.pivot) return [name, cell];
     const size = sizeOf(cell);
@@ -74,6 +81,10 @@ function namedCells({ frames, meta }: AtlasFile): [string, AtlasCell][] {
 }
 
 function cellsOfTag({ name, from, to, direction = 'forward' }: Tag, cells: AtlasCell[]): AtlasCell[] {
+  if (typeof name !== 'string') invalid(`has a tag with no name, from frame ${from} to ${to}.`);
+  if (!DIRECTIONS.includes(direction)) {
+    invalid(`gives its tag "${name}" the direction ${describe(direction)}, not one of ${DIRECTIONS.join(', ')}.`);
+  }
   if (!(from >= 0 && from <= to && to < cells.length)) {
     invalid(
       `has ${cells.length} frames, but its tag "${name}" runs from ${from} to ${to}. Export it with its empty frames.`,
