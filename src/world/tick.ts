@@ -112,7 +112,7 @@ export class Tick<Index extends number = Row> {
 
   /** How many contacts any row had in the latest collision pass. They go by time of impact, then by the other row. */
   contactCount(row: Row): number {
-    return this.contacts.current.count(row);
+    return this.contacts.count(row);
   }
 
   /** The other row of a contact. If it has died since, `entityAt` gives `NO_ENTITY`. */

@@ -1,12 +1,12 @@
 // The built-in `collision`: index the colliders, find the contacts and list them.
-import { Filter } from '../../core/entities/filter.ts';
+import { Filter, type Query, type Selector } from '../../core/entities/filter.ts';
 import type { Store } from '../../core/entities/store.ts';
 import type { Table } from '../../core/entities/table.ts';
 import { formatCount, ShoalError } from '../../core/errors.ts';
 import { SYSTEM_CHUNK_ROWS } from '../../core/kernels/constants.ts';
 import type { Heap } from '../../core/memory/heap.ts';
 import type { Simulation } from '../../core/simulation.ts';
-import type { System } from '../../core/systems/system.ts';
+import { isParallel, requiredBy, type System } from '../../core/systems/system.ts';
 import type { Pool } from '../../core/threads/pool.ts';
 import { collisionKernels, type CollisionKernels } from '../../generated/collision.ts';
 import { Static, Transform } from '../movement/components.ts';
@@ -49,6 +49,9 @@ export class Collision {
   private readonly tasks: PairTasks;
   private readonly colliders: Filter;
   private readonly staticBit: number;
+  private readonly selector: Selector;
+  /** The rows of each system that reads contacts. */
+  private readonly contactReaders: Query[];
 
   constructor(
     simulation: Simulation,
@@ -71,6 +74,11 @@ export class Collision {
     this.lists = new ContactLists(heap, table, pool);
     this.tasks = new PairTasks(heap, options.dimensions);
     this.staticBit = table.bitsOf(Static);
+    this.selector = simulation.selector;
+    this.contactReaders = schema.systems
+      .filter(isParallel)
+      .filter(({ contacts }) => contacts)
+      .map((system) => ({ all: requiredBy(system), none: system.without }));
     this.kernels.fillLaneTable();
   }
 
@@ -100,7 +108,10 @@ export class Collision {
     const { lists } = this;
     this.movement.forgetPaths();
     lists.updateEvents();
-    if (this.options.listsByRow) lists.listByRow();
+    if (this.options.listsByRow) {
+      lists.keepToRowsOf(this.contactReaders, this.selector);
+      lists.listByRow();
+    }
     this.store.allocator.finishPass(this.moving.count + this.statics.count > 0);
   }
 

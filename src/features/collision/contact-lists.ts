@@ -1,10 +1,12 @@
 // The pass's contacts in the orders that a game sees: by row for parallel systems, as one list for `world.contacts`,
 // and as the pairs that began and ended. Each is made only for a game that uses it.
 import type { ReadonlyColumn } from '../../core/definitions/fields.ts';
+import type { Query, Selector } from '../../core/entities/filter.ts';
 import type { Entities, Rows } from '../../core/entities/handles.ts';
 import type { Table } from '../../core/entities/table.ts';
 import * as format from './kernels/format.ts';
 import type { Heap } from '../../core/memory/heap.ts';
+import type { Views } from '../../core/memory/regions.ts';
 import type { Pool } from '../../core/threads/pool.ts';
 import { collisionKernels, type CollisionKernels } from '../../generated/collision.ts';
 import { collisionMemory, CONTACT_COLUMNS, contactsMemory, listsMemory } from './memory.ts';
@@ -38,6 +40,8 @@ export interface ContactPairs {
 
 /** Below this many contacts, sorting them is over before another thread could join in. */
 const MIN_FORKED_CONTACTS = 2048;
+/** Two entries of two words, and the copy of its rows. */
+const WORDS_PER_PARTIAL_CONTACT = 6;
 
 export class ContactLists {
   readonly contacts: Contacts;
@@ -50,7 +54,7 @@ export class ContactLists {
   holdsEvents = false;
   private readonly header: Int32Array;
   private readonly kernels: CollisionKernels;
-  private readonly sorted: Uint32Array;
+  private readonly memory: Views<typeof listsMemory>;
 
   constructor(
     heap: Heap,
@@ -58,7 +62,7 @@ export class ContactLists {
     private readonly pool: Pool,
   ) {
     this.header = heap.get(collisionMemory).header;
-    this.sorted = heap.get(listsMemory).sorted;
+    this.memory = heap.get(listsMemory);
     this.kernels = heap.kernelsOf(collisionKernels);
     const columns = heap.get(contactsMemory);
     this.contacts = viewOf(
@@ -90,11 +94,32 @@ export class ContactLists {
     header[format.HEADER_CONTACTS] = header[format.HEADER_TAGS] = header[format.HEADER_ALL_TIMED] = 0;
     header[format.HEADER_CURRENT_LIST] ^= 1;
     header[format.HEADER_LISTED_ROWS + this.currentList] = 0;
+    header[format.HEADER_PARTIAL_CONTACTS + this.currentList] = 0;
+    header[format.HEADER_LIST_VERSION]++;
+  }
+
+  /**
+   * Most systems ask only about their own rows, so where those are few, this pass's per-row list leaves the others out.
+   * Asking about another still works (row-contacts.ts), but slowly, so from then on the lists have every row.
+   */
+  keepToRowsOf(readers: readonly Query[], selector: Selector): void {
+    const { header, count, currentList } = this;
+    const { leftOut, startStride, entries } = this.memory;
+    const hasRoomForPairs = WORDS_PER_PARTIAL_CONTACT * count <= entries.length / 2;
+    if (count < MIN_FORKED_CONTACTS || !hasRoomForPairs || header[format.HEADER_NEEDS_ALL_ROWS]) return;
+    this.kernels.leaveOutColliders(currentList, this.table.rowCount);
+    for (const query of readers) {
+      const rows = selector.borrow(query);
+      if (rows.length > count / 4) return;
+      for (let i = 0; i < rows.length; i++) leftOut[currentList * startStride + rows[i]] = 0;
+    }
+    header[format.HEADER_PARTIAL_CONTACTS + currentList] = count;
   }
 
   listByRow(): void {
     if (this.count === 0) return;
     this.sort(this.currentList);
+    this.header[format.HEADER_LIST_VERSION]++;
     this.header[format.HEADER_LISTED_ROWS + this.currentList] = this.table.rowCount;
   }
 
@@ -102,7 +127,7 @@ export class ContactLists {
   updateEvents(): void {
     if (!this.owesEvents) return;
     this.owesEvents = false;
-    this.events.update(this.sorted, this.anyHas(format.TAG_EVENTS) ? this.sort(format.LIST_EVENTS) : 0);
+    this.events.update(this.memory.sorted, this.anyHas(format.TAG_EVENTS) ? this.sort(format.LIST_EVENTS) : 0);
   }
 
   /** Sorts the contacts where they are. That drops the tags that events need, and moves what the per-row list refers to. */

@@ -125,9 +125,11 @@ export const listsMemory = defineMemory('lists', {
   entries: array(Int32Array, (sizing) => (readsRowContacts(sizing) ? 8 * sizing.maxContacts : 0)),
   /** For the two per-row lists, each row's first entry: `startStride` words apart. */
   starts: array(Int32Array, (sizing) => (readsRowContacts(sizing) ? 2 * startStrideOf(sizing) : 0)),
+  /** For the same two, and as far apart, a byte for each row: 1 if a partial list leaves it out. */
+  leftOut: array(Uint8Array, (sizing) => (readsRowContacts(sizing) ? 2 * startStrideOf(sizing) : 0)),
   startStride: constant('i32', startStrideOf),
-  /** This thread's counters: for a range's rows, and for a radix sort. */
-  counters: perThread(Int32Array, ({ rows }) => Math.max(Math.ceil((2 * rows) / MAX_RANGES), STRIDE_ROWS)),
+  /** This thread's counters: for a range's rows or a block's contacts, and for a radix sort. */
+  counters: perThread(Int32Array, ({ rows }) => Math.max(Math.ceil((2 * rows) / MAX_RANGES), format.CONTACT_BLOCK)),
   digits: perThread(Int32Array, 256),
 });
 

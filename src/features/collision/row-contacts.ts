@@ -1,13 +1,16 @@
 // A row's contacts, as any thread reads them from the per-row lists. kernels/entries.ts has the format.
 import type { Row } from '../../core/entities/handles.ts';
 import { describe, ShoalError } from '../../core/errors.ts';
-import { HEADER_ALL_TIMED, HEADER_CURRENT_LIST, HEADER_LISTED_ROWS, TAG_SWEPT } from './kernels/format.ts';
+import * as format from './kernels/format.ts';
 import { ROW_MASK } from '../../core/kernels/constants.ts';
 import type { Heap } from '../../core/memory/heap.ts';
 import { collisionMemory, contactsMemory, listsMemory } from './memory.ts';
 
+/** The longest list that is searched where the other row's might be shorter. */
+const MAX_SCANNED = 1024;
+
 /** One pass's list. An entry is two words: the contact with a bit for its side, then the other row. */
-export class RowList {
+class RowList {
   /** Rows from this one on are newer than the list, and have no contacts. */
   rows = 0;
 
@@ -37,23 +40,75 @@ export class RowList {
   }
 }
 
+/** The list that the kernels made of a pass, which may leave rows out. A thread that needs those lists them itself. */
+class SharedList extends RowList {
+  /** How many contacts the pass had, if rows are left out. Their A rows and then their B rows follow the entries. */
+  private partialContacts = 0;
+  private own: RowList | undefined;
+
+  constructor(
+    starts: Int32Array,
+    entries: Int32Array,
+    private readonly leftOut: Uint8Array,
+  ) {
+    super(starts, entries);
+  }
+
+  reset(rows: number, partialContacts: number): void {
+    [this.rows, this.partialContacts, this.own] = [rows, partialContacts, undefined];
+  }
+
+  has(row: number): boolean {
+    return this.partialContacts === 0 || !(row < this.rows) || this.leftOut[row] !== 1;
+  }
+
+  /** A list with every row. `timeOf` gives a contact's time, where the order matters. */
+  whole(timeOf = (_contact: number): number => 0): RowList {
+    return this.partialContacts === 0 ? this : (this.own ??= this.listAll(timeOf));
+  }
+
+  private listAll(timeOf: (contact: number) => number): RowList {
+    const count = this.partialContacts;
+    const pairs = this.entries.subarray(4 * count);
+    const rowOf = (reference: number): number => pairs[(reference >>> 1) + (reference & 1) * count] & ROW_MASK;
+    const list = new RowList(new Int32Array(this.rows + 1), new Int32Array(4 * count));
+    const references = Int32Array.from({ length: 2 * count }, (_, reference) => reference).sort(
+      (a, b) => rowOf(a) - rowOf(b) || timeOf(a >>> 1) - timeOf(b >>> 1) || rowOf(a ^ 1) - rowOf(b ^ 1) || a - b,
+    );
+    references.forEach((reference, i) => {
+      list.starts[rowOf(reference) + 1]++;
+      list.entries[2 * i] = reference;
+      list.entries[2 * i + 1] = rowOf(reference ^ 1);
+    });
+    for (let row = 0; row < this.rows; row++) list.starts[row + 1] += list.starts[row];
+    list.rows = this.rows;
+    return list;
+  }
+}
+
 export class RowContacts {
-  current: RowList;
-  previous: RowList;
+  previous: SharedList;
+  private current: SharedList;
+  private version = -1;
   private readonly header: Int32Array;
-  private readonly lists: RowList[];
+  private readonly lists: SharedList[];
   private readonly tags: Uint32Array;
   private readonly normals: Float32Array[];
   private readonly depths: Float32Array;
   private readonly times: Float32Array;
 
   constructor(heap: Heap) {
-    const { starts, startStride, entries } = heap.get(listsMemory);
+    const { starts, startStride, entries, leftOut } = heap.get(listsMemory);
     const { header, maxContacts } = heap.get(collisionMemory);
     const { rowA, normalX, normalY, normalZ, depth, time } = heap.get(contactsMemory);
     this.header = header;
     this.lists = [0, 1].map(
-      (list) => new RowList(starts.subarray(list * startStride), entries.subarray(list * 4 * maxContacts)),
+      (list) =>
+        new SharedList(
+          starts.subarray(list * startStride),
+          entries.subarray(list * 4 * maxContacts),
+          leftOut.subarray(list * startStride),
+        ),
     );
     [this.current, this.previous] = this.lists;
     [this.tags, this.normals, this.depths, this.times] = [rowA, [normalX, normalY, normalZ], depth, time];
@@ -61,17 +116,24 @@ export class RowContacts {
 
   /** Catches up with the latest pass. */
   refresh(): this {
-    const current = this.header[HEADER_CURRENT_LIST];
-    this.current = this.lists[current];
-    this.previous = this.lists[current ^ 1];
-    this.current.rows = this.header[HEADER_LISTED_ROWS + current];
-    this.previous.rows = this.header[HEADER_LISTED_ROWS + (current ^ 1)];
+    const { header, lists } = this;
+    if (this.version === header[format.HEADER_LIST_VERSION]) return this;
+    this.version = header[format.HEADER_LIST_VERSION];
+    this.current = lists[header[format.HEADER_CURRENT_LIST]];
+    this.previous = lists[header[format.HEADER_CURRENT_LIST] ^ 1];
+    lists.forEach((list, i) =>
+      list.reset(header[format.HEADER_LISTED_ROWS + i], header[format.HEADER_PARTIAL_CONTACTS + i]),
+    );
     return this;
+  }
+
+  count(row: Row): number {
+    return this.listOf(row).count(row);
   }
 
   otherRow(row: Row, i: number): Row {
     this.reference(row, i);
-    return this.current.other(row, i);
+    return this.listOf(row).other(row, i);
   }
 
   /** The stored normal points from A to B, so B sees it reversed. */
@@ -86,23 +148,35 @@ export class RowContacts {
   }
 
   time(row: Row, i: number): number {
-    const contact = this.reference(row, i) >>> 1;
-    return (this.tags[contact] | this.header[HEADER_ALL_TIMED]) & TAG_SWEPT ? this.times[contact] : 0;
+    return this.timeOf(this.reference(row, i) >>> 1);
   }
 
   /** Looks in the shorter of the two rows' old lists, so that a giant's contacts do not cost their square. */
   began(row: Row, i: number): boolean {
     const { previous } = this;
     const other = this.otherRow(row, i);
-    return !(previous.count(row) <= previous.count(other)
-      ? previous.includes(row, other)
-      : previous.includes(other, row));
+    if (!previous.has(other) && previous.has(row) && previous.count(row) <= MAX_SCANNED)
+      return !previous.includes(row, other);
+    const list = previous.has(row) && previous.has(other) ? previous : this.completed(previous);
+    return !(list.count(row) <= list.count(other) ? list.includes(row, other) : list.includes(other, row));
+  }
+
+  private readonly timeOf = (contact: number): number =>
+    (this.tags[contact] | this.header[format.HEADER_ALL_TIMED]) & format.TAG_SWEPT ? this.times[contact] : 0;
+
+  private listOf(row: Row): RowList {
+    return this.current.has(row) ? this.current : this.completed(this.current);
+  }
+
+  private completed(list: SharedList): RowList {
+    this.header[format.HEADER_NEEDS_ALL_ROWS] ||= 1;
+    return list.whole(list === this.current ? this.timeOf : undefined);
   }
 
   private reference(row: Row, i: number): number {
-    const { current } = this;
-    if (i >= 0 && i < current.count(row)) return current.entries[2 * (current.starts[row] + i)];
-    const detail = `row ${describe(row)} has ${current.count(row)} contacts, so it has no contact ${describe(i)}.`;
+    const list = this.listOf(row);
+    if (i >= 0 && i < list.count(row)) return list.entries[2 * (list.starts[row] + i)];
+    const detail = `row ${describe(row)} has ${list.count(row)} contacts, so it has no contact ${describe(i)}.`;
     throw new ShoalError('INVALID_ARGUMENT', detail);
   }
 }

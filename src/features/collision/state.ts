@@ -59,7 +59,7 @@ export function exportState(collision: Collision): CollisionState {
 }
 
 function pairsBefore({ heap }: Collision): Uint32Array[] {
-  const { previous } = new RowContacts(heap).refresh();
+  const previous = new RowContacts(heap).refresh().previous.whole();
   const count = previous.rows > 0 ? previous.starts[previous.rows] / 2 : 0;
   const [rowA, rowB] = [new Uint32Array(count), new Uint32Array(count)];
   for (let row = 0, next = 0; row < previous.rows; row++) {

@@ -5,12 +5,20 @@
 import { ROW_BITS, ROW_MASK } from '../../../core/kernels/constants';
 import { getFloat, getInt, setInt } from '../../../core/kernels/rows';
 import { collision, contacts, lists } from '../../../generated/layout';
-import { HEADER_ALL_TIMED, TAG_SWEPT } from './format';
+import { HEADER_ALL_TIMED, LIST_ORDERED, TAG_SWEPT } from './format';
 import { accumulate } from './memory';
 
 export const ENTRY_BYTES = 8;
 const ROW_SHIFT: u64 = 32 + ROW_BITS;
 const DIGITS = 256;
+
+/** In one of the two per-row lists, or else in the scratch that the other lists are sorted in. */
+// @inline
+export function entryAt(list: i32, index: i32): usize {
+  const first =
+    list < LIST_ORDERED ? lists.entries + <usize>list * 2 * collision.maxContacts * ENTRY_BYTES : lists.sorted;
+  return first + <usize>index * ENTRY_BYTES;
+}
 
 // @inline
 function otherRowOf(entry: u64): i32 {

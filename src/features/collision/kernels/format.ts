@@ -99,6 +99,12 @@ export const HEADER_ALL_TIMED = 38;
 export const HEADER_FILLING = 40;
 /** The indexes that the running parallel system searches. */
 export const HEADER_SEARCHED = 42;
+/** For each per-row list that leaves rows out, how many contacts its pass had. 0 for one that has every row. */
+export const HEADER_PARTIAL_CONTACTS = 43;
+/** Goes up whenever a per-row list changes. */
+export const HEADER_LIST_VERSION = 45;
+/** Set once a system has asked for a row that was left out. */
+export const HEADER_NEEDS_ALL_ROWS = 46;
 export const HEADER_WORDS = 160;
 
 // The numbers at the start of a query, which JavaScript writes and reads; see `Query` in query.ts.

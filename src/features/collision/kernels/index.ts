@@ -10,4 +10,4 @@ export { mapStatics, retireStatic } from './retire';
 export { saveShapes } from './saved';
 export { scatterRecent, scatterRows, scatterSaved } from './scatter';
 export { finishIndex, listBins, sortBin } from './sort';
-export { countRanges, entriesBefore, splitContacts } from './split';
+export { countRanges, entriesBefore, leaveOutColliders, splitContacts } from './split';

@@ -2,7 +2,7 @@
 // of its contacts comes from here, which leaves the index free to find them in any order.
 import { at, getInt, setInt } from '../../../core/kernels/rows';
 import { collision, contacts, entities, game, lists } from '../../../generated/layout';
-import { bump, ENTRY_BYTES, insertionSort, radixSort } from './entries';
+import { bump, ENTRY_BYTES, entryAt, insertionSort, radixSort } from './entries';
 import { HEADER_TAGS, LIST_BOTH_ROWS, LIST_EVENTS, LIST_ORDERED, STRIDE_ROWS, TAG_SWEPT } from './format';
 import { accumulate } from './memory';
 import { blockCount, entriesBefore, rangeShiftFor, splitBytesOf, SplitContact } from './split';
@@ -10,14 +10,6 @@ import { splitOfBlock, startsOfBlock } from './split';
 
 /** A row with more entries than this is sorted by radix. */
 const LONG_LIST = 48;
-
-/** In one of the two per-row lists, or else in the scratch that the other lists are sorted in. */
-// @inline
-function entryAt(list: i32, index: i32): usize {
-  const first =
-    list < LIST_ORDERED ? lists.entries + <usize>list * 2 * collision.maxContacts * ENTRY_BYTES : lists.sorted;
-  return first + <usize>index * ENTRY_BYTES;
-}
 
 /** Counts a range's contacts by row, and returns the most that one row has. */
 // @inline
@@ -48,18 +40,37 @@ function placeEntries(kind: i32, range: i32, counters: usize, entries: usize): v
 }
 
 /** Puts each row's entries in order. `starts` has the first entry of each of `rows` rows, and `end` follows the last. */
-function sortEachRow(entries: usize, starts: usize, rows: i32, end: i32, longest: i32, byTime: bool): void {
+function sortEachRow(entries: usize, starts: usize, rows: i32, end: i32, longest: i32): void {
   for (let row = 0; longest > LONG_LIST && row < rows; row++) {
     const first = getInt(starts, row);
     const after = row + 1 < rows ? getInt(starts, row + 1) : end;
     if (after - first <= LONG_LIST) continue;
-    radixSort(entries + <usize>first * ENTRY_BYTES, entries + <usize>after * ENTRY_BYTES, collision.candidates, byTime);
+    radixSort(entries + <usize>first * ENTRY_BYTES, entries + <usize>after * ENTRY_BYTES, collision.candidates, false);
   }
   for (let row = 0; longest > 1 && row < rows; row += STRIDE_ROWS) {
     const first = entries + <usize>getInt(starts, row) * ENTRY_BYTES;
     const after = entries + <usize>(row + STRIDE_ROWS < rows ? getInt(starts, row + STRIDE_ROWS) : end) * ENTRY_BYTES;
-    if (byTime) insertionSort(first, after, true);
-    else insertionSort(first, after, false);
+    insertionSort(first, after, false);
+  }
+}
+
+/** Sorts the rows that have a swept contact again, by time. Looking times up is slow, and the other rows have none. */
+function sortSweptRows(range: i32, entries: usize, starts: usize, firstRow: i32, rows: i32, end: i32): void {
+  const isDone = lists.counters;
+  memory.fill(isDone, 0, rows);
+  for (let block = blockCount() - 1; block >= 0; block--) {
+    const last = splitOfBlock(block) + <usize>getInt(startsOfBlock(block), range + 1) * ENTRY_BYTES;
+    let next = splitOfBlock(block) + <usize>getInt(startsOfBlock(block), range) * ENTRY_BYTES;
+    for (; next < last; next += ENTRY_BYTES) {
+      const contact = changetype<SplitContact>(next);
+      const row = contact.row - firstRow;
+      if (!contact.isSwept || load<bool>(isDone + row)) continue;
+      store<bool>(isDone + row, true);
+      const first = entries + <usize>getInt(starts, row) * ENTRY_BYTES;
+      const after = entries + <usize>(row + 1 < rows ? getInt(starts, row + 1) : end) * ENTRY_BYTES;
+      if (<i32>(after - first) > LONG_LIST * ENTRY_BYTES) radixSort(first, after, collision.candidates, true);
+      else insertionSort(first, after, true);
+    }
   }
 }
 
@@ -117,7 +128,8 @@ function sortRangeOf(kind: i32, range: i32, list: i32, rowCount: i32): void {
   const longest = countRows(kind, range, countersByRow);
   accumulate(starts, rows, first);
   placeEntries(kind, range, countersByRow, entryAt(list, 0));
-  sortEachRow(entryAt(list, 0), starts, rows, end, longest, kind == LIST_BOTH_ROWS && anyIsSwept());
+  sortEachRow(entryAt(list, 0), starts, rows, end, longest);
+  if (kind == LIST_BOTH_ROWS && anyIsSwept()) sortSweptRows(range, entryAt(list, 0), starts, firstRow, rows, end);
 
   if (kind == LIST_ORDERED) writeOrdered(first, end);
   else if (kind == LIST_EVENTS) writeTouching(first, end);
