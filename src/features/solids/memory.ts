@@ -30,8 +30,8 @@ export const solidsMemory = defineMemory('solids', {
   anchorY: scratch('solids', Float32Array, eachRow),
   anchorZ: scratch('solids', Float32Array, ({ rows, game }) => (game.dimensions === 3 ? rows : 0)),
   bodyOfRow: scratch('solids', Uint32Array, eachRow),
-  /** Each block's contacts by set, and for each block where its sets start. */
-  split: scratch('solids', Uint32Array, ({ maxContacts }) => maxContacts),
+  /** Each block's pairs by set, as keys of two words, and for each block where its sets start. */
+  split: scratch('solids', Uint32Array, ({ maxContacts }) => 2 * maxContacts),
   splitStarts: scratch(
     'solids',
     Int32Array,

@@ -69,17 +69,11 @@ export class Response {
     pool.run(kernels.splitPairs, blocks, lists.count);
     pool.run(kernels.makeBodies, chunks, table.rowCount);
     if (memory.header[format.HEADER_ANY_ALIGNED]) pool.run(kernels.solveChains, chunks, table.rowCount);
-    this.overSets(kernels.surveyPairs, blocks);
-    this.overSets(kernels.relaxPairs, blocks);
+    pool.run(kernels.solvePairs, 1, format.SPANNING_SET, blocks);
+    pool.run(kernels.solvePairs, Math.ceil(this.strips.count / 2), 0, blocks);
+    pool.run(kernels.solvePairs, Math.floor(this.strips.count / 2), 1, blocks);
     pool.run(kernels.settleBodies, chunks, table.rowCount);
     pool.inline = false;
-  }
-
-  private overSets(kernel: SolidsKernels['surveyPairs'], blocks: number): void {
-    const { pool } = this.collision;
-    pool.run(kernel, 1, format.SPANNING_SET, blocks);
-    pool.run(kernel, Math.ceil(this.strips.count / 2), 0, blocks);
-    pool.run(kernel, Math.floor(this.strips.count / 2), 1, blocks);
   }
 
   private resolveImpacts(): void {

@@ -2,7 +2,7 @@ export { makeBodies } from './bodies';
 export { solveChains } from './chains';
 export { listImpacts, resolveImpacts } from './impacts';
 export { tracePaths } from './paths';
-export { relaxPairs, surveyPairs } from './passes';
+export { solvePairs } from './passes';
 export { settleBodies } from './settle';
 export { splitPairs } from './strips';
 export { drawWallMap, dropWallMap } from './walls';

@@ -1,4 +1,4 @@
-// The two rounds over the pairs. In each, a work item is one of every second set from `firstSet` on.
+// The passes over one set of pairs.
 import { solids } from '../../../generated/layout';
 import { relaxAny, surveyJams } from './relax';
 import { relaxCircles } from './relax-circles';
@@ -15,16 +15,12 @@ function fetchBodies(pair: usize, end: usize): void {
   store<i32>(solids.counters, unused);
 }
 
-export function surveyPairs(item: i32, firstSet: i32, blocks: i32): void {
+/** A work item is one of every second set from `firstSet` on. It does all passes while the bodies are in its cache. */
+export function solvePairs(item: i32, firstSet: i32, blocks: i32): void {
   sortPairs(firstSet + 2 * item, blocks);
   const set = setAt(firstSet + 2 * item);
   fetchBodies(set.circles, set.end);
   surveyJams(set.circles, set.end);
-}
-
-export function relaxPairs(item: i32, firstSet: i32): void {
-  const set = setAt(firstSet + 2 * item);
-  fetchBodies(set.circles, set.end);
   for (let pass = 0; pass < CIRCLE_PASSES; pass++) {
     relaxCircles(set.circles, set.others);
     for (let i = 0; i < OTHERS_PER_CIRCLE_PASS; i++) relaxAny(set.others, set.end);

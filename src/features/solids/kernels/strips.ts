@@ -113,7 +113,7 @@ function startsOf(block: i32): usize {
   return at(solids.splitStarts, block * SET_STARTS);
 }
 
-/** Lists a block's contacts by set. */
+/** Lists the keys of a block's pairs by set. */
 export function splitPairs(block: i32, contactCount: i32): void {
   const first = block * SPLIT_BLOCK;
   const count = min(SPLIT_BLOCK, contactCount - first);
@@ -127,7 +127,13 @@ export function splitPairs(block: i32, contactCount: i32): void {
   }
   markAlignedPairs(first, count, sets);
   accumulate(starts, SET_STARTS, first);
-  for (let i = 0; i < count; i++) setInt(solids.split, bump(starts, load<u8>(sets + i), -1), first + i);
+  const rowsA = at(contacts.rowA, first);
+  const rowsB = at(contacts.rowB, first);
+  const keys = solids.split;
+  for (let i = 0; i < count; i++) {
+    const key = (((<u64>(getInt(rowsA, i) & ROW_MASK)) << ROW_BITS) | getInt(rowsB, i)) * SCRAMBLE;
+    store<u64>(at(keys, 2 * bump(starts, load<u8>(sets + i), -1)), key);
+  }
 }
 
 /** The address of a set's first pair. */
@@ -141,13 +147,10 @@ function firstPairOf(set: i32, blocks: i32): usize {
 // @inline
 function visitKeys(place: bool, set: i32, blocks: i32, shift: u64, keys: usize): void {
   const counters = solids.counters;
-  const rowA = contacts.rowA;
-  const rowB = contacts.rowB;
   for (let block = 0; block < blocks; block++) {
-    const end = at(solids.split, getInt(startsOf(block), set + 1));
-    for (let next = at(solids.split, getInt(startsOf(block), set)); next < end; next += 4) {
-      const contact = load<i32>(next);
-      const key = (((<u64>(getInt(rowA, contact) & ROW_MASK)) << ROW_BITS) | getInt(rowB, contact)) * SCRAMBLE;
+    const end = at(solids.split, 2 * getInt(startsOf(block), set + 1));
+    for (let next = at(solids.split, 2 * getInt(startsOf(block), set)); next < end; next += 8) {
+      const key = load<u64>(next);
       const index = bump(counters, <i32>(key >>> shift), place ? -1 : 1);
       if (place) store<u64>(at(keys, 2 * index), key);
     }
