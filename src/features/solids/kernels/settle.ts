@@ -5,21 +5,31 @@ import { blockMayHave, finiteLanes, getFour, getInt, matchFour, setLanes } from 
 import { bounds, entities, game, has, solids, Transform, Velocity } from '../../../generated/layout';
 import { highHalves, lowHalves } from '../../collision/kernels/memory';
 import { confineRow, isOutOfBounds, wraps } from '../../movement/kernels/move';
-import { anchorOf, bodyCentre, bodyOf, BUILD, DEPTH, fetchRun, MOTION } from './body';
+import { anchorOf, bodyCentre, bodyHalves, bodyOf, BUILD, DEPTH, fetchRun, MOTION } from './body';
 import { firstFields, lastFields } from './four-bodies';
 import { arrive } from './paths';
 import { comeToRest, slideTo, UNSWEPT } from './slide';
 import { FLOAT_EPSILON, place, setOut } from './traveller';
 import { largest, moveRow, positionOf, rowHas, scaled } from './vectors';
-import { lanesNearWalls } from './walls';
+import { ALL_FILTERS, findWalls, lanesNearWalls, nextWall } from './walls';
 
-/** Moves a row by `push`, as far as the walls let it. */
-function pushRow(row: i32, push: v128): void {
-  if (!setOut(row, largest(push))) return;
+/** Moves a row as far as `to` is from `from`, if the walls let it. */
+function pushRow(row: i32, from: v128, to: v128): void {
+  if (!setOut(row, largest(f32x4.sub(to, from)))) return;
   const centre = place;
-  slideTo(f32x4.add(centre, push), false, UNSWEPT);
+  slideTo(f32x4.add(f32x4.sub(centre, from), to), false, UNSWEPT);
   comeToRest();
   arrive(row, centre);
+}
+
+/** Most rows that the map has near a wall do not reach it, and the body alone can tell that. */
+function settleNearWalls(row: i32): void {
+  const anchor = anchorOf(row);
+  const centre = bodyCentre(bodyOf(row));
+  const half = f32x4.add(bodyHalves(bodyOf(row)), f32x4.abs(f32x4.sub(centre, anchor)));
+  findWalls(centre, f32x4.add(half, f32x4.splat(largest(centre) * 4 * FLOAT_EPSILON)), ALL_FILTERS);
+  if (nextWall()) pushRow(row, anchor, centre);
+  else moveRow(row, anchor, centre);
 }
 
 /** The bounds move a row too, and that must not take it into a wall either. */
@@ -29,7 +39,7 @@ function confine(row: i32): void {
   const after = positionOf(row);
   if (wraps(row) || i32x4.all_true(f32x4.eq(before, after))) return;
   moveRow(row, after, before);
-  pushRow(row, f32x4.sub(after, before));
+  pushRow(row, before, after);
   confineRow(row);
 }
 
@@ -106,10 +116,7 @@ export function settleBodies(item: i32, rowCount: i32): void {
     if (!blockMayHave(block, has.Solid)) continue;
     if (game.dimensions == 3) settleBlock<Deep>(block);
     else settleBlock<Flat>(block);
-    for (let rows = nearWalls; rows != 0; rows &= rows - 1) {
-      const row = block + <i32>ctz(rows);
-      pushRow(row, f32x4.sub(bodyCentre(bodyOf(row)), anchorOf(row)));
-    }
+    for (let rows = nearWalls; rows != 0; rows &= rows - 1) settleNearWalls(block + <i32>ctz(rows));
     for (let rows = nearWalls | outOfBounds; rows != 0; rows &= rows - 1) {
       const row = block + <i32>ctz(rows);
       if (rowHas(row, has.Confine) && isOutOfBounds(row)) confine(row);

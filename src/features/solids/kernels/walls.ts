@@ -14,6 +14,9 @@ import { HEADER_MAP_SCALE } from './format';
 import { lanesNearGrid, wallGrid } from './grid';
 import { halfExtents, rowHas, shapeCentre, shapeSize, vector, xOf, yOf, zOf } from './vectors';
 
+/** A filter that meets every wall that anything can. */
+export const ALL_FILTERS = -1;
+
 /** The wall that was last read. */
 export let wallCentre = f32x4(0, 0, 0, 0);
 export let wallSize = f32x4(0, 0, 0, 0);
@@ -178,7 +181,7 @@ export function dropWallMap(): void {
 export function drawWallMap(scale: f32): void {
   setFloat(solids.header, HEADER_MAP_SCALE, scale);
   memory.fill(solids.wallMap, 0, mapBytes());
-  findStatics(f32x4.splat(0), f32x4.splat(Infinity), -1);
+  findStatics(f32x4.splat(0), f32x4.splat(Infinity), ALL_FILTERS);
   for (let work = 0; nextWall();) {
     const half = f32x4.add(halfExtents(wallSize), f32x4.splat(MAP_REACH / scale));
     work += markWall(f32x4.sub(wallCentre, half), f32x4.add(wallCentre, half));
