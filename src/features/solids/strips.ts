@@ -12,6 +12,8 @@ import type { solidsMemory } from './memory.ts';
 const SAMPLES = 512;
 /** A strip has at least about this many solids. */
 const STRIP_SOLIDS = 512;
+/** Contacts are found in order of z and then y, so strips across those axes have theirs side by side. */
+const AXIS_WEIGHTS = [1, 2, 3];
 
 export class Strips {
   count = 1;
@@ -70,7 +72,7 @@ export class Strips {
     this.samples.forEach((samples, axis) => {
       for (let i = 0; i < found; i++) samples[i] = this.positions[axis][this.rows[i]] || 0;
       samples.subarray(0, found).sort();
-      const spread = samples[Math.floor(0.75 * found)] - samples[Math.floor(0.25 * found)];
+      const spread = (samples[Math.floor(0.75 * found)] - samples[Math.floor(0.25 * found)]) * AXIS_WEIGHTS[axis];
       if (spread > widest) [widest, this.axis] = [spread, axis];
     });
     return this.samples[this.axis];

@@ -15,13 +15,15 @@ import { addMark, ALIGNED, ALIGNED_COUNT, anchorOf, bodyHalves, bodyOf, canPushE
 import { isMarked, isRound } from './body';
 import { addMember, solveChain } from './chain-solver';
 import { CHAIN_MEMBERS } from './format';
-import { along, onAxis, xOf, yOf, zOf } from './vectors';
+import { along, laneOf, onAxis, scaled, xOf, yOf, zOf } from './vectors';
 
 const NONE = -1;
 /** A solid that touches more than this many others squarely is in a crowd, and in no chain. */
 const MAX_NEIGHBOURS = 2;
 /** Round solids are in line to within this share of their size, and boxes must overlap sideways by as much. */
 const LEEWAY: f32 = 0.001;
+/** The index has solids as they were before walls moved them, so a search is much broader than that. */
+const ROUND_BREADTH: f32 = 0.1;
 
 // @inline
 function coreOf(body: usize): v128 {
@@ -43,17 +45,20 @@ function nearestInLine(row: i32, axis: i32, side: f32): i32 {
   const anchor = anchorOf(row);
   const half = along(bodyHalves(body), axis);
   const centre = f32x4.add(anchor, onAxis(axis, side * 1.5 * half));
-  const reach = f32x4.add(bodyHalves(body), onAxis(axis, 0.5 * half));
+  // Whatever is in line with a round solid lies across the line through its centre.
+  const breadth = isRound(body) ? scaled(bodyHalves(body), ROUND_BREADTH) : bodyHalves(body);
+  const reach = v128.bitselect(f32x4.splat(1.5 * half), breadth, laneOf(axis));
   aimAt(xOf(centre), yOf(centre), zOf(centre), xOf(reach), yOf(reach), zOf(reach));
   let end = collision.candidates;
   for (let id = firstGroupOf(MOVING_INDEX); id < endGroupOf(MOVING_INDEX); id++) end = collect(groupAt(id), end);
 
+  const filter = filterOfRow(row);
   let nearest = NONE;
   let leastGap = half + half;
   for (let next = collision.candidates; next < end; next += 4) {
     const record = recordAt(load<i32>(next));
     const tag = getInt(record, RECORD_TAG);
-    if ((tag & TAG_SOLID) == 0 || !filtersMeet(getInt(record, RECORD_FILTER), filterOfRow(row))) continue;
+    if ((tag & TAG_SOLID) == 0 || !filtersMeet(getInt(record, RECORD_FILTER), filter)) continue;
     const other = tag & ROW_MASK;
     const offset = f32x4.sub(anchorOf(other), anchor);
     const ahead = side * along(offset, axis);

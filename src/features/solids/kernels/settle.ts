@@ -11,7 +11,7 @@ import { arrive } from './paths';
 import { comeToRest, slideTo, UNSWEPT } from './slide';
 import { FLOAT_EPSILON, place, setOut } from './traveller';
 import { largest, moveRow, positionOf, rowHas, scaled } from './vectors';
-import { ALL_FILTERS, findWalls, lanesNearWalls, nextWall } from './walls';
+import { ALL_FILTERS, findWalls, isNearWalls, lanesNearWalls, nextWall } from './walls';
 
 /** Moves a row as far as `to` is from `from`, if the walls let it. */
 function pushRow(row: i32, from: v128, to: v128): void {
@@ -26,8 +26,10 @@ function pushRow(row: i32, from: v128, to: v128): void {
 function settleNearWalls(row: i32): void {
   const anchor = anchorOf(row);
   const centre = bodyCentre(bodyOf(row));
-  const half = f32x4.add(bodyHalves(bodyOf(row)), f32x4.abs(f32x4.sub(centre, anchor)));
-  findWalls(centre, f32x4.add(half, f32x4.splat(largest(centre) * 4 * FLOAT_EPSILON)), ALL_FILTERS);
+  const push = f32x4.add(f32x4.abs(f32x4.sub(centre, anchor)), f32x4.splat(largest(centre) * 4 * FLOAT_EPSILON));
+  const half = f32x4.add(bodyHalves(bodyOf(row)), push);
+  if (!isNearWalls(centre, largest(half))) return moveRow(row, anchor, centre);
+  findWalls(centre, half, ALL_FILTERS);
   if (nextWall()) pushRow(row, anchor, centre);
   else moveRow(row, anchor, centre);
 }

@@ -69,18 +69,33 @@ function isPair(a: i32, b: i32): bool {
 }
 
 // @inline
-function setOf(contact: i32): i32 {
-  if ((getInt(contacts.rowA, contact) & TAG_SOLID) == 0) return NO_SET;
+function setBetween(stripA: i32, stripB: i32): i32 {
+  return select<i32>(SPANNING_SET, (stripA + stripB) >>> 1, <u32>(stripA - stripB + 1) > 2);
+}
+
+/** The set of a contact that is not plainly between two solids that move. */
+function setOfUnusual(contact: i32): i32 {
   const a = getInt(contacts.rowA, contact) & ROW_MASK;
   const b = getInt(contacts.rowB, contact);
-  let stripA = <i32>load<u8>(solids.strips + a);
-  let stripB = <i32>load<u8>(solids.strips + b);
-  if ((stripA | stripB) >= NO_STRIP) {
-    if (!isPair(a, b)) return NO_SET;
-    stripA &= ~OF_CHILD;
-    stripB &= ~OF_CHILD;
+  if ((getInt(contacts.rowA, contact) & TAG_SOLID) == 0 || !isPair(a, b)) return NO_SET;
+  return setBetween(<i32>load<u8>(solids.strips + a) & ~OF_CHILD, <i32>load<u8>(solids.strips + b) & ~OF_CHILD);
+}
+
+/** Writes a byte for each of a block's contacts, and counts them by set. The first loop has no call and no branch. */
+function findSets(first: i32, count: i32, sets: usize, counts: usize): void {
+  const rowsA = at(contacts.rowA, first);
+  const rowsB = at(contacts.rowB, first);
+  const strips = solids.strips;
+  for (let i = 0; i < count; i++) {
+    const stripA = <i32>load<u8>(strips + (getInt(rowsA, i) & ROW_MASK));
+    const stripB = <i32>load<u8>(strips + getInt(rowsB, i));
+    const unusual = (~getInt(rowsA, i) & TAG_SOLID) | ((stripA | stripB) & -NO_STRIP);
+    store<u8>(sets + i, select<i32>(NO_SET, setBetween(stripA, stripB), unusual));
   }
-  return <u32>(stripA - stripB + 1) > 2 ? SPANNING_SET : (stripA + stripB) >>> 1;
+  for (let i = 0; i < count; i++) {
+    if (<i32>load<u8>(sets + i) == NO_SET) store<u8>(sets + i, setOfUnusual(first + i));
+    bump(counts, load<u8>(sets + i), 1);
+  }
 }
 
 /** Marks the rows of those of a block's pairs whose normals lie on an axis. */
@@ -120,11 +135,7 @@ export function splitPairs(block: i32, contactCount: i32): void {
   const starts = startsOf(block);
   const sets = solids.counters;
   memory.fill(starts, 0, SET_STARTS * 4);
-  for (let i = 0; i < count; i++) {
-    const set = setOf(first + i);
-    store<u8>(sets + i, set);
-    bump(starts, set, 1);
-  }
+  findSets(first, count, sets, starts);
   markAlignedPairs(first, count, sets);
   accumulate(starts, SET_STARTS, first);
   const rowsA = at(contacts.rowA, first);

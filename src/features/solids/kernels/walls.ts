@@ -146,6 +146,17 @@ export function lanesNearWalls(x: v128, y: v128, half: v128): i32 {
   );
 }
 
+/** A closer look at one square. It is clear if any of the four squares of the map's own size that have it in a corner is. */
+// @inline
+export function isNearWalls(centre: v128, half: f32): bool {
+  const scale = getFloat(solids.header, HEADER_MAP_SCALE);
+  const slack = (MAP_REACH * 0.98) / scale - half;
+  if (!(scale > 0 && slack > 0)) return true;
+  const x = f32x4.add(f32x4.splat(xOf(centre)), f32x4(-slack, slack, -slack, slack));
+  const y = f32x4.add(f32x4.splat(yOf(centre)), f32x4(-slack, -slack, slack, slack));
+  return lanesNearWalls(x, y, f32x4.splat(half + slack)) == 15;
+}
+
 // @inline
 function mapBytes(): i32 {
   return (solids.mapSide * solids.mapSide) >>> 3;
