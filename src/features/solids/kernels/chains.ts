@@ -4,8 +4,9 @@
 // yet to reach. So a chain is found by looking ahead in the index, and solved exactly before the passes.
 // Two solids are linked when each is the other's nearest. That depends only on where they were before any push, so a
 // solid is in one chain on each axis, whichever thread comes to it first.
-import { ROW_MASK, SYSTEM_CHUNK_ROWS } from '../../../core/kernels/constants';
-import { getInt } from '../../../core/kernels/rows';
+import { BLOCK_ROWS, ROW_MASK, SYSTEM_CHUNK_ROWS } from '../../../core/kernels/constants';
+import { at, getInt } from '../../../core/kernels/rows';
+import { compareBlock } from '../../../core/kernels/select';
 import { collision, entities, game, solids } from '../../../generated/layout';
 import { aimAt, collect } from '../../collision/kernels/collect';
 import { MOVING_INDEX, RECORD_FILTER, RECORD_TAG, TAG_SOLID } from '../../collision/kernels/format';
@@ -96,9 +97,12 @@ function takeChain(row: i32, axis: i32): void {
 
 export function solveChains(item: i32, rowCount: i32): void {
   const start = getInt(entities.chunks, item) * SYSTEM_CHUNK_ROWS;
-  for (let row = start; row < min(start + SYSTEM_CHUNK_ROWS, rowCount); row++) {
-    const marks = getInt(solids.marks, row);
-    if (<u32>(marks - ALIGNED_COUNT) >= <u32>(MAX_NEIGHBOURS * ALIGNED_COUNT)) continue;
-    for (let axis = 0; axis < game.dimensions; axis++) if (marks & (ALIGNED << axis)) takeChain(row, axis);
+  for (let block = start; block < min(start + SYSTEM_CHUNK_ROWS, rowCount); block += BLOCK_ROWS) {
+    for (let rows = ~compareBlock(at(solids.marks, block), -ALIGNED_COUNT, 0); rows != 0; rows &= rows - 1) {
+      const row = block + <i32>ctz(rows);
+      const marks = getInt(solids.marks, row);
+      if (marks >= (MAX_NEIGHBOURS + 1) * ALIGNED_COUNT) continue;
+      for (let axis = 0; axis < game.dimensions; axis++) if (marks & (ALIGNED << axis)) takeChain(row, axis);
+    }
   }
 }
