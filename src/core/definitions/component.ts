@@ -24,6 +24,8 @@ export interface ComponentTraits {
   derived?: boolean;
   /** Added with it, if the entity lacks them. */
   requires?: readonly AnyComponent[];
+  /** For one that no world lists, and that stands for another in a part: gives that one's slot in a table, or throws. */
+  slotIn?(table: object): object;
 }
 
 /** A component of any fields. */

@@ -107,6 +107,7 @@ export class Table {
     if (!isComponent(component)) {
       throw new ShoalError('INVALID_ARGUMENT', `expected a component, but got ${describe(component)}.`);
     }
+    if (component.traits.slotIn) return component.traits.slotIn(this) as Slot;
     throw new ShoalError(
       'NOT_LISTED',
       `this game does not know the component ${component.name}. List it under "components" in defineGame.`,

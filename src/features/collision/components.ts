@@ -56,7 +56,7 @@ export type BoxOptions = ColliderOptions &
 /** A sphere's or a circle's size. */
 export type SphereOptions = ColliderOptions & { radius: number };
 
-const COMMON_KEYS = ['offsetX', 'offsetY', 'offsetZ', 'layer', 'mask', 'events', 'fast'];
+export const COMMON_KEYS = ['offsetX', 'offsetY', 'offsetZ', 'layer', 'mask', 'events', 'fast'];
 const SIZED_KEYS = ['width', 'height', 'depth', ...COMMON_KEYS];
 const CORNERED_KEYS = ['min', 'max', ...COMMON_KEYS];
 const SPHERE_KEYS = ['radius', ...COMMON_KEYS];
@@ -92,7 +92,7 @@ export function checkCorner(name: string, corner: Corner): number[] {
 
 /** The fields of a shape for a query, with NaN for those not given. */
 export function shapeValues(shape: Part): number[] {
-  if (shape instanceof ComponentPart && shape.component === Collider) return shape.values;
+  if (shape instanceof ComponentPart && (shape.component as typeof Collider).fields === Collider.fields) return shape.values;
   return refuse('the shape', 'what box, circle or sphere returns', shape);
 }
 

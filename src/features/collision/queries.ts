@@ -1,7 +1,7 @@
 // Spatial queries, as any thread makes them. This checks the arguments and passes them to the kernels through the
 // thread's own scratch, so that a query need not allocate.
 import { checkFinite, checkKeys, checkNotNegative, refuse } from '../../core/checks.ts';
-import type { Part } from '../../core/definitions/component.ts';
+import type { ComponentPart, Part } from '../../core/definitions/component.ts';
 import { NO_ENTITY, NO_ROW, type Entities, type Entity, type Row } from '../../core/entities/handles.ts';
 import type { Table } from '../../core/entities/table.ts';
 import { ShoalError } from '../../core/errors.ts';
@@ -65,6 +65,8 @@ export interface GridQueries {
 
 export class SpatialQueries {
   grid: GridQueries | undefined;
+  /** Whether a shape with a radius keeps its sides too, as it does among oriented colliders. */
+  roundsBoxes = false;
   private readonly numbers: Float64Array;
   private readonly sorted: Uint32Array;
   private readonly unsorted: Uint32Array;
@@ -202,10 +204,12 @@ export class SpatialQueries {
     numbers[format.QUERY_VECTOR_X] = numbers[format.QUERY_VECTOR_Y] = numbers[format.QUERY_VECTOR_Z] = 0;
     if (shape === undefined) return;
     const values = shapeValues(shape);
+    // This refuses the shape of a plugin that the game lacks.
+    this.table.slotOf((shape as ComponentPart).component);
     numbers[format.QUERY_DISTANCE] = values[RADIUS] || 0;
     for (let axis = 0; axis < this.dimensions; axis++) {
       numbers[format.QUERY_X + axis] += values[OFFSET_X + axis] || 0;
-      if (!values[RADIUS]) numbers[format.QUERY_VECTOR_X + axis] = values[WIDTH + axis] / 2 || 0;
+      if (!values[RADIUS] || this.roundsBoxes) numbers[format.QUERY_VECTOR_X + axis] = values[WIDTH + axis] / 2 || 0;
     }
   }
 

@@ -62,7 +62,7 @@ export class Strips {
     const { radius, width, height } = this.collider;
     const { scaleX } = this.table.slotOf(Transform).columns;
     const widthOf = (row: number): number =>
-      Math.abs((2 * radius[row] || Math.max(width[row], height[row])) * scaleX[row]);
+      Math.abs((2 * radius[row] + Math.max(width[row], height[row])) * scaleX[row]);
     return Float32Array.from(this.rows.subarray(0, this.sampled), widthOf).sort()[this.sampled >> 1] || 0;
   }
 

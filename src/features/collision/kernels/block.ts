@@ -16,6 +16,7 @@ import {
 } from './format';
 import { endOf, endTimeOf, isBent } from './legs';
 import { PAD_FACTOR } from './memory';
+import { keepForm, ORIENTED, orientedRows } from './oriented';
 import { savedColumn } from './saved';
 import { endPathAt, pathX, pathY, pathZ, readPath, readRow, storeSweep } from './shape';
 import { filterOfRow, shapeHalfX, shapeHalfY, shapeHalfZ, shapeIsRound, shapeX, shapeY, shapeZ } from './shape';
@@ -136,7 +137,7 @@ function unusualRows(firstRow: i32): u64 {
     );
     rows |= (<u64>i32x4.bitmask(i32x4.ne(any, i32x4.splat(0)))) << (row - firstRow);
   }
-  return rows;
+  return ORIENTED ? rows | orientedRows(firstRow) : rows;
 }
 
 function readUnusual(firstRow: i32, rows: u64, sweeps: bool): void {
@@ -147,6 +148,7 @@ function readUnusual(firstRow: i32, rows: u64, sweeps: bool): void {
     setAxis(to + BLOCK_X, shapeX, shapeHalfX, pathX, swept);
     setAxis(to + BLOCK_Y, shapeY, shapeHalfY, pathY, swept);
     setAxis(to + BLOCK_Z, shapeZ, shapeHalfZ, pathZ, swept);
+    if (ORIENTED) store<i32>(to, keepForm(load<i32>(to, BLOCK_TAG)), BLOCK_TAG);
     if (!swept) continue;
     if (isBent(row)) setBentBounds(to, row);
     storeSweep(row);
@@ -163,6 +165,7 @@ export function readBlock<D>(firstRow: i32, rows: u64, sweeps: bool): void {
   let unusual = v128.or(unionOf(Collider.offsetX, firstRow), unionOf(Collider.offsetY, firstRow));
   unusual = v128.or(unusual, unionOf(Collider.fast, firstRow));
   if (isDeep<D>()) unusual = v128.or(unusual, unionOf(Collider.offsetZ, firstRow));
+  if (ORIENTED) unusual = v128.or(unusual, i64x2.splat(orientedRows(firstRow)));
   if (summary & has.Child || v128.any_true(unusual)) readUnusual(firstRow, rows, sweeps);
 }
 
@@ -177,6 +180,7 @@ export function readIntoBlock(row: i32, i: i32): void {
   const events = getInt(Collider.events, row) ? TAG_EVENTS : 0;
   store<i32>(to, filterOfRow(row), BLOCK_FILTER);
   store<i32>(to, row | solid | events | (shapeIsRound ? TAG_ROUND : 0), BLOCK_TAG);
+  if (ORIENTED) store<i32>(to, keepForm(load<i32>(to, BLOCK_TAG)), BLOCK_TAG);
 }
 
 // @inline

@@ -32,10 +32,11 @@ export const TAG_EVENTS = 1 << 22;
 export const TAG_SOLID = 1 << 23;
 /** The record is the bounds of a path. The shape and the path are in `collision.sweeps`. */
 export const TAG_SWEPT = 1 << 24;
-/** So large that its squares overflow a float32. */
+/** It is tested in float64: it is so large that its squares overflow a float32, or it turns. */
 export const TAG_HUGE = 1 << 25;
 /** Swept along a path that walls have turned. Its legs are in `collision.legs`. */
 export const TAG_BENT = 1 << 26;
+// Bit 27 is the oriented colliders'.
 /** A static that has changed since it was filed. Its filter is 0, so nothing meets it or finds it. */
 export const TAG_RETIRED = 1 << 30;
 /** A sphere, whose radius is each of its half extents. */

@@ -5,6 +5,7 @@ import { collision, game } from '../../../generated/layout';
 import { aimBetween, listNearby } from './collect';
 import { separation } from './geometry';
 import { Group, groupAt } from './group';
+import { gapBetweenForms, isOriented, ORIENTED, shapeForm } from './oriented';
 import { beginQuery, NO_GROUP, NO_ROW, Query } from './query';
 import { shapeCoreX, shapeCoreY, shapeCoreZ, shapeRadius, shapeX, shapeY, shapeZ } from './shape';
 import { setSieve, sieveSlots } from './sieve';
@@ -20,6 +21,7 @@ export function distanceToShape(query: Query): f64 {
   const x = query.x - shapeX;
   const y = query.y - shapeY;
   const z = query.z - shapeZ;
+  if (ORIENTED && isOriented()) return max<f64>(gapBetweenForms(x, y, shapeForm(), f32x4.splat(0)), 0);
   return max<f64>(separation(x, y, z, shapeCoreX(), shapeCoreY(), shapeCoreZ(), shapeRadius()), 0);
 }
 

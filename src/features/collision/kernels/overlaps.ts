@@ -4,6 +4,7 @@ import { collision, queries } from '../../../generated/layout';
 import { aimAt, collect, listNearby } from './collect';
 import { MAX_SORTED } from './format';
 import { Group, groupAt } from './group';
+import { gapBetweenForms, isOriented, ORIENTED, shapeForm } from './oriented';
 import { beginQuery, NO_GROUP, NO_ROW, Query } from './query';
 import { rankSort } from './rank-sort';
 import { shapeCoreX, shapeCoreY, shapeCoreZ, shapeRadius, shapeX, shapeY, shapeZ } from './shape';
@@ -18,6 +19,11 @@ function doubleOutside(gap: f64): f64 {
 /** Writes `row` to `out` if the shape that was just read touches the query's, and returns the next place. */
 function addIfTouching(query: Query, row: i32, out: usize): usize {
   if (row == NO_ROW) return out;
+  if (ORIENTED && isOriented()) {
+    const core = f32x4(<f32>query.vectorX, <f32>query.vectorY, 0, 0);
+    store<i32>(out, row);
+    return at(out, <i32>(gapBetweenForms(query.x - shapeX, query.y - shapeY, shapeForm(), core) <= query.distance));
+  }
   const x = doubleOutside(abs(query.x - shapeX) - shapeCoreX() - query.vectorX);
   const y = doubleOutside(abs(query.y - shapeY) - shapeCoreY() - query.vectorY);
   const z = doubleOutside(abs(query.z - shapeZ) - shapeCoreZ() - query.vectorZ);

@@ -5,6 +5,7 @@ import { aimAt, collect } from './collect';
 import { MISS, normalX, normalY, normalZ, setNormal, timeOfImpact } from './geometry';
 import { Group, groupAt } from './group';
 import { distanceToShape } from './nearest';
+import { isOriented, ORIENTED, shapeForm, timeBetweenForms } from './oriented';
 import { beginQuery, NO_GROUP, NO_ROW, Query } from './query';
 import { shapeCoreX, shapeCoreY, shapeCoreZ, shapeRadius, shapeX, shapeY, shapeZ } from './shape';
 
@@ -19,6 +20,10 @@ function distanceAlong(query: Query): f64 {
   if (distanceToShape(query) <= query.thickness) {
     setNormal(0 - query.vectorX, 0 - query.vectorY, 0 - query.vectorZ);
     return 0;
+  }
+  if (ORIENTED && isOriented()) {
+    const cast = f32x4(0, 0, 0, <f32>query.thickness);
+    return timeBetweenForms(query.x - shapeX, query.y - shapeY, query.vectorX, query.vectorY, shapeForm(), cast, Infinity);
   }
   return timeOfImpact(
     query.x - shapeX,

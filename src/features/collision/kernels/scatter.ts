@@ -12,6 +12,7 @@ import { BIN_SHIFT, CELL_SHIFT, MOVING_INDEX, REACH_PER_DISTANCE, RECORD_TAG, ST
 import { SAVED_COLUMNS, SAVED_MOVING, SAVED_STATIC } from './format';
 import { endGroupToFill, firstGroupToFill, Group, groupAt, PAD, PAD_FACTOR } from './group';
 import { highHalves, highLanes, lowHalves, lowLanes, ROUNDER } from './memory';
+import { keepFormsFor, ORIENTED } from './oriented';
 import { Cursor, CURSOR_SHIFT, cursorOf, pagedDepthAt, pagedRecordAt } from './pages';
 import { savedColumn } from './saved';
 
@@ -178,6 +179,7 @@ function scatterRowsIn<D>(start: i32, end: i32, index: i32, excluded: i32): void
 export function scatterRows(item: i32, index: i32, rowCount: i32, excluded: i32): void {
   const start = getInt(entities.chunks, item) * SYSTEM_CHUNK_ROWS;
   const end = min(start + SYSTEM_CHUNK_ROWS, rowCount);
+  if (ORIENTED) keepFormsFor(index);
   if (game.dimensions == 3) scatterRowsIn<Deep>(start, end, index, excluded);
   else scatterRowsIn<Flat>(start, end, index, excluded);
 }
@@ -186,6 +188,7 @@ export function scatterRows(item: i32, index: i32, rowCount: i32, excluded: i32)
 export function scatterRecent(item: i32, count: i32): void {
   const required = has.Transform | has.Collider | has.Static;
   let rows: u64 = 0;
+  if (ORIENTED) keepFormsFor(STATIC_INDEX);
   for (let i = 0; i < min(BLOCK_ROWS, count - item * BLOCK_ROWS); i++) {
     const row = getInt(statics.recentRows, item * BLOCK_ROWS + i);
     if ((getInt(entities.masks, row) & required) != required) continue;

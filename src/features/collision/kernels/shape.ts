@@ -17,6 +17,7 @@ import {
 import { isWhereItArrived } from '../../movement/kernels/paths';
 import { RECORD_HALF_X, RECORD_HALF_Y, RECORD_TAG, RECORD_X, RECORD_Y, TAG_SWEPT } from './format';
 import { depthAt, recordAt } from './memory';
+import { ORIENTED, orientRow, orientSlot } from './oriented';
 
 export let shapeX: f32 = 0;
 export let shapeY: f32 = 0;
@@ -54,6 +55,15 @@ function setSize(row: i32, scaleX: f32, scaleY: f32, scaleZ: f32): void {
     shapeHalfY = abs(getFloat(Collider.height, row)) * 0.5 * scaleY;
     shapeHalfZ = game.dimensions == 3 ? abs(getFloat(Collider.depth, row)) * 0.5 * scaleZ : 0;
   }
+  if (ORIENTED) orientRow(row, scaleX, scaleY);
+}
+
+/** Makes the shape a box, in 2D. */
+// @inline
+export function setBounds(halfX: f32, halfY: f32): void {
+  shapeIsRound = false;
+  shapeHalfX = halfX;
+  shapeHalfY = halfY;
 }
 
 function readLinked(row: i32, x: f32, y: f32, z: f32): void {
@@ -116,7 +126,7 @@ function readRoot(row: i32, x: f32, y: f32, z: f32): void {
 }
 
 // @inline
-function isLinked(row: i32): bool {
+export function isLinked(row: i32): bool {
   return (getInt(entities.masks, row) & (has.Child | has.WorldTransform)) == (has.Child | has.WorldTransform);
 }
 
@@ -217,6 +227,7 @@ export function readSlot(slot: i32): void {
   const record = recordAt(slot);
   const tag = getInt(record, RECORD_TAG);
   shapeIsRound = tag < 0;
+  if (ORIENTED) orientSlot(slot);
   if (tag & TAG_SWEPT) {
     loadSweep(tag & ROW_MASK);
   } else {

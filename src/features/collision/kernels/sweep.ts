@@ -5,6 +5,7 @@ import { RECORD_TAG, TAG_BENT } from './format';
 import { MISS, separation, timeOfImpact } from './geometry';
 import { nextTurnOf, placeOnLegs } from './legs';
 import { recordAt } from './memory';
+import { gapBetweenForms, isOriented, ORIENTED, shapeForm, timeBetweenForms } from './oriented';
 import { pathX, pathY, pathZ, readSlot, shapeCoreX, shapeCoreY, shapeCoreZ, shapeRadius } from './shape';
 import { shapeX, shapeY, shapeZ } from './shape';
 
@@ -16,9 +17,18 @@ let halfX: f64 = 0;
 let halfY: f64 = 0;
 let halfZ: f64 = 0;
 let radius: f64 = 0;
+// Their forms, which count in place of that if either turns.
+let eitherTurns = false;
+let formA = f32x4(0, 0, 0, 0);
+let formB = f32x4(0, 0, 0, 0);
 
 /** For B, which goes from (x, y, z) by (dx, dy, dz) as A sees it. */
 function meetInLine(x: f64, y: f64, z: f64, dx: f64, dy: f64, dz: f64): f64 {
+  if (ORIENTED && eitherTurns) {
+    const gap = gapBetweenForms(x, y, formA, formB);
+    sweptDepth = gap < 0 ? -gap : 0;
+    return gap <= 0 ? 0 : gap > abs(dx) + abs(dy) ? MISS : timeBetweenForms(x, y, dx, dy, formA, formB, 1);
+  }
   const apart = separation(x, y, z, halfX, halfY, halfZ, radius);
   sweptDepth = apart < 0 ? -apart : 0;
   return apart <= 0 ? 0 : timeOfImpact(x, y, z, dx, dy, dz, halfX, halfY, halfZ, radius, 1);
@@ -78,7 +88,15 @@ export function timeOfContact(slotA: i32, slotB: i32): f64 {
   halfY = shapeCoreY();
   halfZ = shapeCoreZ();
   radius = shapeRadius();
+  if (ORIENTED) {
+    formA = shapeForm();
+    eitherTurns = isOriented();
+  }
   readSlot(slotB);
+  if (ORIENTED) {
+    formB = shapeForm();
+    eitherTurns = eitherTurns || isOriented();
+  }
   halfX += shapeCoreX();
   halfY += shapeCoreY();
   halfZ += shapeCoreZ();

@@ -48,7 +48,7 @@ function gather(words: usize, indexes: v128): v128 {
 function radiiOf(row: i32): v128 {
   const radius = getFour(Collider.radius, row);
   const side = f32x4.pmax(getFour(Collider.width, row), getFour(Collider.height, row));
-  const own = v128.bitselect(radius, f32x4.mul(side, f32x4.splat(0.5)), f32x4.gt(radius, f32x4.splat(0)));
+  const own = f32x4.add(radius, f32x4.mul(side, f32x4.splat(0.5)));
   const scale = f32x4.pmax(f32x4.abs(getFour(Transform.scaleX, row)), f32x4.abs(getFour(Transform.scaleY, row)));
   return v128.and(f32x4.mul(own, scale), matchFour(getFour(entities.masks, row), has.Collider, 0));
 }

@@ -7,8 +7,10 @@ import { entities, game, has, scatter, Solid, solids, Velocity } from '../../../
 import { BLOCK_HALF_X, BLOCK_HALF_Y, BLOCK_HALF_Z, BLOCK_TAG, BLOCK_X, BLOCK_Y } from '../../collision/kernels/block';
 import { BLOCK_Z, readBlock } from '../../collision/kernels/block';
 import { accumulate, highHalves, highLanes, lowHalves, lowLanes } from '../../collision/kernels/memory';
+import { ORIENTED } from '../../collision/kernels/oriented';
 import { ALIGNED_COUNT, AT_WALL, bodyOf, bounceAt, BOUNCES, BUILD, DEPTH, GENERAL, MOTION, ROUND } from './body';
 import { SET_STARTS } from './format';
+import { orientBodies } from './oriented';
 import { followPath } from './paths';
 import { OF_CHILD } from './strips';
 import { FLOAT_EPSILON } from './traveller';
@@ -156,6 +158,7 @@ export function makeBodies(item: i32, rowCount: i32): void {
     } else {
       readBlock<Flat>(block, rows, false);
       fillBodies<Flat>(block);
+      if (ORIENTED) orientBodies(block, rows);
     }
   }
 }

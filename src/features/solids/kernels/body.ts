@@ -19,6 +19,8 @@ export const TRAITS = BUILD + 12;
 
 // The traits are the six flags of `blockedBit`, and these.
 export const BOUNCES = 1 << 6;
+/** An oriented collider, whose half extents are only its bounds. */
+export const TURNS = 1 << 7;
 /** How much of its step it has given up in a jam, in WHOLE_STEPs. */
 export const GIVEN_UP_SHIFT = 8;
 export const WHOLE_STEP = 1 << 14;

@@ -1,9 +1,10 @@
 // Getting the traveller out of walls that it starts in: it was put there, or they were put on it.
 import { game } from '../../../generated/layout';
+import { ORIENTED } from '../../collision/kernels/oriented';
 import { slideTo, UNSWEPT } from './slide';
 import { deflectSpeed, gapToWall, isBuried, lookTowards, offsetOn, place, putAt, size, skin } from './traveller';
 import { along, halfExtents, laneOf, lastNormal, onAxis, radiusOf, scaled } from './vectors';
-import { nextWall, setWall, wallBounce, wallCentre, wallId, wallSize } from './walls';
+import { nextWall, setWall, wallBounce, wallCentre, wallId, wallSize, wallTurns } from './walls';
 
 const MAX_PUSHES = 8;
 /** The most walls, one behind another, that a buried solid is dug through. */
@@ -11,6 +12,7 @@ const MAX_DIGS = 1024;
 
 /** Whether the line through the traveller's centre along an axis goes through the wall. */
 function isInLine(axis: i32): bool {
+  if (ORIENTED && wallTurns) return false;
   for (let other = 0; other < game.dimensions; other++) {
     if (other != axis && abs(offsetOn(other)) > along(wallSize, other) + radiusOf(wallSize) + skin) return false;
   }

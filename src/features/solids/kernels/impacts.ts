@@ -5,6 +5,7 @@ import { getFloat, getInt, setFloat, setInt } from '../../../core/kernels/rows';
 import { collision, contacts, game, has, Solid, solids } from '../../../generated/layout';
 import { HEADER_CONTACTS, TAG_SOLID, TAG_SWEPT } from '../../collision/kernels/format';
 import { isBent } from '../../collision/kernels/legs';
+import { isOriented, leastHalfOfForm, ORIENTED, shapeForm } from '../../collision/kernels/oriented';
 import { readRow, shapeHalfX, shapeHalfY, shapeHalfZ } from '../../collision/kernels/shape';
 import { addMark, canPushEachOther, isMarked, STOPPED } from './body';
 import { followPath, isFast } from './paths';
@@ -16,6 +17,7 @@ const GRAZE: f32 = 0.01;
 
 function leastHalfOf(row: i32): f32 {
   readRow(row);
+  if (ORIENTED && isOriented()) return leastHalfOfForm(shapeForm());
   return min(min(shapeHalfX, shapeHalfY), game.dimensions == 3 ? shapeHalfZ : Infinity);
 }
 

@@ -6,13 +6,14 @@ import { BLOCK_ROWS, SYSTEM_CHUNK_ROWS } from '../../../core/kernels/constants';
 import { at, blockMayHave, getFour, getInt, matchFour, setFour } from '../../../core/kernels/rows';
 import { Collider, entities, game, has, movement, solids, Transform } from '../../../generated/layout';
 import { setStraight } from '../../collision/kernels/legs';
+import { leastHalfOfForm, ORIENTED } from '../../collision/kernels/oriented';
 import { markArrival } from '../../movement/kernels/paths';
 import { addMark, AT_WALL, raiseFlag } from './body';
 import { escapeWalls } from './escape';
 import { HEADER_ANY_SWEPT, HEADER_ANY_TURNED } from './format';
 import { comeToRest, hitNormal, slideTo, UNSWEPT } from './slide';
 import { NO_STRIP, OF_CHILD, stripOf } from './strips';
-import { place, putAt, setOut, size, skin, speed } from './traveller';
+import { innerForm, place, putAt, setOut, size, skin, speed, turns } from './traveller';
 import { dot, halfExtents, isFiniteVector, largest, moveRow, pathOf, radiusOf, scaled } from './vectors';
 import { setPath, setVelocity } from './vectors';
 
@@ -60,6 +61,7 @@ function traceFast(row: i32): void {
 
 // @inline
 function isShort(path: v128): bool {
+  if (ORIENTED && turns) return sqrt(dot(path, path)) < leastHalfOfForm(innerForm);
   const radius = radiusOf(size);
   return radius > 0 ? dot(path, path) < radius * radius : i32x4.all_true(f32x4.le(f32x4.abs(path), halfExtents(size)));
 }
@@ -96,7 +98,9 @@ function longLanes(row: i32): v128 {
     scale = f32x4.pmin(scale, sizesOf(Transform.scaleZ, row));
   }
   const radius = getFour(Collider.radius, row);
-  const half = v128.bitselect(radius, scaled(side, 0.5), f32x4.gt(radius, f32x4.splat(0)));
+  const half = ORIENTED
+    ? f32x4.add(radius, scaled(side, 0.5))
+    : v128.bitselect(radius, scaled(side, 0.5), f32x4.gt(radius, f32x4.splat(0)));
   return f32x4.gt(length, scaled(f32x4.mul(half, scale), 0.999));
 }
 

@@ -5,8 +5,9 @@
 import { Deep, Flat, isDeep } from '../../../core/kernels/dimensions';
 
 import { game } from '../../../generated/layout';
-import { highHalves, lowHalves } from '../../collision/kernels/memory';
-import { BOUNCES, BUILD, dampingOf, DEPTH, MOTION } from './body';
+import { highHalves, highLanes, lowHalves, lowLanes } from '../../collision/kernels/memory';
+import { ORIENTED } from '../../collision/kernels/oriented';
+import { BOUNCES, BUILD, dampingOf, DEPTH, MOTION, TURNS } from './body';
 import {
   bouncesOf,
   firstFields,
@@ -17,6 +18,7 @@ import {
   storeTraits,
 } from './four-bodies';
 import { jamOf, secondsOf, stepGivenUp, surveyed } from './jams';
+import { meetBodies } from './oriented';
 import { ALONE } from './strips';
 
 /** Between these, a squared distance keeps its precision in a float32. */
@@ -114,7 +116,7 @@ function relax<D>(pair: usize, end: usize, surveys: bool): void {
     // The normal from A to B and the depth, as in narrow.ts.
     const roundA = i32x4.shr_s(traitsA, 31),
       roundB = i32x4.shr_s(traitsB, 31);
-    const x = f32x4.sub(xB, xA),
+    let x = f32x4.sub(xB, xA),
       y = f32x4.sub(yB, yA);
     const gapX = gapOf(x, halfXA, roundA, halfXB, roundB),
       gapY = gapOf(y, halfYA, roundA, halfYB, roundB);
@@ -159,7 +161,20 @@ function relax<D>(pair: usize, end: usize, surveys: bool): void {
     ny = signed(ny, y);
     nz = signed(nz, z);
     const radii = f32x4.add(v128.and(halfXA, roundA), v128.and(halfXB, roundB));
-    const depth = f32x4.pmax(zero, f32x4.sub(radii, distance));
+    let depth = f32x4.pmax(zero, f32x4.sub(radii, distance));
+    if (ORIENTED) {
+      const turns = i32x4.ne(v128.and(v128.or(traitsA, traitsB), i32x4.splat(TURNS)), zero);
+      const lanes = i32x4.bitmask(turns);
+      if (lanes != 0) {
+        const first = lanes & 1 ? meetBodies(a0, b0) : zero;
+        const second = stride != 0 && lanes & 2 ? meetBodies(a1, b1) : first;
+        const third = stride != 0 && lanes & 4 ? meetBodies(a2, b2) : first;
+        const fourth = stride != 0 && lanes & 8 ? meetBodies(a3, b3) : first;
+        x = nx = v128.bitselect(lowHalves(lowLanes(first, second), lowLanes(third, fourth)), nx, turns);
+        y = ny = v128.bitselect(highHalves(lowLanes(first, second), lowLanes(third, fourth)), ny, turns);
+        depth = v128.bitselect(lowHalves(highLanes(first, second), highLanes(third, fourth)), depth, turns);
+      }
+    }
 
     front = lastFields(a0, a1, MOTION);
     back = lastFields(a2, a3, MOTION);

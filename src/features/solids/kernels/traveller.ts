@@ -5,10 +5,12 @@
 import { getFloat } from '../../../core/kernels/rows';
 import { game, Solid } from '../../../generated/layout';
 import { MISS, separation, timeOfImpact } from '../../collision/kernels/geometry';
+import { gapBetweenForms, isOriented, ORIENTED, shapeForm } from '../../collision/kernels/oriented';
+import { shrunkForm, timeBetweenForms } from '../../collision/kernels/oriented';
 import { filterOfRow, readRow } from '../../collision/kernels/shape';
 import { along, dot, halfExtents, largest, lastNormal, radiusOf, scaled, shapeCentre } from './vectors';
 import { shapeSize, velocityOf, xOf, yOf, zOf } from './vectors';
-import { findWalls, rewindWalls, wallBounce, wallCentre, wallSize } from './walls';
+import { findWalls, rewindWalls, wallBounce, wallCentre, wallForm, wallSize, wallTurns } from './walls';
 
 /** The skin is this share of the traveller's size, and this share of its distance from the origin: four roundings. */
 const SKIN_PER_SIZE: f32 = 0.001;
@@ -22,6 +24,9 @@ export let speed = f32x4(0, 0, 0, 0);
 export let size = f32x4(0, 0, 0, 0);
 export let skin: f32 = 0;
 let innerSize = f32x4(0, 0, 0, 0);
+/** Whether it is an oriented collider, whose size is only its bounds, and its form under the skin. */
+export let turns = false;
+export let innerForm = f32x4(0, 0, 0, 0);
 let bounce: f32 = 0;
 let filter = 0;
 /** The box in which walls have been found. */
@@ -39,6 +44,10 @@ export function setOut(row: i32, reach: f32): bool {
   const extent = largest(halfExtents(size));
   skin = min<f32>(extent * SKIN_PER_SIZE + (largest(place) + reach) * SKIN_PER_DISTANCE, extent * 0.25);
   innerSize = f32x4.pmax(f32x4.sub(size, f32x4.splat(skin)), f32x4.splat(0));
+  if (ORIENTED) {
+    turns = isOriented();
+    innerForm = shrunkForm(shapeForm(), skin);
+  }
   seenLow = f32x4.splat(Infinity);
   return isFinite;
 }
@@ -85,6 +94,7 @@ function isWithinWallOn(axis: i32): bool {
 /** Whether the traveller's centre is in the wall's core. */
 // @inline
 export function isBuried(): bool {
+  if (ORIENTED && wallTurns) return false;
   return isWithinWallOn(0) && isWithinWallOn(1) && isWithinWallOn(2);
 }
 
@@ -93,6 +103,7 @@ export function isBuried(): bool {
  * traveller's centre is outside of, which a seam between two tiles never is.
  */
 export function gapToWall(): f64 {
+  if (ORIENTED && (turns || wallTurns)) return gapBetweenForms(offsetOn(0), offsetOn(1), wallForm, innerForm);
   const isOutside = !isBuried();
   const halfX = isOutside && isWithinWallOn(0) ? ENDLESS : coresOn(0);
   const halfY = isOutside && isWithinWallOn(1) ? ENDLESS : coresOn(1);
@@ -110,6 +121,7 @@ export function timeToWall(path: v128): f64 {
   const x = offsetOn(0),
     y = offsetOn(1),
     z = offsetOn(2);
+  if (ORIENTED && (turns || wallTurns)) return timeBetweenForms(x, y, xOf(path), yOf(path), wallForm, innerForm, 1);
   return timeOfImpact(x, y, z, xOf(path), yOf(path), zOf(path), coresOn(0), coresOn(1), coresOn(2), radii(), 1);
 }
 

@@ -9,6 +9,7 @@ import { collision, game, has, Solid, solids } from '../../../generated/layout';
 import { aimAt, collect } from '../../collision/kernels/collect';
 import { RECORD_FILTER, RECORD_TAG, STATIC_INDEX, TAG_SOLID } from '../../collision/kernels/format';
 import { endGroupOf, filtersMeet, firstGroupOf, groupAt, recordAt } from '../../collision/kernels/memory';
+import { isOriented, ORIENTED, shapeForm } from '../../collision/kernels/oriented';
 import { readSlot } from '../../collision/kernels/shape';
 import { HEADER_MAP_SCALE } from './format';
 import { lanesNearGrid, wallGrid } from './grid';
@@ -22,6 +23,9 @@ export let wallCentre = f32x4(0, 0, 0, 0);
 export let wallSize = f32x4(0, 0, 0, 0);
 export let wallBounce: f32 = 0;
 export let wallId = 0;
+/** Whether the latest from `nextWall` is an oriented collider, whose size is only its bounds, and its form. */
+export let wallTurns = false;
+export let wallForm = f32x4(0, 0, 0, 0);
 
 /** The slots of the walls that were found lie in `collision.candidates`. */
 let next: usize = 0;
@@ -55,6 +59,10 @@ function nextCell(): bool {
     nextColumn = column + 1;
     wallCentre = vector(<f32>grid.xOf(<f64>column + 0.5), <f32>grid.yOf(<f64>nextLine + 0.5), 0);
     wallSize = vector(grid.tileWidth / 2, grid.tileHeight / 2, game.dimensions == 3 ? CELL_HALF_DEPTH : 0);
+    if (ORIENTED) {
+      wallTurns = false;
+      wallForm = wallSize;
+    }
     wallId = ROW_MASK + 1 + nextLine * grid.width + column;
     wallBounce = rowHas(grid.row, has.Solid) ? getFloat(Solid.bounce, grid.row) : 0;
     return true;
@@ -93,6 +101,10 @@ export function nextWall(): bool {
   readSlot(slot);
   wallCentre = shapeCentre();
   wallSize = shapeSize();
+  if (ORIENTED) {
+    wallTurns = isOriented();
+    wallForm = shapeForm();
+  }
   wallId = getInt(recordAt(slot), RECORD_TAG) & ROW_MASK;
   wallBounce = getFloat(Solid.bounce, wallId);
   return true;

@@ -2,8 +2,10 @@
 // circle also a corner that sticks out. So the edges between wall cells are never met. This works in x and y only.
 import { hits } from '../../../generated/layout';
 import { MISS, normalX, normalY, separation, timeOfImpact } from '../../collision/kernels/geometry';
+import { gapBetweenForms, isOriented, ORIENTED, shapeForm, timeBetweenForms } from '../../collision/kernels/oriented';
 import { WallGrid } from '../../solids/kernels/grid';
 import { FACE_BYTES, MAX_FACES } from './format';
+import { addOrientedFace, finishOrientedFaces } from './oriented';
 
 const NO_EDGE = -2;
 /** Four roundings of a float32, so that a solid that rests on a wall goes on touching it. */
@@ -42,7 +44,7 @@ export function beginShape(halfX: f64, halfY: f64, isRound: bool): void {
   faceCount = 0;
 }
 
-function addFace(grid: WallGrid, column: i32, line: i32, outX: f64, outY: f64, depth: f64, time: f32): void {
+export function addFace(grid: WallGrid, column: i32, line: i32, outX: f64, outY: f64, depth: f64, time: f32): void {
   let index = faceCount;
   while (index > 0 && faceAt(index - 1).time > time) index--;
   if (index == MAX_FACES) return;
@@ -61,7 +63,7 @@ function addFace(grid: WallGrid, column: i32, line: i32, outX: f64, outY: f64, d
 }
 
 // @inline
-function signOf(value: f64): i32 {
+export function signOf(value: f64): i32 {
   return <i32>(value > 0) - <i32>(value < 0);
 }
 
@@ -133,6 +135,10 @@ export function addFacesAt(grid: WallGrid, x: f64, y: f64): void {
       column <= last;
       column = grid.findWall(line, column + 1, last)
     ) {
+      if (ORIENTED && isOriented()) {
+        addOrientedFace(grid, column, line, x, y, shapeForm(), reach);
+        continue;
+      }
       const sideX = signOf(homeX - column);
       const sideY = signOf(homeY - line);
       const awayX = gapX(grid, x, column, sideX);
@@ -154,12 +160,24 @@ export function addFacesAt(grid: WallGrid, x: f64, y: f64): void {
       }
     }
   }
+  if (ORIENTED && isOriented()) finishOrientedFaces();
+}
+
+/** When the shape, which is at (x, y) from a cell's centre, runs into it: MISS if it never does, or touches it already. */
+// @inline
+function timeToCell(grid: WallGrid, x: f64, y: f64, dx: f64, dy: f64): f64 {
+  if (ORIENTED && isOriented()) {
+    const cell = f32x4(grid.tileWidth / 2, grid.tileHeight / 2, 0, 0);
+    return gapBetweenForms(x, y, cell, shapeForm()) <= 0 ? MISS : timeBetweenForms(x, y, dx, dy, cell, shapeForm(), 1);
+  }
+  const halfX = coreX + <f64>grid.tileWidth / 2;
+  const halfY = coreY + <f64>grid.tileHeight / 2;
+  if (separation(x, y, 0, halfX, halfY, Infinity, radius) <= 0) return MISS;
+  return timeOfImpact(x, y, 0, dx, dy, 0, halfX, halfY, Infinity, radius, 1);
 }
 
 /** Adds the faces that the shape runs into as it goes by `dx` and `dy`, between two times. */
 export function addFacesAlong(grid: WallGrid, x: f64, y: f64, dx: f64, dy: f64, since: f64, until: f64): void {
-  const halfX = coreX + <f64>grid.tileWidth / 2;
-  const halfY = coreY + <f64>grid.tileHeight / 2;
   // A little to spare takes in the cells that it only grazes.
   const reachX = coreX + radius + <f64>grid.tileWidth / 64;
   const reachY = coreY + radius + <f64>grid.tileHeight / 64;
@@ -174,10 +192,7 @@ export function addFacesAlong(grid: WallGrid, x: f64, y: f64, dx: f64, dy: f64, 
       column <= last;
       column = grid.findWall(line, column + 1, last)
     ) {
-      const fromX = x - grid.xOf(<f64>column + 0.5);
-      const fromY = y - grid.yOf(<f64>line + 0.5);
-      if (separation(fromX, fromY, 0, halfX, halfY, Infinity, radius) <= 0) continue;
-      const time = timeOfImpact(fromX, fromY, 0, dx, dy, 0, halfX, halfY, Infinity, radius, 1);
+      const time = timeToCell(grid, x - grid.xOf(<f64>column + 0.5), y - grid.yOf(<f64>line + 0.5), dx, dy);
       if (time == MISS || !isBare(grid, column, line, signOf(normalX), signOf(normalY))) continue;
       addFace(grid, column, line, normalX, normalY, 0, <f32>(since + (until - since) * time));
     }

@@ -1,5 +1,6 @@
 // The debug overlay: a record for the outline of each visible collider and for the normal of each visible contact.
 // They follow the sprites' records in no order. A thread gathers a batch in its draft, then claims room for it.
+import { isOriented, ORIENTED, shapeForm } from '../../collision/kernels/oriented';
 import { readRow, shapeHalfX, shapeHalfY, shapeIsRound, shapeX, shapeY } from '../../collision/kernels/shape';
 import { BLOCK_ROWS, CHUNK_ROWS, ROW_MASK } from '../../../core/kernels/constants';
 import { chunkEnd, chunkStart, getFloat, getInt } from '../../../core/kernels/rows';
@@ -7,6 +8,7 @@ import { atan2 } from '../../../core/kernels/trigonometry';
 import { contacts, entities, has, packing } from '../../../generated/layout';
 import { CELL_BOX, CELL_BOX_OUTLINE, CELL_DISC_OUTLINE, LAYER_OVERLAY, RECORD_BYTES, TEXEL_BYTES } from './format';
 import { LENS_REACH_X, LENS_REACH_Y, LENS_X, LENS_Y, LENS_ZOOM } from './format';
+import { furthestPoint, isMetAtPoint, outlineOriented } from './oriented';
 import { countIn, lens } from './shared';
 
 const MOVER_COLOUR = <i32>0xff40ff70;
@@ -31,7 +33,7 @@ function flush(poses: usize, room: i32): void {
   waiting = 0;
 }
 
-function add(x: f32, y: f32, width: f32, height: f32, angle: f32, colour: i32, cell: i32): void {
+export function add(x: f32, y: f32, width: f32, height: f32, angle: f32, colour: i32, cell: i32): void {
   const reach = max(width, height) / 2;
   if (abs(x - lens(LENS_X)) > lens(LENS_REACH_X) + reach || abs(y - lens(LENS_Y)) > lens(LENS_REACH_Y) + reach) return;
   const turns = (<i32>nearest(angle * <f32>(32768 / Math.PI))) & 0xffff;
@@ -51,8 +53,10 @@ export function outlineChunk(item: i32, rowCount: i32, poses: usize, room: i32):
   for (let row = chunkStart(item), end = chunkEnd(item, rowCount); row < end; row++) {
     if (!readCollider(row)) continue;
     const colour = getInt(entities.masks, row) & has.Static ? STATIC_COLOUR : MOVER_COLOUR;
-    add(shapeX, shapeY, 2 * shapeHalfX, 2 * shapeHalfY, 0, colour, shapeIsRound ? CELL_DISC_OUTLINE : CELL_BOX_OUTLINE);
-    if (waiting == BLOCK_ROWS) flush(poses, room);
+    const cell = shapeIsRound ? CELL_DISC_OUTLINE : CELL_BOX_OUTLINE;
+    if (ORIENTED && isOriented()) outlineOriented(colour);
+    else add(shapeX, shapeY, 2 * shapeHalfX, 2 * shapeHalfY, 0, colour, cell);
+    if (waiting >= BLOCK_ROWS) flush(poses, room);
   }
   flush(poses, room);
 }
@@ -72,6 +76,8 @@ function addNormal(contact: i32): void {
   const otherHalfX = shapeHalfX;
   const otherHalfY = shapeHalfY;
   const otherIsRound = shapeIsRound;
+  const otherTurns = ORIENTED && isOriented();
+  const otherForm = ORIENTED ? shapeForm() : f32x4.splat(0);
   if (!readCollider(getInt(contacts.rowA, contact) & ROW_MASK)) return;
 
   let x = middleOfOverlap(shapeX, shapeHalfX, otherX, otherHalfX);
@@ -82,6 +88,12 @@ function addNormal(contact: i32): void {
   } else if (otherIsRound) {
     x = otherX - normalX * otherHalfX;
     y = otherY - normalY * otherHalfX;
+  } else if (ORIENTED && (otherTurns || isOriented())) {
+    const isSmaller = shapeHalfX + shapeHalfY < otherHalfX + otherHalfY;
+    const isOwn = isMetAtPoint(shapeForm(), normalX, normalY) || (isSmaller && !isMetAtPoint(otherForm, normalX, normalY));
+    const point = isOwn ? furthestPoint(shapeForm(), normalX, normalY) : furthestPoint(otherForm, -normalX, -normalY);
+    x = (isOwn ? shapeX : otherX) + f32x4.extract_lane(point, 0);
+    y = (isOwn ? shapeY : otherY) + f32x4.extract_lane(point, 1);
   }
   const half = NORMAL_LENGTH / 2 / lens(LENS_ZOOM);
   const width = NORMAL_WIDTH / lens(LENS_ZOOM);
