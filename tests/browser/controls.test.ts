@@ -238,3 +238,35 @@ test('the page keeps its scrolling keys unless the game has a player', async () 
     expect(await page.evaluate(() => window.prevented)).toBe(prevented);
   }
 });
+
+test('an element of the page is a button, under a finger beside the stick and under the mouse', async () => {
+  const { page } = await open({ hasTouch: true });
+  await addButton(page);
+  await page.evaluate(async (ship) => {
+    const controls = { buttons: { jump: ['KeyJ', document.querySelector('button')] }, touch: [] };
+    const app = await start([ship], { controls });
+    document.querySelector('button').style.zIndex = 1;
+    await app.step();
+    window.input = async () => (
+      await requestFrame(),
+      await app.step(),
+      app.get(app.resource(puppet.Totals).entities[0], shoal.PlayerInput)
+    );
+  }, SHIP);
+  const input = () => page.evaluate(() => input());
+  const button = await middleOf(page.getByText('Menu'));
+  const fingers = await fingersOn(page);
+  await fingers.down('stick', { x: 100, y: 300 });
+  await fingers.down('stick', { x: 200, y: 300 });
+  await fingers.down('thumb', button);
+  expect(await input()).toMatchObject({ moveX: 1, buttons: JUMP, pressed: JUMP });
+  await fingers.up('thumb');
+  expect(await input()).toMatchObject({ moveX: 1, buttons: 0, released: JUMP });
+  await fingers.up('stick');
+
+  await page.mouse.move(button.x, button.y);
+  await page.mouse.down();
+  expect(await input()).toMatchObject({ buttons: JUMP });
+  await page.mouse.move(100, 100);
+  expect(await input()).toMatchObject({ buttons: 0 });
+});

@@ -28,9 +28,12 @@ const BUTTON_KEYS = [
 const DEFAULT_BUTTONS = 4;
 const PLAYER_KEYS = [...Object.keys(DIRECTIONS), 'buttons', 'gamepad', 'pointer', 'touch', 'face'];
 
+/** The name of a key or a button, or an element of the page. */
+export type Source = string | HTMLElement;
+
 export interface PlayerBindings {
-  /** For each switch of the control board that is bound, the names of whatever holds it down. */
-  readonly switches: ReadonlyMap<number, readonly string[]>;
+  /** For each switch of the control board that is bound, whatever holds it down. */
+  readonly switches: ReadonlyMap<number, readonly Source[]>;
   readonly gamepad: number | false;
   readonly pointer: boolean;
   /** The buttons to show on a touch screen, if this player has it. */
@@ -69,14 +72,14 @@ function playerBindings(player: PlayerControls, slot: number, count: number, nam
     refuse('"buttons" in "controls"', "an object such as { fire: 'Space' }", buttons);
   }
 
-  const switches = new Map<number, string[]>();
+  const switches = new Map<number, Source[]>();
   const keySets = count === 1 ? [WASD, ARROWS] : [WASD, ARROWS].slice(slot, slot + 1);
   for (const direction of Object.keys(DIRECTIONS) as (keyof typeof DIRECTIONS)[]) {
     const defaults = [...keySets, DIRECTION_PAD].map((keys) => keys[direction]);
     switches.set(DIRECTIONS[direction], checkBindings(direction, player[direction] ?? defaults));
   }
 
-  const bind = (name: string, bindings: string[]): void => {
+  const bind = (name: string, bindings: Source[]): void => {
     const index = 31 - Math.clz32(buttonBit(names, name));
     switches.set(index, [...(switches.get(index) ?? []), ...bindings]);
   };
@@ -88,10 +91,11 @@ function playerBindings(player: PlayerControls, slot: number, count: number, nam
   return { switches, gamepad, pointer, touch: shown, face };
 }
 
-function checkBindings(what: string, bindings: Bindings): string[] {
-  return (Array.isArray(bindings) ? bindings : [bindings]).map((name: string) => {
-    const isKey = typeof name === 'string' && KEY_CODE.test(name);
-    if (isKey || MOUSE_BUTTONS.includes(name) || PAD_BUTTONS.includes(name)) return name;
-    return refuse(`a binding of "${what}"`, "a key's code such as 'KeyW' or 'Space', or 'MouseLeft', or 'PadA'", name);
+function checkBindings(what: string, bindings: Bindings): Source[] {
+  const isKnown = (name: string): boolean => KEY_CODE.test(name) || [...MOUSE_BUTTONS, ...PAD_BUTTONS].includes(name);
+  return [bindings].flat().map((source) => {
+    if (typeof source === 'string' ? isKnown(source) : source instanceof HTMLElement) return source;
+    const expected = "a key's code such as 'KeyW' or 'Space', or 'MouseLeft', or 'PadA', or an element";
+    return refuse(`a binding of "${what}"`, expected, source);
   });
 }

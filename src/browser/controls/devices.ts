@@ -1,7 +1,8 @@
 // The page's keyboard, pointer, touch screen and gamepads, written to a control board for the tick to take.
 // Every key and button has a name, and a switch is down while any name bound to it is held.
 import type { ControlBoard } from '../../features/input/control-board.ts';
-import { MOUSE_BUTTONS, PAD_BUTTONS, touchBinding, type PlayerBindings } from './bindings.ts';
+import { MOUSE_BUTTONS, PAD_BUTTONS, touchBinding, type PlayerBindings, type Source } from './bindings.ts';
+import { holdWhilePressed } from './elements.ts';
 import { connectedGamepads, stickOf, type Stick } from './gamepad.ts';
 import { listenToKeyboard } from './keyboard.ts';
 import { clickBesideGame } from './taps.ts';
@@ -27,8 +28,8 @@ function onElement(element: HTMLElement, { x, y }: { x: number; y: number }): { 
 }
 
 class LocalPlayer {
-  readonly held = new Set<string>();
-  readonly bound: ReadonlySet<string>;
+  readonly held = new Set<Source>();
+  readonly bound: ReadonlySet<Source>;
   padStick: Stick = { x: 0, y: 0 };
   /** Whether the pointer has moved since the right stick last did. */
   aimsByPointer = false;
@@ -42,7 +43,7 @@ class LocalPlayer {
     board.setFacing(slot, bindings.face);
   }
 
-  set(name: string, down: boolean): void {
+  set(name: Source, down: boolean): void {
     const { held } = this;
     if (!this.bound.has(name) || held.has(name) === down) return;
     if (down) held.add(name);
@@ -58,6 +59,7 @@ export class Devices {
   private readonly players: readonly LocalPlayer[];
   private readonly listeners = new AbortController();
   private readonly releaseKeys: () => void;
+  private readonly releaseElements: (() => void)[];
   private readonly touch: TouchControls | undefined;
   private readonly toucher: LocalPlayer | undefined;
   /** In the window, so that it stays true when the canvas moves. */
@@ -89,7 +91,11 @@ export class Devices {
       });
       clickBesideGame((element) => this.touch!.owns(element), signal);
     }
-    const binds = (code: string): boolean => this.players.some(({ bound }) => bound.has(code));
+    const sources = new Set(this.players.flatMap(({ bound }) => [...bound]));
+    this.releaseElements = [...sources]
+      .filter((source) => typeof source !== 'string')
+      .map((element) => holdWhilePressed(element, (down) => this.set(element, down), signal));
+    const binds = (code: string): boolean => sources.has(code);
     this.releaseKeys = listenToKeyboard({ binds, uses: this.uses, set: this.set }, signal);
 
     window.addEventListener('pointerdown', this.followPointerType, { signal, capture: true });
@@ -135,7 +141,7 @@ export class Devices {
     if (this.touchAction !== undefined) this.surface.canvas.style.touchAction = this.touchAction;
   }
 
-  private readonly set = (name: string, down: boolean): void => {
+  private readonly set = (name: Source, down: boolean): void => {
     for (const player of this.players) player.set(name, down);
   };
 
@@ -146,6 +152,7 @@ export class Devices {
     this.focused = focused;
     if (focused) return;
     this.releaseKeys();
+    for (const release of this.releaseElements) release();
     this.setMouseButtons(0);
     this.touch?.releaseAll();
     this.refresh();

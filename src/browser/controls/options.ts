@@ -4,9 +4,9 @@
  * A key, by its `KeyboardEvent.code` (`'KeyW'`, `'Space'`, `'ArrowLeft'`); a mouse button (`'MouseLeft'`,
  * `'MouseMiddle'`, `'MouseRight'`); or a button of a standard gamepad (`'PadA'`, `'PadB'`, `'PadX'`, `'PadY'`,
  * `'PadL1'`, `'PadR1'`, `'PadL2'`, `'PadR2'`, `'PadSelect'`, `'PadStart'`, `'PadL3'`, `'PadR3'`, `'PadUp'`, `'PadDown'`,
- * `'PadLeft'`, `'PadRight'`). An array gives several.
+ * `'PadLeft'`, `'PadRight'`); or an element of the page, held down by a finger or the mouse. An array gives several.
  */
-export type Bindings = string | readonly string[];
+export type Bindings = string | HTMLElement | readonly (string | HTMLElement)[];
 
 /** One local player's devices. */
 export interface PlayerControls {

@@ -1,5 +1,6 @@
 // A stick and buttons over the canvas. The stick is centred wherever a finger lands on the left half, and follows that
 // finger once it leaves the rim.
+import { holdWhilePressed } from './elements.ts';
 import type { Stick } from './gamepad.ts';
 
 /** In CSS pixels. */
@@ -135,14 +136,12 @@ export class TouchControls {
   private button(name: string): HTMLElement {
     const element = disc('shoal-touch-button', BUTTON_RADIUS);
     element.textContent = element.dataset.button = name;
-    Object.assign(element.style, { pointerEvents: 'auto', touchAction: 'none', opacity: '0.7' });
+    Object.assign(element.style, { pointerEvents: 'auto', opacity: '0.7' });
     const set = (down: boolean): void => {
       element.style.opacity = down ? '1' : '0.7';
       this.target.setButton(name, down);
     };
-    element.addEventListener('pointerdown', () => set(true));
-    for (const type of ['pointerup', 'pointercancel', 'pointerleave']) element.addEventListener(type, () => set(false));
-    element.addEventListener('contextmenu', (event) => event.preventDefault());
+    holdWhilePressed(element, set);
     this.buttons.set(element, set);
     return element;
   }
