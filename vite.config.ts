@@ -1,6 +1,6 @@
 import { readdirSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
-import { defineConfig } from 'vite';
+import { defineConfig, type Plugin } from 'vite';
 import { sourceAliases } from './scripts/source-aliases.ts';
 import { shoal } from './src/vite/index.ts';
 
@@ -10,10 +10,23 @@ const examplePages = readdirSync(`${root}examples`, { recursive: true, encoding:
   .map((path) => `${root}examples/${path}`);
 const pages = [`${root}index.html`, ...examplePages];
 
+/** Vite prints the shooter's address. This adds Tide's. */
+const printTide: Plugin = {
+  name: 'print-tide',
+  configureServer(server) {
+    const { printUrls } = server;
+    server.printUrls = () => {
+      printUrls();
+      for (const url of server.resolvedUrls?.local ?? [])
+        server.config.logger.info(`  ➜  Tide:    ${url}examples/tide/`);
+    };
+  },
+};
+
 export default defineConfig({
   root,
   base: './',
-  plugins: [shoal()],
+  plugins: [shoal(), printTide],
   resolve: { alias: sourceAliases('browser') },
   // A dependency that is found late reloads the page.
   optimizeDeps: { entries: [], include: ['comlink', 'pako', 'colyseus.js', 'tweakpane', 'uplot', 'three', 'tinybench'] },

@@ -1,5 +1,5 @@
 // The repository's pages on a free loopback port, for the tests and the benchmarks.
-import { createServer as createHttpServer, type RequestListener } from 'node:http';
+import { createServer as createHttpServer, type RequestListener, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { fileURLToPath } from 'node:url';
 import { createServer } from 'vite';
@@ -10,6 +10,8 @@ export const NO_ISOLATION = 'x-no-isolation';
 export interface DevServer {
   /** Such as `http://127.0.0.1:41234`. */
   origin: string;
+  /** For a game's host to share. */
+  http: Server;
   close(): Promise<void>;
 }
 
@@ -32,6 +34,7 @@ export async function startDevServer(routes: Record<string, RequestListener> = {
   await new Promise<void>((resolve) => http.listen(0, '127.0.0.1', resolve));
   return {
     origin: `http://127.0.0.1:${(http.address() as AddressInfo).port}`,
+    http,
     async close() {
       await vite.close();
       http.closeAllConnections();

@@ -1,4 +1,4 @@
-// `npm run server`: serves the built site and hosts the shooter on the same port.
+// `npm run server`: serves the built site and hosts the shooter and Tide on the same port.
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import type { Server } from 'node:http';
 import { networkInterfaces } from 'node:os';
@@ -9,6 +9,7 @@ import { Worker } from 'shoal-engine';
 import { host, type Drop } from 'shoal-engine/net';
 import { build, preview, type Plugin } from 'vite';
 import game, { ONLINE_CAPACITY } from '../examples/shooter/game.ts';
+import { hostTide } from '../examples/tide/host.ts';
 import { SEAT_TINTS } from '../examples/shooter/pictures.ts';
 
 const USAGE = `Usage: npm run server -- [--port 8080] [--host 127.0.0.1] [--origin https://example.com]...
@@ -24,6 +25,7 @@ const SITE_SOURCES = [
   'package.json',
   'package-lock.json',
   'examples',
+  'public',
   'src',
   'workers',
 ];
@@ -114,13 +116,15 @@ async function serve(): Promise<void> {
     sendRate: 30,
     onDrop: logDrop,
   });
+  const tide = await hostTide({ server: site.httpServer as Server, origins, onDrop: logDrop });
+  const stop = (): void => void Promise.all([running.dispose(), tide.dispose()]).then(() => process.exit(0));
   for (const signal of ['SIGINT', 'SIGTERM']) {
     // Ahead of vite's own listener, which cuts the sockets, so that the players are told why.
-    process.prependOnceListener(signal, () => void running.dispose().then(() => process.exit(0)));
+    process.prependOnceListener(signal, stop);
   }
-  console.log(`Open this address once for each player, up to ${SEAT_TINTS.length}:`);
+  console.log(`Open one of these addresses once for each player, up to ${SEAT_TINTS.length}:`);
   const pages = origins ?? addressesOf(hostname).map((address) => `http://${address}:${running.port}`);
-  for (const page of pages) console.log(`  ${page}/`);
+  for (const page of pages) console.log(`  The shooter:    ${page}/\n  Tide, in co-op: ${page}/examples/tide/?online`);
 }
 
 await serve().catch((error: Error) => {

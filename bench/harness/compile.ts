@@ -7,7 +7,7 @@ const ROOT = new URL('../../', import.meta.url);
 const TWIN = new URL('node_modules/.cache/shoal-bench/', ROOT);
 const FOLDERS = ['src', 'workers', 'bench', 'examples', 'scripts'];
 const ASSEMBLY_SCRIPT = 'bench/peers/kernels/';
-const RELATIVE_URL = /(new URL\(['`])(\.[^'`?]*)\.ts/g;
+const RELATIVE_URL = /(new URL\(['`])(\.[^'`?]*)\.(ts|tmx)/g;
 
 function sourcePaths(): string[] {
   return FOLDERS.flatMap((folder) =>
@@ -38,8 +38,8 @@ export async function compile(): Promise<void> {
       rewriteRelativeImportExtensions: true,
     });
     // The compiler renames imports, but not the URL of a worker or of a file that has no twin.
-    const relinked = code.replace(RELATIVE_URL, (_, call: string, name: string) => {
-      const { href } = new URL(`${name}.ts`, source);
+    const relinked = code.replace(RELATIVE_URL, (_, call: string, name: string, extension: string) => {
+      const { href } = new URL(`${name}.${extension}`, source);
       return call + (compiled.has(href) ? `${name}.js` : href);
     });
     mkdirSync(new URL('.', target), { recursive: true });

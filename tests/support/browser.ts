@@ -39,6 +39,7 @@ export function useBrowser({ bundle }: { bundle?: string[] } = {}) {
 
   return {
     origin: () => server.origin,
+    http: () => server.http,
     browser: () => browser,
     /** Opens a path or a whole URL in a page of 640 × 480, which is closed when the test ends. */
     async open(path = BLANK_PAGE, { isolated = true, prepare, ...options }: PageOptions = {}): Promise<OpenPage> {

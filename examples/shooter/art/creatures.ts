@@ -1,5 +1,5 @@
 // The animals of the waves. Each has a colour of its own, and `phase` takes it through one stroke, from 0 to 2π.
-import { disc, faded, INK, TAU, trace, type Brush } from './brush.ts';
+import { disc, faded, INK, TAU, trace, type Brush } from '../../art/brush.ts';
 
 export function dart(brush: Brush, phase: number): void {
   const colour = '#ff7a45';

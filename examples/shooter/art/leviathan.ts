@@ -1,5 +1,5 @@
 // The pieces of the boss, which leviathan.ts puts together. Unlike the other animals, it faces −x.
-import { dice, disc, faded, INK, TAU, type Brush } from './brush.ts';
+import { dice, disc, faded, INK, TAU, type Brush } from '../../art/brush.ts';
 
 const RIM = '#ff4f8b';
 const LAMP = '#ffb35c';

@@ -1,5 +1,5 @@
 // Pictures that add light to whatever is behind them. Most are white, to be tinted.
-import { disc, faded, type Brush } from './brush.ts';
+import { disc, faded, type Brush } from '../../art/brush.ts';
 
 const WHITE = '#ffffff';
 

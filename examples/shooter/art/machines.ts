@@ -1,5 +1,5 @@
 // What belongs to the players: the only bright, hard-edged things in the sea, so that they stand out from it.
-import { disc, faded, INK, type Brush } from './brush.ts';
+import { disc, faded, INK, type Brush } from '../../art/brush.ts';
 
 export function ship(brush: Brush, colour: string): void {
   const metal = brush.gradient(0, -20, 0, 22, '#ffffff', '#c3d9ea', '#5f7fa3', '#22344f');

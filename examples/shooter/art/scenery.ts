@@ -1,6 +1,6 @@
 // The parallax layers. Each is one screen wide and repeats, so its outline is a sum of whole waves and whatever grows
 // on it is painted again one screen to each side.
-import { dice, faded, TAU, trace, type Brush } from './brush.ts';
+import { dice, faded, TAU, trace, type Brush } from '../../art/brush.ts';
 
 const WIDTH = 1920;
 const LEFT = -WIDTH / 2;

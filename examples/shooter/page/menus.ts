@@ -1,7 +1,7 @@
 // The screens around the game are plain HTML over the canvas. They follow the resource Match, and their buttons send
 // events; the rules alone decide what happens.
 import type { App } from 'shoal-engine/browser';
-import { cssColour } from '../art/brush.ts';
+import { cssColour } from '../../art/brush.ts';
 import { SEAT_COLOURS, SEAT_TINTS } from '../pictures.ts';
 import { Match, Pause, Phase, Proceed, Restart } from '../rules/match.ts';
 import { CHAPTERS } from '../rules/script.ts';

@@ -1,0 +1,100 @@
+// Shows the state of the siege: which screen is up, the counters, and one line of advice.
+import type { App } from 'shoal-engine/browser';
+import type { Level } from 'shoal-engine/levels';
+import { PRICES } from '../rules/buildings.ts';
+import { HORN } from '../rules/keepers.ts';
+import { Heard, Phase, SECOND, Siege } from '../rules/siege.ts';
+import { NIGHTS } from '../rules/tides.ts';
+import { UPGRADES } from '../rules/upgrades.ts';
+import { byId, isVisible, show, toast } from './dom.ts';
+
+const SCREENS = Object.keys(Phase);
+const list = new Intl.ListFormat('en');
+
+/** The surfs that are new on a night. */
+function newSurfs({ layers }: Level, night: number): string[] {
+  return layers
+    .flatMap((layer) => (layer.kind === 'objects' ? layer.objects : []))
+    .filter(({ type, properties }) => type === 'surf' && Number(properties.night ?? 1) === night + 1)
+    .map(({ name }) => name.toLowerCase());
+}
+
+export class Hud {
+  /** The first day teaches one thing after another. */
+  private readonly learnt = { gathering: 0, building: 0 };
+  private screen = '';
+
+  constructor(
+    private readonly app: App,
+    private readonly level: Level,
+    private readonly onScreen: (screen: string, previous: string) => void,
+  ) {
+    for (const [kind, price] of Object.entries(PRICES)) byId(kind).querySelector('b')!.textContent = String(price);
+    app.on(Heard.pearl, () => this.learnt.gathering++);
+    app.on(Heard.build, () => this.learnt.building++);
+    app.on(Heard.roar, () => toast('A king crab rises from the sea!'));
+    app.on(Heard.alarm, () => toast('They are at the lighthouse!'));
+    app.on(Heard.refusal, ({ client, price }) => {
+      if (client !== app.client) return;
+      toast(price > app.resource(Siege).pearls ? `That takes ${price} pearls.` : 'Build on dry, open ground.');
+    });
+  }
+
+  update(): void {
+    const { app } = this;
+    const { phase, night, ticksLeft, pearls, light, living, slain, horde, isPaused, offers, ranks, keepers } =
+      app.resource(Siege);
+    const { tickMs, threads } = app.stats();
+    const seconds = Math.ceil(ticksLeft / SECOND);
+    const crabs = Math.round(NIGHTS[night].share * horde).toLocaleString('en');
+    const surfs = newSurfs(this.level, night);
+    const from = night === 0 ? 'from' : 'now also from';
+    show({
+      when: `${phase === Phase.night ? 'Night' : 'Day'} ${night + 1} of ${NIGHTS.length}`,
+      night: night + 1,
+      survived: night,
+      clock: `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, '0')}`,
+      forecast: `Tonight: ${crabs} crabs${surfs.length > 0 ? `, ${from} the ${list.format(surfs)}` : ''}.`,
+      stats: `${living.toLocaleString('en')} crabs · ${tickMs.toFixed(1)} ms a tick · ${threads} thread${threads > 1 ? 's' : ''}`,
+      keepers: `${keepers.filter(Boolean).length} of ${keepers.length}`,
+      pearls,
+      slain,
+    });
+    byId<HTMLMeterElement>('light').value = light;
+    for (const [kind, price] of Object.entries(PRICES)) byId(kind).classList.toggle('dear', price > pearls);
+    offers.forEach((offer, i) => {
+      const { name, text } = UPGRADES[offer];
+      show({ [`name${i}`]: ranks[offer] > 0 ? `${name} ${ranks[offer] + 1}` : name, [`text${i}`]: text });
+    });
+    for (const button of byId('hordes').querySelectorAll('button')) {
+      button.ariaPressed = String(Number(button.value) === horde);
+      button.disabled = Number(button.value) > app.resource(Siege).maxHorde || phase === Phase.night;
+    }
+    if (app.reconnecting) toast('The connection is lost. Trying again…');
+    this.showScreen(isPaused ? 'paused' : SCREENS[phase]);
+    document.body.dataset.lesson = this.lesson(phase, night, seconds);
+  }
+
+  /** Shows how much of the foghorn's wait is left. */
+  showHorn(ticksLeft: number): void {
+    byId('horn').style.setProperty('--wait', String(Math.max(ticksLeft, 0) / HORN.reload));
+  }
+
+  private lesson(phase: number, night: number, secondsLeft: number): string {
+    const { gathering, building } = this.learnt;
+    if (phase === Phase.night) return night === 0 && secondsLeft > NIGHTS[0].seconds - 25 ? 'fight' : '';
+    if (night > 0) return night === 1 && secondsLeft > NIGHTS[1].daySeconds - 12 ? 'walls' : 'forecast';
+    return building > 2 ? 'forecast' : gathering > 4 || building > 0 ? 'build' : 'gather';
+  }
+
+  private showScreen(screen: string): void {
+    if (screen === this.screen) return;
+    for (const element of document.querySelectorAll<HTMLElement>('[data-on]')) {
+      element.hidden = !element.dataset.on!.split(' ').includes(screen);
+    }
+    document.body.dataset.screen = screen;
+    [...document.querySelectorAll<HTMLElement>('#menus .first')].find(isVisible)?.focus();
+    this.onScreen(screen, this.screen);
+    this.screen = screen;
+  }
+}

@@ -1,0 +1,52 @@
+// Keys and gamepads press the page's own buttons: those that name them in `data-keys`, or the one that has the focus.
+import { isVisible } from './dom.ts';
+
+const PAD_NAMES: Record<number, string> = { 0: 'PadA', 4: 'PadL1', 5: 'PadR1', 8: 'PadSelect', 9: 'PadStart' };
+const [BACK, FORTH] = [
+  [12, 14],
+  [13, 15],
+];
+
+const usable = (selector: string): HTMLElement[] =>
+  [...document.querySelectorAll<HTMLElement>(`${selector}:not(:disabled)`)].filter(isVisible);
+
+/** The page shows the hints for the device that was used last. */
+const use = (device: 'keys' | 'pad' | 'touch'): void => void (document.body.dataset.device = device);
+
+function act(name: string): boolean {
+  const menu = usable('#menus button');
+  const place = menu.indexOf(document.activeElement as HTMLElement);
+  const [target] = name === 'PadA' ? [menu[place]] : usable(`[data-keys~="${name}"]`);
+  if (name === 'back' || name === 'forth') menu.at((place + (name === 'back' ? -1 : 1)) % menu.length)?.focus();
+  target?.click();
+  return target !== undefined;
+}
+
+function heldOn({ buttons, axes: [x, y] }: Gamepad): string[] {
+  const isDown = (index: number): boolean => buttons[index]?.pressed;
+  const names = Object.entries(PAD_NAMES).flatMap(([index, name]) => (isDown(Number(index)) ? name : []));
+  if (BACK.some(isDown) || Math.min(x, y) < -0.6) names.push('back');
+  if (FORTH.some(isDown) || Math.max(x, y) > 0.6) names.push('forth');
+  return names;
+}
+
+/** Returns a function to call in every frame. */
+export function listenForShortcuts(): () => void {
+  use(matchMedia('(pointer: coarse)').matches ? 'touch' : 'keys');
+  addEventListener('pointerdown', ({ pointerType }) => use(pointerType === 'touch' ? 'touch' : 'keys'), true);
+  addEventListener('keydown', (event) => {
+    use('keys');
+    if (event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (event.code && act(event.code)) event.preventDefault();
+  });
+
+  let held: string[] = [];
+  return () => {
+    // Only a secure page has gamepads.
+    const now = (navigator.getGamepads?.() ?? []).flatMap((pad) => (pad ? heldOn(pad) : []));
+    if (now.length > 0) use('pad');
+    // On the release, so that the press that ends a menu does not also build a wall.
+    for (const name of held) if (!now.includes(name)) act(name);
+    held = now;
+  };
+}

@@ -1,0 +1,61 @@
+// Loads the island and starts the game, alone or on the page's own server.
+import { BitmapFontManager } from 'pixi.js';
+import { ShoalError, Worker } from 'shoal-engine';
+import { play, type App, type PlayOptions } from 'shoal-engine/browser';
+import type { Level } from 'shoal-engine/levels';
+import { iconOf, paintTextures } from '../art/atlas.ts';
+import game, { capacityFor, type Options } from '../game.ts';
+import { FULL_HORDE, HORDES } from '../rules/siege.ts';
+import { byId } from './dom.ts';
+
+function optionsFor(level: Level): PlayOptions<Options> {
+  const textures = paintTextures(level);
+  for (const slot of document.querySelectorAll<HTMLElement>('[data-icon]')) {
+    slot.append(iconOf(textures, slot.dataset.icon!.split(' ')));
+  }
+  const stroke = { color: '#1a1420', width: 9, join: 'round' } as const;
+  const style = {
+    fontFamily: 'system-ui, sans-serif',
+    fontWeight: '800',
+    fontSize: 56,
+    fill: 'white',
+    stroke,
+  } as const;
+  return {
+    worker: () => new Worker(new URL('../worker.ts', import.meta.url), { type: 'module' }),
+    parent: byId('stage'),
+    view: { width: 700, height: 700, fit: 'extend' },
+    textures,
+    fonts: { digits: BitmapFontManager.install({ name: 'digits', style, chars: [['0', '9']] }) },
+    controls: {
+      touch: [],
+      buttons: {
+        fire: ['MouseLeft', 'PadR2'],
+        horn: ['Space', 'MouseRight', 'PadA', byId('horn')],
+        wall: ['Digit1', 'PadA', byId('wall')],
+        harpoon: ['Digit2', 'PadX', byId('harpoon')],
+        lens: ['Digit3', 'PadY', byId('lens')],
+        mortar: ['Digit4', 'PadB', byId('mortar')],
+        clear: ['Digit5', 'PadL2', byId('clear')],
+      },
+    },
+  };
+}
+
+export async function start(level: Level, online: boolean): Promise<App<Options>> {
+  const options = optionsFor(level);
+  if (online) {
+    // By this secret the server knows the tab again after a reload.
+    const token: string = (sessionStorage.tideSeat ??= crypto.getRandomValues(new Uint32Array(4)).join());
+    return play(game, { ...options, capacity: capacityFor(FULL_HORDE), params: { level }, connect: '/tide', token });
+  }
+  // A device that refuses the memory for one horde may have it for the next.
+  for (let i = HORDES.length - 1; ; i--) {
+    const [maxHorde, seed] = [HORDES[i], Math.floor(Math.random() * 2 ** 31)];
+    try {
+      return await play(game, { ...options, seed, capacity: capacityFor(maxHorde), params: { level, maxHorde } });
+    } catch (error) {
+      if (i === 0 || !(error instanceof ShoalError && error.code === 'MEMORY')) throw error;
+    }
+  }
+}

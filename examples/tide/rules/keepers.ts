@@ -1,0 +1,137 @@
+// The players. A keeper builds on the cell that it stands on. At night it shoots at the nearest crab, or where it aims.
+import {
+  atan2,
+  CameraShake,
+  circle,
+  collision,
+  Confine,
+  defineComponent,
+  definePrefab,
+  defineSerialSystem,
+} from 'shoal-engine';
+import { Animation, defineSystem, entityField, HealthBar, intField, MinimapDot, Owner, Player } from 'shoal-engine';
+import { PlayerInput, Solid, Sprite, Transform, type Entity, type World } from 'shoal-engine';
+import { SEAT_TINTS, Z } from '../pictures.ts';
+import { build, PRICES, type BuildingKind } from './buildings.ts';
+import { Blast, shoot } from './damage.ts';
+import { lamp } from './lighting.ts';
+import { CELL, CRAB, Health, Heard, KEEPER, map, Phase, ROCK, SECOND, Siege } from './siege.ts';
+import { angleBetween, crabNear } from './towers.ts';
+import { boost } from './upgrades.ts';
+
+const KINDS = Object.keys(PRICES) as BuildingKind[];
+export const BUTTONS = ['fire', 'horn', 'clear', ...KINDS];
+
+const SPEED = 380;
+const GUN = { range: 520, reload: 7, damage: 9, size: 40 };
+export const HORN = { reload: 12 * SECOND, radius: 300, damage: 8 };
+const MAX_HEALTH = 25;
+/** How long a keeper who was overrun is too dazed to fight, or to be hurt. */
+const DAZED_TICKS = 4 * SECOND;
+
+export const Keeper = defineComponent('Keeper', {
+  reload: intField(),
+  hornReload: intField(),
+  dazed: intField(),
+  /** Marks the cell under it. */
+  cursor: entityField(),
+  camera: entityField(),
+});
+
+const KEEPER_PREFAB = definePrefab('Keeper', {
+  parts: [
+    PlayerInput(),
+    Player({ speed: SPEED }),
+    circle({ radius: 20, layer: KEEPER, mask: ROCK | CRAB }),
+    Solid({ mass: 400 }),
+    Confine.clamp(),
+    Sprite({ frame: 'keeper', zIndex: Z.keeper }),
+    Health({ points: MAX_HEALTH, max: MAX_HEALTH }),
+    HealthBar({ max: MAX_HEALTH, width: 50, height: 7, above: 44, hideWhenFull: true }),
+  ],
+  children: { lamp: lamp(700, 0.4, 0xffd9a0) },
+});
+
+function doorstep(world: World, seat: number): { x: number; y: number } {
+  const { x, y } = world.worldPosition(world.resource(Siege).lighthouse);
+  return { x: x + (seat - 1) * CELL, y: y + 2 * CELL };
+}
+
+/** Takes the first free seat, if there is one. A local game's client is 0. */
+export function spawnKeeper(world: World, client: number, camera: Entity): Entity | undefined {
+  const { keepers } = world.resource(Siege);
+  const seat = keepers.findIndex((keeper) => !world.isAlive(keeper as Entity));
+  if (seat < 0) return undefined;
+  const [tint, owner] = [SEAT_TINTS[seat], Owner({ client })];
+  const cursor = world.spawn(Transform(), Sprite({ frame: 'cursor', tint, zIndex: Z.turret }), owner);
+  const looks = [Animation({ fps: 0, cell: seat }), MinimapDot({ size: 5, tint, round: true, zIndex: 4 })];
+  const keeper = world.spawn(
+    KEEPER_PREFAB(Transform(doorstep(world, seat)), ...looks, Keeper({ cursor, camera }), owner),
+  );
+  keepers[seat] = keeper;
+  return keeper;
+}
+
+export const work = defineSerialSystem({
+  name: 'work',
+  run(world) {
+    const { keepers, phase } = world.resource(Siege);
+    (keepers as unknown as Entity[]).forEach((keeper, seat) => {
+      if (!world.isAlive(keeper)) return void (keepers[seat] = 0);
+      if (world.get(keeper, Health).points <= 0) {
+        world.teleport(keeper, doorstep(world, seat));
+        world.set(keeper, Keeper, { dazed: DAZED_TICKS });
+        world.set(keeper, Health, { points: MAX_HEALTH });
+      }
+
+      const { x, y } = world.worldPosition(keeper);
+      const [cellX, cellY] = [map.cellX(world, x, y), map.cellY(world, x, y)];
+      const { cursor } = world.get(keeper, Keeper);
+      world.teleport(cursor, { x: map.centerX(world, cellX, cellY), y: map.centerY(world, cellX, cellY) });
+      world.set(cursor, Sprite, { alpha: Number(phase === Phase.day) });
+      if (phase !== Phase.day) return;
+
+      // A tower takes a press. Walls go up, and buildings come down, for as long as the button is held.
+      const { buttons, pressed } = world.get(keeper, PlayerInput);
+      const kind = KINDS.find((each) => (each === 'wall' ? buttons : pressed) & world.button(each));
+      if (!kind && !(buttons & world.button('clear'))) return;
+      if (build(world, kind, cellX, cellY) || !pressed) return;
+      world.emit(Heard.refusal({ x, y, client: world.get(keeper, Owner).client, price: kind ? PRICES[kind] : 0 }));
+    });
+  },
+});
+
+export const fight = defineSystem({
+  name: 'fight',
+  after: [collision],
+  reads: { input: PlayerInput },
+  writes: { keeper: Keeper, at: Transform, health: Health, sprite: Sprite },
+  run(rows, { input, keeper, at, health, sprite }, tick) {
+    const strength = boost(tick, 'keeper');
+    for (const row of rows) {
+      const [x, y] = [at.x[row], at.y[row]];
+      const isDazed = --keeper.dazed[row] > 0;
+      const canFight = !isDazed && tick.resource(Siege).phase === Phase.night;
+      health.points[row] = isDazed ? MAX_HEALTH : Math.min(health.points[row] + tick.dt, MAX_HEALTH);
+      sprite.alpha[row] = isDazed && tick.number & 8 ? 0.3 : 1;
+
+      const isAiming = canFight && (input.buttons[row] & tick.button('fire')) !== 0;
+      const target = crabNear(tick, x, y, GUN.range);
+      if (isAiming) at.rotation[row] = atan2(input.aimY[row] - y, input.aimX[row] - x);
+      else if (canFight && target >= 0) at.rotation[row] = angleBetween(tick, row, target);
+      else if (input.moveX[row] || input.moveY[row]) at.rotation[row] = atan2(input.moveY[row], input.moveX[row]);
+
+      if (--keeper.reload[row] <= 0 && canFight && (isAiming || target >= 0)) {
+        keeper.reload[row] = GUN.reload;
+        const spread = (tick.random(row) - 0.5) * 0.2;
+        shoot(tick, row, at.rotation[row] + spread, { ...GUN, damage: GUN.damage * strength });
+      }
+      if (--keeper.hornReload[row] <= 0 && canFight && input.pressed[row] & tick.button('horn')) {
+        keeper.hornReload[row] = (2 * HORN.reload) / (1 + strength);
+        tick.commands.spawn(Transform({ x, y }), Blast({ radius: HORN.radius, damage: HORN.damage }));
+        tick.commands.add(keeper.camera[row], CameraShake({ strength: 12, seconds: 0.5 }));
+        tick.commands.emit(Heard.horn({ x, y }));
+      }
+    }
+  },
+});

@@ -1,0 +1,77 @@
+// What all the rules share: the island, the state of the siege, and what the page and the world say to each other.
+import { arrayField, defineComponent, defineEvent, defineResource, entityField, intField } from 'shoal-engine';
+import { navigation, tilemap, type World } from 'shoal-engine';
+
+export const SECOND = 60;
+export const CELL = 64;
+export const MAX_KEEPERS = 4;
+export const KING_RADIUS = 56;
+/** Collision layers. The lighthouse is a rock, and keepers step over their own buildings. */
+export const [ROCK, BUILDING, CRAB, KEEPER, BOLT] = [1, 2, 4, 8, 16];
+
+export const map = tilemap({ maxWidth: 256, maxHeight: 256, maxLayers: 4, layer: ROCK });
+/** Field 0 leads the small crabs to the lighthouse, and field 1 the kings, who need wider gaps. */
+export const paths = navigation(map, { fields: 2, clearance: [0, KING_RADIUS] });
+/** What a cell costs a crab. They go around a wall if that is less than 30 cells further, and otherwise through it. */
+export const COST = { land: 1, water: 2, building: 30 };
+
+/** How many crabs the last night can have. A smaller horde has larger crabs, so it is about as hard to stop. */
+export const HORDES = [10_000, 25_000, 50_000, 100_000];
+export const FULL_HORDE = 100_000;
+
+export const Phase = { title: 0, day: 1, night: 2, dawn: 3, won: 4, lost: 5 };
+
+export const Siege = defineResource('Siege', {
+  phase: intField(Phase.title),
+  /** The night that is on, or else the next. It counts from 0. */
+  night: intField(),
+  ticksLeft: intField(),
+  isPaused: intField(),
+  horde: intField(FULL_HORDE),
+  /** The largest that the world has room for. */
+  maxHorde: intField(FULL_HORDE),
+  living: intField(),
+  slain: intField(),
+  pearls: intField(60),
+  lighthouse: entityField(),
+  /** The lighthouse's health, from 1 to 0. */
+  light: 1,
+  /** By seat. */
+  keepers: arrayField(Uint32Array, MAX_KEEPERS),
+  /** How often each upgrade has been taken, and the three that this dawn offers. */
+  ranks: arrayField(Int32Array, 8),
+  offers: arrayField(Int32Array, 3),
+});
+
+export const Health = defineComponent('Health', { points: 1, max: 1 });
+
+/** A `when` for a system that runs in these phases alone. */
+export const during =
+  (...phases: number[]) =>
+  (world: World): boolean =>
+    phases.includes(world.resource(Siege).phase);
+
+// From the page.
+/** Starts the game, ends the day early, or starts again after the end. It counts only in the phase that it names. */
+export const Proceed = defineEvent('Proceed', { from: intField() });
+export const Choose = defineEvent('Choose', { offer: intField() });
+export const Resize = defineEvent('Resize', { horde: intField() });
+export const Pause = defineEvent('Pause', { paused: intField() });
+export const Restart = defineEvent('Restart');
+export const REQUESTS = [Proceed, Choose, Resize, Pause, Restart];
+
+// To the page, for its sounds.
+const at = { x: 0, y: 0 };
+export const Heard = {
+  shot: defineEvent('Shot', at),
+  crack: defineEvent('Cracked', at),
+  thump: defineEvent('Thumped', at),
+  blast: defineEvent('Blasted', at),
+  horn: defineEvent('Sounded', at),
+  pearl: defineEvent('Gathered', at),
+  build: defineEvent('Built', at),
+  refusal: defineEvent('Refused', { ...at, client: intField(), price: intField() }),
+  crumble: defineEvent('Crumbled', at),
+  roar: defineEvent('Roared'),
+  alarm: defineEvent('Alarmed'),
+};
