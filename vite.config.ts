@@ -29,6 +29,9 @@ export default defineConfig({
   plugins: [shoal(), printTide],
   resolve: { alias: sourceAliases('browser') },
   // A dependency that is found late reloads the page.
-  optimizeDeps: { entries: [], include: ['comlink', 'pako', 'colyseus.js', 'tweakpane', 'uplot', 'three', 'tinybench'] },
+  optimizeDeps: {
+    entries: [],
+    include: ['comlink', 'pako', 'colyseus.js', 'tweakpane', 'uplot', 'three', 'tinybench'],
+  },
   build: { outDir: 'site', rolldownOptions: { input: pages } },
 });

@@ -110,6 +110,8 @@ for (const feature of readdirSync(features)) {
   await build(join(features, feature));
   const filled = join(features, feature, 'kernels/hooks');
   const others = existsSync(filled) ? readdirSync(filled).map((file) => basename(file, '.ts')) : [];
-  const hooks = new Map(others.map((other) => [join(features, other, `kernels/${feature}.ts`), join(filled, `${other}.ts`)]));
+  const hooks = new Map(
+    others.map((other) => [join(features, other, `kernels/${feature}.ts`), join(filled, `${other}.ts`)]),
+  );
   for (const other of others) await build(join(features, other), `${feature}-${other}`, hooks);
 }

@@ -1,5 +1,5 @@
 // The last night of the game Tide, beside the scene `horde`.
-import { createWorld, Worker, type WorkerFactory } from 'shoal-engine';
+import { createWorld, Worker } from 'shoal-engine';
 import { loadTiled } from 'shoal-engine/levels';
 import { autopilot } from '../../examples/tide/autopilot.ts';
 import game, { capacityFor } from '../../examples/tide/game.ts';
@@ -16,7 +16,7 @@ const JAMMED = 400;
 
 async function lastNight(bench: Recorder, threads: number): Promise<void> {
   const level = await loadTiled(ISLAND);
-  const worker: WorkerFactory = () =>
+  const worker = (): Worker =>
     new Worker(new URL('../../examples/tide/worker.ts', import.meta.url), { type: 'module' });
   const world = await createWorld(game, { params: { level }, capacity: capacityFor(FULL_HORDE), threads, worker });
   const [siege, playTick] = [world.resource(Siege), autopilot(world)];

@@ -17,7 +17,13 @@ import type { TickProfile } from '../core/threads/timeline.ts';
 import { shapeValues } from '../features/collision/components.ts';
 import type { NearestQuery, PointQuery, RayQuery } from '../features/collision/queries.ts';
 import type { RayHit } from '../features/collision/ray-hits.ts';
-import { compressSnapshot, expandSnapshot, isCompressed, wantsCompression, type SaveOptions } from '../saving/compressed.ts';
+import {
+  compressSnapshot,
+  expandSnapshot,
+  isCompressed,
+  wantsCompression,
+  type SaveOptions,
+} from '../saving/compressed.ts';
 import { checkShot, type Point2, type Shot } from '../features/view/projection.ts';
 import { checkFlag, checkPoint, copyParams } from './arguments.ts';
 import type { Seat } from './connection.ts';

@@ -32,7 +32,13 @@ import type { TickProfile } from '../core/threads/timeline.ts';
 import { notRecording } from '../saving/journal.ts';
 import type { LoadOptions } from '../core/files/matching.ts';
 import { alignedBytes } from '../core/files/file.ts';
-import { compressSnapshot, expandSnapshot, isCompressed, wantsCompression, type SaveOptions } from '../saving/compressed.ts';
+import {
+  compressSnapshot,
+  expandSnapshot,
+  isCompressed,
+  wantsCompression,
+  type SaveOptions,
+} from '../saving/compressed.ts';
 import { loadSnapshot, saveSnapshot } from '../saving/snapshot.ts';
 import { Transform } from '../features/movement/components.ts';
 import { movementPlugin } from '../features/movement/index.ts';

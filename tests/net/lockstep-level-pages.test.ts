@@ -52,7 +52,10 @@ test('each page has its own zoom, and one that is reloaded gets its keeper back,
       expect(await page.evaluate('app.hash()')).toBe(world.hash());
       const pixels = await pixelsOf(page, `/tmp/ls_fort${i}.png`);
       const { left, right } = pixels.find(KEEPERS[i + 1]);
-      expect([(left + right) / 2, right - left]).toEqual([expect.closeTo(320, -0.5), expect.closeTo(40 / (i + 1), -0.5)]);
+      expect([(left + right) / 2, right - left]).toEqual([
+        expect.closeTo(320, -0.5),
+        expect.closeTo(40 / (i + 1), -0.5),
+      ]);
       expect(Math.min(pixels.find(GROUND).count, pixels.find(WALL).count)).toBeGreaterThan(5000);
     }
   }, PATIENCE);

@@ -126,7 +126,10 @@ function checkQueries(asker, world, shapes, random) {
   const rows = [...hits.row.subarray(0, hits.count)];
   expect(first).toBe(hits.count > 0 ? hits.entity[0] : NO_ENTITY);
   const path = shapeAt(at.x + 75 * way[0], at.y + 75 * way[1], { width: 150, radius, angle });
-  expectTouching(rows.toSorted((a, b) => a - b), path);
+  expectTouching(
+    rows.toSorted((a, b) => a - b),
+    path,
+  );
   rows.forEach((row, i) => {
     const [shape, cast] = [shapes.find((each) => each.row === row), moved({ ...point, radius }, way, hits.distance[i])];
     const normal = [hits.normalX[i], hits.normalY[i]];

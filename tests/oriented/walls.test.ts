@@ -133,10 +133,14 @@ test('a solid slides down a slope at the speed that is left along it, and bounce
   world.spawn(Transform({ rotation: angle }), orientedBox({ width: 2000, height: 10 }), Solid(), Static());
   const spawn = (form, ...parts) => world.spawn(Transform({ y: -40, rotation: 1 }), form, ...parts);
   const forms = [circle({ radius: 5, ...ALONE }), capsule({ length: 9, radius: 3, ...ALONE })];
-  const sliders = [...forms, orientedBox({ width: 9, height: 5, ...ALONE })].map((form) => spawn(form, Solid(), Velocity()));
+  const sliders = [...forms, orientedBox({ width: 9, height: 5, ...ALONE })].map((form) =>
+    spawn(form, Solid(), Velocity()),
+  );
   const ball = spawn(circle({ radius: 2, fast: true, ...ALONE }), Solid({ bounce: 1 }), Velocity({ y: 6000 }));
   for (let tick = 0; tick < 120; tick++) {
-    const before = sliders.map((entity) => (world.set(entity, Velocity, { x: 0, y: speed }), world.get(entity, Transform)));
+    const before = sliders.map(
+      (entity) => (world.set(entity, Velocity, { x: 0, y: speed }), world.get(entity, Transform)),
+    );
     world.step();
     if (tick < 30) continue;
     sliders.forEach((entity, i) => {
@@ -146,7 +150,10 @@ test('a solid slides down a slope at the speed that is left along it, and bounce
     });
   }
   const { x, y } = world.get(ball, Velocity);
-  expect([x / 6000, y / 6000]).toEqual([expect.closeTo(Math.sin(2 * angle), 4), expect.closeTo(-Math.cos(2 * angle), 4)]);
+  expect([x / 6000, y / 6000]).toEqual([
+    expect.closeTo(Math.sin(2 * angle), 4),
+    expect.closeTo(-Math.cos(2 * angle), 4),
+  ]);
 });
 
 test('two solids part along their true normal by their masses, and are not spun', async () => {

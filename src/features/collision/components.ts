@@ -92,7 +92,8 @@ export function checkCorner(name: string, corner: Corner): number[] {
 
 /** The fields of a shape for a query, with NaN for those not given. */
 export function shapeValues(shape: Part): number[] {
-  if (shape instanceof ComponentPart && (shape.component as typeof Collider).fields === Collider.fields) return shape.values;
+  if (shape instanceof ComponentPart && (shape.component as typeof Collider).fields === Collider.fields)
+    return shape.values;
   return refuse('the shape', 'what box, circle or sphere returns', shape);
 }
 

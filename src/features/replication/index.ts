@@ -9,6 +9,7 @@ export const replicationPlugin = defineFeature({
   events: [Joined, Left],
   start: (simulation) => new Departures(simulation),
   steps: [
-{ at: 'start', whilePaused: true, run: (departures) => departures.noteCameras() },
-{ at: 'end', whilePaused: true, run: (departures) => departures.clearUp() }],
+    { at: 'start', whilePaused: true, run: (departures) => departures.noteCameras() },
+    { at: 'end', whilePaused: true, run: (departures) => departures.clearUp() },
+  ],
 });

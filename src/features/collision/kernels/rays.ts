@@ -23,7 +23,15 @@ function distanceAlong(query: Query): f64 {
   }
   if (ORIENTED && isOriented()) {
     const cast = f32x4(0, 0, 0, <f32>query.thickness);
-    return timeBetweenForms(query.x - shapeX, query.y - shapeY, query.vectorX, query.vectorY, shapeForm(), cast, Infinity);
+    return timeBetweenForms(
+      query.x - shapeX,
+      query.y - shapeY,
+      query.vectorX,
+      query.vectorY,
+      shapeForm(),
+      cast,
+      Infinity,
+    );
   }
   return timeOfImpact(
     query.x - shapeX,

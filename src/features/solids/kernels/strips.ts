@@ -78,7 +78,7 @@ function setOfUnusual(contact: i32): i32 {
   const a = getInt(contacts.rowA, contact) & ROW_MASK;
   const b = getInt(contacts.rowB, contact);
   if ((getInt(contacts.rowA, contact) & TAG_SOLID) == 0 || !isPair(a, b)) return NO_SET;
-  return setBetween(<i32>load<u8>(solids.strips + a) & ~OF_CHILD, <i32>load<u8>(solids.strips + b) & ~OF_CHILD);
+  return setBetween((<i32>load<u8>(solids.strips + a)) & ~OF_CHILD, (<i32>load<u8>(solids.strips + b)) & ~OF_CHILD);
 }
 
 /** Writes a byte for each of a block's contacts, and counts them by set. The first loop has no call and no branch. */

@@ -90,7 +90,8 @@ function addNormal(contact: i32): void {
     y = otherY - normalY * otherHalfX;
   } else if (ORIENTED && (otherTurns || isOriented())) {
     const isSmaller = shapeHalfX + shapeHalfY < otherHalfX + otherHalfY;
-    const isOwn = isMetAtPoint(shapeForm(), normalX, normalY) || (isSmaller && !isMetAtPoint(otherForm, normalX, normalY));
+    const isOwn =
+      isMetAtPoint(shapeForm(), normalX, normalY) || (isSmaller && !isMetAtPoint(otherForm, normalX, normalY));
     const point = isOwn ? furthestPoint(shapeForm(), normalX, normalY) : furthestPoint(otherForm, -normalX, -normalY);
     x = (isOwn ? shapeX : otherX) + f32x4.extract_lane(point, 0);
     y = (isOwn ? shapeY : otherY) + f32x4.extract_lane(point, 1);
