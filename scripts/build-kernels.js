@@ -69,7 +69,9 @@ function readSource(name, base, hooks) {
 async function compile(name, entry, hooks) {
   const { default: asc } = await import('assemblyscript/asc');
   const output = {};
-  const { error, stderr } = await asc.main(['index.ts', '--baseDir', dirname(entry), '-o', 'kernels.wasm', ...flags], {
+  // From any deeper base, a file that is reached by two relative paths is compiled twice, with two sets of globals.
+  const paths = [relative(source, entry), '--baseDir', source, '-o', 'kernels.wasm'];
+  const { error, stderr } = await asc.main([...paths, ...flags], {
     readFile: (file, base) => readSource(file, base, hooks),
     writeFile: (file, contents) => void (output[file] = contents),
   });
