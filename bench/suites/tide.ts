@@ -16,9 +16,12 @@ const JAMMED = 400;
 
 async function lastNight(bench: Recorder, threads: number): Promise<void> {
   const level = await loadTiled(ISLAND);
-  const worker = (): Worker =>
-    new Worker(new URL('../../examples/tide/worker.ts', import.meta.url), { type: 'module' });
-  const world = await createWorld(game, { params: { level }, capacity: capacityFor(FULL_HORDE), threads, worker });
+  const world = await createWorld(game, {
+    params: { level },
+    capacity: capacityFor(FULL_HORDE),
+    threads,
+    worker: () => new Worker(new URL('../../examples/tide/worker.ts', import.meta.url), { type: 'module' }),
+  });
   const [siege, playTick] = [world.resource(Siege), autopilot(world)];
   const playUntil = (isThere: () => boolean): void => {
     while (!isThere() && siege.phase !== Phase.lost) playTick();

@@ -38,7 +38,7 @@ test('a snapshot from any tick of an update goes on as the world that saved it d
 });
 
 test('in lockstep, a client that joins in mid-update has the hash of the host', async () => {
-  const replicate = { lockstep: true, player: (world) => world.spawn() };
+  const replicate = { lockstep: true };
   const match = await openMatch(defineGame({ ...declaration, replicate }), { world: options });
   match.network.run(3);
   const member = await match.join();

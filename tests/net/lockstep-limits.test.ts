@@ -1,5 +1,5 @@
 // Lockstep's messages and events' lists: damaged at random, and made to break each limit.
-import { deflateRaw } from 'pako';
+import { gzip } from 'pako';
 import { defineEvent, defineGame, entityListField, Replicated, textField } from 'shoal-engine';
 import { expect, test } from 'vitest';
 import { Violation } from '../../src/net/link.ts';
@@ -180,7 +180,7 @@ test('a client that keeps claiming a difference gets one state for each digest',
 });
 
 const head = (bytes) => new Writer().u8(STATE).varint(1).varint(bytes).take();
-const partOf = (bytes) => Uint8Array.of(PART, ...deflateRaw(new Uint8Array(bytes)));
+const partOf = (bytes) => Uint8Array.of(PART, ...gzip(new Uint8Array(bytes)));
 
 test.each([
   ['a state of more than 1 GiB', [head(2 ** 30 + 1)], 'DISCONNECTED', /1 GiB/],

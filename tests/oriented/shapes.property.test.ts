@@ -42,7 +42,7 @@ test('contacts, their normals and depths, and the pairs that begin and end equal
   let total = 0;
   for (let seed = 1; seed <= 4; seed++) {
     const [world, random] = [await worldOf({ plugins: [orientedColliders] }), randomOf(seed)];
-    const read = scatter(world, random, 120);
+    const read = scatter(world, random, 170);
     const touching = new Set();
     for (let tick = 0; tick < 3; tick++) {
       world.step();

@@ -26,7 +26,8 @@ test.each(['circles', 'boxes'])('%s that are all steered inwards come to a calm,
 });
 
 test('a horde jams without going soft, and goes on alike at any capacity and thread count', async () => {
-  const world = await open('horde', 5000);
+  // Both have rows to spare. A full world hands out other rows than a roomy one, whatever the solver does.
+  const world = await open('horde', 5000, { capacity: 9000 });
   world.step(400);
   const { softness, pairsPerWalker } = softnessOf(world);
   expect(pairsPerWalker).toBeGreaterThan(1.2);

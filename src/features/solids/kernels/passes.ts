@@ -4,8 +4,9 @@ import { relaxAny, surveyJams } from './relax';
 import { relaxCircles } from './relax-circles';
 import { setAt, sortPairs } from './strips';
 
-/** Pairs that are not of plain circles get more passes, since a wall's support rises by about one box a pass. */
-const PASSES = 4;
+/** The other pairs get more passes, since a wall's support rises through a pile by about one box a pass. */
+const CIRCLE_PASSES = 2;
+const OTHERS_PER_CIRCLE_PASS = 2;
 
 /** A loop this short has many cache misses under way at once, where a pass would wait for them a few at a time. */
 function fetchBodies(pair: usize, end: usize): void {
@@ -20,6 +21,8 @@ export function solvePairs(item: i32, firstSet: i32, blocks: i32): void {
   const set = setAt(firstSet + 2 * item);
   fetchBodies(set.circles, set.end);
   surveyJams(set.circles, set.end);
-  relaxCircles(set.circles, set.others);
-  for (let pass = 0; pass < PASSES; pass++) relaxAny(set.others, set.end);
+  for (let pass = 0; pass < CIRCLE_PASSES; pass++) {
+    relaxCircles(set.circles, set.others);
+    for (let i = 0; i < OTHERS_PER_CIRCLE_PASS; i++) relaxAny(set.others, set.end);
+  }
 }
