@@ -73,6 +73,8 @@ export { aabbIntersect, sphereIntersect } from './features/collision/intersect.t
 export type { NearestQuery, PointQuery, RayQuery } from './features/collision/queries.ts';
 export type { RayHit, RayHits } from './features/collision/ray-hits.ts';
 export { Solid } from './features/solids/components.ts';
+export { RealVelocity } from './features/real-velocity/components.ts';
+export { realVelocities } from './features/real-velocity/index.ts';
 export { capsule, orientedBox, type CapsuleOptions, type OrientedBoxOptions } from './features/oriented/components.ts';
 export { orientedColliders } from './features/oriented/index.ts';
 

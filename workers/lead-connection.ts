@@ -15,6 +15,8 @@ import type { World } from '../src/world/world.ts';
 import type { Post } from './lead-messages.ts';
 import { inputPlugin } from '../src/features/input/index.ts';
 
+export { followerFor } from '../src/net/client/client.ts';
+
 const NO_INPUT = checkInput({ sequenceId: 0 })!;
 
 export class LeadConnection implements InputSink {

@@ -7,7 +7,6 @@ import type { Entity } from '../src/core/entities/handles.ts';
 import { reportOf, ShoalError, wrapError } from '../src/core/errors.ts';
 import { WorldTransform } from '../src/features/hierarchy/components.ts';
 import { ControlBoard } from '../src/features/input/control-board.ts';
-import { followerFor } from '../src/net/client/client.ts';
 import { serverOwnsClock } from '../src/net/client/refusals.ts';
 import type { RelayedLink } from '../src/net/client/relay.ts';
 import { BETWEEN_SYSTEMS, LeadStatus, LONG_WORK } from './lead-status.ts';
@@ -22,7 +21,7 @@ import type { World } from '../src/world/world.ts';
 import type { Simulation } from '../src/core/simulation.ts';
 import type { ThreadContext } from '../src/core/context.ts';
 import { LeadClock } from './lead-clock.ts';
-import { LeadConnection } from './lead-connection.ts';
+import type { LeadConnection } from './lead-connection.ts';
 import { LeadEvents } from './lead-events.ts';
 import type { LeadStats, Post } from './lead-messages.ts';
 import { LeadQueries } from './lead-queries.ts';
@@ -77,6 +76,8 @@ export class Lead {
   /** In place of the first `reset`: follows a server's world. It resolves when that has arrived. */
   async join(server: string | RelayedLink, token?: string, reopen?: () => Promise<RelayedLink>): Promise<void> {
     const { simulation, events } = this;
+    // Fetched here, so that a game that is played alone does not carry a client.
+    const { followerFor, LeadConnection } = await import('./lead-connection.ts');
     const Follower = await followerFor(simulation.context.schema.game);
     const connection = new LeadConnection(simulation, this.post, server, token, reopen, Follower);
     this.replaceWorld(() => simulation.wipe());

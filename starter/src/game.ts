@@ -1,6 +1,6 @@
 // The simulation: a shark among fish. Every thread loads this file, so it uses neither the DOM nor pixi.
 import { circle, collision, Confine, defineComponent, defineGame, defineResource, defineSystem } from 'shoal-engine';
-import { entityField, intField, Player, Sprite, Transform, Velocity } from 'shoal-engine';
+import { entityField, intField, particles, Player, Sprite, Transform, Velocity } from 'shoal-engine';
 
 const FISH_COUNT = 20_000;
 const [WIDTH, HEIGHT] = [1920, 1080];
@@ -9,6 +9,7 @@ const [SHARK, FISH] = [1, 2];
 
 const Fish = defineComponent('Fish', { fright: 500 });
 export const Hunt = defineResource('Hunt', { shark: entityField(), fish: intField(), eaten: intField() });
+const fx = particles({ bubbles: { count: 4, speed: [20, 90], drag: 3, size: [4, 0] } });
 
 const swim = defineSystem({
   name: 'swim',
@@ -37,6 +38,7 @@ const eat = defineSystem({
   run(rows, _, tick) {
     for (const row of rows) {
       if (tick.contactCount(row) === 0) continue;
+      fx.burst(tick, 'bubbles', tick.worldX(row), tick.worldY(row));
       tick.commands.destroy(tick.entityAt(row));
       tick.commands.increment(Hunt, 'eaten', 1);
     }
@@ -45,6 +47,7 @@ const eat = defineSystem({
 
 export default defineGame({
   bounds: { minX: 0, minY: 0, maxX: WIDTH, maxY: HEIGHT },
+  plugins: [fx],
   systems: [swim, eat],
   resources: [Hunt],
   setup(world) {
