@@ -1,5 +1,5 @@
 // The parts of docs/performance.md that come from a run. Each lies between two comments that name it.
-import { describeHardware, figureCells, formatNumber, nameOf, targetRows } from '../harness/format.ts';
+import { describeHardware, figureCells, formatNumber, nameOf } from '../harness/format.ts';
 import { TIMING_HEADINGS, timingCells } from '../harness/format.ts';
 import type { Report, TrialReport } from '../harness/report.ts';
 
@@ -20,13 +20,25 @@ function peerWins(trials: TrialReport[]): string {
 }
 
 function details(trial: TrialReport): string {
-  const figures = trial.figures.map((figure) => figureCells(figure).slice(0, 2));
+  const figures = trial.figures.map(figureCells);
   return [
-    `### ${nameOf(trial)}`,
+    `#### ${trial.title}`,
     table(TIMING_HEADINGS, trial.timings.map(timingCells)),
-    figures.map(([name, value]) => `- ${name}: **${value}**`).join('\n'),
+    figures.map(([name, value, limit, verdict]) => `- ${name}: **${value}**${limit && ` (${limit}, ${verdict})`}`).join('\n'),
     trial.notes.join(' '),
   ].join('\n\n');
+}
+
+function bySuite(trials: TrialReport[]): string {
+  const sectionOf = (suite: string): string[] => [`### ${suite}`, ...trials.filter((it) => it.suite === suite).map(details)];
+  return [...new Set(trials.map(({ suite }) => suite))].flatMap(sectionOf).join('\n\n');
+}
+
+function misses(trials: TrialReport[]): string {
+  const aimed = trials.flatMap((trial) => trial.figures.filter(({ target }) => target).map((it) => ({ ...trial, ...it })));
+  const missed = aimed.filter(({ met }) => !met);
+  const lines = missed.map(({ suite, title, name }) => `- [${suite}](#${suite}), ${title}: ${name}`);
+  return `${aimed.length - missed.length} of ${aimed.length} targets are met. ${missed.length} are missed:\n\n${lines.join('\n')}`;
 }
 
 /** Each trial once, as the last report that has it found it. */
@@ -43,9 +55,9 @@ export function fillSections(page: string, reports: Report[]): string {
   const trials = latestTrials(reports);
   const sections = {
     run: reports.map(describeRun).join('\n\n'),
-    targets: table(['', 'Measured', 'Target', ''], targetRows(trials)),
+    targets: misses(trials),
     peers: peerWins(trials),
-    trials: trials.map(details).join('\n\n'),
+    trials: bySuite(trials),
   };
   return Object.entries(sections).reduce((text, [name, content]) => {
     const [open, close] = [`<!-- ${name} -->`, `<!-- /${name} -->`];

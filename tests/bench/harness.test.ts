@@ -51,12 +51,12 @@ test('a run checks its peers, shows progress and ratios, and writes JSON from wh
   expect(peers).toEqual(['Rapier', 'Flatbush', 'box-intersect']);
 
   const page = fillSections(readFileSync('docs/performance.md', 'utf8'), [report]);
-  expect(page.match(/^### \w+: .*/gm)).toEqual(['### swarm: 1,000 entities']);
+  expect(page.match(/^###+ .*/gm)).toEqual(['### swarm', '#### 1,000 entities']);
   expect(page).toContain(report.hardware.cpu);
   expect(page).toContain('`npm run bench -- swarm --sizes 1000`');
   expect(fillSections(page, [report])).toBe(page);
   const again = { ...report, trials: [{ ...report.trials[0], notes: ['Run again.'] }] };
-  expect(fillSections(page, [report, again]).match(/^### \w+: |Run again/gm)).toEqual(['### swarm: ', 'Run again']);
+  expect(fillSections(page, [report, again]).match(/^#### |Run again/gm)).toEqual(['#### ', 'Run again']);
   expect(drawChart(report.trials).match(/<polyline points="[\d.]+,[\d.]+"/g)).toHaveLength(5);
 });
 

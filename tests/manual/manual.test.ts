@@ -8,7 +8,7 @@ import { codeBlocks } from '../../scripts/markdown.ts';
 import { WORLD_OPTION_KEYS } from '../../src/world/settings.ts';
 
 const docs = readdirSync(join(root, 'docs')).filter((name) => name.endsWith('.md'));
-const pages = ['README.md', 'starter/README.md', ...docs.map((name) => `docs/${name}`)];
+const pages = ['README.md', 'starter/README.md', 'examples/tide/README.md', ...docs.map((name) => `docs/${name}`)];
 const read = (path: string) => readFileSync(join(root, path), 'utf8');
 
 /**
@@ -52,11 +52,14 @@ test('every TypeScript block of the manual compiles', () => {
   expect(typeErrorsIn(modules)).toEqual([expect.stringMatching(/^a wrong block:2: /)]);
 });
 
-test('every link of the manual leads to a file', () => {
+test('every link of the manual leads to a file, and to its heading', () => {
+  const anchorOf = (heading) => heading.toLowerCase().replace(/^#+ |[^\w -]/g, '').replaceAll(' ', '-');
+  const leadsOn = (path, anchor) =>
+    existsSync(join(root, path)) && (!anchor || read(path).match(/^#+ .*/gm).map(anchorOf).includes(anchor));
   const broken = pages.flatMap((page) =>
-    [...read(page).matchAll(/\]\((?!https?:|#)([^)#\s]+)[^)]*\)/g)]
-      .filter(([, target]) => !existsSync(join(root, dirname(page), target)))
-      .map(([, target]) => `${page}: ${target}`),
+    [...read(page).matchAll(/\]\((?!https?:)([^)#\s]*)#?([^)\s]*)\)/g)]
+      .filter(([, file, anchor]) => !leadsOn(file ? join(dirname(page), file) : page, anchor))
+      .map(([link]) => `${page}: ${link}`),
   );
   expect(broken).toEqual([]);
 });

@@ -1,4 +1,4 @@
-import { defineGame, Navigate } from 'shoal-engine';
+import { defineGame, defineSerialSystem, Joined, Navigate, Owner, Player } from 'shoal-engine';
 import { expect, test } from 'vitest';
 import { expectInStep, openMatch } from '../net/lockstep-support.ts';
 import { openWorld, workerFor } from '../support/worlds.ts';
@@ -38,8 +38,12 @@ test('a snapshot from any tick of an update goes on as the world that saved it d
 });
 
 test('in lockstep, a client that joins in mid-update has the hash of the host', async () => {
-  const replicate = { lockstep: true };
-  const match = await openMatch(defineGame({ ...declaration, replicate }), { world: options });
+  const seat = defineSerialSystem({
+    name: 'seat',
+    run: (world) => world.events(Joined).client.forEach((client) => world.spawn(Player(), Owner({ client }))),
+  });
+  const online = defineGame({ ...declaration, systems: [...declaration.systems, seat], replicate: { lockstep: true } });
+  const match = await openMatch(online, { world: options });
   match.network.run(3);
   const member = await match.join();
   match.network.run(20);

@@ -187,7 +187,7 @@ test.each([
   ['a state within a state', [head(64), head(64)], 'DISCONNECTED', /out of turn/],
   ['a part of no state', [partOf(64)], 'DISCONNECTED', /out of turn/],
   ['a part that expands too far', [head(64), partOf(2 ** 22)], 'DISCONNECTED', /too long/],
-  ['a part that is too short', [head(64), partOf(60)], 'DISCONNECTED', /damaged/],
+  ['a part that is too short', [head(64), partOf(60)], 'DISCONNECTED', /too short/],
   ['a state that is no snapshot', [head(64), partOf(64)], 'BAD_SNAPSHOT', /./],
   ['more ticks than bytes', [Uint8Array.of(TICKS, 99, 0)], 'DISCONNECTED', /number of ticks/],
 ])('a client that is sent %s says so', async (_, messages, code, detail) => {
