@@ -3,12 +3,15 @@
 import { checkKeys, refuse } from '../core/checks.ts';
 import { ShoalError, warn } from '../core/errors.ts';
 import type { Simulation } from '../core/simulation.ts';
+import type { Schema } from '../core/schema.ts';
 import { readComponents, saveComponents } from './components.ts';
 import { FileReader, FileWriter, SNAPSHOT } from '../core/files/file.ts';
 import { Matcher, type Install, type LoadOptions } from '../core/files/matching.ts';
 import { readEvents, readResources, saveEvents, saveResources } from './messages.ts';
 import { readData, writeData } from './plain-data.ts';
 import { readRows, saveRows } from './rows.ts';
+
+const savingPlugins = ({ plugins }: Schema): string[] => plugins.filter(({ save }) => save).map(({ name }) => name);
 
 export function saveSnapshot(simulation: Simulation): Uint8Array<ArrayBuffer> {
   simulation.checkIdle('save');
@@ -21,6 +24,7 @@ export function saveSnapshot(simulation: Simulation): Uint8Array<ArrayBuffer> {
     ...saveComponents(file, context, kept),
     resources: saveResources(file, context),
     events: saveEvents(file, context),
+    plugins: savingPlugins(context.schema),
   };
   simulation.eachPlugin((plugin, state) => Object.assign(contents, plugin.save?.(state, file, kept)));
   return file.finish(SNAPSHOT, contents);
@@ -34,6 +38,9 @@ export function loadSnapshot(simulation: Simulation, bytes: Uint8Array | ArrayBu
   const file = new FileReader(SNAPSHOT, bytes);
   const matcher = new Matcher(file, dropUnknown);
 
+  for (const name of file.list(file.manifest.plugins ?? [], 'plugins').map((each) => file.text(each, 'plugins'))) {
+    if (!savingPlugins(context.schema).includes(name)) matcher.unknown(`the plugin ${name}`);
+  }
   const clock = readClock(file, simulation);
   const rows = readRows(file, file.manifest.rows, simulation);
   const components = readComponents(matcher, context, rows.kept, rows.handles);

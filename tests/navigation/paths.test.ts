@@ -84,3 +84,15 @@ test('there is no path into a wall or off the map, and bad points are refused', 
   expect(() => paths.findPath(world, { x: 0 }, centreOf(0, 0))).toThrow(shoalError('INVALID_ARGUMENT', /start.y/));
   expect(() => paths.lineOfSight(world, centreOf(0, 0), centreOf(0, 0), { width: 1 })).toThrow(/no option "width"/);
 });
+
+test('along every edge of the map, a wide line of sight is stopped by walls and by nothing else', async () => {
+  const { world, paths, draw } = await navigationWorld();
+  draw(Array.from({ length: 21 }, (_, line) => (line === 10 ? '#'.repeat(21) : `${'.'.repeat(10)}#${'.'.repeat(10)}`)));
+  for (const radius of [0, 10, 20, 36]) {
+    for (const edge of [0, 20]) {
+      for (const at of [(along) => centreOf(along, edge), (along) => centreOf(edge, along)]) {
+        expect([5, 18].map((end) => paths.lineOfSight(world, at(2), at(end), { radius }))).toEqual([true, false]);
+      }
+    }
+  }
+});

@@ -203,3 +203,24 @@ test('rows side by side follow their own fields, and a field that does not exist
   world.spawn(Navigate({ field: 3 }));
   expect(() => world.step()).toThrow(shoalError('INVALID_VALUE', /Navigate.field.* is 3/));
 });
+
+test('a solid in the wall around a map comes out on the inside, and reaches its goal', async () => {
+  const { world, draw, step, stateOf } = await navigationWorld();
+  draw(['#######', '#.....#', '#..G..#', '#.....#', '#######']);
+  const walkers = [
+    { x: 3, y: 40 },
+    { x: 50, y: 78 },
+  ].map((at) => world.spawn(Transform(at), circle({ radius: 3 }), Solid(), Navigate({ settle: true })));
+  step(90);
+  expect(walkers.map(stateOf)).toEqual([ARRIVED, ARRIVED]);
+});
+
+test('one that has settled sets off again when it is put elsewhere', async () => {
+  const { world, draw, step } = await navigationWorld();
+  draw(['.......G']);
+  const walker = world.spawn(Transform(centreOf(6, 0)), Navigate({ settle: true }));
+  step(30);
+  world.teleport(walker, centreOf(0, 0));
+  step(90);
+  expect(world.get(walker, Transform).x).toBeGreaterThan(centreOf(6, 0).x);
+});

@@ -1,6 +1,7 @@
 // What a lockstep page draws for its own player, which `showAhead` puts in the world for as long as it packs a frame.
 import { Camera, childOf, defineGame, defineSerialSystem, defineSystem, Joined, Owner } from 'shoal-engine';
 import { Confine, PlayerInput, Transform, Velocity, WorldTransform } from 'shoal-engine';
+import { box, capsule, orientedColliders, Player, Solid, Static } from 'shoal-engine';
 import { expect, test } from 'vitest';
 import skirmish, { SPEED, WALL_X } from './fixtures/skirmish.ts';
 import { expectInStep, openMatch } from './lockstep-support.ts';
@@ -55,6 +56,25 @@ test('the ship is not shown in a wall or beyond the bounds', async () => {
   match.network.run(90);
   expect(Math.min(...seen.map(({ y }) => y))).toBe(0);
   expectInStep(match, [member], 20);
+});
+
+test('a capsule is shown stopping with its end at a wall', async () => {
+  const admit = defineSerialSystem({
+    name: 'admit',
+    run(world) {
+      for (const client of world.events(Joined).client) {
+        world.spawn(Player({ speed: 120 }), capsule({ length: 60, radius: 4 }), Solid(), Owner({ client }));
+        world.spawn(Transform({ x: 110 }), box({ width: 20, height: 200 }), Solid(), Static());
+      }
+    },
+  });
+  const game = defineGame({ plugins: [orientedColliders], systems: [admit], replicate: { lockstep: true } });
+  const match = await openMatch(game);
+  const member = await match.join(DELAYED);
+  const seen = watch(member, (world, ship) => world.get(ship, Transform).x);
+  member.input = { moveX: 1 };
+  match.network.run(90);
+  expect(Math.max(...seen)).toBeCloseTo(100 - 34, -0.7);
 });
 
 test('a predicted system moves the player and its children ahead, and its commands are dropped', async () => {

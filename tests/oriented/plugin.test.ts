@@ -124,3 +124,11 @@ test('a game without the plugin, a 3D game and a bad size are refused', async ()
   expect(() => capsule({ length: 1, radius: -1 })).toThrow(shoalError('INVALID_ARGUMENT', /capsule.radius/));
   expect(() => orientedBox({ width: 1, height: 1, depth: 1 })).toThrow(shoalError('INVALID_ARGUMENT', /depth/));
 });
+
+test('a game without the plugin refuses a snapshot from one with it, unless told to drop it', async () => {
+  const [world, plain] = [await worldOf({ plugins }), await worldOf()];
+  world.spawn(Transform(), ROD);
+  expect(() => plain.load(world.save())).toThrow(shoalError('GAME_MISMATCH', /plugin orientedColliders/));
+  plain.load(world.save(), { dropUnknown: true });
+  expect(plain.count).toBe(1);
+});

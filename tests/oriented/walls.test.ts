@@ -197,3 +197,36 @@ test('a solid that is put inside a slanted wall, or turned into a floor, comes o
   }
   expect(world.get(spinner, Transform).x).toBeCloseTo(90, 1);
 });
+
+test('a solid that is turned deep into a thin wall of tiles comes out on its own side, however hard it presses', async () => {
+  const [{ world, cells }, random] = [await mapWorld(Array(64).fill('........#........')), randomOf(8)];
+  for (let i = 0; i < 150; i++) {
+    const form = { kind: TURNING[i % 2], width: 20 + 80 * random(), ...(i % 2 ? { height: 8 } : { radius: 4 }) };
+    const at = Transform({ x: 124, y: 400 + 200 * random(), rotation: Math.PI / 2 });
+    const entity = world.spawn(at, partOf(form), Solid(), Velocity());
+    world.step();
+    world.set(entity, Transform, { rotation: i % 3 ? randomAngle(random) : 0 });
+    for (let tick = 0; tick < 4; tick++) {
+      world.set(entity, Velocity, { x: i % 4 < 2 ? 0 : 900 });
+      world.step();
+      expect(world.get(entity, Transform).x).toBeLessThan(128);
+    }
+    expect(gapTo(cells, placed(world, [entity], form))).toBeGreaterThan(-0.1);
+    world.destroy(entity);
+  }
+});
+
+test.each([0, 0.3, 0.8])('a solid comes out of a block of walls that are turned by %d', async (rotation) => {
+  const world = await worldOf({ plugins });
+  const [slab, ball] = [
+    { kind: 'orientedBox', width: 32, height: 96 },
+    { kind: 'circle', radius: 6 },
+  ];
+  const walls = [-32, 0, 32].map((along) => {
+    const at = Transform({ x: along * Math.cos(rotation), y: along * Math.sin(rotation), rotation });
+    return placed(world, [world.spawn(at, partOf(slab), Solid(), Static())], slab);
+  });
+  const buried = world.spawn(Transform({ x: -2, y: 10 }), partOf(ball), Solid());
+  world.step(2);
+  expect(gapTo(walls, placed(world, [buried], ball))).toBeCloseTo(0, 1);
+});

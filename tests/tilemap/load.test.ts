@@ -41,6 +41,15 @@ test('later costs win', async () => {
   expect(picture(world, map.cost)).toBe('219 222');
 });
 
+test('a number that was typed into a text property counts as that number', async () => {
+  const level = structuredClone(keep);
+  const rock = Object.values(level.tilesets[0].tiles).find(({ type }) => type === 'rock');
+  Object.assign(rock.properties, { solid: '0', cost: '3' });
+  expect(picture((await loaded(level, { walls: { property: 'solid' } })).world)).toBe('000 000');
+  const { world } = await loaded(level, { walls: { shapes: true }, costs: { property: 'cost' } });
+  expect(picture(world, map.cost)).toBe('113 111');
+});
+
 test("walls by IntGrid value take that layer's grid, and a tile replaces its stack", async () => {
   const tile = (x) => ({ px: [0, 0], src: [x, 0] });
   const layerInstances = [

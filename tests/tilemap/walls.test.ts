@@ -25,7 +25,9 @@ async function mapWorld(lines: string[], { limits = {}, ...game } = {}) {
 }
 
 async function boxWorld(lines: string[]) {
-  const world = await openWorld(defineGame({}), { threads: 1 });
+  // A buried solid would rather come out on the map, so the twin has that as its bounds.
+  const bounds = { minX: 0, minY: 0, maxX: lines[0].length * TILE, maxY: lines.length * TILE };
+  const world = await openWorld(defineGame({ bounds }), { threads: 1 });
   world.spawn();
   const wall = [box({ width: TILE, height: TILE }), Solid(), Static()];
   for (const [x, y] of cellsOf(lines, /#/)) world.spawn(Transform(centreOf(x, y)), ...wall);

@@ -8,6 +8,7 @@ import { affordableHorde } from './sizing.ts';
 export class Menus {
   /** What the player, or else the measurement, has chosen. It outlasts a new game. */
   private horde: number | undefined;
+  private sizing: Promise<void> | undefined;
   private readonly canSave: boolean;
 
   constructor(
@@ -22,7 +23,7 @@ export class Menus {
       button.onclick = () => app.send(Resize({ horde: (this.horde = horde) }));
     }
     onPress({
-      begin: () => app.send(Proceed({ from: Phase.title })),
+      begin: () => this.begin(),
       nightfall: () => app.send(Proceed({ from: Phase.day })),
       choose: ({ dataset }) => app.send(Choose({ offer: Number(dataset.offer) })),
       pause: () => app.send(Pause({ paused: true })),
@@ -43,8 +44,17 @@ export class Menus {
   }
 
   onScreen(screen: string, previous: string): void {
-    if (screen === 'title') void this.sizeHorde();
+    if (screen === 'title') this.sizing = this.sizeHorde();
     if (screen === 'day' && previous === 'dawn' && this.canSave) void this.save();
+  }
+
+  /** Only the title's crabs can measure the device, so a player who is quicker than that waits a moment. */
+  private async begin(): Promise<void> {
+    if (this.horde === undefined) {
+      toast('Measuring this device…');
+      await this.sizing;
+    }
+    this.app.send(Proceed({ from: Phase.title }));
   }
 
   private async sizeHorde(): Promise<void> {
@@ -55,7 +65,6 @@ export class Menus {
     this.horde ??= affordable;
     // In co-op the slowest device decides.
     if (!this.online || this.horde < app.resource(Siege).horde) app.send(Resize({ horde: this.horde }));
-    document.body.classList.add('sized');
   }
 
   private async save(): Promise<boolean> {

@@ -108,8 +108,11 @@ export const fight = defineSystem({
   writes: { keeper: Keeper, at: Transform, health: Health, sprite: Sprite },
   run(rows, { input, keeper, at, health, sprite }, tick) {
     const strength = boost(tick, 'keeper');
+    const { width, height } = map.info(tick);
     for (const row of rows) {
-      const [x, y] = [at.x[row], at.y[row]];
+      // The game's bounds have room for the largest island, and this one may be smaller.
+      const x = (at.x[row] = Math.min(at.x[row], width * CELL - 1));
+      const y = (at.y[row] = Math.min(at.y[row], height * CELL - 1));
       const isDazed = --keeper.dazed[row] > 0;
       const canFight = !isDazed && tick.resource(Siege).phase === Phase.night;
       health.points[row] = isDazed ? MAX_HEALTH : Math.min(health.points[row] + tick.dt, MAX_HEALTH);

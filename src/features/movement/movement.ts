@@ -124,7 +124,7 @@ export class Movement {
 }
 
 /** The first three fields of `Transform` are its position, and NaN stands for a field that is left as it is. */
-function givesPosition(values: readonly number[]): boolean {
+export function givesPosition(values: readonly number[]): boolean {
   return !Number.isNaN(values[0]) || !Number.isNaN(values[1]) || !Number.isNaN(values[2]);
 }
 

@@ -30,11 +30,17 @@ export class Ground {
 
   /** Infinity for a cell that cannot be entered, as those outside the map cannot. */
   costOf(column: number, line: number): number {
-    const { width, spanX, spanY } = this;
-    if (column < 0 || line < 0 || column + spanX > width || line + spanY > this.height) return Infinity;
+    const isInside = column >= 0 && line >= 0 && column + this.spanX <= this.width && line + this.spanY <= this.height;
+    return isInside ? this.worstOnMap(column, line) : Infinity;
+  }
+
+  /** The highest cost in the part of a block that lies on the map. */
+  private worstOnMap(column: number, line: number): number {
+    const { width } = this;
+    const [first, end] = [Math.max(column, 0), Math.min(column + this.spanX, width)];
     let worst = 0;
-    for (let start = line * width + column, i = 0; i < spanY; i++, start += width) {
-      for (let cell = start; cell < start + spanX; cell++) {
+    for (let y = Math.max(line, 0); y < Math.min(line + this.spanY, this.height); y++) {
+      for (let cell = y * width + first; cell < y * width + end; cell++) {
         if (this.walls[cell]) return Infinity;
         worst = Math.max(worst, this.costs[cell]);
       }
@@ -48,11 +54,11 @@ export class Ground {
     if (y1 < y0) [x0, y0, x1, y1] = [x1, y1, x0, y0];
     const xAt = (y: number): number => x0 + ((x1 - x0) * (Math.min(Math.max(y, y0), y1) - y0)) / (y1 - y0);
     const lastLine = Math.min(Math.floor(y1 + marginY), this.height - 1);
-    for (let line = Math.max(Math.floor(y0 - marginY), 0); line <= lastLine; line++) {
+    for (let line = Math.max(Math.floor(y0 - marginY), 1 - this.spanY); line <= lastLine; line++) {
       const [from, to] = y0 === y1 ? [x0, x1] : [xAt(line - marginY), xAt(line + 1 + marginY)];
       const last = Math.min(Math.floor(Math.max(from, to) + marginX), this.width - 1);
-      for (let column = Math.max(Math.floor(Math.min(from, to) - marginX), 0); column <= last; column++) {
-        if (this.costOf(column, line) > limit) return false;
+      for (let column = Math.max(Math.floor(Math.min(from, to) - marginX), 1 - this.spanX); column <= last; column++) {
+        if (this.worstOnMap(column, line) > limit) return false;
       }
     }
     return true;

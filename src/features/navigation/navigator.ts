@@ -7,11 +7,12 @@ import { navigationKernels, type NavigationKernels } from '../../generated/navig
 import { collisionPlugin } from '../collision/index.ts';
 import { hierarchyPlugin } from '../hierarchy/index.ts';
 import { Transform } from '../movement/components.ts';
+import { givesPosition } from '../movement/movement.ts';
 import { notOrthogonal } from '../tilemap/grid.ts';
 import type { MapState } from '../tilemap/state.ts';
 import { Goal, Navigate } from './components.ts';
 import { FlowField, WHOLE_BUDGET } from './flow-field.ts';
-import { HEADER_BAD_FIELD, HEADER_MAY_SETTLE } from './kernels/format.ts';
+import { HEADER_BAD_FIELD, HEADER_MAY_SETTLE, WALKING } from './kernels/format.ts';
 import { navigationMemory, type NavigationLimits } from './memory.ts';
 
 const GOALS = { all: [Goal, Transform] };
@@ -30,12 +31,18 @@ export class Navigator {
     readonly map: MapState,
     { clearance }: NavigationLimits,
   ) {
-    const { heap } = simulation.context;
+    const { heap, table } = simulation.context;
     this.memory = heap.get(navigationMemory);
     this.kernels = heap.kernelsOf(navigationKernels);
     this.fields = clearance.map((radius, number) => new FlowField(number, radius, this.memory, this.kernels));
     this.goals = clearance.map(() => []);
     map.watchers.push({ changed() {}, replaced: () => this.reset() });
+    // One that has settled and is then put elsewhere has its way to go again.
+    const [{ bit }, walkers] = [table.slotOf(Transform), table.slotOf(Navigate)];
+    const changed = (row: number, _: number, __: number, set?: readonly number[]): void => {
+      if (set && givesPosition(set) && table.has(row, walkers)) walkers.columns.state[row] = WALKING;
+    };
+    simulation.store.watch({ rowBits: bit, changeBits: bit, changed });
   }
 
   reset(): void {

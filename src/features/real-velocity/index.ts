@@ -12,13 +12,12 @@ import { turnStartMemory } from './memory.ts';
 
 const MEASURED = { all: [RealVelocity] };
 
-function measure(at: Step['at']): Step<Simulation>[] {
+function measure(at: Step['at'], turn: number): Step<Simulation>[] {
   const phase = (order: number, kernel: 'notePlaces' | 'addSteps'): Step<Simulation> => ({
     at,
     order,
     run({ pool, selector, context: { heap, table } }) {
-      const isFirst = Number(at === 'start');
-      pool.run(heap.kernelsOf(realVelocityKernels)[kernel], selector.listChunks(MEASURED), table.rowCount, isFirst);
+      pool.run(heap.kernelsOf(realVelocityKernels)[kernel], selector.listChunks(MEASURED), table.rowCount, turn);
     },
   });
   return [phase(EARLY - 1, 'notePlaces'), phase(LATE, 'addSteps')];

@@ -56,9 +56,10 @@ export function paintersOf(
       layer,
       valueOf(cell) {
         const details = asksOfTile ? detailsOf(level.tilesets, cell) : undefined;
-        const given =
+        const typed =
           property && details && Object.hasOwn(details.properties, property) ? details.properties[property] : undefined;
-        // Early versions of Tiled had only text.
+        // A new property in Tiled is text, and early versions had nothing else.
+        const given = typeof typed === 'string' && /^\s*\d+\s*$/.test(typed) ? Number(typed) : typed;
         if (property && (!given || given === 'false')) return 0;
         if ((type && details?.type !== type) || (shapes && !details?.shapes.length)) return 0;
         if (values && !values.includes(cell) && !values.includes((layer as ValueLayer).names[cell])) return 0;

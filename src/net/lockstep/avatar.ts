@@ -4,6 +4,7 @@
 // The guess covers one row: the `Player` mover, the `predicted` parallel systems, velocity, the bounds and solid statics.
 import type { AnyComponent, Part } from '../../core/definitions/component.ts';
 import type { Entity, Row } from '../../core/entities/handles.ts';
+import { cos, sin } from '../../core/math/trigonometry.ts';
 import { wordsOf } from '../../core/memory/words.ts';
 import type { RowRunner } from '../../core/systems/row-runner.ts';
 import { isParallel } from '../../core/systems/system.ts';
@@ -144,9 +145,15 @@ class Guess {
   private createProbe(): Part | undefined {
     const { radius, width, height } = this.world.get(this.player, Collider);
     const [scaleX, scaleY] = [this.at.scaleX, this.at.scaleY].map((scale) => Math.abs(scale[this.row]) * PROBE_SCALE);
-    const sizes = radius > 0 ? [radius * Math.max(scaleX, scaleY)] : [width * scaleX, height * scaleY];
+    const [round, sides] = [radius * Math.max(scaleX, scaleY), [width * scaleX, height * scaleY]];
+    let sizes = radius > 0 ? [round] : sides;
+    if (radius > 0 && width + height > 0 && this.world.simulation.context.get(collisionPlugin).queries.roundsBoxes) {
+      // A shape that turns goes by its bounds.
+      const [along, across] = [cos, sin].map((share) => Math.abs(share(this.at.rotation[this.row])));
+      sizes = sides.map((side, axis) => side * along + sides[1 - axis] * across + 2 * round);
+    }
     if (!sizes.every((size) => Math.fround(size) > 0 && Math.fround(size) < Infinity)) return undefined;
-    return radius > 0 ? circle({ radius: sizes[0] }) : box({ width: sizes[0], height: sizes[1] });
+    return sizes.length === 1 ? circle({ radius: round }) : box({ width: sizes[0], height: sizes[1] });
   }
 
   private has(component: AnyComponent): boolean {

@@ -22,5 +22,6 @@ export declare function keepFormsFor(index: i32): void;
 /** What `separation` and `timeOfImpact` are for boxes that do not turn. */
 export declare function gapBetweenForms(x: f64, y: f64, first: v128, second: v128): f64;
 export declare function timeBetweenForms(x: f64, y: f64, dx: f64, dy: f64, first: v128, second: v128, limit: f64): f64;
+export declare function reachOf(form: v128, x: f64, y: f64): f64;
 export declare function leastHalfOfForm(form: v128): f32;
 export declare function shrunkForm(form: v128, skin: f32): v128;

@@ -23,7 +23,8 @@ function addAxis(row: i32, lanes: v128, isFirst: bool, velocity: usize, now: usi
   setLanes(velocity, row, f32x4.add(earlier, f32x4.div(step, f32x4.splat(game.dt))), lanes);
 }
 
-export function addSteps(item: i32, rowCount: i32, isFirst: bool): void {
+export function addSteps(item: i32, rowCount: i32, turn: i32): void {
+  const isFirst = turn == 0;
   for (let row = chunkStart(item), end = chunkEnd(item, rowCount); row < end; row += 4) {
     const lanes = matchFour(getFour(masksOf.RealVelocity, row), has.RealVelocity, 0);
     if (!v128.any_true(lanes)) continue;

@@ -4,9 +4,9 @@
 // whatever the rounding. When it stops, it is put back on the surface.
 import { getFloat } from '../../../core/kernels/rows';
 import { game, Solid } from '../../../generated/layout';
-import { MISS, separation, timeOfImpact } from '../../collision/kernels/geometry';
+import { MISS, separation, setNormal, timeOfImpact } from '../../collision/kernels/geometry';
 import { gapBetweenForms, isOriented, ORIENTED, shapeForm } from '../../collision/kernels/oriented';
-import { shrunkForm, timeBetweenForms } from '../../collision/kernels/oriented';
+import { leastHalfOfForm, reachOf, shrunkForm, timeBetweenForms } from '../../collision/kernels/oriented';
 import { filterOfRow, readRow } from '../../collision/kernels/shape';
 import { along, dot, halfExtents, largest, lastNormal, radiusOf, scaled, shapeCentre } from './vectors';
 import { shapeSize, velocityOf, xOf, yOf, zOf } from './vectors';
@@ -94,8 +94,22 @@ function isWithinWallOn(axis: i32): bool {
 /** Whether the traveller's centre is in the wall's core. */
 // @inline
 export function isBuried(): bool {
-  if (ORIENTED && wallTurns) return false;
+  if (ORIENTED && wallTurns) return gapBetweenForms(offsetOn(0), offsetOn(1), wallForm, f32x4.splat(0)) < 0;
   return isWithinWallOn(0) && isWithinWallOn(1) && isWithinWallOn(2);
+}
+
+/**
+ * For a shape that has turned so far into a box that its spine is inside, the shortest way out may be a seam, or the
+ * far side. So it goes the way that its centre lies from the box.
+ */
+function gapAmongForms(): f64 {
+  const gap = gapBetweenForms(offsetOn(0), offsetOn(1), wallForm, innerForm);
+  if (-gap <= leastHalfOfForm(innerForm) || wallTurns || radiusOf(wallSize) > 0 || isBuried()) return gap;
+  const x = isWithinWallOn(0) ? 0 : offsetOn(0) - copysign<f64>(xOf(wallSize), offsetOn(0));
+  const y = isWithinWallOn(1) ? 0 : offsetOn(1) - copysign<f64>(yOf(wallSize), offsetOn(1));
+  const distance = sqrt(x * x + y * y);
+  setNormal(x / distance, y / distance, 0);
+  return distance - reachOf(innerForm, x / distance, y / distance);
 }
 
 /**
@@ -103,7 +117,7 @@ export function isBuried(): bool {
  * traveller's centre is outside of, which a seam between two tiles never is.
  */
 export function gapToWall(): f64 {
-  if (ORIENTED && (turns || wallTurns)) return gapBetweenForms(offsetOn(0), offsetOn(1), wallForm, innerForm);
+  if (ORIENTED && (turns || wallTurns)) return gapAmongForms();
   const isOutside = !isBuried();
   const halfX = isOutside && isWithinWallOn(0) ? ENDLESS : coresOn(0);
   const halfY = isOutside && isWithinWallOn(1) ? ENDLESS : coresOn(1);
@@ -117,7 +131,13 @@ export function timeToWall(path: v128): f64 {
   // The distance to a convex shape, once it stops falling, never falls again.
   const closing = -dot(path, lastNormal());
   if (!(closing > 0) || closing < gap * 0.999) return MISS;
-  if (gap <= 0) return 0;
+  // A path that has been deflected along a slanted face still closes on it by a rounding.
+  if (gap <= 0)
+    return ORIENTED &&
+      (turns || wallTurns) &&
+      closing < 8 * FLOAT_EPSILON * largest(f32x4.add(f32x4.abs(place), f32x4.abs(path)))
+      ? MISS
+      : 0;
   const x = offsetOn(0),
     y = offsetOn(1),
     z = offsetOn(2);

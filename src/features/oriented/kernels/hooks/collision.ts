@@ -9,7 +9,7 @@ import { isLinked, setBounds, shapeCoreX, shapeCoreY, shapeRadius } from '../../
 import { LEAST_RADIUS, TAG_ORIENTED } from '../format';
 import { formAlong, reachOf } from '../forms';
 
-export { leastHalfOfForm, shrunkForm } from '../forms';
+export { leastHalfOfForm, reachOf, shrunkForm } from '../forms';
 export { gapBetweenForms, timeBetweenForms } from '../geometry';
 
 export const ORIENTED = true;
