@@ -24,18 +24,25 @@ function details(trial: TrialReport): string {
   return [
     `#### ${trial.title}`,
     table(TIMING_HEADINGS, trial.timings.map(timingCells)),
-    figures.map(([name, value, limit, verdict]) => `- ${name}: **${value}**${limit && ` (${limit}, ${verdict})`}`).join('\n'),
+    figures
+      .map(([name, value, limit, verdict]) => `- ${name}: **${value}**${limit && ` (${limit}, ${verdict})`}`)
+      .join('\n'),
     trial.notes.join(' '),
   ].join('\n\n');
 }
 
 function bySuite(trials: TrialReport[]): string {
-  const sectionOf = (suite: string): string[] => [`### ${suite}`, ...trials.filter((it) => it.suite === suite).map(details)];
+  const sectionOf = (suite: string): string[] => [
+    `### ${suite}`,
+    ...trials.filter((it) => it.suite === suite).map(details),
+  ];
   return [...new Set(trials.map(({ suite }) => suite))].flatMap(sectionOf).join('\n\n');
 }
 
 function misses(trials: TrialReport[]): string {
-  const aimed = trials.flatMap((trial) => trial.figures.filter(({ target }) => target).map((it) => ({ ...trial, ...it })));
+  const aimed = trials.flatMap((trial) =>
+    trial.figures.filter(({ target }) => target).map((it) => ({ ...trial, ...it })),
+  );
   const missed = aimed.filter(({ met }) => !met);
   const lines = missed.map(({ suite, title, name }) => `- [${suite}](#${suite}), ${title}: ${name}`);
   return `${aimed.length - missed.length} of ${aimed.length} targets are met. ${missed.length} are missed:\n\n${lines.join('\n')}`;

@@ -8,7 +8,6 @@ import { Menus } from './page/menus.ts';
 import { listenForShortcuts } from './page/shortcuts.ts';
 import { start } from './page/start.ts';
 import { Zoom, ZOOMS } from './page/zoom.ts';
-import { Keeper } from './rules/keepers.ts';
 import { Siege } from './rules/siege.ts';
 
 const ADVICE: Record<string, string> = {
@@ -49,10 +48,7 @@ async function main(): Promise<void> {
     hud.update();
     const keeper = online ? app.player : (app.resource(Siege).keepers[0] as Entity);
     // There is no keeper to ask about just after a restart, or once the game has stopped.
-    app.get(keeper, Keeper).then(
-      ({ hornReload }) => hud.showHorn(hornReload),
-      () => {},
-    );
+    hud.lookAt(keeper).catch(() => {});
   }, HUD_EVERY_MS);
 }
 

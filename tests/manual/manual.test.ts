@@ -53,9 +53,18 @@ test('every TypeScript block of the manual compiles', () => {
 });
 
 test('every link of the manual leads to a file, and to its heading', () => {
-  const anchorOf = (heading) => heading.toLowerCase().replace(/^#+ |[^\w -]/g, '').replaceAll(' ', '-');
+  const anchorOf = (heading) =>
+    heading
+      .toLowerCase()
+      .replace(/^#+ |[^\w -]/g, '')
+      .replaceAll(' ', '-');
   const leadsOn = (path, anchor) =>
-    existsSync(join(root, path)) && (!anchor || read(path).match(/^#+ .*/gm).map(anchorOf).includes(anchor));
+    existsSync(join(root, path)) &&
+    (!anchor ||
+      read(path)
+        .match(/^#+ .*/gm)
+        .map(anchorOf)
+        .includes(anchor));
   const broken = pages.flatMap((page) =>
     [...read(page).matchAll(/\]\((?!https?:)([^)#\s]*)#?([^)\s]*)\)/g)]
       .filter(([, file, anchor]) => !leadsOn(file ? join(dirname(page), file) : page, anchor))

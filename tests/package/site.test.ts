@@ -8,7 +8,7 @@ import { repository, run, scratchFolder } from './project.ts';
 
 const SHOOTER = '';
 const LAB = '?scene=swarm&entities=2000';
-const EXAMPLES = ['pegs', 'lantern', 'orrery', 'three', 'fog'].map((name) => `examples/${name}/`);
+const EXAMPLES = ['pegs', 'lantern', 'orrery', 'three', 'fog', 'detour', 'tide'].map((name) => `examples/${name}/`);
 const WITHOUT = {
   WebGL2: `for (const { prototype } of [HTMLCanvasElement, OffscreenCanvas]) {
     const { getContext } = prototype;
@@ -36,10 +36,16 @@ test.for([SHOOTER, LAB, ...EXAMPLES])('"%s" plays on several threads, and draws'
   const { threads, bufferBytes } = await statsOncePlaying(page);
   expect(threads).toBeGreaterThan(1);
   // What a phone can give.
-  expect(bufferBytes).toBeLessThan(path === SHOOTER ? 200e6 : 130e6);
+  expect(bufferBytes).toBeLessThan(path === SHOOTER || path.includes('tide') ? 200e6 : 130e6);
   await page.addStyleTag({ content: 'body { visibility: hidden } canvas { visibility: visible }' });
   expect((await pixelsOf(page)).find((colour) => (colour & 0x808080) !== 0).count).toBeGreaterThan(200);
   expect([errors, warnings]).toEqual([[], []]);
+});
+
+test('every card of the gallery has its picture', async () => {
+  const { page } = await open(`${await hostFolder(site)}examples/`);
+  const widths = await page.locator('.cards img').evaluateAll((images) => images.map((image) => image.naturalWidth));
+  expect(widths.filter((width) => width > 0)).toHaveLength(EXAMPLES.length);
 });
 
 test.for([SHOOTER, LAB])('without isolation, "%s" plays on one thread and says why', async (path) => {

@@ -1,14 +1,17 @@
 // Shows the state of the siege: which screen is up, the counters, and one line of advice.
+import { PlayerInput, type Entity } from 'shoal-engine';
 import type { App } from 'shoal-engine/browser';
 import type { Level } from 'shoal-engine/levels';
 import { PRICES } from '../rules/buildings.ts';
-import { HORN } from '../rules/keepers.ts';
+import { HORN, Keeper } from '../rules/keepers.ts';
 import { Heard, Phase, SECOND, Siege } from '../rules/siege.ts';
 import { NIGHTS } from '../rules/tides.ts';
 import { UPGRADES } from '../rules/upgrades.ts';
 import { byId, isVisible, show, toast } from './dom.ts';
 
 const SCREENS = Object.keys(Phase);
+/** About a second and a half. */
+const LOOKS_AT_WALKING = 15;
 const list = new Intl.ListFormat('en');
 
 /** The surfs that are new on a night. */
@@ -21,7 +24,7 @@ function newSurfs({ layers }: Level, night: number): string[] {
 
 export class Hud {
   /** The first day teaches one thing after another. */
-  private readonly learnt = { gathering: 0, building: 0 };
+  private readonly learnt = { walking: 0, building: 0 };
   private screen = '';
 
   constructor(
@@ -30,7 +33,6 @@ export class Hud {
     private readonly onScreen: (screen: string, previous: string) => void,
   ) {
     for (const [kind, price] of Object.entries(PRICES)) byId(kind).querySelector('b')!.textContent = String(price);
-    app.on(Heard.pearl, () => this.learnt.gathering++);
     app.on(Heard.build, () => this.learnt.building++);
     app.on(Heard.roar, () => toast('A king crab rises from the sea!'));
     app.on(Heard.alarm, () => toast('They are at the lighthouse!'));
@@ -44,6 +46,8 @@ export class Hud {
     const { app } = this;
     const { phase, night, ticksLeft, pearls, light, living, slain, horde, isPaused, offers, ranks, keepers } =
       app.resource(Siege);
+    // The world is empty for a moment while a save is loaded.
+    if (!app.resource(Siege).lighthouse) return;
     const { tickMs, threads } = app.stats();
     const seconds = Math.ceil(ticksLeft / SECOND);
     const crabs = Math.round(NIGHTS[night].share * horde).toLocaleString('en');
@@ -75,16 +79,21 @@ export class Hud {
     document.body.dataset.lesson = this.lesson(phase, night, seconds);
   }
 
-  /** Shows how much of the foghorn's wait is left. */
-  showHorn(ticksLeft: number): void {
-    byId('horn').style.setProperty('--wait', String(Math.max(ticksLeft, 0) / HORN.reload));
+  /** Shows how much of the foghorn's wait is left, and notes whether the player has found out how to walk. */
+  async lookAt(keeper: Entity): Promise<void> {
+    const [{ hornReload }, input] = await Promise.all([
+      this.app.get(keeper, Keeper),
+      this.app.get(keeper, PlayerInput),
+    ]);
+    byId('horn').style.setProperty('--wait', String(Math.max(hornReload, 0) / HORN.reload));
+    if (input.moveX || input.moveY) this.learnt.walking++;
   }
 
   private lesson(phase: number, night: number, secondsLeft: number): string {
-    const { gathering, building } = this.learnt;
+    const { walking, building } = this.learnt;
     if (phase === Phase.night) return night === 0 && secondsLeft > NIGHTS[0].seconds - 25 ? 'fight' : '';
     if (night > 0) return night === 1 && secondsLeft > NIGHTS[1].daySeconds - 12 ? 'walls' : 'forecast';
-    return building > 2 ? 'forecast' : gathering > 4 || building > 0 ? 'build' : 'gather';
+    return building > 2 ? 'forecast' : walking > LOOKS_AT_WALKING || building > 0 ? 'build' : 'gather';
   }
 
   private showScreen(screen: string): void {
