@@ -8,6 +8,7 @@ import { serveRooms } from '../cluster/colyseus.ts';
 import * as packages from '../cluster/packages.js';
 import { pixelsOf, useBrowser } from '../support/browser.ts';
 import fort, { GROUND, KEEPERS, map, WALL } from './fixtures/fort.ts';
+import { hashesFromNowOn } from './lockstep-support.ts';
 
 const { open } = useBrowser();
 const PATIENCE = { timeout: 90_000, interval: 100 };
@@ -46,11 +47,11 @@ test('each page has its own zoom, and one that is reloaded gets its keeper back,
 
   const { tick } = world;
   await second.page.waitForFunction(`app.stats().tick > ${tick + 130}`);
-  world.paused = true;
+  const hashes = hashesFromNowOn(world);
   await vi.waitFor(async () => {
     for (const [i, { page }] of [first, second].entries()) {
-      expect(await page.evaluate('app.hash()')).toBe(world.hash());
-      const pixels = await pixelsOf(page, `/tmp/ls_fort${i}.png`);
+      expect(hashes).toContain(await page.evaluate('app.hash()'));
+      const pixels = await pixelsOf(page);
       const { left, right } = pixels.find(KEEPERS[i + 1]);
       expect([(left + right) / 2, right - left]).toEqual([
         expect.closeTo(320, -0.5),

@@ -4,6 +4,7 @@ import { host } from 'shoal-engine/net';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { pixelsOf, useBrowser } from '../support/browser.ts';
 import skirmish, { COLOURS, Tally, Unit } from './fixtures/skirmish.ts';
+import { hashesFromNowOn } from './lockstep-support.ts';
 
 const { open } = useBrowser({ bundle: ['/tests/net/fixtures/skirmish.html'] });
 const PATIENCE = { timeout: 90_000, interval: 100 };
@@ -72,9 +73,11 @@ test('two pages play in lockstep, each with its own camera and selection, and ar
   expect(desyncs).toEqual([]);
   world.paused = true;
   world.resource(Tally).heat[0] = 5;
-  const state = [world.tick, world.hash()];
-  const onPages = () => onBoth('Promise.all([app.stats().tick, app.hash()])');
-  await vi.waitFor(async () => expect([await onPages(), desyncs.length]).toEqual([[state, state], 2]), PATIENCE);
+  const hashes = hashesFromNowOn(world);
+  await vi.waitFor(async () => {
+    for (const hash of await onBoth('app.hash()')) expect(hashes).toContain(hash);
+    expect(desyncs).toHaveLength(2);
+  }, PATIENCE);
   expect(desyncs.map(({ column }) => column)).toEqual(['Tally.heat', 'Tally.heat']);
   expect(first.warnings).toEqual([expect.stringContaining('first in Tally.heat')]);
   expect([...first.errors, ...second.errors]).toEqual([]);

@@ -39,3 +39,10 @@ export function expectInStep({ world, desyncs }, members, maxLag = 10) {
     expect(world.tick - member.world.tick).toBeLessThanOrEqual(maxLag);
   }
 }
+
+/** The hashes of a running host's ticks from now on. Even a paused world's hash changes, with its players' inputs. */
+export function hashesFromNowOn(world): string[] {
+  const [hashes, step] = [[], world.step.bind(world)];
+  world.step = () => (step(), hashes.push(world.hash()));
+  return hashes;
+}

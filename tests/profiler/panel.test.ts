@@ -50,11 +50,11 @@ test('no tick is profiled while the panel is folded, or after it has gone', asyn
   };
   await page.evaluate('window.profiler = addProfiler(app); app.resume()');
   await page.waitForFunction('app.asked > 2');
-  await page.locator('summary').click();
+  await page.locator('summary').first().click();
   expect(await askedOver(45)).toBe(0);
 
   const asked = await page.evaluate('app.asked');
-  await page.locator('summary').click();
+  await page.locator('summary').first().click();
   await page.waitForFunction(`app.asked > ${asked}`);
   await page.evaluate('profiler.dispose()');
   expect(await askedOver(45)).toBe(0);
@@ -68,7 +68,7 @@ test('it goes with its app even while folded, and refuses what is not an app or 
   }
   await page.evaluate('void addProfiler(app)');
   await page.evaluate('app.step()');
-  await page.locator('summary').click();
+  await page.locator('summary').first().click();
   await page.evaluate('app.dispose()');
   await page.locator('.shoal-profiler').waitFor({ state: 'detached' });
 });
