@@ -65,7 +65,11 @@ async function restore(app: App, parent: HTMLElement): Promise<void> {
     sessionStorage.getItem(DUE_KEY) === location.pathname && (await caches.match(saveAddress(), { cacheName: STORE }));
   if (!stored) return;
   const bytes = await stored.arrayBuffer();
-  const load = (options: LoadOptions): Promise<void> => app.load(bytes, options).then(() => settle(app));
+  const load = (options: LoadOptions): Promise<void> =>
+    app.load(bytes, options).then(() => {
+      settle(app);
+      console.info('Shoal: the world goes on under the new code. To run `setup` on it, reload the page.');
+    });
   isWaiting = true;
   await app.link.hold(STORE, true);
   await load({}).catch((error: unknown) => {

@@ -18,7 +18,7 @@ export const INSPECTOR_STYLE = `
 .field { display: grid; grid-template-columns: 1fr 1fr; gap: 8px; padding-left: 1ch; color: #8aa6bd; }
 .field input { min-width: 0; padding: 0 4px; border: 0; background: #ffffff14; color: #cfeef5; font: inherit; }
 .field input:read-only { background: none; }
-.problem { color: #ff9b9b; white-space: pre-wrap; }
+.problem { position: sticky; top: 0; background: #06111f; color: #ff9b9b; white-space: pre-wrap; }
 @media (pointer: coarse) { .clock button, .field input { min-height: 44px; } }
 `;
 
@@ -65,7 +65,10 @@ class Form {
     this.root.hidden = !values;
     if (!values) return;
     this.inputs.forEach((input, i) => {
-      if (!input.matches(':focus')) input.value = shortest(values[this.list.names[i]]);
+      const name = this.list.names[i];
+      const isColour = /tint$/i.test(name) && this.list.kinds[i] === 'int';
+      if (input.matches(':focus')) return;
+      input.value = isColour ? `0x${values[name].toString(16).padStart(6, '0')}` : shortest(values[name]);
     });
   }
 }
@@ -109,7 +112,13 @@ export class Inspector {
     step.onclick = (): void => this.attempt(app.pause().then(() => app.step()));
     this.pause.onclick = (): void => this.attempt(app.paused ? app.resume() : app.pause());
     const roots = (forms: Form[]): HTMLElement[] => forms.map((form) => form.root);
-    const entity = [this.title, ...roots(this.components)];
+    // The game's own components come last in the schema, and matter most here.
+    const firstOwn = link.schema.plugins.flatMap((plugin) => (plugin.isFeature && plugin.components) || []).length;
+    const entity = [
+      this.title,
+      ...roots(this.components.slice(firstOwn)),
+      ...roots(this.components.slice(0, firstOwn)),
+    ];
     const folds = [fold('Resources', ...roots(this.resources)), this.countsFold];
     this.root = fold('Inspector', element('div', 'clock', this.pause, step), this.problem, ...entity, ...folds);
     this.root.ontoggle = (): void => void this.refresh();

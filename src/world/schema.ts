@@ -1,5 +1,6 @@
 // Resolves a game and its plugins into a schema.
 import { refuse } from '../core/checks.ts';
+import { missingPlugin } from '../core/definitions/component.ts';
 import { ShoalError } from '../core/errors.ts';
 import { withRequired, type PluginParts } from '../core/plugins/plugin.ts';
 import type { Schema } from '../core/schema.ts';
@@ -65,12 +66,15 @@ export function schemaOf(game: AnyGame): Schema {
   };
   const { replicate = {} } = game;
   const sources = [...listed, game, named, replicate];
+  // Features come first, so that their bits lie in the first word of a mask for as long as they fit.
+  const components = gather('components', [...DEFAULT_PLUGINS, ...listed.filter((each) => each.isFeature), ...sources]);
+  const stray = components.find(({ traits }) => traits.plugin && !listed.some(({ name }) => name === traits.plugin));
+  if (stray) throw missingPlugin(stray);
   return {
     game: { ...game, frames: framesOf([...listed, game]) },
     dt: 1 / game.tickRate,
     plugins: [...DEFAULT_PLUGINS, ...listed],
-    // Features come first, so that their bits lie in the first word of a mask for as long as they fit.
-    components: gather('components', [...DEFAULT_PLUGINS, ...listed.filter((each) => each.isFeature), ...sources]),
+    components,
     resources: gather('resources', sources),
     events: gather('events', [...sources, { events: replicate.clientEvents }, ...DEFAULT_PLUGINS]),
     systems,

@@ -200,23 +200,25 @@ describe('a copy of the starter', () => {
     expect(await project.run(tool('vitest'), 'run')).toMatch(/Tests +1 passed/);
   });
 
-  test('restarts cleanly when its game is saved, also after a save that broke it', async () => {
+  test('goes on cleanly when its game is saved, also after a save that broke it, and starts over on a reload', async () => {
     const { page, errors } = await open(await project.serve(), { viewport: { width: 320, height: 240 } });
     const saveWith = (count) => project.write({ 'src/game.ts': game.replace('20_000', count) });
     const game = project.read('src/game.ts');
     await page.getByText(/^[1-9]\d* of 20000 eaten/).waitFor();
     const workers = page.workers();
 
-    saveWith('3000');
-    await page.getByText(/^[1-9]\d* of 3000 eaten/).waitFor();
+    await Promise.all([page.waitForEvent('load'), saveWith('3000')]);
+    await page.getByText(/^[1-9]\d* of 20000 eaten/).waitFor();
     expect(page.workers()).toHaveLength(workers.length);
     expect(page.workers().filter((worker) => workers.includes(worker))).toEqual([]);
     expect([await page.locator('canvas').count(), errors]).toEqual([1, []]);
 
+    await page.reload();
+    await page.getByText(/^[1-9]\d* of 3000 eaten/).waitFor();
     saveWith('NaN');
     await page.getByRole('alert').getByText('INVALID_VALUE').waitFor();
     saveWith('4000');
-    await page.getByText(/^[1-9]\d* of 4000 eaten/).waitFor();
+    await page.getByText(/^[1-9]\d* of 3000 eaten/).waitFor();
   });
 });
 
@@ -229,6 +231,18 @@ describe("the tutorial's game", () => {
 
   test('passes its own tests', async () => {
     expect(await project.run(tool('vitest'), 'run')).toMatch(/Tests +2 passed/);
+  });
+
+  test('plays on to a kill before its last plugin is written', async () => {
+    const script = `
+      import { createWorld, defineGame } from 'shoal-engine';
+      import { hero, Run } from './hero.ts';
+      import { horde } from './horde.ts';
+      import { weapon } from './weapon.ts';
+      const world = await createWorld(defineGame({ plugins: [hero, horde, weapon] }), { threads: 1 });
+      world.step(600);
+      console.log(world.resource(Run).kills);`;
+    expect(parseInt(await project.write({ 'step4.ts': script }).run(tool('tsx'), 'step4.ts'))).toBeGreaterThan(0);
   });
 
   test('can be played to a level-up and on from there, and its menu follows a `load`', async () => {

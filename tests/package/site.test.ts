@@ -98,7 +98,7 @@ test.for(lacks)('with no %s, "%s" shows a message', async ([lack, path]) => {
 test('the shooter leads to the examples, and every link there leads to a page', async () => {
   const address = await hostFolder(site);
   const { page } = await open(address);
-  await page.locator('a[href*="examples"]').first().click();
+  await page.getByRole('link', { name: 'Examples' }).click();
   await page.getByRole('heading', { name: 'Shoal examples' }).waitFor();
   const links = await page.locator('a').evaluateAll((anchors) => anchors.map(({ href }) => href));
   expect(links).toEqual(expect.arrayContaining(EXAMPLES.map((path) => address + path)));

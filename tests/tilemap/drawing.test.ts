@@ -101,10 +101,10 @@ test('animation follows the ticks, in cells, scenery and the sprites of objects'
 
 test('changes to tiles and walls are shown', async () => {
   const { tilesets } = await levelOf(swatches());
-  const create = { width: 100, height: 100, tileSize: 8, tilesets, wallColor: PINK };
+  const create = { x: -400, y: -200, width: 100, height: 100, tileSize: 8, tilesets, wallColor: PINK };
   const { page } = await show(
     { create: { ...create, tilesets: [{ ...tilesets[0], sizing: 'stretch' }] } },
-    { x: 720, y: 740, zoom: 1 },
+    { x: 320, y: 540, zoom: 1 },
   );
   await page.evaluate(() => {
     for (const put of [

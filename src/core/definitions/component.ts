@@ -1,5 +1,6 @@
 // A component is a named set of fields, and a function that makes parts. It belongs to no world: each world that
 // lists it gives it columns and a mask bit of its own.
+import { ShoalError } from '../errors.ts';
 import { checkName, FieldList, type Fields, type NoFields, type SomeValues } from './fields.ts';
 
 /** Something to give an entity, for `spawn` and `add`. A part never changes, so it can be used again. */
@@ -24,6 +25,8 @@ export interface ComponentTraits {
   derived?: boolean;
   /** Added with it, if the entity lacks them. */
   requires?: readonly AnyComponent[];
+  /** The opt-in plugin without which it would do nothing. */
+  plugin?: string;
   /** For one that no world lists, and that stands for another in a part: gives that one's slot in a table, or throws. */
   slotIn?(table: object): object;
 }
@@ -67,6 +70,20 @@ export function defineBuiltIn<F extends Fields>(name: string, fields: F, traits:
  */
 export function defineComponent<F extends Fields = NoFields>(name: string, fields: F = {} as F): Component<F> {
   return defineBuiltIn(name, fields, {});
+}
+
+/** Defines the components of an opt-in feature, so that a game which lacks it is told what to list. */
+export function componentsOf(
+  plugin: string,
+): <F extends Fields = NoFields>(name: string, fields?: F, traits?: ComponentTraits) => Component<F> {
+  return (name, fields = {} as never, traits) => defineBuiltIn(name, fields, { ...traits, plugin });
+}
+
+export function missingPlugin({ name, traits }: AnyComponent): ShoalError {
+  return new ShoalError(
+    'NOT_LISTED',
+    `${name} needs the plugin ${traits.plugin}. List that under "plugins" in defineGame.`,
+  );
 }
 
 export function isComponent(value: unknown): value is AnyComponent {

@@ -1,6 +1,6 @@
 // The entity table as any thread sees it: a column for each field, a mask and a handle for each row.
 // Bit 0 of a mask means "alive"; component i has bit i + 1. Masks are stored as planes, one for each 32 bits.
-import { isComponent, type AnyComponent } from '../definitions/component.ts';
+import { isComponent, missingPlugin, type AnyComponent } from '../definitions/component.ts';
 import { COLUMN_TYPES, type Column } from '../definitions/fields.ts';
 import { describe, ShoalError } from '../errors.ts';
 import { BLOCK_ROWS } from '../kernels/constants.ts';
@@ -108,6 +108,7 @@ export class Table {
       throw new ShoalError('INVALID_ARGUMENT', `expected a component, but got ${describe(component)}.`);
     }
     if (component.traits.slotIn) return component.traits.slotIn(this) as Slot;
+    if (component.traits.plugin) throw missingPlugin(component);
     throw new ShoalError(
       'NOT_LISTED',
       `this game does not know the component ${component.name}. List it under "components" in defineGame.`,

@@ -98,7 +98,7 @@ export function withRequired(listed: readonly Plugin[]): PluginParts[] {
     if (byName.get(plugin.name) === plugin) return;
     plugin.requires?.forEach(add);
     if (byName.has(plugin.name)) {
-      const advice = 'Make a plugin once and use that wherever it is needed, or rename one.';
+      const advice = `Make a plugin once and use that wherever it is needed${plugin.isFeature ? '' : ', or rename one'}.`;
       throw new ShoalError('DUPLICATE_NAME', `two plugins are named "${plugin.name}". ${advice}`);
     }
     byName.set(plugin.name, plugin);

@@ -1,9 +1,11 @@
-import { defineComponent } from '../../core/definitions/component.ts';
+import { componentsOf } from '../../core/definitions/component.ts';
 import { flagField, floatField, NOT_NEGATIVE } from '../../core/definitions/fields.ts';
 import { colourField } from '../view/components.ts';
 
+const defineOwn = componentsOf('healthBars');
+
 /** Draws a bar that follows its entity, and neither turns nor scales with it. It needs the plugin `healthBars`. */
-export const HealthBar = defineComponent('HealthBar', {
+export const HealthBar = defineOwn('HealthBar', {
   /** The health at which it is full. */
   max: floatField(100, { expected: 'above 0', accepts: (max) => max > 0 }),
   /** In world units. */

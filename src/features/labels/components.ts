@@ -1,10 +1,12 @@
 import { refuse } from '../../core/checks.ts';
-import { defineBuiltIn, defineComponent, type Component, type Part } from '../../core/definitions/component.ts';
+import { componentsOf, type Component, type Part } from '../../core/definitions/component.ts';
 import { between, bitsField, floatField, NOT_NEGATIVE } from '../../core/definitions/fields.ts';
 import type { Field, NamedField } from '../../core/definitions/fields.ts';
 import { colourField } from '../view/components.ts';
 import { frameId } from '../view/frames.ts';
 import { MAX_DECIMALS, TEXT_UNITS } from './kernels/format.ts';
+
+const defineOwn = componentsOf('labels');
 
 const font: NamedField<string> = { kind: 'int', initial: 0, numberOf: frameId };
 const decimals: Field<'int'> = { kind: 'int', initial: 0, rule: between(0, MAX_DECIMALS) };
@@ -13,7 +15,7 @@ const decimals: Field<'int'> = { kind: 'int', initial: 0, rule: between(0, MAX_D
  * How an entity's `labelText`, and after that its `LabelNumber`, are drawn: on one line that follows the entity, and
  * neither turns nor scales with it. It needs the plugin `labels`.
  */
-export const Label = defineComponent('Label', {
+export const Label = defineOwn('Label', {
   /** A name from `fonts` in `play`. The default is the first of them. */
   font,
   /** The font's size in world units. */
@@ -29,13 +31,13 @@ export const Label = defineComponent('Label', {
 });
 
 /** A number for a `Label` to show, which a system can write like any column. */
-export const LabelNumber = defineBuiltIn('LabelNumber', { value: 0, decimals }, { requires: [Label] });
+export const LabelNumber = defineOwn('LabelNumber', { value: 0, decimals }, { requires: [Label] });
 
 // The text lies in the component, two UTF-16 units to a field, so it is saved, hashed and sent like any other.
 const WORDS = Array.from({ length: TEXT_UNITS / 2 }, (_, i) => `units${i}`);
 
 /** The component that `labelText` gives, for queries, `remove` and `replicate`. Its fields hold the encoded text. */
-export const LabelText: Component<Record<string, Field<'bits'>>> = defineBuiltIn(
+export const LabelText: Component<Record<string, Field<'bits'>>> = defineOwn(
   'LabelText',
   Object.fromEntries(WORDS.map((name) => [name, bitsField()])),
   { requires: [Label] },

@@ -1,12 +1,14 @@
-import { defineComponent } from '../../core/definitions/component.ts';
+import { componentsOf } from '../../core/definitions/component.ts';
 import { between, entityField, flagField, floatField, NOT_NEGATIVE } from '../../core/definitions/fields.ts';
 import { colourField } from '../view/components.ts';
+
+const defineOwn = componentsOf('minimaps');
 
 /**
  * Makes the sprite of an entity with a `ScreenTransform` a map, on which each `MinimapDot` is drawn. It needs the
  * plugin `minimaps`.
  */
-export const Minimap = defineComponent('Minimap', {
+export const Minimap = defineOwn('Minimap', {
   /** The world point in its middle, counted from `follow` if that is alive. */
   x: 0,
   y: 0,
@@ -19,7 +21,7 @@ export const Minimap = defineComponent('Minimap', {
 });
 
 /** Shows its entity on the minimap. */
-export const MinimapDot = defineComponent('MinimapDot', {
+export const MinimapDot = defineOwn('MinimapDot', {
   /** In view units. */
   size: floatField(3, NOT_NEGATIVE),
   tint: colourField(),

@@ -1,4 +1,4 @@
-import { defineBuiltIn } from '../../core/definitions/component.ts';
+import { componentsOf } from '../../core/definitions/component.ts';
 import {
   between,
   choiceField,
@@ -9,15 +9,17 @@ import {
 } from '../../core/definitions/fields.ts';
 import { Transform, Velocity } from '../movement/components.ts';
 
+const defineOwn = componentsOf('navigation');
+
 export const MAX_FIELDS = 64;
 
 const field: Field<'int'> = { kind: 'int', initial: 0, rule: between(0, MAX_FIELDS - 1) };
 
 /** Makes the entity's position a goal of a flow field. A field leads to the nearest of its goals, which may move. */
-export const Goal = defineBuiltIn('Goal', { field }, { requires: [Transform] });
+export const Goal = defineOwn('Goal', { field }, { requires: [Transform] });
 
 /** Steers an entity along a flow field, by setting the x and y of its `Velocity`, which it adds if need be. */
-export const Navigate = defineBuiltIn(
+export const Navigate = defineOwn(
   'Navigate',
   {
     field,

@@ -1,14 +1,16 @@
-import { defineBuiltIn } from '../../core/definitions/component.ts';
+import { componentsOf } from '../../core/definitions/component.ts';
 import { between, floatField, type NamedField } from '../../core/definitions/fields.ts';
 import { Transform } from '../movement/components.ts';
 import { frameId } from '../view/frames.ts';
+
+const defineOwn = componentsOf('particles');
 
 const effect: NamedField<string> = { kind: 'int', initial: 0, numberOf: frameId };
 
 export const MAX_TRAIL_RATE = 10_000;
 
 /** Fires bursts evenly along its entity's path. It needs the plugin `particles`. */
-export const Trail = defineBuiltIn(
+export const Trail = defineOwn(
   'Trail',
   {
     /** The name of one of the plugin's effects. */

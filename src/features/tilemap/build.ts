@@ -16,6 +16,9 @@ export interface CreateMapOptions {
   height: number;
   /** The side of a cell, in world units. */
   tileSize: number;
+  /** With `y`, where its top left corner is in the world. The default is the origin. */
+  x?: number;
+  y?: number;
   /** Names for its layers of tiles, bottom first. By default it has one, called `'tiles'`. */
   layers?: readonly string[];
   /** Each needs its picture's URL as `image`. The tiles of the first are numbered from 1. */
@@ -66,6 +69,8 @@ export function createMap(state: MapState, options: CreateMapOptions): Entity {
     'width',
     'height',
     'tileSize',
+    'x',
+    'y',
     'layers',
     'tilesets',
     'wallColor',
@@ -83,11 +88,11 @@ export function createMap(state: MapState, options: CreateMapOptions): Entity {
   const { wallColor = tilesets.length === 0 ? 0x707888 : null } = options;
   checkFinite('"zIndex"', zIndex);
 
+  const corner = { x: checkFinite('"x"', options.x ?? 0), y: checkFinite('"y"', options.y ?? 0) };
   const grid = { width, height, tileWidth: tileSize, tileHeight: tileSize };
   const shape: MapShape = {
     ...grid,
-    x: 0,
-    y: 0,
+    ...corner,
     isometric: false,
     layers: layers.map((name) => [hashOfName(name), TILES, width, height]),
   };
@@ -98,6 +103,7 @@ export function createMap(state: MapState, options: CreateMapOptions): Entity {
   const walls = wallColor === null ? [] : [wallArt(checkColor('"wallColor"', wallColor), zIndex)];
   const art = {
     ...NO_ART,
+    ...corner,
     smooth: checkSmooth(options),
     tilesets: tilesets.map((set, i) => completeTileset(set, i, tileSize)),
     layers: [...tiles, ...walls],
