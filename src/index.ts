@@ -43,6 +43,7 @@ export type { Tick } from './world/tick.ts';
 
 // Worlds and threads
 export { Worker } from '#platform';
+export type { WorkerFactory } from './core/platform/types.ts';
 export { serve } from '../workers/serve.ts';
 export type { Query } from './core/entities/filter.ts';
 export { NO_ENTITY, type Entities, type Entity, type Row, type Rows } from './core/entities/handles.ts';

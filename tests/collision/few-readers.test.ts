@@ -10,7 +10,7 @@ const COUNT = 3000;
 const TICKS = 6;
 
 /** Runs a dense crowd, and returns what a system saw of the rows that `asked` names for each of its own. */
-async function readings(listsAll: boolean, asked: (row: Row, tick: number) => number, between = (_world) => {}) {
+async function readings(listsAll: boolean, asked: (row: Row, tick: number) => number, between = () => {}) {
   const seen: string[] = [];
   const read = defineSystem({
     name: 'read',

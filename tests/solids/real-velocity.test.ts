@@ -26,7 +26,6 @@ test.each([2, 3])('in a jam in %i dimensions it is how far each solid got in the
 });
 
 test('a wrap and a teleport do not count, and a player’s input does', async () => {
-  let hopper;
   const hop = defineSerialSystem({
     name: 'hop',
     after: [movement],
@@ -34,7 +33,7 @@ test('a wrap and a teleport do not count, and a player’s input does', async ()
     run: (world) => world.teleport(hopper, { x: 70, y: 70 }),
   });
   const world = await worldOf({ plugins, systems: [hop], bounds: { minX: 0, minY: 0, maxX: 100, maxY: 100 } });
-  hopper = world.spawn(Transform({ x: 5, y: 5 }), Velocity({ y: 30 }), RealVelocity());
+  const hopper = world.spawn(Transform({ x: 5, y: 5 }), Velocity({ y: 30 }), RealVelocity());
   const wrapper = world.spawn(
     Transform({ x: 99, y: 1 }),
     Velocity({ x: 120, y: -120 }),

@@ -63,7 +63,7 @@ class SharedList extends RowList {
   }
 
   /** A list with every row. `timeOf` gives a contact's time, where the order matters. */
-  whole(timeOf = (_contact: number): number => 0): RowList {
+  whole(timeOf: (contact: number) => number = () => 0): RowList {
     return this.partialContacts === 0 ? this : (this.own ??= this.listAll(timeOf));
   }
 

@@ -79,7 +79,8 @@ function senderFieldsOf(type: AnyEventType): boolean[] {
 }
 
 /** The event with a client's number in each `senderField`. */
-export function sentBy(client: number, { type, values }: GameEvent): GameEvent {
+export function sentBy(client: number, event: GameEvent): GameEvent {
+  const { type, values } = event;
   const isSender = senderFieldsOf(type);
   return { type, values: values.map((value, i) => (isSender[i] ? client : value)) };
 }

@@ -80,7 +80,8 @@ export class FrameFollower implements Follower {
     if (tick > (newest?.tick ?? -1) && player !== newest?.player) this.playerSince = tick;
   }
 
-  send({ type, values }: GameEvent): void {
+  send(event: GameEvent): void {
+    const { type, values } = event;
     const index = this.catalogue.clientEvents.findIndex((sent) => sent.type === type);
     const { shape } = this.catalogue.clientEvents[index];
     shape.write(this.out.varint(index), shape.translate(shape.wordsOf(values), this.replica.toServer));
