@@ -1,7 +1,7 @@
 // Making a chunk's bodies. Every row of a block that has a solid gets one, so that there is no branch for each row.
 import { BLOCK_ROWS, SYSTEM_CHUNK_ROWS } from '../../../core/kernels/constants';
 import { Deep, Flat, isDeep } from '../../../core/kernels/dimensions';
-import { at, blockMayHave, getFloat, getFour, getInt, matchFour, setFour, setInt } from '../../../core/kernels/rows';
+import { at, getFloat, getFour, getInt, matchFour, setFour, setInt } from '../../../core/kernels/rows';
 import { compareBlock } from '../../../core/kernels/select';
 import { entities, game, has, scatter, Solid, solids, Velocity } from '../../../generated/layout';
 import { BLOCK_HALF_X, BLOCK_HALF_Y, BLOCK_HALF_Z, BLOCK_TAG, BLOCK_X, BLOCK_Y } from '../../collision/kernels/block';
@@ -14,16 +14,10 @@ import { orientBodies } from './oriented';
 import { followPath } from './paths';
 import { OF_CHILD } from './strips';
 import { FLOAT_EPSILON } from './traveller';
-import { rowHas, scaled } from './vectors';
+import { movingSolidsOf, rowHas, scaled } from './vectors';
 
 /** relax-circles.ts takes sizes and masses between this and its inverse, so that nothing overflows. */
 const PLAIN_RANGE: f32 = 1e5;
-
-// @inline
-function movingSolidsOf(block: i32): u64 {
-  const required = has.Transform | has.Collider | has.Solid;
-  return blockMayHave(block, required) ? compareBlock(at(entities.masks, block), required | has.Static, required) : 0;
-}
 
 // @inline
 function counterOf(row: i32): usize {

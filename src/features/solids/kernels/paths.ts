@@ -3,7 +3,7 @@
 // A solid that moved less than its half extent cannot have passed a wall without touching it still, so it can wait for
 // its contacts. The rest are traced before the contacts are found, so that nothing beyond a wall meets them.
 import { BLOCK_ROWS, SYSTEM_CHUNK_ROWS } from '../../../core/kernels/constants';
-import { at, blockMayHave, getFour, getInt, matchFour, setFour } from '../../../core/kernels/rows';
+import { at, getFour, getInt, matchFour } from '../../../core/kernels/rows';
 import { Collider, entities, game, has, movement, solids, Transform } from '../../../generated/layout';
 import { setStraight } from '../../collision/kernels/legs';
 import { leastHalfOfForm, ORIENTED } from '../../collision/kernels/oriented';
@@ -14,7 +14,17 @@ import { HEADER_ANY_SWEPT, HEADER_ANY_TURNED } from './format';
 import { comeToRest, hitNormal, slideTo, UNSWEPT } from './slide';
 import { NO_STRIP, OF_CHILD, stripOf } from './strips';
 import { innerForm, place, putAt, setOut, size, skin, speed, turns } from './traveller';
-import { dot, halfExtents, isFiniteVector, largest, moveRow, pathOf, radiusOf, scaled } from './vectors';
+import {
+  dot,
+  halfExtents,
+  isFiniteVector,
+  largest,
+  moveRow,
+  movingSolidsOf,
+  pathOf,
+  radiusOf,
+  scaled,
+} from './vectors';
 import { setPath, setVelocity } from './vectors';
 
 // @inline
@@ -130,14 +140,14 @@ export function tracePaths(item: i32, rowCount: i32, stripAxis: i32): void {
   const start = getInt(entities.chunks, item) * SYSTEM_CHUNK_ROWS;
   const across = stripAxis == 0 ? Transform.x : stripAxis == 1 ? Transform.y : Transform.z;
   const zero = i32x4.splat(0);
-  for (let block = start; block < min(start + SYSTEM_CHUNK_ROWS, rowCount); block += BLOCK_ROWS) {
-    const hasSolids = blockMayHave(block, has.Solid);
+  const end = min(start + SYSTEM_CHUNK_ROWS, (rowCount + BLOCK_ROWS - 1) & -BLOCK_ROWS);
+  memory.fill(at(solids.marks, start), 0, 4 * (end - start));
+  memory.fill(solids.strips + start, <u8>NO_STRIP, end - start);
+  for (let block = start; block < end; block += BLOCK_ROWS) {
+    if (movingSolidsOf(block) == 0) continue;
     for (let four = block; four < block + BLOCK_ROWS; four += 4) {
-      setFour(solids.marks, four, zero);
-      if (!hasSolids) continue;
       const masks = getFour(entities.masks, four);
       const moving = matchFour(masks, has.Transform | has.Collider | has.Solid, has.Static);
-      store<u32>(solids.strips + four, NO_STRIP * 0x01010101);
       if (!v128.any_true(moving)) continue;
       storeStrips(four, at(across, four), moving, matchFour(masks, has.Child, 0));
 

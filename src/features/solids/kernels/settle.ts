@@ -1,7 +1,7 @@
 // The response's last phase: each solid takes its body's velocity, and slides to where its body was pushed.
 import { BLOCK_ROWS, SYSTEM_CHUNK_ROWS } from '../../../core/kernels/constants';
 import { Deep, Flat, isDeep } from '../../../core/kernels/dimensions';
-import { blockMayHave, finiteLanes, getFour, getInt, matchFour, setLanes } from '../../../core/kernels/rows';
+import { finiteLanes, getFour, getInt, matchFour, setLanes } from '../../../core/kernels/rows';
 import { bounds, entities, game, has, solids, Transform, Velocity } from '../../../generated/layout';
 import { highHalves, lowHalves } from '../../collision/kernels/memory';
 import { confineRow, isOutOfBounds, wraps } from '../../movement/kernels/move';
@@ -10,7 +10,7 @@ import { firstFields, lastFields } from './four-bodies';
 import { arrive } from './paths';
 import { comeToRest, slideTo, UNSWEPT } from './slide';
 import { FLOAT_EPSILON, place, setOut } from './traveller';
-import { largest, moveRow, positionOf, rowHas, scaled } from './vectors';
+import { largest, moveRow, movingSolidsOf, positionOf, rowHas, scaled } from './vectors';
 import { ALL_FILTERS, findWalls, isNearWalls, lanesNearWalls, nextWall } from './walls';
 
 /** Moves a row as far as `to` is from `from`, if the walls let it. */
@@ -113,9 +113,13 @@ function settleBlock<D>(block: i32): void {
 export function settleBodies(item: i32, rowCount: i32): void {
   const start = getInt(entities.chunks, item) * SYSTEM_CHUNK_ROWS;
   const bodyBytes = game.dimensions << 4;
-  fetchRun(solids.bodies + start * bodyBytes, solids.bodies + min(start + SYSTEM_CHUNK_ROWS, rowCount) * bodyBytes);
+  let blocks = 0;
   for (let block = start; block < min(start + SYSTEM_CHUNK_ROWS, rowCount); block += BLOCK_ROWS) {
-    if (!blockMayHave(block, has.Solid)) continue;
+    if (movingSolidsOf(block) != 0) blocks |= 1 << ((block - start) / BLOCK_ROWS);
+  }
+  fetchRun(solids.bodies + start * bodyBytes, solids.bodies + (start + popcnt(blocks) * BLOCK_ROWS) * bodyBytes);
+  for (; blocks != 0; blocks &= blocks - 1) {
+    const block = start + ctz(blocks) * BLOCK_ROWS;
     if (game.dimensions == 3) settleBlock<Deep>(block);
     else settleBlock<Flat>(block);
     for (let rows = nearWalls; rows != 0; rows &= rows - 1) settleNearWalls(block + <i32>ctz(rows));

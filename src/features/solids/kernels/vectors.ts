@@ -1,5 +1,6 @@
 // The response's arithmetic. A vector is x, y, z and 0. A size is a core's half extents, then the radius around it.
-import { getFloat, getInt, setFloat } from '../../../core/kernels/rows';
+import { at, blockMayHave, getFloat, getInt, setFloat } from '../../../core/kernels/rows';
+import { compareBlock } from '../../../core/kernels/select';
 import { entities, game, has, movement, Solid, Transform, Velocity } from '../../../generated/layout';
 import { normalX, normalY, normalZ } from '../../collision/kernels/geometry';
 import { shapeCoreX, shapeCoreY, shapeCoreZ, shapeRadius, shapeX, shapeY, shapeZ } from '../../collision/kernels/shape';
@@ -163,4 +164,11 @@ export function pathOf(row: i32): v128 {
 // @inline
 export function setPath(row: i32, path: v128): void {
   setVector(movement.movedX, movement.movedY, movement.movedZ, row, path);
+}
+
+/** A bit for each row of a block that is a solid and not a wall. */
+// @inline
+export function movingSolidsOf(block: i32): u64 {
+  const required = has.Transform | has.Collider | has.Solid;
+  return blockMayHave(block, required) ? compareBlock(at(entities.masks, block), required | has.Static, required) : 0;
 }
