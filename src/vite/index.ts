@@ -3,7 +3,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join, resolve } from 'node:path';
-import type { Connect, Plugin } from 'vite';
+import { version, type Connect, type Plugin } from 'vite';
 
 const HEADERS = { 'Cross-Origin-Opener-Policy': 'same-origin', 'Cross-Origin-Embedder-Policy': 'require-corp' };
 const HEADERS_FILE = '_headers';
@@ -41,9 +41,10 @@ export function shoal({ hotReload = true }: ShoalPluginOptions = {}): Plugin {
       preview: { headers: HEADERS },
       define: { 'import.meta.env.SHOAL_HOT_RELOAD': hotReload },
       worker: { format: 'es' },
-      // Pre-bundling would part Shoal from its own worker script. Vite then no longer sees that it imports pixi.
+      // Pre-bundled, a page starts far sooner, but before vite 8 that parts Shoal from its own worker script.
+      // Left out, vite no longer sees that it imports pixi.
       optimizeDeps: {
-        exclude: ['shoal-engine'],
+        exclude: parseInt(version) < 8 ? ['shoal-engine'] : [],
         include: Object.entries(PEERS).flatMap(([name, entries]) => (isInstalled(name, root) ? entries : [])),
       },
     }),
