@@ -8,17 +8,19 @@ import { collisionMemory, contactsMemory, listsMemory } from './memory.ts';
 
 /** The longest list that is searched where the other row's might be shorter. */
 const MAX_SCANNED = 1024;
-/** Up to this many, sorting by insertion is quicker than a call to `sort`. */
-const MAX_INSERTED = 16;
 
-function sortRange(values: Int32Array, start: number, end: number, compare: (a: number, b: number) => number): void {
-  if (end - start > MAX_INSERTED) return void values.subarray(start, end).sort(compare);
-  for (let next = start + 1; next < end; next++) {
-    const value = values[next];
-    let to = next;
-    for (; to > start && compare(values[to - 1], value) > 0; to--) values[to] = values[to - 1];
-    values[to] = value;
+/** A stable counting sort of rows, which takes `values` along. */
+function sortByRow(keys: Uint32Array, values: Uint32Array, rowCount: number): Uint32Array[] {
+  const ends = new Uint32Array(rowCount + 1);
+  const [sortedKeys, sortedValues] = [new Uint32Array(keys.length), new Uint32Array(keys.length)];
+  for (let i = 0; i < keys.length; i++) ends[keys[i]]++;
+  for (let row = 0; row < rowCount; row++) ends[row + 1] += ends[row];
+  for (let i = keys.length - 1; i >= 0; i--) {
+    const to = --ends[keys[i]];
+    sortedKeys[to] = keys[i];
+    sortedValues[to] = values[i];
   }
+  return [sortedKeys, sortedValues];
 }
 
 /** One pass's list. An entry is two words: the contact with a bit for its side, then the other row. */
@@ -79,24 +81,43 @@ class SharedList extends RowList {
     return this.partialContacts === 0 ? this : (this.own ??= this.listAll(timeOf));
   }
 
+  /** The A rows and the B rows of all its contacts, in order of A and then of B. */
+  pairs(): Uint32Array[] {
+    const { rows, entries, partialContacts } = this;
+    const count = partialContacts || (rows > 0 ? this.starts[rows] / 2 : 0);
+    const [rowA, rowB] = [new Uint32Array(count), new Uint32Array(count)];
+    if (partialContacts > 0) {
+      for (let i = 0; i < count; i++) {
+        rowA[i] = entries[4 * count + i] & ROW_MASK;
+        rowB[i] = entries[5 * count + i] & ROW_MASK;
+      }
+    } else {
+      for (let row = 0, next = 0; row < rows; row++) {
+        for (let i = 0; i < this.count(row); i++) {
+          if (this.other(row, i) < row) continue;
+          rowA[next] = row;
+          rowB[next++] = this.other(row, i);
+        }
+      }
+    }
+    const [byB, ofThoseA] = sortByRow(rowB, rowA, rows);
+    return sortByRow(ofThoseA, byB, rows);
+  }
+
   private listAll(timeOf: (contact: number) => number): RowList {
     const count = this.partialContacts;
     const pairs = this.entries.subarray(4 * count);
     const rowOf = (reference: number): number => pairs[(reference >>> 1) + (reference & 1) * count] & ROW_MASK;
     const list = new RowList(new Int32Array(this.rows + 1), new Int32Array(4 * count));
-    const { starts, entries } = list;
-    const references = new Int32Array(2 * count);
-    // A counting sort by row leaves each row a few contacts to put in order.
-    for (let reference = 0; reference < references.length; reference++) starts[rowOf(reference)]++;
-    for (let row = 0; row < this.rows; row++) starts[row + 1] += starts[row];
-    for (let reference = 0; reference < references.length; reference++)
-      references[--starts[rowOf(reference)]] = reference;
-    const compare = (a: number, b: number): number => timeOf(a >>> 1) - timeOf(b >>> 1) || rowOf(a ^ 1) - rowOf(b ^ 1);
-    for (let row = 0; row < this.rows; row++) sortRange(references, starts[row], starts[row + 1], compare);
-    for (let i = 0; i < references.length; i++) {
-      entries[2 * i] = references[i];
-      entries[2 * i + 1] = rowOf(references[i] ^ 1);
-    }
+    const references = Int32Array.from({ length: 2 * count }, (_, reference) => reference).sort(
+      (a, b) => rowOf(a) - rowOf(b) || timeOf(a >>> 1) - timeOf(b >>> 1) || rowOf(a ^ 1) - rowOf(b ^ 1) || a - b,
+    );
+    references.forEach((reference, i) => {
+      list.starts[rowOf(reference) + 1]++;
+      list.entries[2 * i] = reference;
+      list.entries[2 * i + 1] = rowOf(reference ^ 1);
+    });
+    for (let row = 0; row < this.rows; row++) list.starts[row + 1] += list.starts[row];
     list.rows = this.rows;
     return list;
   }

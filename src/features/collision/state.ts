@@ -49,31 +49,14 @@ export function exportState(collision: Collision): CollisionState {
   }
   for (const name of CONTACT_COLUMNS.filter(isKept))
     state[`contact.${name}`] = wordsOf(lists.contacts[name] as ArrayBufferView);
-  if (options.listsByRow) [state['before.rowA'], state['before.rowB']] = pairsBefore(collision);
+  if (options.listsByRow)
+    [state['before.rowA'], state['before.rowB']] = new RowContacts(collision.heap).refresh().previous.pairs();
 
   for (const name of PAIR_LISTS) {
     const { count, entityA, entityB } = lists.events[name];
     [state[`${name}.entityA`], state[`${name}.entityB`]] = [entityA.subarray(0, count), entityB.subarray(0, count)];
   }
   return state;
-}
-
-function pairsBefore({ heap }: Collision): Uint32Array[] {
-  const previous = new RowContacts(heap).refresh().previous.whole();
-  const count = previous.rows > 0 ? previous.starts[previous.rows] / 2 : 0;
-  const [rowA, rowB] = [new Uint32Array(count), new Uint32Array(count)];
-  for (let row = 0, next = 0; row < previous.rows; row++) {
-    const first = next;
-    for (let i = 0; i < previous.count(row); i++) {
-      const other = previous.other(row, i);
-      if (other < row) continue;
-      rowA[next] = row;
-      rowB[next++] = other;
-    }
-    // A row's list is in order of time.
-    for (let i = first + 1; i < next; i++) if (rowB[i] < rowB[i - 1]) rowB.subarray(first, next).sort();
-  }
-  return [rowA, rowB];
 }
 
 export function checkState(state: Loaded, rowCount: number, { maxContacts }: CollisionOptions): string | undefined {
