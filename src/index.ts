@@ -76,7 +76,7 @@ export type { RayHit, RayHits } from './features/collision/ray-hits.ts';
 export { Solid } from './features/solids/components.ts';
 export { RealVelocity } from './features/real-velocity/components.ts';
 export { realVelocities } from './features/real-velocity/index.ts';
-export { capsule, orientedBox, type CapsuleOptions, type OrientedBoxOptions } from './features/oriented/components.ts';
+export { capsule, orientedBox, type CapsuleOptions, type OrientedBoxOptions } from './features/oriented/shapes.ts';
 export { orientedColliders } from './features/oriented/index.ts';
 
 // Hierarchy

@@ -9,7 +9,7 @@ import { tilemapKernels } from '../../generated/oriented-tilemap.ts';
 import { viewKernels } from '../../generated/oriented-view.ts';
 import type { Collision } from '../collision/collision.ts';
 import { collisionPlugin } from '../collision/index.ts';
-import { orientedTables } from './components.ts';
+import { orientedTables } from './shapes.ts';
 import { orientedMemory } from './memory.ts';
 import { readForms, saveForms } from './saving.ts';
 
