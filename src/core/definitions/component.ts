@@ -79,7 +79,8 @@ export function componentsOf(
   return (name, fields = {} as never, traits) => defineBuiltIn(name, fields, { ...traits, plugin });
 }
 
-export function missingPlugin({ name, traits }: AnyComponent): ShoalError {
+export function missingPlugin(component: AnyComponent): ShoalError {
+  const { name, traits } = component;
   return new ShoalError(
     'NOT_LISTED',
     `${name} needs the plugin ${traits.plugin}. List that under "plugins" in defineGame.`,
