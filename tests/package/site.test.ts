@@ -35,11 +35,24 @@ test.for([SHOOTER, LAB, ...EXAMPLES])('"%s" plays on several threads, and draws'
   const { page, errors, warnings } = await open((await hostFolder(site)) + path, { prepare });
   const { threads, bufferBytes } = await statsOncePlaying(page);
   expect(threads).toBeGreaterThan(1);
-  // What a phone can give.
-  expect(bufferBytes).toBeLessThan(path === SHOOTER || path.includes('tide') ? 200e6 : 130e6);
+  // What a phone can give. Tide asks for its largest horde first, and has a test of its own below.
+  if (!path.includes('tide')) expect(bufferBytes).toBeLessThan(path === SHOOTER ? 200e6 : 130e6);
   await page.addStyleTag({ content: 'body { visibility: hidden } canvas { visibility: visible }' });
   expect((await pixelsOf(page)).find((colour) => (colour & 0x808080) !== 0).count).toBeGreaterThan(200);
   expect([errors, warnings]).toEqual([[], []]);
+});
+
+test('Tide starts with a smaller horde on a phone that refuses more than 300 MB', async () => {
+  const refuse = `WebAssembly.Memory = new Proxy(WebAssembly.Memory, {
+    construct(Memory, [options]) {
+      if (options.initial * 65536 > 300e6) throw new RangeError('could not allocate memory');
+      return new Memory(options);
+    },
+  })`;
+  const prepare = (page) => page.addInitScript(refuse);
+  const { page } = await open(`${await hostFolder(site)}examples/tide/`, { prepare });
+  expect((await statsOncePlaying(page)).bufferBytes).toBeLessThan(300e6);
+  await page.locator('#hordes button[value="100000"]:disabled').waitFor();
 });
 
 test('every card of the gallery has its picture', async () => {
