@@ -2,7 +2,7 @@
 import { rmSync } from 'node:fs';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { isNear, pixelsOf, useBrowser } from '../support/browser.ts';
-import { faultsOfLayout, PHONE } from '../support/phone.ts';
+import { faultsOfLayout, PHONE, withMemory } from '../support/phone.ts';
 import { hostFolder } from '../support/static-host.ts';
 import { repository, run, scratchFolder } from './project.ts';
 
@@ -42,15 +42,8 @@ test.for([SHOOTER, LAB, ...EXAMPLES])('"%s" plays on several threads, and draws'
   expect([errors, warnings]).toEqual([[], []]);
 });
 
-test('Tide starts with a smaller horde on a phone that refuses more than 300 MB', async () => {
-  const refuse = `WebAssembly.Memory = new Proxy(WebAssembly.Memory, {
-    construct(Memory, [options]) {
-      if (options.initial * 65536 > 300e6) throw new RangeError('could not allocate memory');
-      return new Memory(options);
-    },
-  })`;
-  const prepare = (page) => page.addInitScript(refuse);
-  const { page } = await open(`${await hostFolder(site)}examples/tide/`, { prepare });
+test('Tide starts with a smaller horde, in under 300 MB, on a phone that refuses the largest', async () => {
+  const { page } = await open(`${await hostFolder(site)}examples/tide/`, { prepare: withMemory(0.85) });
   expect((await statsOncePlaying(page)).bufferBytes).toBeLessThan(300e6);
   await page.locator('#hordes button[value="100000"]:disabled').waitFor();
 });

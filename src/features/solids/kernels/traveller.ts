@@ -125,19 +125,19 @@ export function gapToWall(): f64 {
   return separation(offsetOn(0), offsetOn(1), offsetOn(2), halfX, halfY, halfZ, radii());
 }
 
+/** A path that has been deflected along a slanted face may still close on it by this much. */
+function roundingOf(path: v128): f32 {
+  return 8 * FLOAT_EPSILON * largest(f32x4.add(f32x4.abs(place), f32x4.abs(path)));
+}
+
 /** The share of `path` after which the traveller meets the wall, or MISS. One that it is in stops it going deeper. */
 export function timeToWall(path: v128): f64 {
   const gap = gapToWall();
   // The distance to a convex shape, once it stops falling, never falls again.
   const closing = -dot(path, lastNormal());
   if (!(closing > 0) || closing < gap * 0.999) return MISS;
-  // A path that has been deflected along a slanted face still closes on it by a rounding.
-  if (gap <= 0)
-    return ORIENTED &&
-      (turns || wallTurns) &&
-      closing < 8 * FLOAT_EPSILON * largest(f32x4.add(f32x4.abs(place), f32x4.abs(path)))
-      ? MISS
-      : 0;
+  if (ORIENTED && (turns || wallTurns) && gap <= 0 && closing < roundingOf(path)) return MISS;
+  if (gap <= 0) return 0;
   const x = offsetOn(0),
     y = offsetOn(1),
     z = offsetOn(2);
