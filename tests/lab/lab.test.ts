@@ -240,8 +240,10 @@ test('"Find my limit" brackets the limit on each thread count, and the results e
   const shown = await page.locator('#limit li:visible').allTextContents();
   for (const [i, { threads, entities }] of search.limits.entries()) {
     const probes = search.probes.filter((probe) => probe.threads === threads);
-    expect(probes.find((probe) => probe.entities === entities).medianMs).toBeLessThanOrEqual(1000 / 60);
-    expect(probes.filter((probe) => probe.entities > entities && probe.medianMs > 1000 / 60)).not.toEqual([]);
+    // A slow count is tried twice, so the limit may have a slow probe beside the one that held.
+    const held = probes.filter((probe) => probe.medianMs <= 1000 / 60).map((probe) => probe.entities);
+    expect(Math.max(...held)).toBe(entities);
+    expect(probes.filter((probe) => probe.entities > entities)).not.toEqual([]);
     expect(shown[i]).toContain(entities.toLocaleString('en-US'));
   }
 
