@@ -56,6 +56,19 @@ export function blockMayHave(row: i32, all: i32): bool {
   return (getInt(entities.summaries, <u32>row / BLOCK_ROWS) & all) == all;
 }
 
+// @inline
+function unionOfSixteen(words: usize): v128 {
+  return v128.or(v128.or(v128.load(words), v128.load(words, 16)), v128.or(v128.load(words, 32), v128.load(words, 48)));
+}
+
+/** The OR of a block's words in a column. */
+// @inline
+export function unionOf(column: usize, firstRow: i32): v128 {
+  const words = at(column, firstRow);
+  const front = v128.or(unionOfSixteen(words), unionOfSixteen(words + 64));
+  return v128.or(front, v128.or(unionOfSixteen(words + 128), unionOfSixteen(words + 192)));
+}
+
 /** The first row of the chunk that a work item stands for. */
 // @inline
 export function chunkStart(item: i32): i32 {

@@ -2,7 +2,7 @@
 // Plain colliders are read four at a time. Those with an offset, a parent or a path are then read again, one by one.
 import { BLOCK_ROWS } from '../../../core/kernels/constants';
 import { isDeep } from '../../../core/kernels/dimensions';
-import { at, getFour, getInt, matchFour } from '../../../core/kernels/rows';
+import { at, getFour, getInt, matchFour, unionOf } from '../../../core/kernels/rows';
 import { Collider, entities, game, has, scatter, Transform } from '../../../generated/layout';
 import {
   SAVED_EVENTS,
@@ -75,19 +75,6 @@ function readPlain<D>(firstRow: i32): void {
     from += 16;
     to += 16;
   } while (to < end);
-}
-
-// @inline
-function unionOfSixteen(words: usize): v128 {
-  return v128.or(v128.or(v128.load(words), v128.load(words, 16)), v128.or(v128.load(words, 32), v128.load(words, 48)));
-}
-
-/** The OR of a block's words in a column. */
-// @inline
-function unionOf(column: usize, firstRow: i32): v128 {
-  const words = at(column, firstRow);
-  const front = v128.or(unionOfSixteen(words), unionOfSixteen(words + 64));
-  return v128.or(front, v128.or(unionOfSixteen(words + 128), unionOfSixteen(words + 192)));
 }
 
 function addTags(firstRow: i32): void {

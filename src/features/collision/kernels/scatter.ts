@@ -81,7 +81,7 @@ function append<D>(cursor: i32, geometry: v128, identity: v128, depth: v128): vo
   if (isDeep<D>()) v128.store64_lane(pagedDepthAt(place), depth, 0);
 }
 
-/** Writes the records of those of the block's `rows` that a group takes, and returns the others. */
+/** Writes the records of those of the block's `rows` that are small enough for a group, and returns the others. */
 function fileUnder<D>(group: Group, rows: u64): u64 {
   const cursors = changetype<i32>(cursorOf(pool.thread, group.firstBin));
   let left = rows;
@@ -94,14 +94,13 @@ function fileUnder<D>(group: Group, rows: u64): u64 {
     const padY = padded(v128.load(four, BLOCK_HALF_Y));
     const z = isDeep<D>() ? v128.load(four, BLOCK_Z) : x;
     const padZ = isDeep<D>() ? padded(v128.load(four, BLOCK_HALF_Z)) : x;
-    const filter = v128.load(four, BLOCK_FILTER);
-    let fits = i32x4.eq(v128.and(filter, i32x4.splat(group.filterCare)), i32x4.splat(group.filterValue));
-    fits = v128.and(fits, f32x4.le(reachOf(x, padX), f32x4.splat(group.reachOn(0))));
+    let fits = f32x4.le(reachOf(x, padX), f32x4.splat(group.reachOn(0)));
     fits = v128.and(fits, f32x4.le(reachOf(y, padY), f32x4.splat(group.reachOn(1))));
     if (isDeep<D>()) fits = v128.and(fits, f32x4.le(reachOf(z, padZ), f32x4.splat(group.reachOn(2))));
     const taken = i32x4.bitmask(fits) & (<i32>(rows >> first));
     left ^= (<u64>taken) << first;
     rows &= (<u64>-16) << first;
+    if (taken == 0) continue;
 
     // A collider is filed under the cell of its lowest corner.
     const scaleX = f32x4.splat(group.scaleOn(0));
@@ -128,6 +127,7 @@ function fileUnder<D>(group: Group, rows: u64): u64 {
     const halfY = v128.load(four, BLOCK_HALF_Y);
     const halfZ = isDeep<D>() ? v128.load(four, BLOCK_HALF_Z) : x;
     const tag = v128.load(four, BLOCK_TAG);
+    const filter = v128.load(four, BLOCK_FILTER);
     let centres = lowLanes(x, y);
     let halves = lowLanes(halfX, halfY);
     let names = lowLanes(tag, filter);
@@ -159,8 +159,9 @@ function fileBlock<D>(rows: u64): void {
     const group = groupAt(id);
     const broken = v128.any_true(f32x4.gt(group.reach, f32x4.splat(HUGE_REACH))) ? rows & markHuge<D>() : 0;
     if (broken != 0) noteNonFinite(getInt(scatter.block + BLOCK_TAG, <i32>ctz(broken)) & ROW_MASK);
-    if (rows == broken) return;
-    rows = fileUnder<D>(group, rows ^ broken);
+    rows ^= broken;
+    const onItsLayers = rows & compareBlock(scatter.block + BLOCK_FILTER, group.filterCare, group.filterValue);
+    if (onItsLayers != 0) rows ^= onItsLayers ^ fileUnder<D>(group, onItsLayers);
   }
 }
 

@@ -3,7 +3,7 @@ import { BLOCK_ROWS, SYSTEM_CHUNK_ROWS } from '../../../core/kernels/constants';
 import { bounceHeading } from './heading';
 import { CONFINE_BOUNCE, CONFINE_DESTROY, CONFINE_WRAP } from './modes';
 import { blockMayHave, finiteLanes, getFour, getInt } from '../../../core/kernels/rows';
-import { getFloat, matchFour, setFloat, setFour, setInt } from '../../../core/kernels/rows';
+import { getFloat, matchFour, setFloat, setFour, setInt, unionOf } from '../../../core/kernels/rows';
 import {
   bounds,
   Collider,
@@ -20,20 +20,35 @@ import { markFourArrivals } from './paths';
 const TURN: f32 = 6.283185307179586;
 
 // @inline
-function advance(position: usize, velocity: usize, row: i32, moving: v128): v128 {
-  const before = getFour(position, row);
-  const step = f32x4.mul(getFour(velocity, row), f32x4.splat(game.dt));
-  const after = v128.bitselect(f32x4.add(before, step), before, moving);
-  setFour(position, row, after);
-  return after;
+function movingLanes(row: i32): v128 {
+  return matchFour(getFour(entities.masks, row), has.Transform | has.Velocity, has.Static);
+}
+
+/** Moves a block along one axis, and returns whether a row may be out of bounds. With no call in it, all stays in registers. */
+// @inline
+function advance(position: usize, velocity: usize, block: i32, low: f32, high: f32): bool {
+  const masks = entities.masks;
+  const required = has.Transform | has.Velocity;
+  const excluded = has.Static;
+  const dt = f32x4.splat(game.dt);
+  let least = f32x4.splat(low);
+  let greatest = f32x4.splat(high);
+  for (let row = block; row < block + BLOCK_ROWS; row += 4) {
+    const before = getFour(position, row);
+    const moving = matchFour(getFour(masks, row), required, excluded);
+    const after = v128.bitselect(f32x4.add(before, f32x4.mul(getFour(velocity, row), dt)), before, moving);
+    setFour(position, row, after);
+    least = f32x4.pmin(least, after);
+    greatest = f32x4.pmax(greatest, after);
+  }
+  return v128.any_true(v128.or(f32x4.lt(least, f32x4.splat(low)), f32x4.gt(greatest, f32x4.splat(high))));
 }
 
 /** Rotation stays within a turn either way, so that it keeps its precision however long it spins. */
 // @inline
-function spin(row: i32, moving: v128): void {
+function spin(row: i32): void {
   const rate = getFour(Velocity.spin, row);
-  const spinning = v128.and(moving, f32x4.ne(rate, f32x4.splat(0)));
-  if (!v128.any_true(spinning)) return;
+  const spinning = v128.and(movingLanes(row), f32x4.ne(rate, f32x4.splat(0)));
   const before = getFour(Transform.rotation, row);
   const angle = f32x4.add(before, f32x4.mul(rate, f32x4.splat(game.dt)));
   const turns = f32x4.trunc(f32x4.div(angle, f32x4.splat(TURN)));
@@ -50,19 +65,23 @@ function recordStep(moved: usize, velocity: usize, row: i32, followed: v128): vo
   setFour(moved, row, f32x4.add(getFour(moved, row), step));
 }
 
-/** Adds this tick's step to the paths of those of four rows that are fast or solid, and returns whether any is. */
-// @inline
-function recordSteps(row: i32, masks: v128, moving: v128): bool {
-  const solid = v128.and(masks, i32x4.splat(movement.followsSolids ? has.Solid : 0));
-  const kinds = v128.or(getFour(Collider.fast, row), solid);
-  if (!v128.any_true(kinds)) return false;
-  const followed = v128.andnot(v128.and(moving, matchFour(masks, has.Collider, 0)), i32x4.eq(kinds, i32x4.splat(0)));
-  if (!v128.any_true(followed)) return false;
-  if (load<i32>(movement.anyMoved) == 0) store<i32>(movement.anyMoved, 1);
-  recordStep(movement.movedX, Velocity.x, row, followed);
-  recordStep(movement.movedY, Velocity.y, row, followed);
-  if (game.dimensions == 3) recordStep(movement.movedZ, Velocity.z, row, followed);
-  return true;
+/** Adds this tick's step to the paths of a block's rows that are fast or solid, and returns whether it has any. */
+function recordSteps(block: i32): bool {
+  const solid = movement.followsSolids ? has.Solid : 0;
+  if (!blockMayHave(block, has.Collider)) return false;
+  if (!(solid != 0 && blockMayHave(block, solid)) && !v128.any_true(unionOf(Collider.fast, block))) return false;
+  let anyFollowed = i32x4.splat(0);
+  for (let row = block; row < block + BLOCK_ROWS; row += 4) {
+    const masks = getFour(entities.masks, row);
+    const kinds = v128.or(getFour(Collider.fast, row), v128.and(masks, i32x4.splat(solid)));
+    const colliders = matchFour(masks, has.Transform | has.Velocity | has.Collider, has.Static);
+    const followed = v128.andnot(colliders, i32x4.eq(kinds, i32x4.splat(0)));
+    anyFollowed = v128.or(anyFollowed, followed);
+    recordStep(movement.movedX, Velocity.x, row, followed);
+    recordStep(movement.movedY, Velocity.y, row, followed);
+    if (game.dimensions == 3) recordStep(movement.movedZ, Velocity.z, row, followed);
+  }
+  return v128.any_true(anyFollowed);
 }
 
 // @inline
@@ -119,37 +138,41 @@ export function isOutOfBounds(row: i32): bool {
   return v128.any_true(v128.or(beyond, outside(f32x4.splat(z), bounds.minZ, bounds.maxZ)));
 }
 
+/** Confines those of a block's rows that are out of bounds, or lists them from `escaped` on. Returns the list's end. */
+function confineBlock(block: i32, escaped: i32): i32 {
+  for (let row = block; row < block + BLOCK_ROWS; row += 4) {
+    let beyond = v128.or(
+      outside(getFour(Transform.x, row), bounds.minX, bounds.maxX),
+      outside(getFour(Transform.y, row), bounds.minY, bounds.maxY),
+    );
+    if (game.dimensions == 3) beyond = v128.or(beyond, outside(getFour(Transform.z, row), bounds.minZ, bounds.maxZ));
+    const confined = matchFour(getFour(entities.masks, row), has.Transform | has.Confine, has.Static | has.Child);
+    for (let lanes = i32x4.bitmask(v128.and(beyond, confined)); lanes != 0; lanes &= lanes - 1) {
+      const leaver = row + ctz(lanes);
+      if (getInt(Confine.mode, leaver) == CONFINE_DESTROY) setInt(movement.escaped, escaped++, leaver);
+      else confineRow(leaver);
+    }
+  }
+  return escaped;
+}
+
 export function moveChunk(item: i32, rowCount: i32): void {
   const start = getInt(entities.chunks, item) * SYSTEM_CHUNK_ROWS;
   const end = min(start + SYSTEM_CHUNK_ROWS, rowCount);
-  const is3d = game.dimensions == 3;
-  let escapedCount = 0;
+  let escaped = start;
   for (let block = start; block < end; block += BLOCK_ROWS) {
     if (!blockMayHave(block, has.Velocity) && !blockMayHave(block, has.Confine)) continue;
-    const mayCollide = blockMayHave(block, has.Collider);
-    for (let row = block; row < block + BLOCK_ROWS; row += 4) {
-      const masks = getFour(entities.masks, row);
-      const moving = matchFour(masks, has.Transform | has.Velocity, has.Static);
-      let beyond = v128.or(
-        outside(advance(Transform.x, Velocity.x, row, moving), bounds.minX, bounds.maxX),
-        outside(advance(Transform.y, Velocity.y, row, moving), bounds.minY, bounds.maxY),
-      );
-      if (is3d)
-        beyond = v128.or(beyond, outside(advance(Transform.z, Velocity.z, row, moving), bounds.minZ, bounds.maxZ));
-      spin(row, moving);
+    let mayBeOutside = advance(Transform.x, Velocity.x, block, bounds.minX, bounds.maxX);
+    if (advance(Transform.y, Velocity.y, block, bounds.minY, bounds.maxY)) mayBeOutside = true;
+    if (game.dimensions == 3 && advance(Transform.z, Velocity.z, block, bounds.minZ, bounds.maxZ)) mayBeOutside = true;
+    if (v128.any_true(unionOf(Velocity.spin, block)))
+      for (let row = block; row < block + BLOCK_ROWS; row += 4) spin(row);
 
-      const hasPaths = mayCollide && recordSteps(row, masks, moving);
-
-      if (v128.any_true(beyond)) {
-        const confined = matchFour(masks, has.Transform | has.Confine, has.Static | has.Child);
-        for (let lanes = i32x4.bitmask(v128.and(beyond, confined)); lanes != 0; lanes &= lanes - 1) {
-          const leaver = row + ctz(lanes);
-          if (getInt(Confine.mode, leaver) == CONFINE_DESTROY) setInt(movement.escaped, start + escapedCount++, leaver);
-          else confineRow(leaver);
-        }
-      }
-      if (hasPaths) markFourArrivals(row);
-    }
+    const hasPaths = recordSteps(block);
+    if (mayBeOutside && blockMayHave(block, has.Confine)) escaped = confineBlock(block, escaped);
+    if (!hasPaths) continue;
+    if (load<i32>(movement.anyMoved) == 0) store<i32>(movement.anyMoved, 1);
+    for (let row = block; row < block + BLOCK_ROWS; row += 4) markFourArrivals(row);
   }
-  setInt(movement.escapedCounts, item, escapedCount);
+  setInt(movement.escapedCounts, item, escaped - start);
 }
