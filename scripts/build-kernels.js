@@ -68,10 +68,12 @@ function readSource(name, base, hooks) {
 
 async function compile(name, entry, hooks) {
   const { default: asc } = await import('assemblyscript/asc');
+  const { rotateLoops } = await import('./rotate-loops.js');
   const output = {};
   // From any deeper base, a file that is reached by two relative paths is compiled twice, with two sets of globals.
   const paths = [relative(source, entry), '--baseDir', source, '-o', 'kernels.wasm'];
   const { error, stderr } = await asc.main([...paths, ...flags], {
+    transforms: [rotateLoops],
     readFile: (file, base) => readSource(file, base, hooks),
     writeFile: (file, contents) => void (output[file] = contents),
   });
