@@ -38,6 +38,12 @@ export function setFour(column: usize, index: i32, values: v128): void {
   v128.store(at(column, index), values);
 }
 
+/** Four floats without their signs. */
+// @inline
+export function sizesOf(column: usize, index: i32): v128 {
+  return f32x4.abs(getFour(column, index));
+}
+
 /** Writes only the rows whose lane is set in `lanes`. */
 // @inline
 export function setLanes(column: usize, row: i32, values: v128, lanes: v128): void {

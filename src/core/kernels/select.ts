@@ -40,14 +40,19 @@ export function listChunks(filter: usize, chunkRows: i32, rowCount: i32): i32 {
   return count;
 }
 
+/** A byte for each of sixteen rows: whether `mask & bits` is `expected`. */
 // @inline
-function equalSixteen(masks: usize, bits: v128, expected: v128): u64 {
+export function equalSixteen(masks: usize, bits: v128, expected: v128): v128 {
   const first = i32x4.eq(v128.and(v128.load(masks), bits), expected);
   const second = i32x4.eq(v128.and(v128.load(masks, 16), bits), expected);
   const third = i32x4.eq(v128.and(v128.load(masks, 32), bits), expected);
   const fourth = i32x4.eq(v128.and(v128.load(masks, 48), bits), expected);
-  const lanes = i8x16.narrow_i16x8_s(i16x8.narrow_i32x4_s(first, second), i16x8.narrow_i32x4_s(third, fourth));
-  return <u64>i8x16.bitmask(lanes);
+  return i8x16.narrow_i16x8_s(i16x8.narrow_i32x4_s(first, second), i16x8.narrow_i32x4_s(third, fourth));
+}
+
+// @inline
+function compareSixteen(masks: usize, bits: v128, expected: v128): u64 {
+  return <u64>i8x16.bitmask(equalSixteen(masks, bits, expected));
 }
 
 /** One bit for each row of a block: whether `mask & bits` is `expected`. */
@@ -55,8 +60,8 @@ function equalSixteen(masks: usize, bits: v128, expected: v128): u64 {
 export function compareBlock(masks: usize, bits: i32, expected: i32): u64 {
   const wanted = i32x4.splat(bits);
   const value = i32x4.splat(expected);
-  const low = equalSixteen(masks, wanted, value) | (equalSixteen(masks + 64, wanted, value) << 16);
-  const high = equalSixteen(masks + 128, wanted, value) | (equalSixteen(masks + 192, wanted, value) << 16);
+  const low = compareSixteen(masks, wanted, value) | (compareSixteen(masks + 64, wanted, value) << 16);
+  const high = compareSixteen(masks + 128, wanted, value) | (compareSixteen(masks + 192, wanted, value) << 16);
   return low | (high << 32);
 }
 

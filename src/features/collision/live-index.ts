@@ -52,7 +52,8 @@ export class LiveIndex {
 
   invalidate(): void {
     const { changedRows } = this;
-    this.indexes = this.movedRoots.length = 0;
+    this.indexes = 0;
+    if (this.movedRoots.length > 0) this.movedRoots.length = 0;
     while (changedRows[0] > 0) this.isChanged[changedRows[changedRows[0]--]] = 0;
   }
 

@@ -56,8 +56,7 @@ export class Movement {
     const items = this.movers.listChunks(SYSTEM_CHUNK_ROWS);
     pool.run(kernels.moveChunk, items, table.rowCount);
     this.hasPaths = memory.anyMoved[0] === 1;
-    for (const row of this.driven) kernels.markArrival(row);
-    this.driven.length = 0;
+    while (this.driven.length > 0) kernels.markArrival(this.driven.pop()!);
 
     // Only this thread can destroy. Going through the kernels' lists in row order keeps the result deterministic.
     for (let item = 0; item < items; item++) {
@@ -72,11 +71,11 @@ export class Movement {
 
   /** A fast or solid collider that left the bounds lives until its path has been followed, since a wall may have stopped it. */
   destroyLeavers(): void {
-    for (const entity of this.leavers) {
+    if (this.leavers.length === 0) return;
+    for (const entity of this.leavers.splice(0)) {
       const row = this.table.rowOf(entity);
       if (row >= 0 && this.kernels.isOutOfBounds(row)) this.simulation.edits.destroy(row);
     }
-    this.leavers.length = 0;
   }
 
   teleport(row: number, values: readonly number[]): void {

@@ -36,7 +36,8 @@ export class Departures {
     const { context, selector } = this.simulation;
     const { table, schema } = context;
     const departed = schema.game.replicate?.lockstep ? this.departed() : undefined;
-    const rows = departed ? selector.borrow(CAMERAS).filter((row) => departed.has(ownerOf(table, row))) : [];
+    if (!departed) return;
+    const rows = selector.borrow(CAMERAS).filter((row) => departed.has(ownerOf(table, row)));
     this.cameras = Array.from(rows, (row) => table.handles[row]);
   }
 
@@ -47,7 +48,7 @@ export class Departures {
     if (!departed) return;
     const owners = table.slotOf(Owner).columns.client;
     for (const row of selector.borrow(OWNED).filter((row) => departed.has(owners[row]))) edits.destroy(row);
-    for (const row of this.cameras.map((camera) => table.rowOf(camera))) {
+    for (const row of this.cameras.splice(0).map((camera) => table.rowOf(camera))) {
       if (row >= 0 && ownerOf(table, row) === 0) edits.add(row, [Owner({ client: NOBODY }) as ComponentPart], 1);
     }
   }

@@ -1,5 +1,6 @@
 // kernels/body.ts describes the bodies and the marks, and kernels/strips.ts the sets.
 
+import { SYSTEM_CHUNK_ROWS } from '../../core/kernels/constants.ts';
 import { array, constant, defineMemory, eachRow, filterWords } from '../../core/memory/regions.ts';
 import { perThread, scratch, type Sizing } from '../../core/memory/regions.ts';
 import * as format from './kernels/format.ts';
@@ -30,6 +31,8 @@ export const solidsMemory = defineMemory('solids', {
   anchorY: scratch('solids', Float32Array, eachRow),
   anchorZ: scratch('solids', Float32Array, ({ rows, game }) => (game.dimensions === 3 ? rows : 0)),
   bodyOfRow: scratch('solids', Uint32Array, eachRow),
+  /** For each chunk that has solids, the address at which each strip's bodies start. */
+  runs: scratch('solids', Uint32Array, ({ rows }) => Math.ceil(rows / SYSTEM_CHUNK_ROWS) * format.SET_STARTS),
   /** Each block's pairs by set, as keys of two words, and for each block where its sets start. */
   split: scratch('solids', Uint32Array, ({ maxContacts }) => 2 * maxContacts),
   splitStarts: scratch(

@@ -69,9 +69,9 @@ export class Response {
     pool.run(kernels.splitPairs, blocks, lists.count);
     pool.run(kernels.makeBodies, chunks, table.rowCount);
     if (memory.header[format.HEADER_ANY_ALIGNED]) pool.run(kernels.solveChains, chunks, table.rowCount);
-    pool.run(kernels.solvePairs, 1, format.SPANNING_SET, blocks);
-    pool.run(kernels.solvePairs, Math.ceil(this.strips.count / 2), 0, blocks);
-    pool.run(kernels.solvePairs, Math.floor(this.strips.count / 2), 1, blocks);
+    pool.run(kernels.solvePairs, 1, format.SPANNING_SET, blocks, chunks);
+    pool.run(kernels.solvePairs, Math.ceil(this.strips.count / 2), 0, blocks, chunks);
+    pool.run(kernels.solvePairs, Math.floor(this.strips.count / 2), 1, blocks, chunks);
     pool.run(kernels.settleBodies, chunks, table.rowCount);
     pool.inline = false;
   }
@@ -92,7 +92,7 @@ export class Response {
     if (this.mappedVersion === staticsVersion) return;
     const width = statics.count <= lists.count ? this.strips.typicalWidth() : 0;
     if (!(width > 1e-30 && width < 1e30)) return this.kernels.dropWallMap();
-    this.kernels.drawWallMap(2 / width);
+    this.kernels.drawWallMap(1 / width);
     this.mappedVersion = staticsVersion;
   }
 }

@@ -2,8 +2,9 @@
 // Plain colliders are read four at a time. Those with an offset, a parent or a path are then read again, one by one.
 import { BLOCK_ROWS } from '../../../core/kernels/constants';
 import { isDeep } from '../../../core/kernels/dimensions';
-import { at, getFour, getInt, matchFour, unionOf } from '../../../core/kernels/rows';
-import { Collider, entities, game, has, scatter, Transform } from '../../../generated/layout';
+import { at, blockMayHave, getFour, getInt, matchFour, setFour, sizesOf, unionOf } from '../../../core/kernels/rows';
+import { compareBlock } from '../../../core/kernels/select';
+import { Collider, entities, has, scatter, Transform } from '../../../generated/layout';
 import {
   SAVED_EVENTS,
   SAVED_ROUND,
@@ -33,48 +34,57 @@ export const BLOCK_FILTER = 6 * COLUMN_BYTES;
 export const BLOCK_TAG = 7 * COLUMN_BYTES;
 
 // @inline
-function halfSize(size: usize, scale: v128, half: v128): v128 {
-  return f32x4.mul(f32x4.mul(f32x4.abs(v128.load(size)), half), scale);
-}
-
-// @inline
 function rowsFrom(row: i32): v128 {
   return i32x4.add(i32x4.splat(row), i32x4(0, 1, 2, 3));
 }
 
-/** Reads every row of the block as if it were a plain collider. */
+/** Reads every row of the block as if it were a plain collider. Columns that no row needs stay out of the cache. */
 function readPlain<D>(firstRow: i32): void {
   const zero = i32x4.splat(0);
-  const half = f32x4.splat(0.5);
-  const four = i32x4.splat(4);
-  let rows = rowsFrom(firstRow);
-  let from = at(0, firstRow);
-  let to = scatter.block;
-  const end = to + COLUMN_BYTES;
-  do {
-    const scaleX = f32x4.abs(v128.load(Transform.scaleX + from));
-    const scaleY = f32x4.abs(v128.load(Transform.scaleY + from));
-    const scaleZ = isDeep<D>() ? f32x4.abs(v128.load(Transform.scaleZ + from)) : zero;
+  let allRound = i32x4.splat(-1);
+  for (let i = 0; i < BLOCK_ROWS; i += 4) {
+    const row = firstRow + i;
+    const to = at(scatter.block, i);
     // As integers, sizes keep their order and NaN is the largest.
-    const largest = i32x4.max_s(scaleX, scaleY);
-    const radius = v128.load(Collider.radius + from);
-    const scaledRadius = f32x4.mul(radius, isDeep<D>() ? i32x4.max_s(largest, scaleZ) : largest);
+    let largest = i32x4.max_s(sizesOf(Transform.scaleX, row), sizesOf(Transform.scaleY, row));
+    if (isDeep<D>()) largest = i32x4.max_s(largest, sizesOf(Transform.scaleZ, row));
+    const radius = getFour(Collider.radius, row);
     const round = f32x4.gt(radius, zero);
-    v128.store(to, v128.load(Transform.x + from), BLOCK_X);
-    v128.store(to, v128.load(Transform.y + from), BLOCK_Y);
-    v128.store(to, v128.bitselect(scaledRadius, halfSize(Collider.width + from, scaleX, half), round), BLOCK_HALF_X);
-    v128.store(to, v128.bitselect(scaledRadius, halfSize(Collider.height + from, scaleY, half), round), BLOCK_HALF_Y);
+    allRound = v128.and(allRound, round);
+    v128.store(to, getFour(Transform.x, row), BLOCK_X);
+    v128.store(to, getFour(Transform.y, row), BLOCK_Y);
+    v128.store(to, f32x4.mul(radius, largest), BLOCK_HALF_X);
+    v128.store(to, f32x4.mul(radius, largest), BLOCK_HALF_Y);
     if (isDeep<D>()) {
-      v128.store(to, v128.load(Transform.z + from), BLOCK_Z);
-      v128.store(to, v128.bitselect(scaledRadius, halfSize(Collider.depth + from, scaleZ, half), round), BLOCK_HALF_Z);
+      v128.store(to, getFour(Transform.z, row), BLOCK_Z);
+      v128.store(to, f32x4.mul(radius, largest), BLOCK_HALF_Z);
     }
-    const layers = i32x4.shr_u(i32x4.shl(v128.load(Collider.layer + from), 16), 16);
-    v128.store(to, v128.or(layers, i32x4.shl(v128.load(Collider.mask + from), 16)), BLOCK_FILTER);
-    v128.store(to, v128.or(rows, i32x4.shl(round, ctz(TAG_ROUND))), BLOCK_TAG);
-    rows = i32x4.add(rows, four);
-    from += 16;
-    to += 16;
-  } while (to < end);
+    v128.store(to, v128.or(rowsFrom(row), i32x4.shl(round, ctz(TAG_ROUND))), BLOCK_TAG);
+  }
+  if (i32x4.all_true(allRound)) return;
+  readBoxes(firstRow, Collider.width, Transform.scaleX, BLOCK_HALF_X);
+  readBoxes(firstRow, Collider.height, Transform.scaleY, BLOCK_HALF_Y);
+  if (isDeep<D>()) readBoxes(firstRow, Collider.depth, Transform.scaleZ, BLOCK_HALF_Z);
+}
+
+// @inline
+function readBoxes(firstRow: i32, sizes: usize, scales: usize, column: i32): void {
+  const block = scatter.block;
+  for (let i = 0; i < BLOCK_ROWS; i += 4) {
+    const half = f32x4.mul(f32x4.mul(sizesOf(sizes, firstRow + i), f32x4.splat(0.5)), sizesOf(scales, firstRow + i));
+    const round = i32x4.shr_s(getFour(block + BLOCK_TAG, i), 31);
+    setFour(block + column, i, v128.bitselect(getFour(block + column, i), half, round));
+  }
+}
+
+function readFilters(firstRow: i32): void {
+  const layers = at(Collider.layer, firstRow);
+  const masks = at(Collider.mask, firstRow);
+  const filters = scatter.block + BLOCK_FILTER;
+  for (let i = 0; i < BLOCK_ROWS; i += 4) {
+    const layer = v128.and(getFour(layers, i), i32x4.splat(0xffff));
+    setFour(filters, i, v128.or(layer, i32x4.shl(getFour(masks, i), 16)));
+  }
 }
 
 function addTags(firstRow: i32): void {
@@ -111,24 +121,23 @@ function setBentBounds(to: usize, row: i32): void {
   store<i32>(to, load<i32>(to, BLOCK_TAG) | TAG_BENT, BLOCK_TAG);
 }
 
-/** The rows of a block that have an offset, a parent or a fast collider. */
+/** The rows of a block that have an offset, a parent or, if it matters, a fast collider. */
 // @inline
-function unusualRows(firstRow: i32): u64 {
-  let rows: u64 = 0;
-  for (let row = firstRow; row < firstRow + BLOCK_ROWS; row += 4) {
-    let any = v128.or(getFour(Collider.offsetX, row), getFour(Collider.offsetY, row));
-    if (game.dimensions == 3) any = v128.or(any, getFour(Collider.offsetZ, row));
-    any = v128.or(
-      v128.or(any, getFour(Collider.fast, row)),
-      v128.and(getFour(entities.masks, row), i32x4.splat(has.Child)),
-    );
-    rows |= (<u64>i32x4.bitmask(i32x4.ne(any, i32x4.splat(0)))) << (row - firstRow);
-  }
+function unusualRows<D>(firstRow: i32, sweeps: bool): u64 {
+  let rows = rowsNotZero(Collider.offsetX, firstRow) | rowsNotZero(Collider.offsetY, firstRow);
+  if (isDeep<D>()) rows |= rowsNotZero(Collider.offsetZ, firstRow);
+  if (sweeps) rows |= rowsNotZero(Collider.fast, firstRow);
+  if (blockMayHave(firstRow, has.Child)) rows |= compareBlock(at(entities.masks, firstRow), has.Child, has.Child);
   return ORIENTED ? rows | orientedRows(firstRow) : rows;
 }
 
+// @inline
+function rowsNotZero(column: usize, firstRow: i32): u64 {
+  return v128.any_true(unionOf(column, firstRow)) ? ~compareBlock(at(column, firstRow), -1, 0) : 0;
+}
+
 function readUnusual(firstRow: i32, rows: u64, sweeps: bool): void {
-  for (rows &= unusualRows(firstRow); rows != 0; rows &= rows - 1) {
+  for (; rows != 0; rows &= rows - 1) {
     const row = firstRow + <i32>ctz(rows);
     const swept = readRow(row) && sweeps && readPath(row);
     const to = at(scatter.block, row - firstRow);
@@ -145,15 +154,18 @@ function readUnusual(firstRow: i32, rows: u64, sweeps: bool): void {
 
 /** `rows` has a bit for each row of the block that is wanted. The others get values that mean nothing. */
 // @inline
-export function readBlock<D>(firstRow: i32, rows: u64, sweeps: bool): void {
-  const summary = getInt(entities.summaries, <u32>firstRow / BLOCK_ROWS);
+export function readShapes<D>(firstRow: i32, rows: u64, sweeps: bool = false): void {
   readPlain<D>(firstRow);
-  if (summary & has.Solid || v128.any_true(unionOf(Collider.events, firstRow))) addTags(firstRow);
-  let unusual = v128.or(unionOf(Collider.offsetX, firstRow), unionOf(Collider.offsetY, firstRow));
-  unusual = v128.or(unusual, unionOf(Collider.fast, firstRow));
-  if (isDeep<D>()) unusual = v128.or(unusual, unionOf(Collider.offsetZ, firstRow));
-  if (ORIENTED) unusual = v128.or(unusual, i64x2.splat(orientedRows(firstRow)));
-  if (summary & has.Child || v128.any_true(unusual)) readUnusual(firstRow, rows, sweeps);
+  rows &= unusualRows<D>(firstRow, sweeps);
+  if (rows != 0) readUnusual(firstRow, rows, sweeps);
+}
+
+/** The shapes, with the filters and tags that an index needs. */
+// @inline
+export function readBlock<D>(firstRow: i32, rows: u64, sweeps: bool): void {
+  readShapes<D>(firstRow, rows, sweeps);
+  readFilters(firstRow);
+  if (blockMayHave(firstRow, has.Solid) || v128.any_true(unionOf(Collider.events, firstRow))) addTags(firstRow);
 }
 
 /** Reads one row, without its path, into place `i` of the block. */

@@ -1,7 +1,8 @@
 // Sorting contacts by row, first phase: each block of contacts is split by range of rows. There are few ranges, so each
 // gets a long run of every block, which the second phase (lists.ts) reads straight through.
 import { ROW_MASK } from '../../../core/kernels/constants';
-import { at, getFour, getInt, matchFour, setInt } from '../../../core/kernels/rows';
+import { at, getInt, setInt } from '../../../core/kernels/rows';
+import { equalSixteen } from '../../../core/kernels/select';
 import { collision, contacts, entities, game, has, lists } from '../../../generated/layout';
 import { bump, ENTRY_BYTES, entryAt } from './entries';
 import { CONTACT_BLOCK, HEADER_ALL_TIMED, HEADER_CONTACTS, LIST_BOTH_ROWS, LIST_EVENTS, LIST_ORDERED } from './format';
@@ -145,9 +146,9 @@ function splitBlock(list: i32, block: i32, shift: i32): void {
 /** Marks every collider as left out of a per-row list. Rows that are none can have no contacts, so they stay in. */
 export function leaveOutColliders(list: i32, rowCount: i32): void {
   const leftOut = lists.leftOut + list * lists.startStride;
-  for (let row = 0; row < rowCount; row += 4) {
-    const lanes = i32x4.shr_u(matchFour(getFour(entities.masks, row), has.Collider, 0), 31);
-    v128.store32_lane(leftOut + row, i8x16.shuffle(lanes, lanes, 0, 4, 8, 12, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0), 0);
+  for (let row = 0; row < rowCount; row += 16) {
+    const lanes = equalSixteen(at(entities.masks, row), i32x4.splat(has.Collider), i32x4.splat(has.Collider));
+    v128.store(leftOut + row, i8x16.neg(lanes));
   }
 }
 

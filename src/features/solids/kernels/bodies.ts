@@ -5,48 +5,40 @@ import { at, getFloat, getFour, getInt, matchFour, setFour, setInt } from '../..
 import { compareBlock } from '../../../core/kernels/select';
 import { entities, game, has, scatter, Solid, solids, Velocity } from '../../../generated/layout';
 import { BLOCK_HALF_X, BLOCK_HALF_Y, BLOCK_HALF_Z, BLOCK_TAG, BLOCK_X, BLOCK_Y } from '../../collision/kernels/block';
-import { BLOCK_Z, readBlock } from '../../collision/kernels/block';
+import { BLOCK_Z, readShapes } from '../../collision/kernels/block';
+import { bump } from '../../collision/kernels/entries';
 import { accumulate, highHalves, highLanes, lowHalves, lowLanes } from '../../collision/kernels/memory';
 import { ORIENTED } from '../../collision/kernels/oriented';
 import { ALIGNED_COUNT, AT_WALL, bodyOf, bounceAt, BOUNCES, BUILD, DEPTH, GENERAL, MOTION, ROUND } from './body';
+import { runsOf } from './body';
 import { SET_STARTS } from './format';
 import { orientBodies } from './oriented';
 import { followPath } from './paths';
 import { OF_CHILD } from './strips';
 import { FLOAT_EPSILON } from './traveller';
-import { movingSolidsOf, rowHas, scaled } from './vectors';
+import { blocksOfSolids, movingSolidsOf, rowHas, scaled } from './vectors';
 
 /** relax-circles.ts takes sizes and masses between this and its inverse, so that nothing overflows. */
 const PLAIN_RANGE: f32 = 1e5;
 
-// @inline
-function counterOf(row: i32): usize {
-  return at(solids.counters, (<i32>load<u8>(solids.strips + row)) & ~OF_CHILD);
-}
-
 /** Gives each row the address of its body, by a counting sort of their strips. */
-function placeBodies(start: i32, end: i32): void {
+function placeBodies(runs: usize, start: i32, blocks: i32): void {
   const bodyBytes = game.dimensions << 4;
-  let blocks = 0;
-  memory.fill(solids.counters, 0, SET_STARTS * 4);
-  for (let block = start; block < end; block += BLOCK_ROWS) {
-    if (movingSolidsOf(block) == 0) continue;
-    blocks |= 1 << ((block - start) / BLOCK_ROWS);
-    for (let row = block; row < block + BLOCK_ROWS; row++)
-      store<i32>(counterOf(row), load<i32>(counterOf(row)) + bodyBytes);
+  const strips = solids.strips;
+  const bodyOfRow = solids.bodyOfRow;
+  memory.fill(runs, 0, SET_STARTS * 4);
+  for (let left = blocks; left != 0; left &= left - 1) {
+    const block = start + ctz(left) * BLOCK_ROWS;
+    for (let row = block; row < block + BLOCK_ROWS; row++) bump(runs, load<u8>(strips + row) & ~OF_CHILD, bodyBytes);
   }
   const first = solids.bodies + start * bodyBytes;
-  accumulate(solids.counters, SET_STARTS, <i32>first);
+  accumulate(runs, SET_STARTS, <i32>first);
   // Clearing them in one run takes their cache lines from other cores much sooner than scattered writes would.
   memory.fill(first, 0, popcnt(blocks) * BLOCK_ROWS * bodyBytes);
-  for (; blocks != 0; blocks &= blocks - 1) {
-    const block = start + ctz(blocks) * BLOCK_ROWS;
-    for (let row = block; row < block + BLOCK_ROWS; row++) {
-      const counter = counterOf(row);
-      const body = load<i32>(counter) - bodyBytes;
-      store<i32>(counter, body);
-      setInt(solids.bodyOfRow, row, body);
-    }
+  for (let left = blocks; left != 0; left &= left - 1) {
+    const block = start + ctz(left) * BLOCK_ROWS;
+    for (let row = block; row < block + BLOCK_ROWS; row++)
+      setInt(bodyOfRow, row, bump(runs, load<u8>(strips + row) & ~OF_CHILD, -bodyBytes));
   }
 }
 
@@ -140,17 +132,17 @@ function fillBodies<D>(block: i32): void {
 /** First takes each solid that touches a wall along its own path, so that every body starts clear of the walls. */
 export function makeBodies(item: i32, rowCount: i32): void {
   const start = getInt(entities.chunks, item) * SYSTEM_CHUNK_ROWS;
-  const end = min(start + SYSTEM_CHUNK_ROWS, rowCount);
-  placeBodies(start, end);
-  for (let block = start; block < end; block += BLOCK_ROWS) {
+  let blocks = blocksOfSolids(start, rowCount);
+  placeBodies(runsOf(item), start, blocks);
+  for (; blocks != 0; blocks &= blocks - 1) {
+    const block = start + ctz(blocks) * BLOCK_ROWS;
     const rows = movingSolidsOf(block);
-    if (rows == 0) continue;
     followPathsAtWalls(block, rows);
     if (game.dimensions == 3) {
-      readBlock<Deep>(block, rows, false);
+      readShapes<Deep>(block, rows);
       fillBodies<Deep>(block);
     } else {
-      readBlock<Flat>(block, rows, false);
+      readShapes<Flat>(block, rows);
       fillBodies<Flat>(block);
       if (ORIENTED) orientBodies(block, rows);
     }

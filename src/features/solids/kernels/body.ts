@@ -5,6 +5,7 @@
 import { ROW_MASK } from '../../../core/kernels/constants';
 import { at, getFloat, getInt } from '../../../core/kernels/rows';
 import { Child, game, has, solids } from '../../../generated/layout';
+import { SET_STARTS } from './format';
 import { rowHas, vector } from './vectors';
 
 // In bytes.
@@ -42,6 +43,12 @@ export const GENERAL = 1;
 // @inline
 export function bodyOf(row: i32): usize {
   return load<usize>(at(solids.bodyOfRow, row)) & ~GENERAL;
+}
+
+/** Where the addresses of a work item's runs of bodies are, a word for each strip. */
+// @inline
+export function runsOf(item: i32): usize {
+  return at(solids.runs, item * SET_STARTS);
 }
 
 /** Where a row's centre was before any push. */
@@ -94,6 +101,9 @@ export function bounceAt(body: usize): usize {
   return solids.bounces + ((body - solids.bodies) >>> 3);
 }
 
+/** A pair whose bodies have no more neighbours than this between them is parted in full. */
+const UNDAMPED_NEIGHBOURS: f32 = 5;
+
 /**
  * By how much four pairs' pushes are divided, from the sums of their traits. A body with many neighbours cannot be
  * parted from each in full, and if every pair tried, a pressed crowd would boil.
@@ -101,7 +111,7 @@ export function bounceAt(body: usize): usize {
 // @inline
 export function dampingOf(traitSums: v128): v128 {
   const neighbours = f32x4.convert_i32x4_s(i32x4.shr_u(i32x4.shl(traitSums, 1), NEIGHBOURS_SHIFT + 1));
-  return f32x4.pmax(f32x4.mul(neighbours, f32x4.splat(0.25)), f32x4.splat(1));
+  return f32x4.pmax(f32x4.mul(neighbours, f32x4.splat(<f32>1 / UNDAMPED_NEIGHBOURS)), f32x4.splat(1));
 }
 
 // @inline

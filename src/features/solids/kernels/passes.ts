@@ -1,26 +1,28 @@
 // The passes over one set of pairs.
-import { solids } from '../../../generated/layout';
+import { getInt } from '../../../core/kernels/rows';
+import { fetchRun, runsOf } from './body';
 import { relaxAny, surveyJams } from './relax';
-import { relaxCircles } from './relax-circles';
+import { relaxCircles, surveyCircles } from './relax-circles';
 import { setAt, sortPairs } from './strips';
 
 /** The other pairs get more passes, since a wall's support rises through a pile by about one box a pass. */
 const CIRCLE_PASSES = 2;
 const OTHERS_PER_CIRCLE_PASS = 2;
+/** A set with fewer than eight pairs for each run would use little of what was fetched. */
+const FETCHED_BYTES_PER_RUN = 64;
 
-/** A loop this short has many cache misses under way at once, where a pass would wait for them a few at a time. */
-function fetchBodies(pair: usize, end: usize): void {
-  let unused = 0;
-  for (; pair < end; pair += 8) unused |= load<i32>(load<usize>(pair)) | load<i32>(load<usize>(pair, 4));
-  store<i32>(solids.counters, unused);
+/** Brings a strip's bodies into the cache run by run, where a pass would wait for them a few at a time. */
+function fetchStrip(strip: i32, chunks: i32): void {
+  for (let item = 0; item < chunks; item++) fetchRun(getInt(runsOf(item), strip), getInt(runsOf(item), strip + 1));
 }
 
 /** A work item is one of every second set from `firstSet` on. It does all passes while the bodies are in its cache. */
-export function solvePairs(item: i32, firstSet: i32, blocks: i32): void {
+export function solvePairs(item: i32, firstSet: i32, blocks: i32, chunks: i32): void {
   sortPairs(firstSet + 2 * item, blocks);
   const set = setAt(firstSet + 2 * item);
-  fetchBodies(set.circles, set.end);
-  surveyJams(set.circles, set.end);
+  if (<i32>(set.end - set.circles) > FETCHED_BYTES_PER_RUN * chunks) fetchStrip(firstSet + 2 * item, chunks);
+  surveyCircles(set.circles, set.others);
+  surveyJams(set.others, set.end);
   for (let pass = 0; pass < CIRCLE_PASSES; pass++) {
     relaxCircles(set.circles, set.others);
     for (let i = 0; i < OTHERS_PER_CIRCLE_PASS; i++) relaxAny(set.others, set.end);

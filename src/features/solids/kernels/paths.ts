@@ -3,7 +3,7 @@
 // A solid that moved less than its half extent cannot have passed a wall without touching it still, so it can wait for
 // its contacts. The rest are traced before the contacts are found, so that nothing beyond a wall meets them.
 import { BLOCK_ROWS, SYSTEM_CHUNK_ROWS } from '../../../core/kernels/constants';
-import { at, getFour, getInt, matchFour } from '../../../core/kernels/rows';
+import { at, getFour, getInt, matchFour, sizesOf } from '../../../core/kernels/rows';
 import { Collider, entities, game, has, movement, solids, Transform } from '../../../generated/layout';
 import { setStraight } from '../../collision/kernels/legs';
 import { leastHalfOfForm, ORIENTED } from '../../collision/kernels/oriented';
@@ -89,11 +89,6 @@ function traceSlow(row: i32): void {
   markArrival(row);
   addMark(row, AT_WALL);
   raiseFlag(HEADER_ANY_TURNED);
-}
-
-// @inline
-function sizesOf(column: usize, row: i32): v128 {
-  return f32x4.abs(getFour(column, row));
 }
 
 /** The lanes whose path may be long. */

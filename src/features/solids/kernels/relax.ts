@@ -17,7 +17,7 @@ import {
   storePositions,
   storeTraits,
 } from './four-bodies';
-import { jamOf, secondsOf, stepGivenUp, surveyed } from './jams';
+import { giveUpStep, oldDepthOf, stiffnessOf } from './jams';
 import { meetBodies } from './oriented';
 import { ALONE } from './strips';
 
@@ -185,23 +185,27 @@ function relax<D>(pair: usize, end: usize, surveys: bool): void {
     const vxB = lowHalves(front, back),
       vyB = highHalves(front, back);
     if (surveys) {
-      const speedA = dots<D>(vxA, vyA, vzA, nx, ny, nz),
-        speedB = dots<D>(vxB, vyB, vzB, nx, ny, nz);
+      const aheadA = dots<D>(vxA, vyA, vzA, nx, ny, nz);
+      const aheadB = f32x4.neg(dots<D>(vxB, vyB, vzB, nx, ny, nz));
+      const oldDepth = oldDepthOf(depth, f32x4.add(aheadA, aheadB));
       const extents = f32x4.add(f32x4.pmin(halfXA, halfYA), f32x4.pmin(halfXB, halfYB));
-      const jam = jamOf(depth, f32x4.sub(speedA, speedB), extents, f32x4.add(inverseMassA, inverseMassB));
-      const backA = stepGivenUp(f32x4.mul(jam, inverseMassA), speedA, dots<D>(vxA, vyA, vzA, vxA, vyA, vzA), traitsA);
-      storeTraits(a0, a1, a2, a3, surveyed(traitsA, backA));
-      storePositions(a0, a1, a2, a3, less(xA, vxA, secondsOf(backA)), less(yA, vyA, secondsOf(backA)));
-      if (isDeep<D>()) storeDepths(a0, a1, a2, a3, less(zA, vzA, secondsOf(backA)), vzA);
-      const backB = stepGivenUp(
-        f32x4.mul(jam, inverseMassB),
-        f32x4.neg(speedB),
-        dots<D>(vxB, vyB, vzB, vxB, vyB, vzB),
-        traitsB,
+      const stiffness = stiffnessOf(extents, f32x4.add(inverseMassA, inverseMassB));
+      const squaredA = dots<D>(vxA, vyA, vzA, vxA, vyA, vzA);
+      let seconds = giveUpStep(
+        a0,
+        a1,
+        a2,
+        a3,
+        f32x4.mul(oldDepth, aheadA),
+        f32x4.mul(stiffness, inverseMassA),
+        squaredA,
       );
-      storeTraits(b0, b1, b2, b3, surveyed(traitsB, backB));
-      storePositions(b0, b1, b2, b3, less(xB, vxB, secondsOf(backB)), less(yB, vyB, secondsOf(backB)));
-      if (isDeep<D>()) storeDepths(b0, b1, b2, b3, less(zB, vzB, secondsOf(backB)), vzB);
+      storePositions(a0, a1, a2, a3, less(xA, vxA, seconds), less(yA, vyA, seconds));
+      if (isDeep<D>()) storeDepths(a0, a1, a2, a3, less(zA, vzA, seconds), vzA);
+      const squaredB = dots<D>(vxB, vyB, vzB, vxB, vyB, vzB);
+      seconds = giveUpStep(b0, b1, b2, b3, f32x4.mul(oldDepth, aheadB), f32x4.mul(stiffness, inverseMassB), squaredB);
+      storePositions(b0, b1, b2, b3, less(xB, vxB, seconds), less(yB, vyB, seconds));
+      if (isDeep<D>()) storeDepths(b0, b1, b2, b3, less(zB, vzB, seconds), vzB);
       continue;
     }
 

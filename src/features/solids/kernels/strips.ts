@@ -7,6 +7,7 @@ import { ROW_BITS, ROW_MASK } from '../../../core/kernels/constants';
 import { at, getFloat, getFour, getInt, setInt } from '../../../core/kernels/rows';
 import { contacts, game, has, solids } from '../../../generated/layout';
 import { TAG_SOLID } from '../../collision/kernels/format';
+import { bump } from '../../collision/kernels/entries';
 import { accumulate } from '../../collision/kernels/memory';
 import { addMark, ALIGNED, ALIGNED_COUNT, AT_WALL, canPushEachOther, GENERAL, raiseFlag } from './body';
 import { HEADER_ANY_ALIGNED, MAX_BUCKETS, MAX_STRIPS, SET_STARTS, SPANNING_SET, SPLIT_BLOCK } from './format';
@@ -16,6 +17,8 @@ const NO_SET = SPANNING_SET + 1;
 /** Multiplying by one of these undoes the other. */
 const SCRAMBLE: u64 = 0x9e3779b97f4a7c15;
 const UNSCRAMBLE: u64 = 0xf1de83e19937733d;
+/** In bytes. A pair is two words. */
+export const FOUR_PAIRS: usize = 32;
 /** In a pair's first word: it shares a body with one of the next three, and is solved by itself. */
 export const ALONE = 1;
 /** In `solids.strips`: in place of the strip of a row that is not a solid that moves, and beside that of a child. */
@@ -81,21 +84,30 @@ function setOfUnusual(contact: i32): i32 {
   return setBetween((<i32>load<u8>(solids.strips + a)) & ~OF_CHILD, (<i32>load<u8>(solids.strips + b)) & ~OF_CHILD);
 }
 
-/** Writes a byte for each of a block's contacts, and counts them by set. The first loop has no call and no branch. */
+/** Writes a byte for each of a block's contacts, and counts them by set. */
 function findSets(first: i32, count: i32, sets: usize, counts: usize): void {
   const rowsA = at(contacts.rowA, first);
   const rowsB = at(contacts.rowB, first);
   const strips = solids.strips;
+  // First the strips of A, and of B after them. A contact that is not solid counts as having none.
   for (let i = 0; i < count; i++) {
-    const stripA = <i32>load<u8>(strips + (getInt(rowsA, i) & ROW_MASK));
-    const stripB = <i32>load<u8>(strips + getInt(rowsB, i));
-    const unusual = (~getInt(rowsA, i) & TAG_SOLID) | ((stripA | stripB) & -NO_STRIP);
-    store<u8>(sets + i, select<i32>(NO_SET, setBetween(stripA, stripB), unusual));
+    const a = getInt(rowsA, i);
+    const notSolid = (~a & TAG_SOLID) >>> ctz(TAG_SOLID / NO_STRIP);
+    store<u8>(sets + i, (<i32>load<u8>(strips + (a & ROW_MASK))) | notSolid);
+    store<u8>(sets + i, load<u8>(strips + getInt(rowsB, i)), SPLIT_BLOCK);
   }
-  for (let i = 0; i < count; i++) {
-    if (<i32>load<u8>(sets + i) == NO_SET) store<u8>(sets + i, setOfUnusual(first + i));
-    bump(counts, load<u8>(sets + i), 1);
+  for (let i = 0; i < count; i += 16) {
+    const a = v128.load(sets + i);
+    const b = v128.load(sets + i, SPLIT_BLOCK);
+    const lower = i8x16.min_u(a, b);
+    const higher = i8x16.max_u(a, b);
+    const spans = i8x16.gt_s(i8x16.sub(higher, lower), i8x16.splat(1));
+    v128.store(sets + i, v128.bitselect(i8x16.splat(<i8>SPANNING_SET), lower, spans));
+    let unusual = i8x16.bitmask(i8x16.ge_u(higher, i8x16.splat(<i8>NO_STRIP))) & ((1 << min(count - i, 16)) - 1);
+    for (; unusual != 0; unusual &= unusual - 1)
+      store<u8>(sets + i + ctz(unusual), setOfUnusual(first + i + ctz(unusual)));
   }
+  for (let i = 0; i < count; i++) bump(counts, load<u8>(sets + i), 1);
 }
 
 /** Marks the rows of those of a block's pairs whose normals lie on an axis. */
@@ -114,13 +126,6 @@ function markAlignedPairs(first: i32, count: i32, sets: usize): void {
       markAligned(getInt(contacts.rowB, first + index), axis);
     }
   }
-}
-
-// @inline
-function bump(counters: usize, index: i32, by: i32): i32 {
-  const value = getInt(counters, index) + by;
-  setInt(counters, index, value);
-  return value;
 }
 
 // @inline
@@ -196,26 +201,56 @@ function shareABody(four: usize): bool {
   return v128.any_true(v128.or(v128.or(amongFront, amongBack), v128.or(across, acrossSwapped)));
 }
 
-/** Turns keys into the addresses of bodies, with the pairs of plain circles first. Returns the end of those. */
-function findBodies(first: usize, end: usize): usize {
+/** Turns keys into bodies. A loop this short has many cache misses under way at once. */
+function findBodies(pair: usize, end: usize): void {
   const bodyOfRow = solids.bodyOfRow;
+  for (; pair < end; pair += 8) {
+    const rows = load<u64>(pair) * UNSCRAMBLE;
+    store<i32>(pair, getInt(bodyOfRow, <i32>(rows >>> ROW_BITS)));
+    store<i32>(pair, getInt(bodyOfRow, (<i32>rows) & ROW_MASK), 4);
+  }
+}
+
+/** Puts the pairs of plain circles first, and returns the end of those. */
+function putCirclesFirst(first: usize, end: usize): usize {
   let others = first;
   for (let pair = first; pair < end; pair += 8) {
-    const rows = load<u64>(pair) * UNSCRAMBLE;
-    const a = getInt(bodyOfRow, <i32>(rows >>> ROW_BITS));
-    const b = getInt(bodyOfRow, (<i32>rows) & ROW_MASK);
+    const a = load<i32>(pair);
+    const b = load<i32>(pair, 4);
+    const addresses = load<u64>(pair) & ~(((<u64>GENERAL) << 32) | GENERAL);
     store<u64>(pair, load<u64>(others));
-    store<u64>(others, ((<u64>(<u32>(b & ~GENERAL))) << 32) | (<u64>(<u32>(a & ~GENERAL))));
+    store<u64>(others, addresses);
     others += (~(a | b) & GENERAL) << 3;
   }
   return others;
 }
 
+/** Moves behind the rest any four pairs that cannot be solved side by side, and returns where the rest end. */
+function setClashesAside(four: usize, end: usize): usize {
+  while (four + FOUR_PAIRS <= end) {
+    if (!shareABody(four)) four += FOUR_PAIRS;
+    else if (four + 2 * FOUR_PAIRS > end) break;
+    else {
+      end -= FOUR_PAIRS;
+      swapVectors(four, end);
+      swapVectors(four + 16, end + 16);
+    }
+  }
+  return four;
+}
+
+// @inline
+function swapVectors(a: usize, b: usize): void {
+  const kept = v128.load(a);
+  v128.store(a, v128.load(b));
+  v128.store(b, kept);
+}
+
 function markClashes(pair: usize, end: usize): void {
   while (pair < end) {
-    const isAlone = pair + 32 > end || shareABody(pair);
+    const isAlone = pair + FOUR_PAIRS > end || shareABody(pair);
     if (isAlone) store<usize>(pair, load<usize>(pair) | ALONE);
-    pair += isAlone ? 8 : 32;
+    pair += isAlone ? 8 : FOUR_PAIRS;
   }
 }
 
@@ -232,7 +267,7 @@ export function sortPairs(index: i32, blocks: i32): void {
   accumulate(solids.counters, 1 << bucketBits, 0);
   visitKeys(true, index, blocks, 64 - bucketBits, first);
   insertionSort(first, end);
-  set.others = findBodies(first, end);
-  markClashes(first, set.others);
+  findBodies(first, end);
+  set.others = setClashesAside(first, putCirclesFirst(first, end));
   markClashes(set.others, end);
 }

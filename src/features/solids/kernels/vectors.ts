@@ -1,4 +1,5 @@
 // The response's arithmetic. A vector is x, y, z and 0. A size is a core's half extents, then the radius around it.
+import { BLOCK_ROWS, SYSTEM_CHUNK_ROWS } from '../../../core/kernels/constants';
 import { at, blockMayHave, getFloat, getInt, setFloat } from '../../../core/kernels/rows';
 import { compareBlock } from '../../../core/kernels/select';
 import { entities, game, has, movement, Solid, Transform, Velocity } from '../../../generated/layout';
@@ -171,4 +172,13 @@ export function setPath(row: i32, path: v128): void {
 export function movingSolidsOf(block: i32): u64 {
   const required = has.Transform | has.Collider | has.Solid;
   return blockMayHave(block, required) ? compareBlock(at(entities.masks, block), required | has.Static, required) : 0;
+}
+
+/** A bit for each block of a chunk that has such a solid. */
+export function blocksOfSolids(start: i32, rowCount: i32): i32 {
+  let blocks = 0;
+  for (let block = start; block < min(start + SYSTEM_CHUNK_ROWS, rowCount); block += BLOCK_ROWS) {
+    if (movingSolidsOf(block) != 0) blocks |= 1 << ((block - start) / BLOCK_ROWS);
+  }
+  return blocks;
 }

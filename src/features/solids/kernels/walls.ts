@@ -121,7 +121,7 @@ export function setWall(centre: v128, size: v128, bounce: f32): void {
 const ROUNDER: f32 = 12582912;
 const FURTHEST_CELL: f32 = 4000000;
 /** A cell is marked if a wall lies within this many cells of it. */
-const MAP_REACH: f32 = 2;
+const MAP_REACH: f32 = 1;
 
 /** The map is one ring of bits, in which each line follows the last. */
 // @inline
