@@ -60,6 +60,8 @@ export class Simulation<Facade = unknown> {
   /** The race checker puts its own here. */
   runSerial = (system: SerialSystem): void => system.run(this.world as never);
   private readonly states = new Map<Plugin, unknown>();
+  /** The plugins with a hook before or after each system on the pool. */
+  private readonly aroundSystems: [PluginParts, never][] = [];
   private readonly schedule: Schedule;
   private turnName = '';
   private resetIsDue = false;
@@ -84,6 +86,7 @@ export class Simulation<Facade = unknown> {
     for (const plugin of schema.plugins) {
       const state = plugin.start?.(this as never) as never;
       this.states.set(plugin, state);
+      if (plugin.beforeSystem || plugin.afterSystem) this.aroundSystems.push([plugin, state]);
       for (const step of plugin.steps ?? []) steps.push([step, state]);
       for (const command of plugin.commands ?? [])
         this.commands.handlers.push(() => command.apply(state, this.commands));
@@ -174,11 +177,10 @@ export class Simulation<Facade = unknown> {
     const runner = context.runners.get(system)!;
     const items = runner.listItems();
     if (items === 0) return;
-    const { plugins } = context.schema;
-    for (const each of plugins)
-      each.beforeSystem?.(this.states.get(each) as never, runner.writtenInPlace, items, system);
+    for (const { 0: plugin, 1: state } of this.aroundSystems)
+      plugin.beforeSystem?.(state, runner.writtenInPlace, items, system);
     runner.run(this.pool, items, tickNumber, this.randomKeyOf(system, tickNumber));
-    for (const each of plugins) each.afterSystem?.(this.states.get(each) as never, system);
+    for (const { 0: plugin, 1: state } of this.aroundSystems) plugin.afterSystem?.(state, system);
     this.freshness.wrote(runner.written);
     try {
       this.commands.apply(items);

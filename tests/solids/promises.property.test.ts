@@ -1,6 +1,6 @@
-// What docs/solids.md promises.
+// What docs/collision.md promises of solids.
 import fc from 'fast-check';
-import { Static, Transform } from 'shoal-engine';
+import { Confine, Static, Transform } from 'shoal-engine';
 import { describe, expect, test } from 'vitest';
 import { between, forAll, FRAMES, shapeOf, yardIn } from './support.ts';
 
@@ -50,6 +50,47 @@ describe.each(FRAMES)('in $dimensions dimensions, along $along', (frame) => {
         yard.world.step();
         const sunk = bodies.flatMap((e, i) => yard.at(e).map((value) => Math.abs(value - 100) + members[i].half - 100));
         expect(Math.max(...sunk)).toBeLessThan(0.05);
+      }
+    });
+  });
+
+  test('nor does one that wraps at the bounds, on its way out or back in', async () => {
+    const edges = { minX: 0, minY: 0, maxX: 200, maxY: 200, ...(frame.dimensions === 3 && { minZ: 0, maxZ: 200 }) };
+    const yard = await yardIn(frame, { game: { bounds: edges } });
+    const fields = {
+      members: some(
+        {
+          isRound,
+          fast,
+          bounce: fc.constantFrom(0, 1),
+          mass: logBetween(0.1, 100),
+          speed: logBetween(30, 4000),
+          angle: between(0, 7),
+        },
+        1,
+        12,
+      ),
+      thickness: logBetween(0.01, 1),
+      gap: between(1.1, 12),
+    };
+    // The walls near two opposite edges leave a strip that wraps round, and a middle. Each keeps its own solids.
+    forAll(yard, fields, 60, ({ members, thickness, gap }) => {
+      for (const at of [gap, 200 - gap]) yard.wall([at, 100], [thickness, 1000]);
+      const isInMiddle = (body) => Math.abs(yard.at(body)[0] - 100) < 100 - gap;
+      const bodies = members.map(({ isRound, fast, bounce, mass, speed, angle }, i) => {
+        const velocity = [speed * Math.cos(angle), speed * Math.sin(angle)];
+        const body = yard.body([i % 2 ? 0.1 : 100, 10 + i], velocity, shapeOf(isRound, 0.45, { fast }), {
+          mass,
+          bounce,
+        });
+        yard.world.add(body, Confine.wrap());
+        return body;
+      });
+      const sides = bodies.map(isInMiddle);
+      for (let tick = 0; tick < 30; tick++) {
+        yard.world.step();
+        expect(bodies.map(isInMiddle)).toEqual(sides);
+        expect(bodies.flatMap(yard.at).filter((value) => !(value >= 0 && value <= 200))).toEqual([]);
       }
     });
   });

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { box, childOf, circle, defineSystem, Player, Solid, Static, Transform, Velocity } from 'shoal-engine';
+import { box, childOf, circle, Confine, defineSystem, Player, Solid, Static, Transform, Velocity } from 'shoal-engine';
 import { describe, expect, test } from 'vitest';
 import { worldOf } from '../support/worlds.ts';
 
@@ -147,4 +147,15 @@ test('a heap of solids spreads out around its centre of mass', async () => {
   world.step(300);
   expect(Math.max(0, ...world.contacts.depth)).toBeLessThan(0.05);
   expect(meanX()).toBeCloseTo(before, 0);
+});
+
+test('a solid that is pressed on a floor wraps at the bounds, and loses no distance', async () => {
+  const world = await worldOf({ bounds: { minX: 0, minY: 0, maxX: 100, maxY: 100 } });
+  world.spawn(Transform({ x: 50, y: 60 }), box({ width: 200, height: 10 }), Solid(), Static());
+  const slider = world.spawn(Transform({ x: 90, y: 52 }), Velocity(), circle({ radius: 3 }), Solid(), Confine.wrap());
+  for (let tick = 0; tick < 5; tick++) {
+    world.set(slider, Velocity, { x: 240, y: 600 });
+    world.step();
+  }
+  expect(world.get(slider, Transform)).toMatchObject({ x: expect.closeTo(10, 2), y: expect.closeTo(52, 2) });
 });

@@ -17,12 +17,12 @@ export const shapeOf = (isRound, half, options = {}) =>
     : box({ width: 2 * half, height: 2 * half, depth: 2 * half, ...options });
 
 /** A small world that is laid out in a frame: every vector is `[along, across]`. `each` runs before every movement. */
-export async function yardIn({ dimensions, along, across }, { systems = [], ...options } = {}) {
+export async function yardIn({ dimensions, along, across }, { systems = [], game, ...options } = {}) {
   const vector = ([a, b = 0]) => ({ [along]: a, [across]: b });
   const pair = (values) => [values[along], values[across]];
   const drive = defineSerialSystem({ name: 'drive', run: () => yard.each() });
   const world = await worldOf(
-    { dimensions, systems: [drive, ...systems] },
+    { ...game, dimensions, systems: [drive, ...systems] },
     { capacity: 1024, maxContacts: 20_000, ...options },
   );
   const slab = ([length, breadth], more = {}) =>

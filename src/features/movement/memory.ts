@@ -18,7 +18,7 @@ export const movementMemory = defineMemory('movement', {
   arrivals: array(Int32Array, eachRow),
   /** Set by any thread that writes a path. */
   anyMoved: array(Int32Array, 1),
-  /** Rows that `Confine.destroy` caught. A chunk's list starts at the index of its first row. */
+  /** Rows that `Confine.destroy` caught, and solids that are to wrap. A chunk's list starts at the index of its first row. */
   escaped: scratch('movement', Uint32Array, eachRow),
   /** The length of each work item's list. */
   escapedCounts: scratch('movement', Int32Array, eachChunk(SYSTEM_CHUNK_ROWS)),

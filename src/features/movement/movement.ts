@@ -12,14 +12,19 @@ import { movementKernels, type MovementKernels } from '../../generated/movement.
 import { Collider } from '../collision/components.ts';
 import { Solid } from '../solids/components.ts';
 import { Confine, Pattern, Transform, Velocity } from './components.ts';
+import { CONFINE_WRAP } from './kernels/modes.ts';
 import { movementMemory } from './memory.ts';
 import { NonFiniteRows } from './non-finite.ts';
+
+type Triple = [x: number, y: number, z: number];
 
 const STEERED = { all: [Pattern] };
 const MOVERS = { all: [Transform], any: [Velocity, Confine] };
 
 export class Movement {
   readonly nonFinite: NonFiniteRows;
+  /** The solids that have wrapped in this tick, with the paths that they had before. A wall may yet stop them. */
+  readonly wraps: { row: number; end: Triple; path: Triple }[] = [];
   private readonly table: Table;
   private readonly memory: Views<typeof movementMemory>;
   private readonly kernels: MovementKernels;
@@ -63,7 +68,8 @@ export class Movement {
       const start = table.chunks[item] * SYSTEM_CHUNK_ROWS;
       for (let i = 0; i < memory.escapedCounts[item]; i++) {
         const row = memory.escaped[start + i];
-        if (this.hasPaths && this.isFollowed(row)) this.leavers.push(table.handles[row]);
+        if (table.slotOf(Confine).columns.mode[row] === CONFINE_WRAP) this.wrapSolid(row);
+        else if (this.hasPaths && this.isFollowed(row)) this.leavers.push(table.handles[row]);
         else edits.destroy(row);
       }
     }
@@ -101,6 +107,7 @@ export class Movement {
   forgetPaths(): void {
     const { rowCount } = this.table;
     if (this.hasPaths) this.simulation.pool.run(this.kernels.clearPaths, Math.ceil(rowCount / CHUNK_ROWS), rowCount);
+    if (this.wraps.length > 0) this.wraps.length = 0;
     this.hasPaths = false;
     this.memory.anyMoved[0] = 0;
   }
@@ -113,6 +120,14 @@ export class Movement {
   private readonly onTransformChanged = (row: number, _: number, __: number, set?: readonly number[]): void => {
     if (this.hasPaths && (set === undefined || givesPosition(set))) this.forgetPath(row);
   };
+
+  private wrapSolid(row: number): void {
+    const { x, y, z } = this.transform.columns;
+    const path = this.paths.map((axis) => axis[row]) as Triple;
+    this.wraps.push({ row, end: [x[row], y[row], z[row]], path });
+    this.kernels.confineRow(row);
+    this.kernels.markArrival(row);
+  }
 
   private isFollowed(row: number): boolean {
     const { table } = this;

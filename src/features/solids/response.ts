@@ -49,6 +49,7 @@ export class Response {
     header[format.HEADER_ANY_SWEPT] = header[format.HEADER_ANY_ALIGNED] = header[format.HEADER_ANY_TURNED] = 0;
     const chunks = this.solids.listChunks(SYSTEM_CHUNK_ROWS);
     if (chunks === 0) return;
+    for (const { row, end, path } of this.collision.movement.wraps) this.kernels.retraceWraps(row, ...end, ...path);
     this.strips.cut();
     pool.inline = this.collision.moving.count < MIN_FORKED_COLLIDERS;
     pool.run(this.kernels.tracePaths, chunks, table.rowCount, this.strips.axis);

@@ -149,7 +149,9 @@ function confineBlock(block: i32, escaped: i32): i32 {
     const confined = matchFour(getFour(entities.masks, row), has.Transform | has.Confine, has.Static | has.Child);
     for (let lanes = i32x4.bitmask(v128.and(beyond, confined)); lanes != 0; lanes &= lanes - 1) {
       const leaver = row + ctz(lanes);
-      if (getInt(Confine.mode, leaver) == CONFINE_DESTROY) setInt(movement.escaped, escaped++, leaver);
+      const isSolid = movement.followsSolids && (getInt(entities.masks, leaver) & has.Solid) != 0;
+      const isListed = getInt(Confine.mode, leaver) == CONFINE_DESTROY || (isSolid && wraps(leaver));
+      if (isListed) setInt(movement.escaped, escaped++, leaver);
       else confineRow(leaver);
     }
   }

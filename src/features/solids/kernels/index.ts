@@ -6,3 +6,4 @@ export { solvePairs } from './passes';
 export { settleBodies } from './settle';
 export { splitPairs } from './strips';
 export { drawWallMap, dropWallMap } from './walls';
+export { retraceWraps } from './wraps';

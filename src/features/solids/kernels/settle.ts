@@ -1,10 +1,11 @@
 // The response's last phase: each solid takes its body's velocity, and slides to where its body was pushed.
 import { BLOCK_ROWS, SYSTEM_CHUNK_ROWS } from '../../../core/kernels/constants';
 import { Deep, Flat } from '../../../core/kernels/dimensions';
-import { getInt } from '../../../core/kernels/rows';
-import { entities, game, has } from '../../../generated/layout';
+import { at, getInt } from '../../../core/kernels/rows';
+import { compareBlock } from '../../../core/kernels/select';
+import { entities, game, has, solids } from '../../../generated/layout';
 import { confineRow, isOutOfBounds, wraps } from '../../movement/kernels/move';
-import { anchorOf, bodyCentre, bodyHalves, bodyOf, fetchRun, runsOf } from './body';
+import { anchorOf, AT_WALL, bodyCentre, bodyHalves, bodyOf, fetchRun, runsOf } from './body';
 import { SET_STARTS } from './format';
 import { arrive } from './paths';
 import { gatherBodies, moveRows, rowsNearWalls, takeVelocities } from './settle-block';
@@ -12,6 +13,7 @@ import { comeToRest, slideTo, UNSWEPT } from './slide';
 import { FLOAT_EPSILON, place, setOut } from './traveller';
 import { blocksOfSolids, halfExtents, largest, moveRow, positionOf, rowHas, scaled } from './vectors';
 import { ALL_FILTERS, findWalls, isNearWalls, nextWall, wallCentre, wallSize } from './walls';
+import { withinBounds } from './wraps';
 
 /** Moves a row as far as `to` is from `from`, if the walls let it. */
 function pushRow(row: i32, from: v128, to: v128): void {
@@ -49,22 +51,26 @@ function confine(row: i32): void {
   const before = positionOf(row);
   confineRow(row);
   const after = positionOf(row);
-  if (wraps(row) || i32x4.all_true(f32x4.eq(before, after))) return;
-  moveRow(row, after, before);
-  pushRow(row, before, after);
+  if (i32x4.all_true(f32x4.eq(before, after))) return;
+  // After a wrap, it goes from the edge at which it came back in.
+  const from = wraps(row) ? f32x4.sub(after, f32x4.sub(before, withinBounds(before))) : before;
+  moveRow(row, after, from);
+  pushRow(row, from, after);
   confineRow(row);
 }
 
 function settleBlock<D>(block: i32): void {
   gatherBodies<D>(block);
   const pushed = takeVelocities<D>(block);
-  if (pushed == 0) return;
-  const near = pushed & rowsNearWalls();
-  const outside = moveRows<D>(block, pushed ^ near);
+  const near = pushed == 0 ? 0 : pushed & rowsNearWalls();
+  const outside = pushed == 0 ? 0 : moveRows<D>(block, pushed ^ near);
   for (let rows = near; rows != 0; rows &= rows - 1) settleNearWalls(block + <i32>ctz(rows));
-  for (let rows = near | outside; rows != 0; rows &= rows - 1) {
+
+  // A wall can turn a solid out of the bounds too.
+  const turned = compareBlock(at(solids.marks, block), AT_WALL, AT_WALL);
+  for (let rows = near | outside | turned; rows != 0; rows &= rows - 1) {
     const row = block + <i32>ctz(rows);
-    if (rowHas(row, has.Confine) && isOutOfBounds(row)) confine(row);
+    if (rowHas(row, has.Confine) && !rowHas(row, has.Child) && isOutOfBounds(row)) confine(row);
   }
 }
 

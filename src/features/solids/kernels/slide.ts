@@ -36,10 +36,16 @@ export function findFirstWall(target: v128): f64 {
   return earliest;
 }
 
-function putOnSurface(normal: v128): void {
+export function putOnSurface(normal: v128): void {
   const axis = axisOf(normal);
   if (axis < 0) putAt(f32x4.add(place, scaled(normal, skin)));
   else putAt(v128.bitselect(f32x4.splat(restingPlace(axis, along(normal, axis))), place, laneOf(axis)));
+}
+
+/** Turns the traveller's velocity at the wall that it has met, and returns what becomes of the rest of its way. */
+export function turnAtWall(way: v128, rebounds: bool): v128 {
+  deflectSpeed(hitNormal);
+  return deflected(way, hitNormal, rebounds ? bounceOffWall() : 0);
 }
 
 /**
@@ -54,10 +60,8 @@ export function slideTo(target: v128, rebounds: bool, sweptRow: i32): bool {
     elapsed = time < 1 && leg < MAX_LEGS - 1 ? elapsed + (1 - elapsed) * time : 1;
     if (sweptRow != UNSWEPT) setLeg(sweptRow, leg, elapsed, place);
     if (time == 1) return leg > 0;
-
     if (time > 0) putOnSurface(hitNormal);
-    deflectSpeed(hitNormal);
-    target = f32x4.add(place, deflected(f32x4.sub(target, place), hitNormal, rebounds ? bounceOffWall() : 0));
+    target = f32x4.add(place, turnAtWall(f32x4.sub(target, place), rebounds));
   }
   return true;
 }

@@ -127,10 +127,15 @@ export function positionOf(row: i32): v128 {
   return getVector(Transform.x, Transform.y, Transform.z, row);
 }
 
+// @inline
+export function setPosition(row: i32, position: v128): void {
+  setVector(Transform.x, Transform.y, Transform.z, row, position);
+}
+
 /** Moves a row so that its shape's centre goes from `from` to `to`. Without an offset, it lands there exactly. */
 // @inline
 export function moveRow(row: i32, from: v128, to: v128): void {
-  setVector(Transform.x, Transform.y, Transform.z, row, f32x4.add(f32x4.sub(positionOf(row), from), to));
+  setPosition(row, f32x4.add(f32x4.sub(positionOf(row), from), to));
 }
 
 /** A child's velocity is relative to its parent, and counts as none. */
