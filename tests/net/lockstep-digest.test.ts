@@ -1,6 +1,16 @@
-import { arrayField, circle, defineComponent, defineEvent, defineGame, defineResource, Goal } from 'shoal-engine';
+import {
+  arrayField,
+  circle,
+  Collider,
+  defineComponent,
+  defineEvent,
+  defineGame,
+  defineResource,
+  Goal,
+} from 'shoal-engine';
 import { intField, Navigate, navigation, PlayerInput, textField, tilemap, Transform, Velocity } from 'shoal-engine';
 import { expect, test } from 'vitest';
+import { scenes } from '../../examples/scenes/index.ts';
 import { Digest } from '../../src/net/lockstep/digest.ts';
 import { openWorld } from '../support/worlds.ts';
 import { seeded } from './network.ts';
@@ -53,7 +63,7 @@ test('it sees, and names, each kind of state that hash() leaves out', async () =
     [['(tick)'], () => world.simulation.tickNumber++],
     [['(events)'], () => world.emit(Note({ text: 'a' }))],
     [['(input)'], () => world.inputToSlot(0, { sequenceId: 1 })],
-    [['(free rows)', '(collision)'], () => world.destroy(world.spawn())],
+    [['(free rows)'], () => world.destroy(world.spawn())],
   ];
   for (const [names, change] of changes) {
     world.load(twin.save());
@@ -105,3 +115,39 @@ test('all NaNs are alike, but not as integers, and what a row has lost does not 
   worlds.forEach((world, i) => (world.columns(Mark).count[9] = [0x7ff80000, 0x7ff80001][i]));
   expect(differences()).toEqual(['Mark.count']);
 });
+
+test('it sees where the latest collision pass found a collider, when no column shows that any more', async () => {
+  const { worlds, differences } = await openTwins();
+  const [world, twin] = worlds;
+  for (const { row, nudge } of [
+    { row: 10, nudge: 0.001 },
+    { row: 201, nudge: 100 },
+  ]) {
+    world.load(twin.save());
+    world.columns(Collider).offsetY[row] = nudge;
+    for (const each of worlds) each.step();
+    world.columns(Collider).offsetY[row] = 0;
+    expect(differences()).toEqual(['(collision)']);
+  }
+});
+
+test.each([
+  { name: 'horde', threads: 1 },
+  { name: 'bullets', threads: 1 },
+  { name: 'volume', threads: 3 },
+  { name: 'tiles', threads: 3 },
+])(
+  'the digest of $name is the same on $threads threads, with its contacts read, and after a load',
+  async ({ name, threads }) => {
+    const { game, limits } = scenes[name].build(20_000);
+    const shared = defineGame({ ...game, replicate: { lockstep: true } });
+    const digestOf = ({ simulation }) => new Digest(simulation).take();
+    const [world, twin] = [await openWorld(shared, limits), await openWorld(shared, { ...limits, threads })];
+    for (const each of [world, twin]) each.step(20);
+    const digest = digestOf(world);
+    expect(digestOf(twin)).toEqual(digest);
+    expect(world.contacts.rowA.length).toBeGreaterThan(0);
+    twin.load(world.save());
+    expect([digestOf(world), digestOf(twin)]).toEqual([digest, digest]);
+  },
+);

@@ -5,7 +5,7 @@ import { getInt } from './rows';
 const FLOAT_EXPONENT = 0x7f800000;
 
 // @inline
-function absorb(hash: u64, value: u64): u64 {
+export function absorb(hash: u64, value: u64): u64 {
   hash = (hash ^ value) * 0x9e3779b97f4a7c15;
   hash = (hash ^ (hash >> 32)) * 0xd6e8feb86659fd93;
   return hash ^ (hash >> 29);

@@ -87,6 +87,8 @@ export interface PluginParts<State = never> extends Plugin {
   readonly replicated?: Replicator<State>;
   /** Returns entries for the snapshot's manifest. */
   save?(state: State, file: FileWriter, rows: KeptRows): object;
+  /** Plain data that tells apart all that `save` does, where that is cheaper. Lockstep hashes it in each second. */
+  digest?(state: State, file: FileWriter): unknown;
   /** Checks those entries, and changes nothing until what it returns is called. */
   read?(state: State, stored: StoredWorld): Install | void;
 }

@@ -8,6 +8,7 @@ import { hierarchy } from '../hierarchy/index.ts';
 import { movementPlugin } from '../movement/index.ts';
 import { Collision } from './collision.ts';
 import { Collider } from './components.ts';
+import { digestCollision } from './digest.ts';
 import { COLLISION_MEMORY } from './memory.ts';
 import { SpatialQueries } from './queries.ts';
 import { releaseWaitingRows } from './reclaim.ts';
@@ -48,5 +49,6 @@ export const collisionPlugin = defineFeature({
   clear: (state) => state.forgetRows(),
   reset: (state) => state.reset(),
   save: saveCollision,
+  digest: digestCollision,
   read: readCollision,
 });

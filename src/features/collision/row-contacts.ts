@@ -83,6 +83,12 @@ class SharedList extends RowList {
 
   /** The A rows and the B rows of all its contacts, in order of A and then of B. */
   pairs(): Uint32Array[] {
+    const [rowA, rowB] = this.unsortedPairs();
+    const [byB, ofThoseA] = sortByRow(rowB, rowA, this.rows);
+    return sortByRow(ofThoseA, byB, this.rows);
+  }
+
+  unsortedPairs(): Uint32Array[] {
     const { rows, entries, partialContacts } = this;
     const count = partialContacts || (rows > 0 ? this.starts[rows] / 2 : 0);
     const [rowA, rowB] = [new Uint32Array(count), new Uint32Array(count)];
@@ -100,8 +106,7 @@ class SharedList extends RowList {
         }
       }
     }
-    const [byB, ofThoseA] = sortByRow(rowB, rowA, rows);
-    return sortByRow(ofThoseA, byB, rows);
+    return [rowA, rowB];
   }
 
   private listAll(timeOf: (contact: number) => number): RowList {

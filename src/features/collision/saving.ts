@@ -22,14 +22,13 @@ export function saveCollision(collision: Collision, file: FileWriter, rows: Kept
     name,
     values: file.add(isByRow(name) ? unsigned(rows.pack(wordsOf(words))) : words),
   }));
-  const { backlog } = collision.statics;
-  const statics = backlog && {
-    changed: file.add(backlog.changedRows),
-    recent: file.add(backlog.recentRows),
-    settled: backlog.settledCount,
-    cost: backlog.refilingCost,
-  };
-  return { collision: arrays, statics };
+  return { collision: arrays, statics: saveBacklog(collision, file) };
+}
+
+export function saveBacklog({ statics: { backlog } }: Collision, file: FileWriter): object | undefined {
+  if (!backlog) return undefined;
+  const { changedRows, recentRows, settledCount, refilingCost } = backlog;
+  return { changed: file.add(changedRows), recent: file.add(recentRows), settled: settledCount, cost: refilingCost };
 }
 
 export function readCollision(collision: Collision, stored: StoredWorld): Install {

@@ -51,7 +51,11 @@ export function exportState(collision: Collision): CollisionState {
     state[`contact.${name}`] = wordsOf(lists.contacts[name] as ArrayBufferView);
   if (options.listsByRow)
     [state['before.rowA'], state['before.rowB']] = new RowContacts(collision.heap).refresh().previous.pairs();
+  return { ...state, ...exportPairs(collision) };
+}
 
+export function exportPairs({ lists }: Collision): CollisionState {
+  const state: CollisionState = {};
   for (const name of PAIR_LISTS) {
     const { count, entityA, entityB } = lists.events[name];
     [state[`${name}.entityA`], state[`${name}.entityB`]] = [entityA.subarray(0, count), entityB.subarray(0, count)];

@@ -101,7 +101,8 @@ export class Digest {
       ['(free rows)', () => hashOf([...freeRows(), simulation.commands.droppedSpawns])],
     );
     simulation.eachPlugin((plugin, state) => {
-      if (plugin.save) this.others.push([`(${plugin.name})`, () => hashOf(plugin.save!(state, file, allRows()))]);
+      const digest = plugin.digest ?? plugin.save;
+      if (digest) this.others.push([`(${plugin.name})`, () => hashOf(digest(state, file, allRows()))]);
     });
     this.names = [...this.rowColumns.map(({ name }) => name), ...this.others.map(([name]) => name)];
   }

@@ -106,6 +106,8 @@ export const HEADER_PARTIAL_CONTACTS = 43;
 export const HEADER_LIST_VERSION = 45;
 /** Set once a system has asked for a row that was left out. */
 export const HEADER_NEEDS_ALL_ROWS = 46;
+/** What digest.ts adds its hashes to. */
+export const HEADER_DIGEST = 47;
 export const HEADER_WORDS = 160;
 
 // The numbers at the start of a query, which JavaScript writes and reads; see `Query` in query.ts.

@@ -1,3 +1,4 @@
+export { digestContacts, digestShapes } from './digest';
 export { groupAnyFilter, groupCrowding, groupEnd, setGroupTable, setGroupTest } from './group';
 export { fillLaneTable } from './lanes';
 export { sortRange } from './lists';

@@ -26,6 +26,13 @@ export function savedColumn(column: i32): usize {
   return at(recordAt(collision.firstLiveSlot), column * entities.rowStride);
 }
 
+/** For the slot that was last read. A static stays in its index after a load, so it needs all of its tags. */
+// @inline
+export function savedFlags(slot: i32, staticsEnd: i32): i32 {
+  const tags = (tagIn(slot) & TAG_SOLID ? SAVED_SOLID : 0) | (tagIn(slot) & TAG_EVENTS ? SAVED_EVENTS : 0);
+  return (slot < staticsEnd ? SAVED_STATIC | tags : SAVED_MOVING) | (shapeIsRound ? SAVED_ROUND : 0);
+}
+
 /** Copies a chunk of the slots up to `end`, where the statics come first. A row is current in one slot only. */
 export function saveShapes(item: i32, staticsEnd: i32, end: i32): void {
   for (let slot = item * CHUNK_ROWS; slot < min((item + 1) * CHUNK_ROWS, end); slot++) {
@@ -41,9 +48,6 @@ export function saveShapes(item: i32, staticsEnd: i32, end: i32): void {
       setFloat(savedColumn(HALF + 2), row, shapeHalfZ);
     }
     setInt(savedColumn(FILTER), row, filterIn(slot));
-    // A static stays in its index after a load, so it needs all of its tags.
-    const tags = (tagIn(slot) & TAG_SOLID ? SAVED_SOLID : 0) | (tagIn(slot) & TAG_EVENTS ? SAVED_EVENTS : 0);
-    const kind = slot < staticsEnd ? SAVED_STATIC | tags : SAVED_MOVING;
-    setInt(savedColumn(FLAGS), row, kind | (shapeIsRound ? SAVED_ROUND : 0));
+    setInt(savedColumn(FLAGS), row, savedFlags(slot, staticsEnd));
   }
 }
