@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { box, childOf, circle, Confine, defineSystem, Player, Solid, Static, Transform, Velocity } from 'shoal-engine';
 import { describe, expect, test } from 'vitest';
+import { movementMemory } from '../../src/features/movement/memory.ts';
 import { worldOf } from '../support/worlds.ts';
 
 const wall = (min, max) => [Transform(), box({ min, max }), Static(), Solid()];
@@ -158,4 +159,21 @@ test('a solid that is pressed on a floor wraps at the bounds, and loses no dista
     world.step();
   }
   expect(world.get(slider, Transform)).toMatchObject({ x: expect.closeTo(10, 2), y: expect.closeTo(52, 2) });
+});
+
+test('a solid that grazes a corner on its way out still wraps, and one that a wall stops is not drawn as jumping', async () => {
+  const world = await worldOf({ bounds: { minX: 0, minY: 0, maxX: 100, maxY: 100 } });
+  const wrapper = (at, velocity, radius) =>
+    world.spawn(Transform(at), Velocity(velocity), circle({ radius }), Solid(), Confine.wrap());
+  world.spawn(Transform({ x: 102.8997, y: 50 }), box({ width: 0.1, height: 0.1 }), Solid(), Static());
+  world.spawn(Transform({ x: 99, y: 10 }), box({ width: 1, height: 10 }), Solid(), Static());
+  const grazer = wrapper({ x: 99.8054, y: 50.0547 }, { x: 45.294, y: 126.133 }, 3);
+  const stopped = wrapper({ x: 97.5, y: 10 }, { x: 300, y: 60 }, 1);
+  const free = wrapper({ x: 99, y: 80 }, { x: 60 * 4010 }, 1);
+  world.step();
+  const [grazerX, ...others] = [grazer, stopped, free].map((each) => world.get(each, Transform).x);
+  expect(grazerX).toSatisfy((x) => x >= 0 && x <= 100);
+  expect(others).toEqual([expect.closeTo(97.5, 2), expect.closeTo(9, 2)]);
+  const { jumped } = world.simulation.context.heap.get(movementMemory);
+  expect([stopped, free].map((each) => jumped[world.rowOf(each)])).toEqual([0, 1]);
 });

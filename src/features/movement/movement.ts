@@ -18,13 +18,21 @@ import { NonFiniteRows } from './non-finite.ts';
 
 type Triple = [x: number, y: number, z: number];
 
+/** A solid as it was just before it wrapped. */
+interface Wrap {
+  row: number;
+  end: Triple;
+  path: Triple;
+  jumped: number;
+}
+
 const STEERED = { all: [Pattern] };
 const MOVERS = { all: [Transform], any: [Velocity, Confine] };
 
 export class Movement {
   readonly nonFinite: NonFiniteRows;
-  /** The solids that have wrapped in this tick, with the paths that they had before. A wall may yet stop them. */
-  readonly wraps: { row: number; end: Triple; path: Triple }[] = [];
+  /** The solids that have wrapped in this tick. A wall may yet stop them. */
+  readonly wraps: Wrap[] = [];
   private readonly table: Table;
   private readonly memory: Views<typeof movementMemory>;
   private readonly kernels: MovementKernels;
@@ -94,6 +102,11 @@ export class Movement {
     this.memory.jumped[row] = 1;
   }
 
+  /** For a wrap that a wall has undone. */
+  forgetJump({ row, jumped }: Wrap): void {
+    this.memory.jumped[row] = jumped;
+  }
+
   /** Tells collision how far a row has moved by other means than its velocity. */
   addPath(row: number, dx: number, dy: number): void {
     this.memory.movedX[row] += dx;
@@ -124,7 +137,7 @@ export class Movement {
   private wrapSolid(row: number): void {
     const { x, y, z } = this.transform.columns;
     const path = this.paths.map((axis) => axis[row]) as Triple;
-    this.wraps.push({ row, end: [x[row], y[row], z[row]], path });
+    this.wraps.push({ row, end: [x[row], y[row], z[row]], path, jumped: this.memory.jumped[row] });
     this.kernels.confineRow(row);
     this.kernels.markArrival(row);
   }

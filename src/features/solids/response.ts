@@ -1,4 +1,5 @@
-// The response, phase by phase. Before the contacts are found, walls stop the solids that moved far. Afterwards:
+// The response, phase by phase. Before the contacts are found, walls stop the solids that wrapped
+// (kernels/wraps.ts) or moved far (kernels/paths.ts). Afterwards:
 //   1. Fast solids stop at the first solid that they hit (kernels/impacts.ts).
 //   2. Contacts are split into sets that threads can solve at once (kernels/strips.ts).
 //   3. Solids that touch a wall slide along their paths, and all become bodies (kernels/bodies.ts).
@@ -44,12 +45,13 @@ export class Response {
   }
 
   beforeContacts(): void {
-    const { pool, table } = this.collision;
+    const { pool, table, movement } = this.collision;
     const { header } = this.memory;
     header[format.HEADER_ANY_SWEPT] = header[format.HEADER_ANY_ALIGNED] = header[format.HEADER_ANY_TURNED] = 0;
     const chunks = this.solids.listChunks(SYSTEM_CHUNK_ROWS);
     if (chunks === 0) return;
-    for (const { row, end, path } of this.collision.movement.wraps) this.kernels.retraceWraps(row, ...end, ...path);
+    for (const wrap of movement.wraps)
+      if (this.kernels.retraceWraps(wrap.row, ...wrap.end, ...wrap.path)) movement.forgetJump(wrap);
     this.strips.cut();
     pool.inline = this.collision.moving.count < MIN_FORKED_COLLIDERS;
     pool.run(this.kernels.tracePaths, chunks, table.rowCount, this.strips.axis);

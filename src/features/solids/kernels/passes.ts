@@ -1,6 +1,7 @@
 // The passes over one set of pairs.
 import { getInt } from '../../../core/kernels/rows';
 import { fetchRun, runsOf } from './body';
+import { SPANNING_SET } from './format';
 import { relaxAny, surveyJams } from './relax';
 import { relaxCircles, surveyCircles } from './relax-circles';
 import { setAt, sortPairs } from './strips';
@@ -20,7 +21,8 @@ function fetchStrip(strip: i32, chunks: i32): void {
 export function solvePairs(item: i32, firstSet: i32, blocks: i32, chunks: i32): void {
   sortPairs(firstSet + 2 * item, blocks);
   const set = setAt(firstSet + 2 * item);
-  if (<i32>(set.end - set.circles) > FETCHED_BYTES_PER_RUN * chunks) fetchStrip(firstSet + 2 * item, chunks);
+  if (firstSet != SPANNING_SET && <i32>(set.end - set.circles) > FETCHED_BYTES_PER_RUN * chunks)
+    fetchStrip(firstSet + 2 * item, chunks);
   surveyCircles(set.circles, set.others);
   surveyJams(set.others, set.end);
   for (let pass = 0; pass < CIRCLE_PASSES; pass++) {

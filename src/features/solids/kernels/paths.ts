@@ -70,7 +70,7 @@ function traceFast(row: i32): void {
 }
 
 // @inline
-function isShort(path: v128): bool {
+export function isShort(path: v128): bool {
   if (ORIENTED && turns) return sqrt(dot(path, path)) < leastHalfOfForm(innerForm);
   const radius = radiusOf(size);
   return radius > 0 ? dot(path, path) < radius * radius : i32x4.all_true(f32x4.le(f32x4.abs(path), halfExtents(size)));

@@ -4,7 +4,7 @@
 // can be solved at once, and so can those of the odd ones. Within a set, pairs go by a hash of their rows. That also
 // scatters the pairs of any one body, so that four in a row can nearly always be solved side by side.
 import { ROW_BITS, ROW_MASK } from '../../../core/kernels/constants';
-import { at, getFloat, getFour, getInt, setInt } from '../../../core/kernels/rows';
+import { at, getFloat, getFour, getInt } from '../../../core/kernels/rows';
 import { contacts, game, has, solids } from '../../../generated/layout';
 import { TAG_SOLID } from '../../collision/kernels/format';
 import { bump } from '../../collision/kernels/entries';
