@@ -10,11 +10,13 @@ import { host, type Drop } from 'shoal-engine/net';
 import { build, preview, type Plugin } from 'vite';
 import game, { ONLINE_CAPACITY } from '../examples/shooter/game.ts';
 import { hostTide } from '../examples/tide/host.ts';
+import { FULL_HORDE, HORDES } from '../examples/tide/rules/siege.ts';
 import { SEAT_TINTS } from '../examples/shooter/pictures.ts';
 
-const USAGE = `Usage: npm run server -- [--port 8080] [--host 127.0.0.1] [--origin https://example.com]...
+const USAGE = `Usage: npm run server -- [--port 8080] [--host 127.0.0.1] [--horde 100000] [--origin https://example.com]...
   --port    0 takes any that is free
   --host    the address to listen on; 0.0.0.0 lets other machines join
+  --horde   the largest horde in Tide; a smaller one asks less memory of each player's device
   --origin  a page that may join; needed when players use a domain name`;
 
 const ROOT = fileURLToPath(new URL('..', import.meta.url));
@@ -34,6 +36,7 @@ interface Flags {
   port: number;
   hostname: string;
   origins: string[] | undefined;
+  horde: number;
 }
 
 function readFlags(): Flags {
@@ -41,6 +44,7 @@ function readFlags(): Flags {
     options: {
       port: { type: 'string', default: '8080' },
       host: { type: 'string', default: '127.0.0.1' },
+      horde: { type: 'string', default: String(FULL_HORDE) },
       origin: { type: 'string', multiple: true },
       help: { type: 'boolean' },
     },
@@ -56,7 +60,10 @@ function readFlags(): Flags {
   }
   const odd = values.origin?.find((origin) => !URL.canParse(origin) || new URL(origin).origin !== origin);
   if (odd !== undefined) throw new Error(`--origin must be such as https://example.com, but is "${odd}".`);
-  return { port, hostname: values.host, origins: values.origin };
+  const horde = Number(values.horde.replaceAll(/[,_]/g, ''));
+  if (!HORDES.includes(horde))
+    throw new Error(`--horde must be one of ${HORDES.join(', ')}, but is "${values.horde}".`);
+  return { port, hostname: values.host, origins: values.origin, horde };
 }
 
 const inUrl = (hostname: string): string => (hostname.includes(':') ? `[${hostname}]` : hostname);
@@ -98,7 +105,7 @@ function logDrop({ client, detail }: Drop): void {
 }
 
 async function serve(): Promise<void> {
-  const { port, hostname, origins } = readFlags();
+  const { port, hostname, origins, horde } = readFlags();
   await buildIfStale();
   const allowedHosts = origins?.map((origin) => new URL(origin).hostname);
   const listening = { host: hostname, port, strictPort: true, allowedHosts };
@@ -116,7 +123,7 @@ async function serve(): Promise<void> {
     sendRate: 30,
     onDrop: logDrop,
   });
-  const tide = await hostTide({ server: site.httpServer as Server, origins, onDrop: logDrop });
+  const tide = await hostTide({ server: site.httpServer as Server, origins, onDrop: logDrop }, horde);
   const stop = (): void => void Promise.all([running.dispose(), tide.dispose()]).then(() => process.exit(0));
   for (const signal of ['SIGINT', 'SIGTERM']) {
     // Ahead of vite's own listener, which cuts the sockets, so that the players are told why.

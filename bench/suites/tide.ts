@@ -2,7 +2,7 @@
 import { createWorld, Worker } from 'shoal-engine';
 import { loadTiled } from 'shoal-engine/levels';
 import { autopilot } from '../../examples/tide/autopilot.ts';
-import game, { capacityFor } from '../../examples/tide/game.ts';
+import game, { limitsFor } from '../../examples/tide/game.ts';
 import { ISLAND } from '../../examples/tide/host.ts';
 import { FULL_HORDE, HORDES, Phase, Resize, SECOND, Siege } from '../../examples/tide/rules/siege.ts';
 import { NIGHTS } from '../../examples/tide/rules/tides.ts';
@@ -18,7 +18,7 @@ async function lastNight(bench: Recorder, threads: number): Promise<void> {
   const level = await loadTiled(ISLAND);
   const world = await createWorld(game, {
     params: { level },
-    capacity: capacityFor(FULL_HORDE),
+    ...limitsFor(FULL_HORDE),
     threads,
     worker: () => new Worker(new URL('../../examples/tide/worker.ts', import.meta.url), { type: 'module' }),
   });

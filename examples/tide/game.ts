@@ -22,8 +22,12 @@ export interface Options {
   maxHorde?: number;
 }
 
-/** Besides the crabs there are buildings, shots and pearls, and the rows of those that have just died. */
-export const capacityFor = (maxHorde: number): number => Math.round(1.05 * maxHorde) + 6000;
+export const limitsFor = (maxHorde: number): { capacity: number; maxEvents: number } => ({
+  // Besides the crabs there are buildings, shots and pearls, and the rows of those that have just died.
+  capacity: Math.round(1.05 * maxHorde) + 6000,
+  // No event comes once for each crab, which the default has room for.
+  maxEvents: 8192,
+});
 
 const MAX_SIDE = 256 * CELL;
 

@@ -2,17 +2,17 @@
 import { Worker } from 'shoal-engine';
 import { loadTiled } from 'shoal-engine/levels';
 import { host, type Host, type HostOptions } from 'shoal-engine/net';
-import game, { capacityFor } from './game.ts';
+import game, { limitsFor } from './game.ts';
 import { FULL_HORDE, MAX_KEEPERS } from './rules/siege.ts';
 
 export const ISLAND = new URL('../../public/examples/tide/island.tmx', import.meta.url);
 
-export async function hostTide(options: Omit<HostOptions, 'params'>): Promise<Host> {
+export async function hostTide(options: Omit<HostOptions, 'params'>, maxHorde = FULL_HORDE): Promise<Host> {
   return host(game, {
     path: '/tide',
-    params: { level: await loadTiled(ISLAND), online: true },
+    params: { level: await loadTiled(ISLAND), online: true, maxHorde },
     seed: Math.floor(Math.random() * 2 ** 31),
-    capacity: capacityFor(FULL_HORDE),
+    ...limitsFor(maxHorde),
     worker: () => new Worker(new URL('./worker.ts', import.meta.url), { type: 'module' }),
     maxClients: MAX_KEEPERS,
     graceSeconds: 120,

@@ -14,7 +14,7 @@ const ADVICE: Record<string, string> = {
   SERVER_FULL: 'Four keepers are on this island already.',
   DISCONNECTED: 'The server does not answer. It may be down, or this device may be offline.',
   TOO_SLOW: 'This device cannot keep up. The others can pause by day, and choose a smaller horde.',
-  MEMORY: 'This device is short of memory. Close other tabs and apps.',
+  MEMORY: 'This device is short of memory. Close other tabs and apps. In co-op, the host can set a smaller horde.',
 };
 const HUD_EVERY_MS = 100;
 

@@ -4,6 +4,7 @@ import { hostTide } from '../../examples/tide/host.ts';
 import { Siege } from '../../examples/tide/rules/siege.ts';
 import { useBrowser } from '../support/browser.ts';
 import { fingersOn, middleOf } from '../support/fingers.ts';
+import { PHONE, withMemory } from '../support/phone.ts';
 
 const { open, http } = useBrowser();
 const PATIENCE = { timeout: 90_000, interval: 100 };
@@ -142,4 +143,21 @@ test('in co-op a friend joins in mid-game, builds for both, and has the same kee
   const { tick } = host.world;
   await eventually(() => page.evaluate(() => app.stats().tick)).toBeGreaterThan(tick + 150);
   expect([desyncs, errors, first.errors]).toEqual([[], [], []]);
+}, 240_000);
+
+test('a phone that refuses the largest horde joins a host that has a smaller one', async () => {
+  const desyncs = [];
+  const host = await hostTide({ server: http(), threads: 1, onDesync: (desync) => desyncs.push(desync) }, 25_000);
+  onTestFinished(() => host.dispose());
+  // That is enough for 50,000, so its second try is refused by the host and its third has the host's limits.
+  const { page, errors } = await openTide({ ...PHONE, prepare: withMemory(0.7) }, '?online');
+  expect(await page.evaluate(() => app.stats().bufferBytes)).toBeLessThan(160e6);
+  await page.locator('#hordes button[value="50000"]:disabled').waitFor();
+  await page.getByText('Light the lamp').tap();
+  await onScreen(page, 'day');
+  expect(host.world.resource(Siege).keepers[0]).toBe(await page.evaluate(() => app.player));
+
+  const { tick } = host.world;
+  await eventually(() => page.evaluate(() => app.stats().tick)).toBeGreaterThan(tick + 150);
+  expect([desyncs, errors]).toEqual([[], []]);
 }, 240_000);

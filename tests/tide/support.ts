@@ -1,7 +1,7 @@
 import { createWorld, Worker } from 'shoal-engine';
 import { loadTiled } from 'shoal-engine/levels';
 import { onTestFinished } from 'vitest';
-import game, { capacityFor } from '../../examples/tide/game.ts';
+import game, { limitsFor } from '../../examples/tide/game.ts';
 import { ISLAND } from '../../examples/tide/host.ts';
 import { HORDES, Siege } from '../../examples/tide/rules/siege.ts';
 
@@ -13,7 +13,7 @@ export async function startTide(options = {}) {
   const [maxHorde] = HORDES;
   const world = await createWorld(game, {
     params: { level, maxHorde },
-    capacity: capacityFor(maxHorde),
+    ...limitsFor(maxHorde),
     worker,
     ...options,
   });

@@ -4,8 +4,8 @@ import { ShoalError, Worker } from 'shoal-engine';
 import { play, type App, type PlayOptions } from 'shoal-engine/browser';
 import type { Level } from 'shoal-engine/levels';
 import { iconOf, paintTextures } from '../art/atlas.ts';
-import game, { capacityFor, type Options } from '../game.ts';
-import { FULL_HORDE, HORDES } from '../rules/siege.ts';
+import game, { limitsFor, type Options } from '../game.ts';
+import { HORDES } from '../rules/siege.ts';
 import { byId } from './dom.ts';
 
 function optionsFor(level: Level): PlayOptions<Options> {
@@ -42,18 +42,17 @@ function optionsFor(level: Level): PlayOptions<Options> {
   };
 }
 
+/** By this secret the server knows the tab again after a reload. */
+const seatToken = (): string => (sessionStorage.tideSeat ??= crypto.getRandomValues(new Uint32Array(4)).join());
+
 export async function start(level: Level, online: boolean): Promise<App<Options>> {
-  const options = optionsFor(level);
-  if (online) {
-    // By this secret the server knows the tab again after a reload.
-    const token: string = (sessionStorage.tideSeat ??= crypto.getRandomValues(new Uint32Array(4)).join());
-    return play(game, { ...options, capacity: capacityFor(FULL_HORDE), params: { level }, connect: '/tide', token });
-  }
-  // A device that refuses the memory for one horde may have it for the next.
+  const mode = online ? { connect: '/tide', token: seatToken() } : { seed: Math.floor(Math.random() * 2 ** 31) };
+  const options = { ...optionsFor(level), ...mode };
+  // A device that refuses the memory for one horde may have it for the next. Online, the host's limits then take over.
   for (let i = HORDES.length - 1; ; i--) {
-    const [maxHorde, seed] = [HORDES[i], Math.floor(Math.random() * 2 ** 31)];
+    const maxHorde = HORDES[i];
     try {
-      return await play(game, { ...options, seed, capacity: capacityFor(maxHorde), params: { level, maxHorde } });
+      return await play(game, { ...options, ...limitsFor(maxHorde), params: { level, maxHorde } });
     } catch (error) {
       if (i === 0 || !(error instanceof ShoalError && error.code === 'MEMORY')) throw error;
     }
