@@ -19,6 +19,8 @@ export class Monitor {
   /** Of running time: it leaves out pauses, and time in a hidden tab. */
   private seconds = 0;
   private lastFrame: number | undefined;
+  /** The history may be emptied, and must not then get this tick again. */
+  private lastTick = 0;
   private lastShown = 0;
   private request = 0;
 
@@ -42,7 +44,8 @@ export class Monitor {
 
   private read(frameMs: number): void {
     const { tick, tickMs, packMs, mainThreadMs, entities, contacts } = this.app.stats();
-    const isNew = tick !== (this.history.readings.at(-1)?.tick ?? 0);
+    const isNew = tick !== this.lastTick;
+    this.lastTick = tick;
     this.seconds += !this.app.paused ? frameMs / 1000 : isNew ? 1 / TICK_RATE : 0;
     if (isNew)
       this.history.add({ seconds: this.seconds, tick, tickMs, packMs, mainThreadMs, frameMs, entities, contacts });

@@ -214,9 +214,20 @@ test('readings outlast a change of view while paused, and export with the real c
   expect([settings.debug, settings.entities, entities, readings]).toEqual([false, 300, 299, before.readings]);
   expect(await downloadOf(page, 'Export CSV')).toMatch(/\nreading,orbits,299,.*,300\r\n/);
 
+  // Frames pass before the step is done, as they do in a large world.
+  await page.evaluate(() => {
+    const step = window.app.step.bind(window.app);
+    const frame = () => new Promise(requestAnimationFrame);
+    window.app.step = () =>
+      frame()
+        .then(frame)
+        .then(() => step());
+  });
+  const tick = readings.at(-1).tick + 1;
   await press(page, 'Step one tick');
+  await page.locator('#tick').getByText(tick.toLocaleString('en-US'), { exact: true }).waitFor();
   const after = await exported();
-  expect([after.settings.debug, after.readings.length <= 1]).toEqual([true, true]);
+  expect([after.settings.debug, after.readings.map((reading) => reading.tick)]).toEqual([true, [tick]]);
 });
 
 test('it says when the simulation falls behind real time', async () => {
