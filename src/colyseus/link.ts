@@ -15,6 +15,7 @@ export const farewell = (): Uint8Array =>
 export interface ClientRoom {
   readonly reconnectionToken: string;
   readonly reconnection?: { enabled: boolean };
+  readonly connection: { readonly isOpen: boolean };
   sendBytes(type: string, bytes: Uint8Array): void;
   onMessage(type: string, callback: (message: Uint8Array) => void): unknown;
   onLeave(callback: (code: number) => void): unknown;
@@ -33,7 +34,8 @@ export function colyseusLink(room: ClientRoom): Link {
     maxBytes: SOCKET_MESSAGE_BYTES,
     buffered: 0,
     send(message) {
-      if (!hasLeft) room.sendBytes(MESSAGE_TYPE, message);
+      // `onLeave` comes only once the socket has closed, and a browser logs an error for each send until then.
+      if (room.connection.isOpen) room.sendBytes(MESSAGE_TYPE, message);
     },
     listen(onMessage, onClose) {
       room.onMessage(MESSAGE_TYPE, (message) =>

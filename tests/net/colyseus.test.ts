@@ -2,7 +2,7 @@
 import { Room } from '@colyseus/core';
 import { defineEvent, defineGame, defineSerialSystem, intField, NO_ENTITY, senderField, Transform } from 'shoal-engine';
 import { colyseusLink, gameRoom } from 'shoal-engine/colyseus';
-import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import * as packages from '../cluster/packages.js';
 import { serveRooms, startBot, until } from '../cluster/colyseus.ts';
 import { shoalError } from '../support/worlds.ts';
@@ -119,4 +119,16 @@ test('what is no room, and a misspelt option, are refused', () => {
   expect(() => gameRoom(game)).toThrow(shoalError('INVALID_ARGUMENT', /Colyseus's Room/));
   expect(() => gameRoom(Room, game, { port: 80 })).toThrow(shoalError('INVALID_ARGUMENT', /no option "port"/));
   expect(() => colyseusLink(Promise.resolve())).toThrow(shoalError('INVALID_ARGUMENT', /awaited/));
+});
+
+test('a link sends nothing once its socket has begun to close', async () => {
+  const room = await new packages.Client(served.url).create('arena');
+  const sendBytes = vi.spyOn(room, 'sendBytes');
+  const link = colyseusLink(room);
+  link.listen(vi.fn(), vi.fn());
+  link.send(Uint8Array.of());
+  const left = room.leave(false);
+  link.send(Uint8Array.of());
+  await left;
+  expect(sendBytes).toHaveBeenCalledOnce();
 });
