@@ -1,6 +1,7 @@
 // The import rules of docs/architecture.md. Imports of types count too.
 const rule = (name, comment, from, to) => ({ name, comment, severity: 'error', from, to });
-const DEFAULT_FEATURES = 'movement|hierarchy|collision|solids|view|input|replication';
+const DEFAULT_FEATURES =
+  'physics/(movement|hierarchy|collision|walls|solids)|drawing/view|gameplay/(input|replication)';
 const ENTRIES = 'browser|net|levels|profiler|sound|vite|colyseus';
 
 export default {
@@ -33,7 +34,7 @@ export default {
     rule(
       'declarations-come-first',
       'The build reads these files to generate the kernels.',
-      { path: '^src/(core|features)/[^/]+/(components|memory)\\.ts$' },
+      { path: '^src/(core|features/[^/]+)/[^/]+/(components|memory)\\.ts$' },
       { path: '^src/generated/', reachable: true },
     ),
     rule(

@@ -7,7 +7,7 @@ import { Buffer } from 'node:buffer';
 import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve } from 'node:path';
-import { fileURLToPath } from 'node:url';
+import { featureFolders, source } from './feature-folders.js';
 import { declarationsFile, kernelDeclarations } from './kernel-declarations.js';
 
 const FLAGS = `-O3 --runtime stub --importMemory --noExportMemory --sharedMemory --initialMemory 1
@@ -15,7 +15,6 @@ const FLAGS = `-O3 --runtime stub --importMemory --noExportMemory --sharedMemory
 const START_SECTION = 8;
 const DATA_SECTION = 11;
 
-const source = fileURLToPath(new URL('../src', import.meta.url));
 const generated = join(source, 'generated');
 const layoutFile = join(generated, 'layout.ts');
 const transformText = readFileSync(new URL('rotate-loops.js', import.meta.url), 'utf8');
@@ -109,14 +108,14 @@ async function build(folder, output = basename(folder), hooks = new Map()) {
   writeFileSync(target, `${stamp}\n${moduleText(name, await compile(output, entry, hooks))}`);
 }
 
-const features = join(source, 'features');
+const folderOf = (name) => featureFolders.find((folder) => basename(folder) === name);
 await build(join(source, 'core'));
-for (const feature of readdirSync(features)) {
-  await build(join(features, feature));
-  const filled = join(features, feature, 'kernels/hooks');
+for (const folder of featureFolders) {
+  await build(folder);
+  const [feature, filled] = [basename(folder), join(folder, 'kernels/hooks')];
   const others = existsSync(filled) ? readdirSync(filled).map((file) => basename(file, '.ts')) : [];
   const hooks = new Map(
-    others.map((other) => [join(features, other, `kernels/${feature}.ts`), join(filled, `${other}.ts`)]),
+    others.map((other) => [join(folderOf(other), `kernels/${feature}.ts`), join(filled, `${other}.ts`)]),
   );
-  for (const other of others) await build(join(features, other), `${feature}-${other}`, hooks);
+  for (const other of others) await build(folderOf(other), `${feature}-${other}`, hooks);
 }

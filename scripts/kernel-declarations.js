@@ -1,19 +1,18 @@
 // Declares, in AssemblyScript, what the TypeScript side defines: the columns and mask bits of every components.ts, and
 // the regions of every memory.ts. Those files cannot import generated code, since it is made from them.
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { register } from 'tsx/esm/api';
-
-const source = new URL('../src/', import.meta.url);
+import { featureFolders, foldersIn, source } from './feature-folders.js';
 
 async function definitions() {
   const unregister = register();
   const found = new Set();
-  for (const layer of ['core/', 'features/']) {
-    for (const folder of readdirSync(new URL(layer, source))) {
-      for (const name of ['components.ts', 'memory.ts']) {
-        const file = new URL(`${layer}${folder}/${name}`, source);
-        if (existsSync(file)) for (const value of Object.values(await import(file))) found.add(value);
-      }
+  for (const folder of [...foldersIn(join(source, 'core')), ...featureFolders]) {
+    for (const name of ['components.ts', 'memory.ts']) {
+      const file = pathToFileURL(join(folder, name));
+      if (existsSync(file)) for (const value of Object.values(await import(file))) found.add(value);
     }
   }
   await unregister();

@@ -38,7 +38,7 @@ async function bundle(source: string): Promise<Rolldown.OutputChunk[]> {
 }
 
 const kilobytes = (bytes: number): number => Math.round(bytes / 1000);
-const featuresIn = (paths: string): string[] => [...new Set(paths.match(/features\/[\w-]+/g))];
+const featuresIn = (paths: string): string[] => [...new Set(paths.match(/features\/\w+\/[\w-]+/g))];
 
 const table: Record<string, object> = {};
 for (const [name, source] of Object.entries(BUNDLES)) {

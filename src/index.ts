@@ -56,40 +56,58 @@ export type { WorldOptions } from './world/settings.ts';
 export type { World, WorldStats } from './world/world.ts';
 
 // Space
-export type { Bounds } from './features/movement/bounds.ts';
-export { Confine, Pattern, Static, Transform, Velocity, type WaveOptions } from './features/movement/components.ts';
-export { movement } from './features/movement/index.ts';
-export type { Point } from './features/movement/teleport.ts';
+export type { Bounds } from './features/physics/movement/bounds.ts';
+export {
+  Confine,
+  Pattern,
+  Static,
+  Transform,
+  Velocity,
+  type WaveOptions,
+} from './features/physics/movement/components.ts';
+export { movement } from './features/physics/movement/index.ts';
+export type { Point } from './features/physics/movement/teleport.ts';
 
 // Input
-export { Player, PlayerInput } from './features/input/components.ts';
-export type { Input, InputResult } from './features/input/input.ts';
+export { Player, PlayerInput } from './features/gameplay/input/components.ts';
+export type { Input, InputResult } from './features/gameplay/input/input.ts';
 
 // Collision
-export { box, circle, Collider, sphere } from './features/collision/components.ts';
-export { collision } from './features/collision/index.ts';
-export type { BoxOptions, ColliderOptions, Corner, SphereOptions } from './features/collision/components.ts';
-export type { ContactPairs, Contacts } from './features/collision/contact-lists.ts';
-export { aabbIntersect, sphereIntersect } from './features/collision/intersect.ts';
-export type { NearestQuery, PointQuery, RayQuery } from './features/collision/queries.ts';
-export type { RayHit, RayHits } from './features/collision/ray-hits.ts';
-export { Solid } from './features/solids/components.ts';
-export { RealVelocity } from './features/real-velocity/components.ts';
-export { realVelocities } from './features/real-velocity/index.ts';
-export { capsule, orientedBox, type CapsuleOptions, type OrientedBoxOptions } from './features/oriented/shapes.ts';
-export { orientedColliders } from './features/oriented/index.ts';
+export { box, circle, Collider, sphere } from './features/physics/collision/components.ts';
+export { collision } from './features/physics/collision/index.ts';
+export type { BoxOptions, ColliderOptions, Corner, SphereOptions } from './features/physics/collision/components.ts';
+export type { ContactPairs, Contacts } from './features/physics/collision/contact-lists.ts';
+export { aabbIntersect, sphereIntersect } from './features/physics/collision/intersect.ts';
+export type { NearestQuery, PointQuery, RayQuery } from './features/physics/collision/queries.ts';
+export type { RayHit, RayHits } from './features/physics/collision/ray-hits.ts';
+export { Solid } from './features/physics/solids/components.ts';
+export { RealVelocity } from './features/physics/real-velocity/components.ts';
+export { realVelocities } from './features/physics/real-velocity/index.ts';
+export {
+  capsule,
+  orientedBox,
+  type CapsuleOptions,
+  type OrientedBoxOptions,
+} from './features/physics/oriented/shapes.ts';
+export { orientedColliders } from './features/physics/oriented/index.ts';
 
 // Hierarchy
-export { hierarchy } from './features/hierarchy/index.ts';
-export { childOf, definePrefab, type Prefab, type PrefabOptions } from './features/hierarchy/prefab.ts';
-export type { LinkOptions } from './features/hierarchy/commands.ts';
-export { Child, Parent, WorldTransform } from './features/hierarchy/components.ts';
+export { hierarchy } from './features/physics/hierarchy/index.ts';
+export { childOf, definePrefab, type Prefab, type PrefabOptions } from './features/physics/hierarchy/prefab.ts';
+export type { LinkOptions } from './features/physics/hierarchy/commands.ts';
+export { Child, Parent, WorldTransform } from './features/physics/hierarchy/components.ts';
 
 // Tile maps
-export { tilemap, type Cell, type MapInfo, type Tilemap, type TilemapOptions } from './features/tilemap/index.ts';
-export type { CreateMapOptions } from './features/tilemap/build.ts';
-export type { CellRule, CostRule } from './features/tilemap/ground.ts';
-export type { LoadedMap, LoadMapOptions } from './features/tilemap/load.ts';
+export {
+  tilemap,
+  type Cell,
+  type MapInfo,
+  type Tilemap,
+  type TilemapOptions,
+} from './features/terrain/tilemap/index.ts';
+export type { CreateMapOptions } from './features/terrain/tilemap/build.ts';
+export type { CellRule, CostRule } from './features/terrain/tilemap/ground.ts';
+export type { LoadedMap, LoadMapOptions } from './features/terrain/tilemap/load.ts';
 
 // Networking
 export {
@@ -105,38 +123,38 @@ export {
   Reconnected,
   Replicated,
   senderField,
-} from './features/replication/components.ts';
-export type { ClientView, ReplicateOptions } from './features/replication/options.ts';
+} from './features/gameplay/replication/components.ts';
+export type { ClientView, ReplicateOptions } from './features/gameplay/replication/options.ts';
 
 // Math
 export { exp, pow } from './core/math/exponentials.ts';
 export { atan2, cos, sin, wrapAngle } from './core/math/trigonometry.ts';
 
 // View
-export { Animation, Camera, ScreenTransform, ScrollingBackground, Sprite } from './features/view/components.ts';
-export { framesOf } from './features/view/atlas.ts';
-export { frameId, type AtlasFrame, type Frame, type Frames } from './features/view/frames.ts';
+export { Animation, Camera, ScreenTransform, ScrollingBackground, Sprite } from './features/drawing/view/components.ts';
+export { framesOf } from './features/drawing/view/atlas.ts';
+export { frameId, type AtlasFrame, type Frame, type Frames } from './features/drawing/view/frames.ts';
 
 // Navigation
-export { Goal, Navigate } from './features/navigation/components.ts';
-export { navigation, type Navigation, type NavigationOptions } from './features/navigation/index.ts';
-export type { Waypoint } from './features/navigation/path-finder.ts';
+export { Goal, Navigate } from './features/terrain/navigation/components.ts';
+export { navigation, type Navigation, type NavigationOptions } from './features/terrain/navigation/index.ts';
+export type { Waypoint } from './features/terrain/navigation/path-finder.ts';
 
 // Effects
-export { CameraLimits, CameraShake, CameraSnap } from './features/camera-effects/components.ts';
-export { cameraEffects } from './features/camera-effects/index.ts';
-export { Flash } from './features/flash/components.ts';
-export { flashes } from './features/flash/index.ts';
-export { HealthBar } from './features/health-bars/components.ts';
-export { healthBars } from './features/health-bars/index.ts';
-export { Label, LabelNumber, LabelText, labelText } from './features/labels/components.ts';
-export { labels, type LabelsOptions } from './features/labels/index.ts';
-export { Lifetime } from './features/lifetime/components.ts';
-export { lifetimes } from './features/lifetime/index.ts';
-export { Minimap, MinimapDot } from './features/minimap/components.ts';
-export { minimaps } from './features/minimap/index.ts';
-export { Trail } from './features/particles/components.ts';
-export type { EffectOptions, EffectRange, OverLife } from './features/particles/effect.ts';
-export { particles, type BurstOptions, type Particles } from './features/particles/index.ts';
-export { SortByY } from './features/y-sort/components.ts';
-export { ySorting } from './features/y-sort/index.ts';
+export { CameraLimits, CameraShake, CameraSnap } from './features/drawing/camera-effects/components.ts';
+export { cameraEffects } from './features/drawing/camera-effects/index.ts';
+export { Flash } from './features/drawing/flash/components.ts';
+export { flashes } from './features/drawing/flash/index.ts';
+export { HealthBar } from './features/drawing/health-bars/components.ts';
+export { healthBars } from './features/drawing/health-bars/index.ts';
+export { Label, LabelNumber, LabelText, labelText } from './features/drawing/labels/components.ts';
+export { labels, type LabelsOptions } from './features/drawing/labels/index.ts';
+export { Lifetime } from './features/gameplay/lifetime/components.ts';
+export { lifetimes } from './features/gameplay/lifetime/index.ts';
+export { Minimap, MinimapDot } from './features/drawing/minimap/components.ts';
+export { minimaps } from './features/drawing/minimap/index.ts';
+export { Trail } from './features/drawing/particles/components.ts';
+export type { EffectOptions, EffectRange, OverLife } from './features/drawing/particles/effect.ts';
+export { particles, type BurstOptions, type Particles } from './features/drawing/particles/index.ts';
+export { SortByY } from './features/drawing/y-sort/components.ts';
+export { ySorting } from './features/drawing/y-sort/index.ts';

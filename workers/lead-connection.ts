@@ -1,19 +1,19 @@
 // A lead that has joined a server. Its ticks are a client's, with the first local player's input. They never stop, or
 // the server would drop it.
 import type { Entity } from '../src/core/entities/handles.ts';
-import type { InputSink } from '../src/features/input/control-board.ts';
-import { checkInput, type CheckedInput } from '../src/features/input/input.ts';
-import { Transform } from '../src/features/movement/components.ts';
-import type { Point2 } from '../src/features/view/projection.ts';
+import type { InputSink } from '../src/features/gameplay/input/control-board.ts';
+import { checkInput, type CheckedInput } from '../src/features/gameplay/input/input.ts';
+import { Transform } from '../src/features/physics/movement/components.ts';
+import type { Point2 } from '../src/features/drawing/view/projection.ts';
 import { Client, type FollowerClass } from '../src/net/client/client.ts';
 import { linkThrough, type RelayedLink } from '../src/net/client/relay.ts';
 import type { Link } from '../src/net/link.ts';
 import { webSocketLink } from '../src/net/client/web-socket-link.ts';
-import { ownerOf } from '../src/features/replication/departures.ts';
+import { ownerOf } from '../src/features/gameplay/replication/departures.ts';
 import type { Simulation } from '../src/core/simulation.ts';
 import type { World } from '../src/world/world.ts';
 import type { Post } from './lead-messages.ts';
-import { inputPlugin } from '../src/features/input/index.ts';
+import { inputPlugin } from '../src/features/gameplay/input/index.ts';
 
 export { followerFor } from '../src/net/client/client.ts';
 

@@ -2,9 +2,9 @@
 import { ComponentPart, type Component } from '../src/core/definitions/component.ts';
 import type { Fields } from '../src/core/definitions/fields.ts';
 import type { Entities, Entity } from '../src/core/entities/handles.ts';
-import { Collider } from '../src/features/collision/components.ts';
-import type { NearestQuery, PointQuery, RayQuery } from '../src/features/collision/queries.ts';
-import type { RayHit } from '../src/features/collision/ray-hits.ts';
+import { Collider } from '../src/features/physics/collision/components.ts';
+import type { NearestQuery, PointQuery, RayQuery } from '../src/features/physics/collision/queries.ts';
+import type { RayHit } from '../src/features/physics/collision/ray-hits.ts';
 import type { World } from '../src/world/world.ts';
 
 type Values = Record<string, number>;

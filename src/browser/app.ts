@@ -14,9 +14,9 @@ import { alignedBytes } from '../core/files/file.ts';
 import type { LoadOptions } from '../core/files/matching.ts';
 import { notAClientEvent, serverOwnsClock } from '../net/client/refusals.ts';
 import type { TickProfile } from '../core/threads/timeline.ts';
-import { shapeValues } from '../features/collision/components.ts';
-import type { NearestQuery, PointQuery, RayQuery } from '../features/collision/queries.ts';
-import type { RayHit } from '../features/collision/ray-hits.ts';
+import { shapeValues } from '../features/physics/collision/components.ts';
+import type { NearestQuery, PointQuery, RayQuery } from '../features/physics/collision/queries.ts';
+import type { RayHit } from '../features/physics/collision/ray-hits.ts';
 import {
   compressSnapshot,
   expandSnapshot,
@@ -24,7 +24,7 @@ import {
   wantsCompression,
   type SaveOptions,
 } from '../saving/compressed.ts';
-import { checkShot, type Point2, type Shot } from '../features/view/projection.ts';
+import { checkShot, type Point2, type Shot } from '../features/drawing/view/projection.ts';
 import { checkFlag, checkPoint, copyParams } from './arguments.ts';
 import type { Seat } from './connection.ts';
 import { Failures, type ErrorHandler } from './failures.ts';

@@ -1,7 +1,7 @@
 // Checks of what a page passes to `play` and to an app.
 import { checkFinite, refuse } from '../core/checks.ts';
 import { wrapError } from '../core/errors.ts';
-import type { Point2 } from '../features/view/projection.ts';
+import type { Point2 } from '../features/drawing/view/projection.ts';
 
 export function checkPoint(x: number, y: number): Point2 {
   return { x: checkFinite('x', x), y: checkFinite('y', y) };

@@ -1,7 +1,7 @@
 import { Rectangle, Texture } from 'pixi.js';
 import { refuse } from '../core/checks.ts';
 import { ShoalError } from '../core/errors.ts';
-import { readAtlas, sizeOf, type AtlasCell } from '../features/view/atlas.ts';
+import { readAtlas, sizeOf, type AtlasCell } from '../features/drawing/view/atlas.ts';
 
 /** Pixi's code for a picture that lies turned a quarter clockwise. */
 const QUARTER_TURN = 2;

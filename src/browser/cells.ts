@@ -3,8 +3,8 @@
 import { BufferImageSource, type Spritesheet, type Texture, type TextureSource } from 'pixi.js';
 import { refuse } from '../core/checks.ts';
 import { ShoalError } from '../core/errors.ts';
-import { FIRST_PICTURE_CELL, TEXTURE_SLOTS } from '../features/view/kernels/format.ts';
-import type { Frames } from '../features/view/frames.ts';
+import { FIRST_PICTURE_CELL, TEXTURE_SLOTS } from '../features/drawing/view/kernels/format.ts';
+import type { Frames } from '../features/drawing/view/frames.ts';
 
 export const CELLS_PER_ROW = 256;
 const CELL_FLOATS = 16;

@@ -1,5 +1,5 @@
 // The entry `shoal-engine/browser`: running and drawing a game in a page. It is the only one that imports pixi.
-export type { Point2, Shot, ViewOptions } from '../features/view/projection.ts';
+export type { Point2, Shot, ViewOptions } from '../features/drawing/view/projection.ts';
 export type { App, AppStats, PickFilter } from './app.ts';
 export { texturesOf } from './atlas-textures.ts';
 export type { Textures } from './cells.ts';

@@ -5,9 +5,9 @@
 // before. So it finds the lead's rhythm by itself, and the two threads need no common clock.
 import { Container, Graphics, type Application } from 'pixi.js';
 import { floatsOf } from '../core/memory/words.ts';
-import type { Look, Placed } from '../features/view/drawer.ts';
-import { LAYER_BACK, LAYER_FRONT, LAYER_OVERLAY, LAYER_WORLD } from '../features/view/kernels/format.ts';
-import { MAX_CUTS, RUN_DEPTH, RUN_WORDS } from '../features/view/kernels/format.ts';
+import type { Look, Placed } from '../features/drawing/view/drawer.ts';
+import { LAYER_BACK, LAYER_FRONT, LAYER_OVERLAY, LAYER_WORLD } from '../features/drawing/view/kernels/format.ts';
+import { MAX_CUTS, RUN_DEPTH, RUN_WORDS } from '../features/drawing/view/kernels/format.ts';
 import {
   FrameBuffers,
   GLIDE_MS,
@@ -16,9 +16,15 @@ import {
   readShot,
   RUN_COUNT,
   SHOT,
-} from '../features/view/frame-buffers.ts';
-import type { Viewing } from '../features/view/packer.ts';
-import { projectionOf, viewportOf, type Point2, type Shot, type ViewOptions } from '../features/view/projection.ts';
+} from '../features/drawing/view/frame-buffers.ts';
+import type { Viewing } from '../features/drawing/view/packer.ts';
+import {
+  projectionOf,
+  viewportOf,
+  type Point2,
+  type Shot,
+  type ViewOptions,
+} from '../features/drawing/view/projection.ts';
 import type { Cells } from './cells.ts';
 import type { Link } from './link.ts';
 import type { PluginDrawers } from './plugin-drawers.ts';

@@ -6,7 +6,7 @@ import { ShoalError, warn } from '../core/errors.ts';
 import type { WorkerFactory } from '../core/platform/types.ts';
 import { hostLimitsIn } from '../net/lockstep/limits.ts';
 import { withRecordedOptions } from '../saving/journal.ts';
-import { checkView, type ViewOptions } from '../features/view/projection.ts';
+import { checkView, type ViewOptions } from '../features/drawing/view/projection.ts';
 import { NOT_ISOLATED } from '../world/create-world.ts';
 import type { Game } from '../world/game.ts';
 import type { Params } from '../world/plugins.ts';

@@ -1,10 +1,10 @@
-// The page's side of plugins that draw. features/view/drawer.ts says what they are given.
+// The page's side of plugins that draw. features/drawing/view/drawer.ts says what they are given.
 import { BufferImageSource, Container, GlProgram, ImageSource, Mesh, Rectangle, Shader } from 'pixi.js';
 import { Bounds, Texture, UniformGroup, type Renderer } from 'pixi.js';
 import { ShoalError, wrapError } from '../core/errors.ts';
 import type { Schema } from '../core/schema.ts';
-import type { Drawer, DrawingHost, DrawingModule, Look, Placed } from '../features/view/drawer.ts';
-import { FIRST_PICTURE_CELL } from '../features/view/kernels/format.ts';
+import type { Drawer, DrawingHost, DrawingModule, Look, Placed } from '../features/drawing/view/drawer.ts';
+import { FIRST_PICTURE_CELL } from '../features/drawing/view/kernels/format.ts';
 import { describeCell, cellTextures, type Textures } from './cells.ts';
 import type { Link } from './link.ts';
 import { destroyMesh, Quads } from './sprite-layer.ts';

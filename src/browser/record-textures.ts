@@ -1,7 +1,7 @@
 // A frame's records as two textures, a texel to a sprite. Uploading them is the page's only cost per sprite.
 import { BufferImageSource } from 'pixi.js';
-import { RECORDS_PER_ROW, TEXEL_WORDS } from '../features/view/kernels/format.ts';
-import { LOOKS_SINCE, RECORD_COUNT, type PackedFrame } from '../features/view/frame-buffers.ts';
+import { RECORDS_PER_ROW, TEXEL_WORDS } from '../features/drawing/view/kernels/format.ts';
+import { LOOKS_SINCE, RECORD_COUNT, type PackedFrame } from '../features/drawing/view/frame-buffers.ts';
 
 const ROW_WORDS = RECORDS_PER_ROW * TEXEL_WORDS;
 /** A texture that has to grow gets this much more than it needs. */

@@ -1,7 +1,7 @@
 // One layer's sprites as pixi objects: a Mesh for each of its draw calls, which is nearly always one.
 import { Bounds, Container, Geometry, Mesh, Shader, UniformGroup } from 'pixi.js';
-import { RUN_SOURCES, TEXTURE_SLOTS } from '../features/view/kernels/format.ts';
-import type { Placed, QuadMesh } from '../features/view/drawer.ts';
+import { RUN_SOURCES, TEXTURE_SLOTS } from '../features/drawing/view/kernels/format.ts';
+import type { Placed, QuadMesh } from '../features/drawing/view/drawer.ts';
 import type { Cells } from './cells.ts';
 import type { RecordTextures } from './record-textures.ts';
 import { spriteProgram } from './sprite-program.ts';

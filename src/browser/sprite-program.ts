@@ -1,7 +1,7 @@
-// The shaders. There are no attributes: six vertices read one record (see features/view/kernels/format.ts) by
+// The shaders. There are no attributes: six vertices read one record (see features/drawing/view/kernels/format.ts) by
 // gl_VertexID, and move it back toward its previous pose by as much of the tick as has yet to be shown.
 import { GlProgram } from 'pixi.js';
-import * as format from '../features/view/kernels/format.ts';
+import * as format from '../features/drawing/view/kernels/format.ts';
 import { CELLS_PER_ROW } from './cells.ts';
 
 const varyings = (direction: 'in' | 'out'): string => `

@@ -14,4 +14,4 @@ export type {
   TileLayer,
   Tileset,
   ValueLayer,
-} from '../features/tilemap/level.ts';
+} from '../features/terrain/tilemap/level.ts';

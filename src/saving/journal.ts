@@ -2,7 +2,7 @@
 import { checkInteger, checkKeys, refuse } from '../core/checks.ts';
 import { ShoalError } from '../core/errors.ts';
 import type { Journal, Simulation } from '../core/simulation.ts';
-import { inputPlugin } from '../features/input/index.ts';
+import { inputPlugin } from '../features/gameplay/input/index.ts';
 import { Playback } from './playback.ts';
 import { Recorder } from './recorder.ts';
 import { recordedOptions, ReplayFile } from './replay-file.ts';

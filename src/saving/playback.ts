@@ -3,7 +3,7 @@ import { formatCount, ShoalError } from '../core/errors.ts';
 import { hashWorld } from './hash.ts';
 import type { Simulation } from '../core/simulation.ts';
 import { RULES } from '../core/settings.ts';
-import { inputPlugin } from '../features/input/index.ts';
+import { inputPlugin } from '../features/gameplay/input/index.ts';
 import type { LogVisitor, ReplayFile } from './replay-file.ts';
 import { loadSnapshot } from './snapshot.ts';
 import { HASH, hashWords, TICK } from './steps.ts';

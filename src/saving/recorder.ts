@@ -1,12 +1,12 @@
 // Records a run from its start. A world is deterministic, so the file needs only how it was set up and what reached it
 // from outside its own systems. Hashes along the way let a replay say where it went differently.
-import type { CheckedInput } from '../features/input/input.ts';
+import type { CheckedInput } from '../features/gameplay/input/input.ts';
 import { hashedNames, hashWorld } from './hash.ts';
 import type { Simulation } from '../core/simulation.ts';
 import { FileWriter, REPLAY } from '../core/files/file.ts';
 import { describeFields } from '../core/files/matching.ts';
 import { writeData } from './plain-data.ts';
-import { inputWords } from '../features/input/saving.ts';
+import { inputWords } from '../features/gameplay/input/saving.ts';
 import { wordsOf } from '../core/memory/words.ts';
 import { EVENT, HASH, hashWords, INPUT, LOAD, PAUSED, RESET, SAME_INPUT, TICK } from './steps.ts';
 import { RECORDED_SETTINGS, recordedGame } from './steps.ts';

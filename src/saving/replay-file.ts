@@ -3,12 +3,12 @@ import type { AnyEventType } from '../core/definitions/event.ts';
 import { COLUMN_TYPES } from '../core/definitions/fields.ts';
 import { isListKind } from '../core/definitions/list-fields.ts';
 import { ShoalError } from '../core/errors.ts';
-import type { CheckedInput } from '../features/input/input.ts';
+import type { CheckedInput } from '../features/gameplay/input/input.ts';
 import type { Schema } from '../core/schema.ts';
 import { RULES, type Settings } from '../core/settings.ts';
 import { FileReader, REPLAY } from '../core/files/file.ts';
 import { readData } from './plain-data.ts';
-import { INPUT_WORDS, inputAt } from '../features/input/saving.ts';
+import { INPUT_WORDS, inputAt } from '../features/gameplay/input/saving.ts';
 import { EVENT, HASH, INPUT, LOAD, PAUSED, RECORDED_SETTINGS, recordedGame, RESET, SAME_INPUT, TICK } from './steps.ts';
 
 /** An event type as it was recorded: where each of the game's own fields is among its words, or −1. */

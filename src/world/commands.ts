@@ -6,8 +6,8 @@ import type { Fields, SomeValues } from '../core/definitions/fields.ts';
 import type { Resource, ResourceFields } from '../core/definitions/resource.ts';
 import { NO_ENTITY, type Entity } from '../core/entities/handles.ts';
 import { arePlain } from '../core/entities/parts.ts';
-import { keepsWorld, Link, queueBuild, queueLink, type LinkOptions } from '../features/hierarchy/commands.ts';
-import { queueTeleport, type Point } from '../features/movement/teleport.ts';
+import { keepsWorld, Link, queueBuild, queueLink, type LinkOptions } from '../features/physics/hierarchy/commands.ts';
+import { queueTeleport, type Point } from '../features/physics/movement/teleport.ts';
 
 /**
  * Changes that take effect when the system ends, in row order. A command for an entity that has died by then is

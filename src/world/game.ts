@@ -5,10 +5,10 @@ import type { AnyEventType } from '../core/definitions/event.ts';
 import type { Resource } from '../core/definitions/resource.ts';
 import type { Plugin } from '../core/plugins/plugin.ts';
 import type { System } from '../core/systems/system.ts';
-import { checkReplicate, type ReplicateOptions } from '../features/replication/options.ts';
-import { checkButtons } from '../features/input/buttons.ts';
-import { checkBounds, type Bounds } from '../features/movement/bounds.ts';
-import type { Frames } from '../features/view/frames.ts';
+import { checkReplicate, type ReplicateOptions } from '../features/gameplay/replication/options.ts';
+import { checkButtons } from '../features/gameplay/input/buttons.ts';
+import { checkBounds, type Bounds } from '../features/physics/movement/bounds.ts';
+import type { Frames } from '../features/drawing/view/frames.ts';
 import { checkContents, checkList, CONTENT_KEYS, type Params } from './plugins.ts';
 import type { World } from './world.ts';
 

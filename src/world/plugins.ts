@@ -6,7 +6,7 @@ import { checkName } from '../core/definitions/fields.ts';
 import type { Resource } from '../core/definitions/resource.ts';
 import type { Plugin } from '../core/plugins/plugin.ts';
 import type { System } from '../core/systems/system.ts';
-import { checkFrames, type Frames } from '../features/view/frames.ts';
+import { checkFrames, type Frames } from '../features/drawing/view/frames.ts';
 import type { World } from './world.ts';
 
 /** What `setup` is given: plain data, since it may cross to a worker. */

@@ -6,8 +6,8 @@ import { withRequired, type PluginParts } from '../core/plugins/plugin.ts';
 import type { Schema } from '../core/schema.ts';
 import { orderSystems } from '../core/systems/order.ts';
 import { isJob, isParallel, isPooled, requiredBy } from '../core/systems/system.ts';
-import { lockstepPlugin } from '../features/replication/lockstep.ts';
-import { checkFrames, type Frame, type Frames } from '../features/view/frames.ts';
+import { lockstepPlugin } from '../features/gameplay/replication/lockstep.ts';
+import { checkFrames, type Frame, type Frames } from '../features/drawing/view/frames.ts';
 import { DEFAULT_PLUGINS } from './default-plugins.ts';
 import type { AnyGame } from './game.ts';
 

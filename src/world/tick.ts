@@ -1,21 +1,21 @@
 // What a parallel system may do besides indexing its columns. Each thread has one Tick, which it reuses for every call.
-import type { NearestQuery, PointQuery, RayQuery, SpatialQueries } from '../features/collision/queries.ts';
-import { newHit, newHitList, type RayHit, type RayHits } from '../features/collision/ray-hits.ts';
-import type { RowContacts } from '../features/collision/row-contacts.ts';
+import type { NearestQuery, PointQuery, RayQuery, SpatialQueries } from '../features/physics/collision/queries.ts';
+import { newHit, newHitList, type RayHit, type RayHits } from '../features/physics/collision/ray-hits.ts';
+import type { RowContacts } from '../features/physics/collision/row-contacts.ts';
 import type { AnyComponent, Part } from '../core/definitions/component.ts';
 import type { EventColumns, EventType } from '../core/definitions/event.ts';
 import type { EventFields } from '../core/definitions/fields.ts';
 import type { ReadonlyResourceValues, Resource, ResourceFields } from '../core/definitions/resource.ts';
 import { NO_ENTITY, type Entities, type Entity, type Row } from '../core/entities/handles.ts';
 import { ShoalError } from '../core/errors.ts';
-import { buttonBit } from '../features/input/buttons.ts';
+import { buttonBit } from '../features/gameplay/input/buttons.ts';
 import { SYSTEM_CHUNK_ROWS } from '../core/kernels/constants.ts';
 import { mix, unitFromHash } from '../core/math/random.ts';
 import type { ThreadContext } from '../core/context.ts';
 import { isParallel, type PooledSystem } from '../core/systems/system.ts';
-import { collisionPlugin } from '../features/collision/index.ts';
-import { hierarchyPlugin } from '../features/hierarchy/index.ts';
-import type { Positions } from '../features/hierarchy/positions.ts';
+import { collisionPlugin } from '../features/physics/collision/index.ts';
+import { hierarchyPlugin } from '../features/physics/hierarchy/index.ts';
+import type { Positions } from '../features/physics/hierarchy/positions.ts';
 import { Commands } from './commands.ts';
 
 /** The last argument of a parallel system's or a job's `run`. Nothing here allocates. */

@@ -1,14 +1,14 @@
 // The public face of a simulation. Each method checks its arguments before it changes anything, then delegates.
 import { checkFinite, checkInteger, refuse } from '../core/checks.ts';
-import type { Collision } from '../features/collision/collision.ts';
-import { collisionPlugin } from '../features/collision/index.ts';
-import type { ContactPairs, Contacts } from '../features/collision/contact-lists.ts';
-import type { NearestQuery, PointQuery, RayQuery, SpatialQueries } from '../features/collision/queries.ts';
-import { newHit, newHitList, type RayHit, type RayHits } from '../features/collision/ray-hits.ts';
+import type { Collision } from '../features/physics/collision/collision.ts';
+import { collisionPlugin } from '../features/physics/collision/index.ts';
+import type { ContactPairs, Contacts } from '../features/physics/collision/contact-lists.ts';
+import type { NearestQuery, PointQuery, RayQuery, SpatialQueries } from '../features/physics/collision/queries.ts';
+import { newHit, newHitList, type RayHit, type RayHits } from '../features/physics/collision/ray-hits.ts';
 import type { AnyComponent, Component, Part } from '../core/definitions/component.ts';
 import type { EventColumns, EventType, GameEvent } from '../core/definitions/event.ts';
 import type { Columns, EventFields, Fields, ReadonlyColumn, SomeValues, Values } from '../core/definitions/fields.ts';
-import { checkedBlueprint, nameKey, type Blueprint } from '../features/hierarchy/prefab.ts';
+import { checkedBlueprint, nameKey, type Blueprint } from '../features/physics/hierarchy/prefab.ts';
 import type { Resource, ResourceFields, ResourceValues } from '../core/definitions/resource.ts';
 import { checkQuery, type Query } from '../core/entities/filter.ts';
 import {
@@ -23,11 +23,11 @@ import {
 } from '../core/entities/handles.ts';
 import type { Slot, Table } from '../core/entities/table.ts';
 import { describe, ShoalError } from '../core/errors.ts';
-import { WorldTransform } from '../features/hierarchy/components.ts';
-import { buttonBit } from '../features/input/buttons.ts';
-import { MAX_SLOTS, PlayerInput } from '../features/input/components.ts';
-import type { Input, InputResult } from '../features/input/input.ts';
-import { lengthOf, minus } from '../features/hierarchy/affine.ts';
+import { WorldTransform } from '../features/physics/hierarchy/components.ts';
+import { buttonBit } from '../features/gameplay/input/buttons.ts';
+import { MAX_SLOTS, PlayerInput } from '../features/gameplay/input/components.ts';
+import type { Input, InputResult } from '../features/gameplay/input/input.ts';
+import { lengthOf, minus } from '../features/physics/hierarchy/affine.ts';
 import type { TickProfile } from '../core/threads/timeline.ts';
 import { notRecording } from '../saving/journal.ts';
 import type { LoadOptions } from '../core/files/matching.ts';
@@ -40,13 +40,13 @@ import {
   type SaveOptions,
 } from '../saving/compressed.ts';
 import { loadSnapshot, saveSnapshot } from '../saving/snapshot.ts';
-import { Transform } from '../features/movement/components.ts';
-import { movementPlugin } from '../features/movement/index.ts';
-import { positionValues, type Point } from '../features/movement/teleport.ts';
-import { keepsWorld, type LinkOptions } from '../features/hierarchy/commands.ts';
-import { hierarchyPlugin } from '../features/hierarchy/index.ts';
-import type { Links } from '../features/hierarchy/links.ts';
-import { inputPlugin } from '../features/input/index.ts';
+import { Transform } from '../features/physics/movement/components.ts';
+import { movementPlugin } from '../features/physics/movement/index.ts';
+import { positionValues, type Point } from '../features/physics/movement/teleport.ts';
+import { keepsWorld, type LinkOptions } from '../features/physics/hierarchy/commands.ts';
+import { hierarchyPlugin } from '../features/physics/hierarchy/index.ts';
+import type { Links } from '../features/physics/hierarchy/links.ts';
+import { inputPlugin } from '../features/gameplay/input/index.ts';
 import { arePlain, writableSlot } from '../core/entities/parts.ts';
 import type { Edits } from '../core/entities/edits.ts';
 import { hashWorld } from '../saving/hash.ts';

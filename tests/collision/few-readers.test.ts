@@ -1,8 +1,8 @@
 // Where few rows read their contacts, the pass lists only those. No system may be able to tell.
 import { circle, collision, defineComponent, defineSystem, Transform, Velocity, type Row } from 'shoal-engine';
 import { expect, test } from 'vitest';
-import { collisionPlugin } from '../../src/features/collision/index.ts';
-import { exportState } from '../../src/features/collision/state.ts';
+import { collisionPlugin } from '../../src/features/physics/collision/index.ts';
+import { exportState } from '../../src/features/physics/collision/state.ts';
 import { worldOf } from '../support/worlds.ts';
 
 const Reader = defineComponent('Reader', {});

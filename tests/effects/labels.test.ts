@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { Label, LabelNumber, labels, labelText, Sprite, Transform } from 'shoal-engine';
 import { expect, test } from 'vitest';
-import { createDrawer } from '../../src/features/labels/drawing.ts';
+import { createDrawer } from '../../src/features/drawing/labels/drawing.ts';
 import { captureWarnings, shoalError, worldOf } from '../support/worlds.ts';
 import { openLead } from './support.ts';
 

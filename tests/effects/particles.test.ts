@@ -1,6 +1,6 @@
 import { defineEvent, defineSystem, particles, Trail, Transform } from 'shoal-engine';
 import { expect, test } from 'vitest';
-import { burstsMemory, frameAt, RANGES } from '../../src/features/particles/memory.ts';
+import { burstsMemory, frameAt, RANGES } from '../../src/features/drawing/particles/memory.ts';
 import { shoalError, worldOf } from '../support/worlds.ts';
 import { openLead } from './support.ts';
 

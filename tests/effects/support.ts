@@ -2,9 +2,15 @@ import { defineGame } from 'shoal-engine';
 import { onTestFinished } from 'vitest';
 import { Heap } from '../../src/core/memory/heap.ts';
 import { createAttachment } from '../../src/core/plan.ts';
-import { FrameBuffers, LAST_SHOT, readShot, RECORD_COUNT, SHOT } from '../../src/features/view/frame-buffers.ts';
-import { CELL_MASK } from '../../src/features/view/kernels/format.ts';
-import { viewportOf } from '../../src/features/view/projection.ts';
+import {
+  FrameBuffers,
+  LAST_SHOT,
+  readShot,
+  RECORD_COUNT,
+  SHOT,
+} from '../../src/features/drawing/view/frame-buffers.ts';
+import { CELL_MASK } from '../../src/features/drawing/view/kernels/format.ts';
+import { viewportOf } from '../../src/features/drawing/view/projection.ts';
 import { createContext } from '../../src/world/assemble.ts';
 import { schemaOf } from '../../src/world/schema.ts';
 import { settingsOf } from '../../src/world/settings.ts';

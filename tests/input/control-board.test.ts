@@ -2,9 +2,9 @@ import fc from 'fast-check';
 import { Player, PlayerInput, Transform } from 'shoal-engine';
 import { expect, test } from 'vitest';
 import { bindingsOf } from '../../src/browser/controls/bindings.ts';
-import { ControlBoard, DIRECTIONS } from '../../src/features/input/control-board.ts';
+import { ControlBoard, DIRECTIONS } from '../../src/features/gameplay/input/control-board.ts';
 import { shoalError, worldOf } from '../support/worlds.ts';
-import { inputPlugin } from '../../src/features/input/index.ts';
+import { inputPlugin } from '../../src/features/gameplay/input/index.ts';
 
 async function localGame() {
   const world = await worldOf({ buttons: ['fire'] });

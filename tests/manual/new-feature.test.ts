@@ -23,7 +23,7 @@ test("the architecture page's feature works as one folder and one line of export
     mkdirSync(dirname(join(copy, file)), { recursive: true });
     writeFileSync(join(copy, file), code);
   }
-  appendFileSync(join(copy, 'src/index.ts'), "export { Drag, drag } from './features/drag/index.ts';\n");
+  appendFileSync(join(copy, 'src/index.ts'), "export { Drag, drag } from './features/physics/drag/index.ts';\n");
   writeFileSync(join(copy, 'src/try.ts'), PROGRAM);
 
   const node = (...args) => execFileSync(process.execPath, args, { cwd: copy, encoding: 'utf8' });

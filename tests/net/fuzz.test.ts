@@ -13,7 +13,7 @@ import { readPoses } from '../../src/net/wire/poses.ts';
 import { readReport, writeReport } from '../../src/net/wire/report.ts';
 import { readStatus } from '../../src/net/wire/status.ts';
 import { Inbox, readChunk } from '../../src/net/wire/stream.ts';
-import { checkInput } from '../../src/features/input/input.ts';
+import { checkInput } from '../../src/features/gameplay/input/input.ts';
 import { captureWarnings } from '../support/worlds.ts';
 import arena, { Boom, declaration, describeWorld, find, Health, Say, Score, Tag } from './fixtures/arena.ts';
 import { mutate } from './mutate.ts';

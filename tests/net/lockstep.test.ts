@@ -1,7 +1,7 @@
 import { defineGame, defineSerialSystem, Disconnected, Joined, Left, Owner, Transform } from 'shoal-engine';
 import { Camera, Child, childOf, Player } from 'shoal-engine';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { ownerOf } from '../../src/features/replication/departures.ts';
+import { ownerOf } from '../../src/features/gameplay/replication/departures.ts';
 import { hostLimitsIn } from '../../src/net/lockstep/limits.ts';
 import { captureWarnings, openWorld, shoalError, workerFor } from '../support/worlds.ts';
 import skirmish, { Chat, declaration, Order, Restart, SPEED, Tally, Unit } from './fixtures/skirmish.ts';

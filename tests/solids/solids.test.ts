@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { box, childOf, circle, Confine, defineSystem, Player, Solid, Static, Transform, Velocity } from 'shoal-engine';
 import { describe, expect, test } from 'vitest';
-import { movementMemory } from '../../src/features/movement/memory.ts';
+import { movementMemory } from '../../src/features/physics/movement/memory.ts';
 import { worldOf } from '../support/worlds.ts';
 
 const wall = (min, max) => [Transform(), box({ min, max }), Static(), Solid()];

@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { defineGame, ScreenTransform, Sprite, Transform } from 'shoal-engine';
 import { expect, onTestFinished, test } from 'vitest';
-import { CELL_MASK, FIRST_PICTURE_CELL } from '../../src/features/view/kernels/format.ts';
+import { CELL_MASK, FIRST_PICTURE_CELL } from '../../src/features/drawing/view/kernels/format.ts';
 import { Heap } from '../../src/core/memory/heap.ts';
-import { FrameBuffers, LOOKS_SINCE, RECORD_COUNT } from '../../src/features/view/frame-buffers.ts';
-import { viewportOf } from '../../src/features/view/projection.ts';
+import { FrameBuffers, LOOKS_SINCE, RECORD_COUNT } from '../../src/features/drawing/view/frame-buffers.ts';
+import { viewportOf } from '../../src/features/drawing/view/projection.ts';
 import { createAttachment } from '../../src/core/plan.ts';
 import { schemaOf } from '../../src/world/schema.ts';
 import { settingsOf } from '../../src/world/settings.ts';

@@ -1,5 +1,5 @@
 // Joins a page's devices to its app: they look through the app's camera, and write to a board that the lead reads.
-import { ControlBoard } from '../../features/input/control-board.ts';
+import { ControlBoard } from '../../features/gameplay/input/control-board.ts';
 import type { App } from '../app.ts';
 import type { PlayerBindings } from './bindings.ts';
 import { Devices } from './devices.ts';

@@ -1,7 +1,7 @@
 // The option `controls`, checked and with its defaults filled in.
 import { checkInteger, checkKeys, refuse } from '../../core/checks.ts';
-import { buttonBit } from '../../features/input/buttons.ts';
-import { DIRECTIONS, FACINGS, type Facing } from '../../features/input/control-board.ts';
+import { buttonBit } from '../../features/gameplay/input/buttons.ts';
+import { DIRECTIONS, FACINGS, type Facing } from '../../features/gameplay/input/control-board.ts';
 import type { Bindings, Controls, PlayerControls } from './options.ts';
 
 /** In the order of `MouseEvent.buttons`, and of the standard gamepad's buttons. */

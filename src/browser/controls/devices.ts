@@ -1,6 +1,6 @@
 // The page's keyboard, pointer, touch screen and gamepads, written to a control board for the tick to take.
 // Every key and button has a name, and a switch is down while any name bound to it is held.
-import type { ControlBoard } from '../../features/input/control-board.ts';
+import type { ControlBoard } from '../../features/gameplay/input/control-board.ts';
 import { MOUSE_BUTTONS, PAD_BUTTONS, touchBinding, type PlayerBindings, type Source } from './bindings.ts';
 import { holdWhilePressed } from './elements.ts';
 import { connectedGamepads, stickOf, type Stick } from './gamepad.ts';

@@ -67,7 +67,7 @@ export interface PluginParts<State = never> extends Plugin {
   readonly replacesKernels?: readonly KernelModule[];
   /** Fetches code that only some worlds need, on each thread before `attach`. */
   fetchCode?(settings: Settings): Promise<void>;
-  /** Fetches its code for the page; see features/view/drawer.ts. */
+  /** Fetches its code for the page; see features/drawing/view/drawer.ts. */
   drawing?(): Promise<object>;
   /** Plain data that this code can ask for. */
   forPage?(state: State): unknown;

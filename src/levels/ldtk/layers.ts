@@ -10,7 +10,7 @@ import {
   type LevelProperties,
   type TileLayer,
   type ValueLayer,
-} from '../../features/tilemap/level.ts';
+} from '../../features/terrain/tilemap/level.ts';
 import { Fields } from '../fields.ts';
 import type { Tilesets } from './tilesets.ts';
 

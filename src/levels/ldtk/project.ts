@@ -1,7 +1,7 @@
 // One level of an LDtk project as a Level, with its top left corner at the world's origin.
 import { checkKeys, refuse } from '../../core/checks.ts';
 import { describe, ShoalError } from '../../core/errors.ts';
-import type { Level } from '../../features/tilemap/level.ts';
+import type { Level } from '../../features/terrain/tilemap/level.ts';
 import { Fields } from '../fields.ts';
 import { LevelFile, type LoadLevelOptions } from '../files.ts';
 import { backgroundOf, fieldsOf, readLayer } from './layers.ts';

@@ -1,5 +1,5 @@
 // LDtk's tilesets, numbered one after another as Tiled would.
-import { TILE_MASK, type TileDetails, type Tileset } from '../../features/tilemap/level.ts';
+import { TILE_MASK, type TileDetails, type Tileset } from '../../features/terrain/tilemap/level.ts';
 import type { Fields } from '../fields.ts';
 
 const SPANNING = { name: 'entities', image: null, columns: 0, margin: 0, spacing: 0, properties: {} };

@@ -2,7 +2,7 @@
 import { Decompress } from 'fzstd';
 import { ShoalError } from '../../core/errors.ts';
 import { expand } from '../../core/files/compression.ts';
-import type { Crop } from '../../features/tilemap/level.ts';
+import type { Crop } from '../../features/terrain/tilemap/level.ts';
 import type { Fields } from '../fields.ts';
 
 const MIN_COORDINATE = -(2 ** 31);

@@ -1,5 +1,5 @@
 // Tiled's layers. Groups are flattened, and hand down how they look.
-import type { Crop, LayerBase, Level, LevelLayer } from '../../features/tilemap/level.ts';
+import type { Crop, LayerBase, Level, LevelLayer } from '../../features/terrain/tilemap/level.ts';
 import type { Fields } from '../fields.ts';
 import { readCells, readChunks } from './cells.ts';
 import { readObject, type ObjectSpace } from './objects.ts';

@@ -1,6 +1,6 @@
 // A Tiled map as a Level. The world's coordinates are those of the editor's canvas.
 import { checkKeys } from '../../core/checks.ts';
-import type { Level } from '../../features/tilemap/level.ts';
+import type { Level } from '../../features/terrain/tilemap/level.ts';
 import type { Fields } from '../fields.ts';
 import { LevelFile, type LoadLevelOptions } from '../files.ts';
 import { extentOfChunks } from './cells.ts';

@@ -1,7 +1,7 @@
 // Tiled's objects. The file gives an anchor, around which the object turns: the top left corner of a shape, and for a
 // tile a point that its tileset chooses. A level gives the centre.
 import { cos, sin } from '../../core/math/trigonometry.ts';
-import { TILE_MASK, tilesetOf, type LevelObject, type Tileset } from '../../features/tilemap/level.ts';
+import { TILE_MASK, tilesetOf, type LevelObject, type Tileset } from '../../features/terrain/tilemap/level.ts';
 import type { Fields } from '../fields.ts';
 import { propertiesOf, typeOf } from './properties.ts';
 

@@ -1,5 +1,5 @@
 // Tiled's custom properties, with their types.
-import type { LevelProperties, LevelValue } from '../../features/tilemap/level.ts';
+import type { LevelProperties, LevelValue } from '../../features/terrain/tilemap/level.ts';
 import type { Fields } from '../fields.ts';
 
 /** Tiled 1.9 wrote `class` where the versions before and after it write `type`. */

@@ -1,5 +1,5 @@
 // Object templates. An instance has only what it changes, and a template numbers its tile by a tileset of its own.
-import { TILE_MASK } from '../../features/tilemap/level.ts';
+import { TILE_MASK } from '../../features/terrain/tilemap/level.ts';
 import type { Fields } from '../fields.ts';
 import { readDocument } from './document.ts';
 import { MARKED_SHAPES } from './objects.ts';

@@ -1,5 +1,5 @@
 // Tiled's tilesets, embedded in a map or in files of their own.
-import type { TileDetails, Tileset } from '../../features/tilemap/level.ts';
+import type { TileDetails, Tileset } from '../../features/terrain/tilemap/level.ts';
 import { Fields } from '../fields.ts';
 import { readDocument } from './document.ts';
 import { ALIGNMENTS, readObject, type ObjectTileset } from './objects.ts';

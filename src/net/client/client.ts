@@ -4,7 +4,7 @@ import type { GameEvent } from '../../core/definitions/event.ts';
 import { NO_ENTITY, type Entity } from '../../core/entities/handles.ts';
 import { describe, ShoalError } from '../../core/errors.ts';
 import type { GameConfig } from '../../core/settings.ts';
-import { checkInput, type CheckedInput, type Input } from '../../features/input/input.ts';
+import { checkInput, type CheckedInput, type Input } from '../../features/gameplay/input/input.ts';
 import { createWorld } from '../../world/create-world.ts';
 import type { Game } from '../../world/game.ts';
 import { WORLD_OPTION_KEYS, type WorldOptions } from '../../world/settings.ts';

@@ -1,5 +1,5 @@
 // The client's end of one link, in any mode: the handshake, reports, statuses, and a reliable stream each way.
-import type { CheckedInput } from '../../features/input/input.ts';
+import type { CheckedInput } from '../../features/gameplay/input/input.ts';
 import { DATAGRAM_BYTES, malformed, shielded, Violation, type DropReason, type Link } from '../link.ts';
 import { Reader, Writer } from '../wire/bytes.ts';
 import type { Catalogue } from '../wire/catalogue.ts';

@@ -2,7 +2,7 @@
 // half of a mode. Each connection gets a new one, which starts from a whole state.
 import type { GameEvent } from '../../core/definitions/event.ts';
 import type { Entity } from '../../core/entities/handles.ts';
-import type { CheckedInput } from '../../features/input/input.ts';
+import type { CheckedInput } from '../../features/gameplay/input/input.ts';
 import type { Reader } from '../wire/bytes.ts';
 import type { Status } from '../wire/status.ts';
 

@@ -2,7 +2,7 @@
 // reaches their tick.
 import type { GameEvent } from '../../core/definitions/event.ts';
 import type { Entity } from '../../core/entities/handles.ts';
-import type { CheckedInput } from '../../features/input/input.ts';
+import type { CheckedInput } from '../../features/gameplay/input/input.ts';
 import type { World } from '../../world/world.ts';
 import { malformed, Violation } from '../link.ts';
 import { Writer, type Reader } from '../wire/bytes.ts';

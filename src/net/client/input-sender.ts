@@ -1,6 +1,6 @@
 // Numbers a client's inputs, and keeps them until the server has them. The server applies one input a tick, so a queue
 // that a delay or a fast clock has built there never drains by itself. Now and then a tick goes without one, to let it.
-import { isNewer, type CheckedInput } from '../../features/input/input.ts';
+import { isNewer, type CheckedInput } from '../../features/gameplay/input/input.ts';
 import { MAX_REPORTED_INPUTS } from '../wire/report.ts';
 import { NO_SEQUENCE, type Status } from '../wire/status.ts';
 import type { Connection } from './connection.ts';

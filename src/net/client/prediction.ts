@@ -2,15 +2,15 @@
 // the sequence that it has applied. If that is not what was predicted for that sequence, the player is put there and
 // the later inputs are run again.
 import { NO_ENTITY, type Entity } from '../../core/entities/handles.ts';
-import { PlayerInput } from '../../features/input/components.ts';
-import { isNewer, type CheckedInput } from '../../features/input/input.ts';
-import { InputQueue } from '../../features/input/inputs.ts';
+import { PlayerInput } from '../../features/gameplay/input/components.ts';
+import { isNewer, type CheckedInput } from '../../features/gameplay/input/input.ts';
+import { InputQueue } from '../../features/gameplay/input/inputs.ts';
 import type { World } from '../../world/world.ts';
 import type { Catalogue } from '../wire/catalogue.ts';
 import { MAX_REPORTED_INPUTS } from '../wire/report.ts';
 import { NO_SEQUENCE, playerStateOf, type PlayerState, type Status } from '../wire/status.ts';
 import type { Replica } from './replica.ts';
-import { inputPlugin } from '../../features/input/index.ts';
+import { inputPlugin } from '../../features/gameplay/input/index.ts';
 
 /** Just short of the wrap, so that every connection crosses it early and a fault there cannot hide. */
 const FIRST_SEQUENCE = 2 ** 16 - 100;

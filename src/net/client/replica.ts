@@ -2,9 +2,9 @@
 import { ComponentPart } from '../../core/definitions/component.ts';
 import { NO_ENTITY, type Entity } from '../../core/entities/handles.ts';
 import type { Slot } from '../../core/entities/table.ts';
-import { Despawned, LeftView, Owner } from '../../features/replication/components.ts';
-import { Transform } from '../../features/movement/components.ts';
-import { Camera } from '../../features/view/components.ts';
+import { Despawned, LeftView, Owner } from '../../features/gameplay/replication/components.ts';
+import { Transform } from '../../features/physics/movement/components.ts';
+import { Camera } from '../../features/drawing/view/components.ts';
 import type { World } from '../../world/world.ts';
 import { malformed } from '../link.ts';
 import { Reader } from '../wire/bytes.ts';
@@ -13,7 +13,7 @@ import type { EntityRecord, Frame, PluginRecord, ResourceRecord } from '../wire/
 import { poseKey, type Pose } from '../wire/poses.ts';
 import { UNCHANGED, type Changes, type Shape, type Words } from '../wire/shape.ts';
 import { Track } from './track.ts';
-import { movementPlugin } from '../../features/movement/index.ts';
+import { movementPlugin } from '../../features/physics/movement/index.ts';
 
 interface Remote {
   readonly entity: Entity;

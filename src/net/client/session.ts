@@ -1,7 +1,7 @@
 // A client's hold on its seat. It has one connection at a time. When that breaks, and the server keeps seats, it opens
 // others until one is welcomed or the grace period is over. Whatever else goes wrong is kept for the client to throw.
 import { ShoalError, type ErrorCode } from '../../core/errors.ts';
-import type { CheckedInput } from '../../features/input/input.ts';
+import type { CheckedInput } from '../../features/gameplay/input/input.ts';
 import { checkLink, messageOf, shielded, Violation, type DropReason, type Link } from '../link.ts';
 import type { Catalogue } from '../wire/catalogue.ts';
 import type { Credentials, Pass, Welcome } from '../wire/credentials.ts';

@@ -5,7 +5,7 @@ import { KeptRows } from '../../core/files/kept-rows.ts';
 import { ALIVE } from '../../core/kernels/constants.ts';
 import { hashText, mix } from '../../core/math/random.ts';
 import type { Simulation } from '../../core/simulation.ts';
-import { COLUMNS_A_PHASE, digestMemory } from '../../features/replication/memory.ts';
+import { COLUMNS_A_PHASE, digestMemory } from '../../features/gameplay/replication/memory.ts';
 import { replicationKernels } from '../../generated/replication.ts';
 import { saveEvents } from '../../saving/messages.ts';
 

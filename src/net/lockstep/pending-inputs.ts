@@ -1,5 +1,5 @@
 // The inputs that a client has sent and that its own world has not yet been given back in a sealed tick.
-import { isNewer, type CheckedInput } from '../../features/input/input.ts';
+import { isNewer, type CheckedInput } from '../../features/gameplay/input/input.ts';
 import { NO_SEQUENCE, type Status } from '../wire/status.ts';
 
 /** More than these are no longer a guess worth showing. */

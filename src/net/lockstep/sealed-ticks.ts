@@ -6,8 +6,8 @@
 //   input    its target's place among the message's, doubled, + 1 if its sequence follows; [a new target], [its sequence],
 //            and how it differs from that target's last
 import type { Simulation } from '../../core/simulation.ts';
-import { inputPlugin } from '../../features/input/index.ts';
-import type { CheckedInput } from '../../features/input/input.ts';
+import { inputPlugin } from '../../features/gameplay/input/index.ts';
+import type { CheckedInput } from '../../features/gameplay/input/input.ts';
 import { malformed } from '../link.ts';
 import { Writer, type Reader } from '../wire/bytes.ts';
 import { IDLE, readInput, writeInput } from '../wire/report.ts';

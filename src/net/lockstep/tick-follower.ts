@@ -3,10 +3,10 @@
 import type { GameEvent } from '../../core/definitions/event.ts';
 import { NO_ENTITY, type Entity } from '../../core/entities/handles.ts';
 import { warn } from '../../core/errors.ts';
-import { PlayerInput } from '../../features/input/components.ts';
-import { inputPlugin } from '../../features/input/index.ts';
-import type { CheckedInput } from '../../features/input/input.ts';
-import { Owner } from '../../features/replication/components.ts';
+import { PlayerInput } from '../../features/gameplay/input/components.ts';
+import { inputPlugin } from '../../features/gameplay/input/index.ts';
+import type { CheckedInput } from '../../features/gameplay/input/input.ts';
+import { Owner } from '../../features/gameplay/replication/components.ts';
 import type { World } from '../../world/world.ts';
 import type { Connection } from '../client/connection.ts';
 import type { Follower } from '../client/follower.ts';

@@ -3,7 +3,7 @@
 // the world until the server's next tick takes it.
 import { isListKind } from '../../core/definitions/list-fields.ts';
 import { formatCount } from '../../core/errors.ts';
-import { isNewer, type CheckedInput } from '../../features/input/input.ts';
+import { isNewer, type CheckedInput } from '../../features/gameplay/input/input.ts';
 import { DATAGRAM_BYTES, malformed, shielded, Violation, type DropReason, type Link } from '../link.ts';
 import { Reader, Writer } from '../wire/bytes.ts';
 import { MAX_CREDENTIALS_BYTES, readCredentials, writeWelcome, type Credentials } from '../wire/credentials.ts';

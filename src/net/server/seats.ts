@@ -4,8 +4,15 @@ import type { EventType, GameEvent } from '../../core/definitions/event.ts';
 import type { Field } from '../../core/definitions/fields.ts';
 import { NO_ENTITY, type Entity } from '../../core/entities/handles.ts';
 import { formatCount } from '../../core/errors.ts';
-import { PlayerInput } from '../../features/input/components.ts';
-import { Disconnected, Joined, Left, Owner, Reconnected, sentBy } from '../../features/replication/components.ts';
+import { PlayerInput } from '../../features/gameplay/input/components.ts';
+import {
+  Disconnected,
+  Joined,
+  Left,
+  Owner,
+  Reconnected,
+  sentBy,
+} from '../../features/gameplay/replication/components.ts';
 import type { World } from '../../world/world.ts';
 import type { Decision } from './admission.ts';
 import type { Connection } from './connection.ts';

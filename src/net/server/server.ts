@@ -2,9 +2,9 @@
 import { checkKeys, refuse } from '../../core/checks.ts';
 import { NO_ENTITY, type Entity } from '../../core/entities/handles.ts';
 import { ShoalError } from '../../core/errors.ts';
-import { inputPlugin } from '../../features/input/index.ts';
-import { checkInput, type CheckedInput } from '../../features/input/input.ts';
-import { sentBy } from '../../features/replication/components.ts';
+import { inputPlugin } from '../../features/gameplay/input/index.ts';
+import { checkInput, type CheckedInput } from '../../features/gameplay/input/input.ts';
+import { sentBy } from '../../features/gameplay/replication/components.ts';
 import { World } from '../../world/world.ts';
 import { checkLink, messageOf, type Link } from '../link.ts';
 import { Judge } from '../lockstep/judge.ts';

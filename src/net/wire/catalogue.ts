@@ -4,12 +4,18 @@ import type { AnyEventType } from '../../core/definitions/event.ts';
 import type { Resource } from '../../core/definitions/resource.ts';
 import type { Slot } from '../../core/entities/table.ts';
 import { ShoalError } from '../../core/errors.ts';
-import { Player, PlayerInput } from '../../features/input/components.ts';
+import { Player, PlayerInput } from '../../features/gameplay/input/components.ts';
 import type { PluginParts } from '../../core/plugins/plugin.ts';
-import { Owner, recipientFieldOf } from '../../features/replication/components.ts';
-import { Confine, Transform, Velocity } from '../../features/movement/components.ts';
+import { Owner, recipientFieldOf } from '../../features/gameplay/replication/components.ts';
+import { Confine, Transform, Velocity } from '../../features/physics/movement/components.ts';
 import { requiredBy, type UserSystem } from '../../core/systems/system.ts';
-import { Animation, Camera, ScreenTransform, ScrollingBackground, Sprite } from '../../features/view/components.ts';
+import {
+  Animation,
+  Camera,
+  ScreenTransform,
+  ScrollingBackground,
+  Sprite,
+} from '../../features/drawing/view/components.ts';
 import { fingerprintOf } from '../../world/fingerprint.ts';
 import type { ThreadContext } from '../../core/context.ts';
 import { limitLines } from '../lockstep/limits.ts';

@@ -1,6 +1,6 @@
 // What a client tells the server in every tick. It repeats the inputs that the server has not acknowledged, so a lost
 // report costs nothing. Each input gives only the fields in which it differs from the one before it.
-import { checkInput, FLOAT_KEYS, type CheckedInput } from '../../features/input/input.ts';
+import { checkInput, FLOAT_KEYS, type CheckedInput } from '../../features/gameplay/input/input.ts';
 import { malformed } from '../link.ts';
 import type { Reader, Writer } from './bytes.ts';
 import { readAck, type Ack, type Inbox } from './stream.ts';

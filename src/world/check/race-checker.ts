@@ -10,7 +10,7 @@ import type { Column } from '../../core/definitions/fields.ts';
 import type { Rows } from '../../core/entities/handles.ts';
 import type { Table } from '../../core/entities/table.ts';
 import type { ParallelSystem } from '../../core/systems/system.ts';
-import { Static } from '../../features/movement/components.ts';
+import { Static } from '../../features/physics/movement/components.ts';
 import type { CheckedTick } from './checked-tick.ts';
 import { runTwice, undo, type Effects, type Write } from './effects.ts';
 import { guardArray, type Guard } from './guarded-array.ts';

@@ -2,7 +2,7 @@
 // the world is looked over before and after each.
 import type { Store } from '../../core/entities/store.ts';
 import type { Slot, Table } from '../../core/entities/table.ts';
-import { Static } from '../../features/movement/components.ts';
+import { Static } from '../../features/physics/movement/components.ts';
 import type { SerialSystem } from '../../core/systems/system.ts';
 import type { World } from '../world.ts';
 import { FIXED_WHEN_STATIC, nonFiniteWrite, staticWrite } from './violation.ts';

@@ -1,8 +1,8 @@
 // The rules that `check: true` enforces, as the errors that name whoever broke them.
-import { Collider } from '../../features/collision/components.ts';
+import { Collider } from '../../features/physics/collision/components.ts';
 import type { AnyComponent } from '../../core/definitions/component.ts';
 import { ShoalError } from '../../core/errors.ts';
-import { Transform } from '../../features/movement/components.ts';
+import { Transform } from '../../features/physics/movement/components.ts';
 
 /** The components that collision reads from a `Static` entity only when it hears of a change. */
 export const FIXED_WHEN_STATIC: readonly AnyComponent[] = [Transform, Collider];

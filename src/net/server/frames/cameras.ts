@@ -1,8 +1,8 @@
 // Whose each camera is. A camera with no owner is everyone's, so one that a departed client leaves behind would take
 // over the views of the others. It is kept from them until it has an owner again.
 import type { Entity } from '../../../core/entities/handles.ts';
-import { ownerOf } from '../../../features/replication/departures.ts';
-import { Camera } from '../../../features/view/components.ts';
+import { ownerOf } from '../../../features/gameplay/replication/departures.ts';
+import { Camera } from '../../../features/drawing/view/components.ts';
 import type { World } from '../../../world/world.ts';
 
 const CAMERAS = { all: [Camera] };

@@ -1,7 +1,7 @@
 // What clients have been told of one component: a copy, compared with its columns in a row that has changed.
 import type { Selector } from '../../../core/entities/filter.ts';
 import type { Table } from '../../../core/entities/table.ts';
-import { Animation, Camera, ScrollingBackground } from '../../../features/view/components.ts';
+import { Animation, Camera, ScrollingBackground } from '../../../features/drawing/view/components.ts';
 import type { SentComponent } from '../../wire/catalogue.ts';
 import type { RecordWriter } from '../../wire/frame.ts';
 import { isFiniteWord, type Shape, type Translate, type Words } from '../../wire/shape.ts';

@@ -3,10 +3,10 @@
 import type { Slot, Table } from '../../../core/entities/table.ts';
 import { ROW_MASK } from '../../../core/kernels/constants.ts';
 import type { Simulation } from '../../../core/simulation.ts';
-import { Child, Parent, WorldTransform } from '../../../features/hierarchy/components.ts';
-import { Transform } from '../../../features/movement/components.ts';
-import { movementMemory } from '../../../features/movement/memory.ts';
-import { Owner, Replicated } from '../../../features/replication/components.ts';
+import { Child, Parent, WorldTransform } from '../../../features/physics/hierarchy/components.ts';
+import { Transform } from '../../../features/physics/movement/components.ts';
+import { movementMemory } from '../../../features/physics/movement/memory.ts';
+import { Owner, Replicated } from '../../../features/gameplay/replication/components.ts';
 import type { Catalogue } from '../../wire/catalogue.ts';
 import { RecordWriter, type FrameWriter } from '../../wire/frame.ts';
 import type { Cameras } from './cameras.ts';

@@ -4,9 +4,9 @@
 // another pose in the very next frame, so its loss heals at once, and the last pose of any motion is a reliable one.
 // The server therefore needs no record of which client has which pose.
 import type { Table } from '../../../core/entities/table.ts';
-import { WorldTransform } from '../../../features/hierarchy/components.ts';
+import { WorldTransform } from '../../../features/physics/hierarchy/components.ts';
 import { atan2 } from '../../../core/math/trigonometry.ts';
-import { Transform } from '../../../features/movement/components.ts';
+import { Transform } from '../../../features/physics/movement/components.ts';
 import { Writer } from '../../wire/bytes.ts';
 import { POSES } from '../../wire/kinds.ts';
 import { MAX_POSE_BYTES, PoseWriter, shortestTurn } from '../../wire/poses.ts';

@@ -1,5 +1,5 @@
 // The mode in which the server alone runs the game, and sends its clients frames of what has changed.
-import { Despawned, ForOwner, LeftView } from '../../../features/replication/components.ts';
+import { Despawned, ForOwner, LeftView } from '../../../features/gameplay/replication/components.ts';
 import type { World } from '../../../world/world.ts';
 import type { Reader } from '../../wire/bytes.ts';
 import { playerStateOf } from '../../wire/status.ts';

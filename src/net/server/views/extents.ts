@@ -1,11 +1,11 @@
 // How far from its position an entity can be seen or touched, however it turns.
 import type { ThreadContext } from '../../../core/context.ts';
 import type { Slot, Table } from '../../../core/entities/table.ts';
-import { Collider } from '../../../features/collision/components.ts';
-import { Child, WorldTransform } from '../../../features/hierarchy/components.ts';
-import { Transform } from '../../../features/movement/components.ts';
-import { Sprite } from '../../../features/view/components.ts';
-import { frameId, type Frame } from '../../../features/view/frames.ts';
+import { Collider } from '../../../features/physics/collision/components.ts';
+import { Child, WorldTransform } from '../../../features/physics/hierarchy/components.ts';
+import { Transform } from '../../../features/physics/movement/components.ts';
+import { Sprite } from '../../../features/drawing/view/components.ts';
+import { frameId, type Frame } from '../../../features/drawing/view/frames.ts';
 
 const NO_FRAME: Frame = { width: 8, height: 8 };
 

@@ -3,7 +3,7 @@
 // Nothing flickers at an edge, because both sides are slow to change their minds: an entity stays in its cell until it
 // is half a cell outside, and a window lets go of a line of cells a whole cell after it has stopped needing it.
 // Larger entities go in levels with larger cells, whose windows reach further out.
-import type { ClientView } from '../../../features/replication/options.ts';
+import type { ClientView } from '../../../features/gameplay/replication/options.ts';
 import { EVERYONE, type Address, type Groups } from './groups.ts';
 
 /** How many of the smallest cells span a view's longer side. */

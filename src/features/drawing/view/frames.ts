@@ -1,0 +1,88 @@
+// A game names its pictures and gives their sizes, so that a world knows how large a sprite is without any texture.
+// A column holds a hash of the name, which means the same in every world, snapshot and version of a game.
+import { checkFinite, checkInteger, checkKeys, refuse } from '../../../core/checks.ts';
+import { ShoalError } from '../../../core/errors.ts';
+import { CELL_MASK, FIRST_PICTURE_CELL } from './kernels/format.ts';
+import { hashText } from '../../../core/math/random.ts';
+
+/** A picture's size in world units, whatever the size of its texture. */
+export interface Frame {
+  width: number;
+  height: number;
+  /** How many cells it has for `Animation` to play. The default is 1. */
+  count?: number;
+}
+
+/** A frame with what an atlas can say of its cells. */
+export interface AtlasFrame extends Frame {
+  /** How many seconds each cell lasts at `Animation`'s default `fps`. Twice that `fps` plays them twice as fast. */
+  durations?: readonly number[];
+  /** For each cell, the point that lies on the entity, as `Sprite`'s anchor has it. That anchor then moves it on. */
+  anchors?: readonly (readonly [x: number, y: number])[];
+}
+
+/** A game's pictures by name. `play` is given a texture for each. */
+export type Frames = Readonly<Record<string, AtlasFrame>>;
+
+declare module '../../../core/settings.ts' {
+  interface GameConfig {
+    readonly frames?: Frames;
+  }
+}
+
+/** What a sprite's record has room for. */
+const MAX_CELLS = CELL_MASK + 1 - FIRST_PICTURE_CELL;
+const MIN_DURATION = 0.001;
+
+const idsByName = new Map<string, number>([['', 0]]);
+
+/** What `Sprite.frame` holds for this name, to write into its column or to compare with. No frame, `''`, is 0. */
+export function frameId(name: string): number {
+  let id = idsByName.get(name);
+  if (id === undefined) {
+    if (typeof name !== 'string') refuse("a frame's name", 'a string', name);
+    idsByName.set(name, (id = hashText(name) | 0 || 1));
+  }
+  return id;
+}
+
+/** The name behind an id, if this thread has met it. */
+export function frameName(id: number): string | undefined {
+  for (const [name, known] of idsByName) if (known === id) return name;
+  return undefined;
+}
+
+function checkCells(name: string, { count = 1, durations, anchors }: AtlasFrame): void {
+  for (const [key, list] of Object.entries({ durations, anchors })) {
+    if (list !== undefined && list?.length !== count)
+      refuse(`${name}.${key}`, `a list of ${count}, one for each cell`, list);
+  }
+  for (const seconds of durations ?? []) {
+    if (checkFinite(`${name}.durations`, seconds) < MIN_DURATION)
+      refuse(`${name}.durations`, `${MIN_DURATION} or more`, seconds);
+  }
+  for (const anchor of anchors ?? []) for (const axis of [0, 1]) checkFinite(`${name}.anchors`, anchor?.[axis]);
+}
+
+export function checkFrames(frames: Frames): void {
+  if (typeof frames !== 'object' || frames === null || Array.isArray(frames)) {
+    refuse('"frames"', 'an object such as { ship: { width: 64, height: 32 } }', frames);
+  }
+  const names = new Map([[0, '']]);
+  let cells = 0;
+  for (const [name, frame] of Object.entries(frames)) {
+    checkKeys(`frames.${name}`, frame, ['width', 'height', 'count', 'durations', 'anchors']);
+    for (const side of ['width', 'height'] as const) {
+      const label = `frames.${name}.${side}`;
+      if (checkFinite(label, frame[side]) <= 0) refuse(label, 'above 0', frame[side]);
+    }
+    cells += checkInteger(`frames.${name}.count`, frame.count ?? 1, 1, MAX_CELLS);
+    checkCells(`frames.${name}`, frame);
+    const twin = names.get(frameId(name));
+    if (twin !== undefined) {
+      throw new ShoalError('DUPLICATE_NAME', `the frames "${twin}" and "${name}" have the same id. Rename one.`);
+    }
+    names.set(frameId(name), name);
+  }
+  checkInteger('the number of cells in "frames"', cells, 0, MAX_CELLS);
+}

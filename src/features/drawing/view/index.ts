@@ -1,0 +1,24 @@
+// Sprites, cameras and the screen. A tick only animates; under `play`, the lead then packs a frame with packer.ts.
+import { defineFeature } from '../../../core/plugins/feature.ts';
+import { LATE, ON_CLIENTS } from '../../../core/systems/schedule.ts';
+import { viewKernels } from '../../../generated/view.ts';
+import { WorldTransform } from '../../physics/hierarchy/components.ts';
+import { hierarchyPlugin } from '../../physics/hierarchy/index.ts';
+import { Transform } from '../../physics/movement/components.ts';
+import { Animator } from './animator.ts';
+import { Animation, Camera, ScreenTransform, ScrollingBackground, Sprite } from './components.ts';
+import { framesMemory, packingMemory, viewMemory } from './memory.ts';
+
+const AT_END = { at: 'end', order: LATE, modes: ON_CLIENTS } as const;
+
+export const viewPlugin = defineFeature({
+  name: 'view',
+  components: [Sprite, Animation, Camera, ScreenTransform, ScrollingBackground],
+  memory: [viewMemory, packingMemory, framesMemory],
+  kernels: viewKernels,
+  start: (simulation) => new Animator(simulation, simulation.context.get(hierarchyPlugin)),
+  steps: [
+    { ...AT_END, reads: [WorldTransform], run: (animator) => animator.advance() },
+    { ...AT_END, writes: [Transform], with: [Camera], run: (animator) => animator.follow() },
+  ],
+});

@@ -1,0 +1,177 @@
+// The later phases of a frame: a stable radix sort of the keys, which skips the bits in which all agree, and then
+// copying the records into the frame in that order. Each work item keeps the same share of the keys, its piece.
+import { ROW_MASK } from '../../../../core/kernels/constants';
+import { at, getInt, setInt } from '../../../../core/kernels/rows';
+import { packing } from '../../../../generated/layout';
+import { CELL_MASK, DIGIT_BITS, FIRST_PICTURE_CELL, PIECE_BYTES, RECORD_BYTES } from './format';
+import { RUN_SOURCES, SLOT_SHIFT, STYLE_WORD, TEXEL_BYTES, TEXTURE_SLOTS } from './format';
+
+const DIGITS = 1 << DIGIT_BITS;
+
+// A piece's fields.
+const KEYS_START = 0;
+const COUNT = 4;
+/** Where it starts once the pieces lie end to end. */
+const PACKED_START = 8;
+const ANY_KEY = 16;
+const EVERY_KEY = 24;
+
+// @inline
+function pieceOf(item: i32): usize {
+  return packing.pieces + <usize>item * PIECE_BYTES;
+}
+
+// @inline
+function keyAt(keys: usize, index: i32): usize {
+  return keys + ((<usize>index) << 3);
+}
+
+/** Passes go back and forth between the two regions of keys. */
+// @inline
+function keysAfter(passes: i32): usize {
+  return passes & 1 ? packing.spareKeys : packing.keys;
+}
+
+/** The address of a piece's keys. Before the first pass there are gaps between the pieces. */
+// @inline
+export function keysOf(item: i32, passes: i32): usize {
+  return keyAt(
+    keysAfter(passes),
+    passes == 0 ? load<i32>(pieceOf(item), KEYS_START) : load<i32>(pieceOf(item), PACKED_START),
+  );
+}
+
+// @inline
+export function keysEndOf(item: i32, passes: i32): usize {
+  return keyAt(keysOf(item, passes), load<i32>(pieceOf(item), COUNT));
+}
+
+// @inline
+function digitOf(key: u64, shift: i32): i32 {
+  return (<i32>(key >> (<u64>shift))) & (DIGITS - 1);
+}
+
+/** Notes the bits in which a piece's keys agree. Whoever changes keys calls this. */
+export function summarizeKeys(item: i32, passes: i32): void {
+  let anyKey: u64 = 0;
+  let everyKey: u64 = <u64>-1;
+  for (let next = keysOf(item, passes), end = keysEndOf(item, passes); next < end; next += 8) {
+    anyKey |= load<u64>(next);
+    everyKey &= load<u64>(next);
+  }
+  store<u64>(pieceOf(item), anyKey, ANY_KEY);
+  store<u64>(pieceOf(item), everyKey, EVERY_KEY);
+}
+
+export function describePiece(item: i32, start: i32, count: i32): void {
+  store<i32>(pieceOf(item), start, KEYS_START);
+  store<i32>(pieceOf(item), count, COUNT);
+  summarizeKeys(item, 0);
+}
+
+/** Lays the pieces end to end, and returns how many keys they have. */
+export function joinPieces(items: i32): i32 {
+  let total = 0;
+  for (let item = 0; item < items; item++) {
+    store<i32>(pieceOf(item), total, PACKED_START);
+    total += load<i32>(pieceOf(item), COUNT);
+  }
+  return total;
+}
+
+/** The lowest bit, from `from` on, in which some keys differ, or −1. */
+export function nextVaryingBit(items: i32, from: i32): i32 {
+  let anyKey: u64 = 0;
+  let everyKey: u64 = <u64>-1;
+  for (let item = 0; item < items; item++) {
+    anyKey |= load<u64>(pieceOf(item), ANY_KEY);
+    everyKey &= load<u64>(pieceOf(item), EVERY_KEY);
+  }
+  const varying = from < 64 ? (anyKey & ~everyKey) >> (<u64>from) : 0;
+  return varying == 0 ? -1 : from + <i32>ctz(varying);
+}
+
+export function countDigits(item: i32, passes: i32, shift: i32): void {
+  const histogram = at(packing.histograms, item * DIGITS);
+  memory.fill(histogram, 0, DIGITS * 4);
+  const keys = keysOf(item, passes);
+  for (let i = 0, count = load<i32>(pieceOf(item), COUNT); i < count; i++) {
+    const digit = digitOf(load<u64>(keyAt(keys, i)), shift);
+    setInt(histogram, digit, getInt(histogram, digit) + 1);
+  }
+}
+
+/** Turns the counts into the places where each piece writes each digit. */
+export function placeDigits(items: i32): void {
+  let total = 0;
+  for (let digit = 0; digit < DIGITS; digit++) {
+    for (let index = digit; index < items * DIGITS; index += DIGITS) {
+      const count = getInt(packing.histograms, index);
+      setInt(packing.histograms, index, total);
+      total += count;
+    }
+  }
+}
+
+export function scatterDigits(item: i32, passes: i32, shift: i32): void {
+  const places = at(packing.histograms, item * DIGITS);
+  const keys = keysOf(item, passes);
+  const sorted = keysAfter(passes + 1);
+  for (let i = 0, count = load<i32>(pieceOf(item), COUNT); i < count; i++) {
+    const key = load<u64>(keyAt(keys, i));
+    const place = getInt(places, digitOf(key, shift));
+    setInt(places, digitOf(key, shift), place + 1);
+    store<u64>(keyAt(sorted, place), key);
+  }
+}
+
+/** `frame` and `latest` are where the poses start, in the frame to fill and in the one before it. */
+export function gatherRecords(item: i32, passes: i32, frame: usize, latest: usize): void {
+  const first = load<i32>(pieceOf(item), PACKED_START);
+  const looks = packing.looksOffset;
+  const records = packing.records;
+  const keys = keysOf(item, passes);
+  const keysEnd = keysEndOf(item, passes);
+  const start = <usize>first * TEXEL_BYTES;
+  let rows = at(packing.rows, first);
+  let end = start;
+  for (let key = keys; key < keysEnd; key += 8, rows += 4, end += TEXEL_BYTES) {
+    const row = load<i32>(key) & ROW_MASK;
+    const from = records + <usize>row * RECORD_BYTES;
+    v128.store(frame + end, v128.load(from));
+    v128.store(frame + looks + end, v128.load(from, TEXEL_BYTES));
+    store<i32>(rows, row);
+  }
+  if (atomic.load<i32>(packing.looksChanged) != 0) return;
+  if (differ(frame + looks + start, latest + looks + start, end - start)) atomic.store<i32>(packing.looksChanged, 1);
+}
+
+function differ(a: usize, b: usize, bytes: usize): bool {
+  for (let i: usize = 0; i < bytes; i += TEXEL_BYTES) {
+    if (v128.any_true(v128.xor(v128.load(a + i), v128.load(b + i)))) return true;
+  }
+  return false;
+}
+
+/**
+ * For a game with more textures than slots: gives slots to the records from `start` on, notes the textures in `run`,
+ * and returns the first record that finds no slot, or `end`.
+ */
+export function fillRun(looks: usize, start: i32, end: i32, run: usize): i32 {
+  const sources = at(run, RUN_SOURCES);
+  let used = 0;
+  let slot = 0;
+  for (let index = start; index < end; index++) {
+    const style = at(looks + <usize>index * TEXEL_BYTES, STYLE_WORD);
+    const cell = load<i32>(style) & CELL_MASK;
+    if (cell < FIRST_PICTURE_CELL) continue;
+    const source = getInt(packing.cellSources, cell);
+    if (used == 0 || getInt(sources, slot) != source) {
+      for (slot = 0; slot < used && getInt(sources, slot) != source;) slot++;
+      if (slot == TEXTURE_SLOTS) return index;
+      if (slot == used) setInt(sources, used++, source);
+    }
+    store<i32>(style, load<i32>(style) | (slot << SLOT_SHIFT));
+  }
+  return end;
+}

@@ -1,0 +1,105 @@
+import { BLOCK_ROWS, CHUNK_ROWS, ROW_MASK } from '../../../core/kernels/constants.ts';
+import { array, constant, defineMemory, eachChunk, eachRow, perThread, scratch } from '../../../core/memory/regions.ts';
+import type { Sizing } from '../../../core/memory/regions.ts';
+import * as format from './kernels/format.ts';
+import type { PackHooks } from './pack-hooks.ts';
+
+/** A frame has room for the overlay of this many colliders and contacts in view, besides a sprite for each row. */
+const MAX_OVERLAY = 160_000;
+export const FRAME_HEADER_LENGTH = 11;
+
+const isDrawn = ({ drawn }: Sizing): boolean => drawn;
+const chunkCount = eachChunk(CHUNK_ROWS);
+const extrasByPlugin = ({ plugins, rows }: Sizing): number[] =>
+  plugins.flatMap((plugin: { packing?: PackHooks }) => plugin.packing?.extraSprites?.(rows) ?? []);
+const eachPiece = (sizing: Sizing): number => chunkCount(sizing) * (1 + extrasByPlugin(sizing).length);
+/** The rows' own sprites and then the plugins' extra ones, as many as a key can name. */
+export const eachSprite = (sizing: Sizing): number =>
+  Math.min(
+    extrasByPlugin(sizing).reduce((sum, count) => sum + count, sizing.rows),
+    ROW_MASK + 1,
+  );
+const eachExtra = (sizing: Sizing): number => eachSprite(sizing) - sizing.rows;
+const maxRecords = (sizing: Sizing): number =>
+  sizing.capacity + eachExtra(sizing) + Math.min(8 * sizing.capacity, MAX_OVERLAY);
+
+/** Whole rows of one of the page's textures. */
+function planeWords(sizing: Sizing): number {
+  return Math.ceil(maxRecords(sizing) / format.RECORDS_PER_ROW) * format.RECORDS_PER_ROW * format.TEXEL_WORDS;
+}
+
+function frameTableEntries({ game }: Sizing): number {
+  let entries = 1;
+  while (entries <= 2 * Object.keys(game.frames ?? {}).length) entries *= 2;
+  return entries;
+}
+
+function eachCell({ game }: Sizing): number {
+  return Object.values(game.frames ?? {}).reduce((sum, { count = 1 }) => sum + count, format.FIRST_PICTURE_CELL);
+}
+
+export const viewMemory = defineMemory('view', {
+  /** The game's frames by id; see frame-table.ts. */
+  frameTable: array(Int32Array, (sizing) => frameTableEntries(sizing) * format.FRAME_WORDS),
+  frameTableMask: constant('i32', (sizing) => frameTableEntries(sizing) - 1),
+  /** For each cell, its duration or 0, and how far its centre is from its anchor, as shares of its size. */
+  cellSeconds: array(Float32Array, eachCell),
+  cellShiftX: array(Float32Array, eachCell),
+  cellShiftY: array(Float32Array, eachCell),
+  /** Rows whose animation has ended and asks for them to be destroyed. A chunk's list starts at its first row. */
+  finished: scratch('animation', Uint32Array, eachRow),
+  finishedCounts: scratch('animation', Int32Array, chunkCount),
+});
+
+export const packingMemory = defineMemory(
+  'packing',
+  {
+    lens: array(Float32Array, format.LENS_WORDS),
+    /** This thread's draft of one block. */
+    draft: perThread(Int32Array, format.DRAFT_COLUMNS * BLOCK_ROWS),
+    /** Each row's pose in the previous frame, and a stamp that says which entity and frame that was. */
+    lastX: array(Float32Array, eachRow),
+    lastY: array(Float32Array, eachRow),
+    lastAngle: array(Float32Array, eachRow),
+    stamps: array(Int32Array, eachRow),
+    /** Each visible row's record, at its row, and then the extra sprites'; see kernels/extras.ts. */
+    records: scratch('packing', Uint8Array, (sizing) => eachSprite(sizing) * format.RECORD_BYTES),
+    recordSlots: constant('i32', eachSprite),
+    extras: scratch('packing', Float32Array, (sizing) => eachExtra(sizing) * format.EXTRA_WORDS),
+    /** Sort keys, and as much room again for a pass to write to. */
+    keys: scratch('packing', BigUint64Array, eachSprite),
+    spareKeys: scratch('packing', BigUint64Array, eachSprite),
+    pieces: array(Uint8Array, (sizing) => eachPiece(sizing) * format.PIECE_BYTES),
+    histograms: scratch('packing', Int32Array, (sizing) => eachPiece(sizing) << format.DIGIT_BITS),
+    /** The row behind each record of the latest frame. An extra sprite's lies past the last row. */
+    rows: array(Int32Array, eachSprite),
+    /** How far a frame's looks are from its poses, in bytes. */
+    looksOffset: constant('i32', (sizing) => 4 * planeWords(sizing)),
+    /** 1 once any thread has found a look that is not as in the previous frame. */
+    looksChanged: array(Int32Array, 1),
+    /** How many records the back and the front layer have, and the overlay, and how many are extra. */
+    layerCounts: array(Int32Array, format.EXTRA_COUNT + 1),
+    /** One more than a row whose frame the game does not list, or 0. */
+    unknownFrame: array(Int32Array, 1),
+    /** Each cell's texture, numbered by the page. */
+    cellSources: array(Int32Array, format.CELL_MASK + 1),
+  },
+  isDrawn,
+);
+
+/** The three frames of frame-buffers.ts. Each has a third of every array but the first. */
+export const framesMemory = defineMemory(
+  'frames',
+  {
+    /** Which frame neither side holds. */
+    spare: array(Int32Array, 1),
+    headers: array(Float64Array, 3 * FRAME_HEADER_LENGTH),
+    records: array(Uint32Array, (sizing) => 3 * 2 * planeWords(sizing)),
+    /** Every run but a layer's last, and those that a plugin's drawing cuts short, has filled all its slots. */
+    runs: array(
+      Int32Array,
+      (sizing) => 3 * (Math.ceil(maxRecords(sizing) / format.TEXTURE_SLOTS) + 4 + format.MAX_CUTS) * format.RUN_WORDS,
+    ),
+  },
+  isDrawn,
+);

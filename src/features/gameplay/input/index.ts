@@ -1,0 +1,27 @@
+// Players' input: queues of it, the component that it is applied to, and the ready-made mover.
+import { defineFeature } from '../../../core/plugins/feature.ts';
+import { PREDICTED } from '../../../core/systems/schedule.ts';
+import { Transform } from '../../physics/movement/components.ts';
+import { movementPlugin } from '../../physics/movement/index.ts';
+import { Player, PlayerInput } from './components.ts';
+import { Inputs } from './inputs.ts';
+import { readInputs, saveInputs } from './saving.ts';
+
+export const inputPlugin = defineFeature({
+  name: 'input',
+  components: [PlayerInput, Player],
+  start: (simulation) => new Inputs(simulation, simulation.get(movementPlugin)),
+  steps: [
+    {
+      at: 'start',
+      modes: PREDICTED,
+      whilePaused: true,
+      writes: [Transform],
+      with: [Player],
+      run: (inputs, paused) => inputs.run(paused),
+    },
+  ],
+  reset: (inputs) => inputs.reset(),
+  save: saveInputs,
+  read: readInputs,
+});

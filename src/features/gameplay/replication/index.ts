@@ -1,0 +1,15 @@
+// What a game uses to speak of its clients. The networking itself is in src/net.
+import { defineFeature } from '../../../core/plugins/feature.ts';
+import { Joined, Left, Owner, Replicated } from './components.ts';
+import { Departures } from './departures.ts';
+
+export const replicationPlugin = defineFeature({
+  name: 'replication',
+  components: [Replicated, Owner],
+  events: [Joined, Left],
+  start: (simulation) => new Departures(simulation),
+  steps: [
+    { at: 'start', whilePaused: true, run: (departures) => departures.noteCameras() },
+    { at: 'end', whilePaused: true, run: (departures) => departures.clearUp() },
+  ],
+});

@@ -1,4 +1,0 @@
-export { cos, sin } from '../../../core/kernels/trigonometry';
-export { confineRow, isOutOfBounds, moveChunk } from './move';
-export { steerChunk } from './patterns';
-export { clearPaths, markArrival } from './paths';

@@ -1,0 +1,201 @@
+// Reads the world shapes of a block of rows into this thread's scratch, a column for each part of a shape.
+// Plain colliders are read four at a time. Those with an offset, a parent or a path are then read again, one by one.
+import { BLOCK_ROWS } from '../../../../core/kernels/constants';
+import { isDeep } from '../../../../core/kernels/dimensions';
+import { at, blockMayHave, getFour, getInt, matchFour, setFour, sizesOf, unionOf } from '../../../../core/kernels/rows';
+import { compareBlock } from '../../../../core/kernels/select';
+import { Collider, entities, has, scatter, Transform } from '../../../../generated/layout';
+import {
+  SAVED_EVENTS,
+  SAVED_ROUND,
+  SAVED_SOLID,
+  TAG_BENT,
+  TAG_EVENTS,
+  TAG_ROUND,
+  TAG_SOLID,
+  TAG_SWEPT,
+} from './format';
+import { endOf, endTimeOf, isBent } from './legs';
+import { PAD_FACTOR } from './memory';
+import { keepForm, ORIENTED, orientedRows } from './oriented';
+import { savedColumn } from './saved';
+import { endPathAt, pathX, pathY, pathZ, readPath, readRow, storeSweep } from './shape';
+import { filterOfRow, shapeHalfX, shapeHalfY, shapeHalfZ, shapeIsRound, shapeX, shapeY, shapeZ } from './shape';
+
+// Where each column starts, in bytes. They are in the order of the saved shapes.
+const COLUMN_BYTES = BLOCK_ROWS * 4;
+export const BLOCK_X = 0;
+export const BLOCK_Y = COLUMN_BYTES;
+export const BLOCK_Z = 2 * COLUMN_BYTES;
+export const BLOCK_HALF_X = 3 * COLUMN_BYTES;
+export const BLOCK_HALF_Y = 4 * COLUMN_BYTES;
+export const BLOCK_HALF_Z = 5 * COLUMN_BYTES;
+export const BLOCK_FILTER = 6 * COLUMN_BYTES;
+export const BLOCK_TAG = 7 * COLUMN_BYTES;
+
+// @inline
+function rowsFrom(row: i32): v128 {
+  return i32x4.add(i32x4.splat(row), i32x4(0, 1, 2, 3));
+}
+
+/** Reads every row of the block as if it were a plain collider. Columns that no row needs stay out of the cache. */
+function readPlain<D>(firstRow: i32): void {
+  const zero = i32x4.splat(0);
+  let allRound = i32x4.splat(-1);
+  for (let i = 0; i < BLOCK_ROWS; i += 4) {
+    const row = firstRow + i;
+    const to = at(scatter.block, i);
+    // As integers, sizes keep their order and NaN is the largest.
+    let largest = i32x4.max_s(sizesOf(Transform.scaleX, row), sizesOf(Transform.scaleY, row));
+    if (isDeep<D>()) largest = i32x4.max_s(largest, sizesOf(Transform.scaleZ, row));
+    const radius = getFour(Collider.radius, row);
+    const round = f32x4.gt(radius, zero);
+    allRound = v128.and(allRound, round);
+    v128.store(to, getFour(Transform.x, row), BLOCK_X);
+    v128.store(to, getFour(Transform.y, row), BLOCK_Y);
+    v128.store(to, f32x4.mul(radius, largest), BLOCK_HALF_X);
+    v128.store(to, f32x4.mul(radius, largest), BLOCK_HALF_Y);
+    if (isDeep<D>()) {
+      v128.store(to, getFour(Transform.z, row), BLOCK_Z);
+      v128.store(to, f32x4.mul(radius, largest), BLOCK_HALF_Z);
+    }
+    v128.store(to, v128.or(rowsFrom(row), i32x4.shl(round, ctz(TAG_ROUND))), BLOCK_TAG);
+  }
+  if (i32x4.all_true(allRound)) return;
+  readBoxes(firstRow, Collider.width, Transform.scaleX, BLOCK_HALF_X);
+  readBoxes(firstRow, Collider.height, Transform.scaleY, BLOCK_HALF_Y);
+  if (isDeep<D>()) readBoxes(firstRow, Collider.depth, Transform.scaleZ, BLOCK_HALF_Z);
+}
+
+// @inline
+function readBoxes(firstRow: i32, sizes: usize, scales: usize, column: i32): void {
+  const block = scatter.block;
+  for (let i = 0; i < BLOCK_ROWS; i += 4) {
+    const half = f32x4.mul(f32x4.mul(sizesOf(sizes, firstRow + i), f32x4.splat(0.5)), sizesOf(scales, firstRow + i));
+    const round = i32x4.shr_s(getFour(block + BLOCK_TAG, i), 31);
+    setFour(block + column, i, v128.bitselect(getFour(block + column, i), half, round));
+  }
+}
+
+function readFilters(firstRow: i32): void {
+  const layers = at(Collider.layer, firstRow);
+  const masks = at(Collider.mask, firstRow);
+  const filters = scatter.block + BLOCK_FILTER;
+  for (let i = 0; i < BLOCK_ROWS; i += 4) {
+    const layer = v128.and(getFour(layers, i), i32x4.splat(0xffff));
+    setFour(filters, i, v128.or(layer, i32x4.shl(getFour(masks, i), 16)));
+  }
+}
+
+function addTags(firstRow: i32): void {
+  for (let i = 0; i < BLOCK_ROWS; i += 4) {
+    const solid = matchFour(v128.load(at(entities.masks, firstRow + i)), has.Solid, 0);
+    const silent = i32x4.eq(v128.load(at(Collider.events, firstRow + i)), i32x4.splat(0));
+    const tags = v128.or(v128.and(solid, i32x4.splat(TAG_SOLID)), v128.andnot(i32x4.splat(TAG_EVENTS), silent));
+    v128.store(at(scatter.block, i), v128.or(v128.load(at(scatter.block, i), BLOCK_TAG), tags), BLOCK_TAG);
+  }
+}
+
+/** Writes one axis: the shape's own extent, or with a path the bounds of all of it. */
+// @inline
+function setAxis(to: usize, centre: f32, half: f32, path: f32, swept: bool): void {
+  const wider = half + abs(path) * 0.5;
+  store<f32>(to, centre - path * 0.5);
+  store<f32>(to, swept ? wider + (abs(centre) + wider) * (PAD_FACTOR - 1) : half, BLOCK_HALF_X);
+}
+
+/** Writes the bounds of all legs of the path of the row that was just read, and ends its path where they do. */
+function setBentBounds(to: usize, row: i32): void {
+  let low = f32x4(shapeX - pathX, shapeY - pathY, shapeZ - pathZ, 0);
+  let high = low;
+  let leg = -1;
+  do {
+    low = f32x4.pmin(low, endOf(row, ++leg));
+    high = f32x4.pmax(high, endOf(row, leg));
+  } while (endTimeOf(row, leg) < 1);
+  endPathAt(endOf(row, leg));
+  const span = f32x4.sub(high, low);
+  setAxis(to + BLOCK_X, f32x4.extract_lane(high, 0), shapeHalfX, f32x4.extract_lane(span, 0), true);
+  setAxis(to + BLOCK_Y, f32x4.extract_lane(high, 1), shapeHalfY, f32x4.extract_lane(span, 1), true);
+  setAxis(to + BLOCK_Z, f32x4.extract_lane(high, 2), shapeHalfZ, f32x4.extract_lane(span, 2), true);
+  store<i32>(to, load<i32>(to, BLOCK_TAG) | TAG_BENT, BLOCK_TAG);
+}
+
+/** The rows of a block that have an offset, a parent or, if it matters, a fast collider. */
+// @inline
+function unusualRows<D>(firstRow: i32, sweeps: bool): u64 {
+  let rows = rowsNotZero(Collider.offsetX, firstRow) | rowsNotZero(Collider.offsetY, firstRow);
+  if (isDeep<D>()) rows |= rowsNotZero(Collider.offsetZ, firstRow);
+  if (sweeps) rows |= rowsNotZero(Collider.fast, firstRow);
+  if (blockMayHave(firstRow, has.Child)) rows |= compareBlock(at(entities.masks, firstRow), has.Child, has.Child);
+  return ORIENTED ? rows | orientedRows(firstRow) : rows;
+}
+
+// @inline
+function rowsNotZero(column: usize, firstRow: i32): u64 {
+  return v128.any_true(unionOf(column, firstRow)) ? ~compareBlock(at(column, firstRow), -1, 0) : 0;
+}
+
+function readUnusual(firstRow: i32, rows: u64, sweeps: bool): void {
+  for (; rows != 0; rows &= rows - 1) {
+    const row = firstRow + <i32>ctz(rows);
+    const swept = readRow(row) && sweeps && readPath(row);
+    const to = at(scatter.block, row - firstRow);
+    setAxis(to + BLOCK_X, shapeX, shapeHalfX, pathX, swept);
+    setAxis(to + BLOCK_Y, shapeY, shapeHalfY, pathY, swept);
+    setAxis(to + BLOCK_Z, shapeZ, shapeHalfZ, pathZ, swept);
+    if (ORIENTED) store<i32>(to, keepForm(load<i32>(to, BLOCK_TAG)), BLOCK_TAG);
+    if (!swept) continue;
+    if (isBent(row)) setBentBounds(to, row);
+    storeSweep(row);
+    store<i32>(to, load<i32>(to, BLOCK_TAG) | TAG_SWEPT, BLOCK_TAG);
+  }
+}
+
+/** `rows` has a bit for each row of the block that is wanted. The others get values that mean nothing. */
+// @inline
+export function readShapes<D>(firstRow: i32, rows: u64, sweeps: bool = false): void {
+  readPlain<D>(firstRow);
+  rows &= unusualRows<D>(firstRow, sweeps);
+  if (rows != 0) readUnusual(firstRow, rows, sweeps);
+}
+
+/** The shapes, with the filters and tags that an index needs. */
+// @inline
+export function readBlock<D>(firstRow: i32, rows: u64, sweeps: bool): void {
+  readShapes<D>(firstRow, rows, sweeps);
+  readFilters(firstRow);
+  if (blockMayHave(firstRow, has.Solid) || v128.any_true(unionOf(Collider.events, firstRow))) addTags(firstRow);
+}
+
+/** Reads one row, without its path, into place `i` of the block. */
+export function readIntoBlock(row: i32, i: i32): void {
+  readRow(row);
+  const to = at(scatter.block, i);
+  setAxis(to + BLOCK_X, shapeX, shapeHalfX, 0, false);
+  setAxis(to + BLOCK_Y, shapeY, shapeHalfY, 0, false);
+  setAxis(to + BLOCK_Z, shapeZ, shapeHalfZ, 0, false);
+  const solid = getInt(entities.masks, row) & has.Solid ? TAG_SOLID : 0;
+  const events = getInt(Collider.events, row) ? TAG_EVENTS : 0;
+  store<i32>(to, filterOfRow(row), BLOCK_FILTER);
+  store<i32>(to, row | solid | events | (shapeIsRound ? TAG_ROUND : 0), BLOCK_TAG);
+  if (ORIENTED) store<i32>(to, keepForm(load<i32>(to, BLOCK_TAG)), BLOCK_TAG);
+}
+
+// @inline
+function tagFor(flags: v128, flag: i32, tag: i32): v128 {
+  return v128.and(matchFour(flags, flag, 0), i32x4.splat(tag));
+}
+
+/** The same from the shapes of a snapshot, whose last column has flags in place of tags. */
+export function readSavedBlock(firstRow: i32): void {
+  for (let column = 0; column * COLUMN_BYTES <= BLOCK_TAG; column++) {
+    memory.copy(scatter.block + column * COLUMN_BYTES, at(savedColumn(column), firstRow), COLUMN_BYTES);
+  }
+  for (let i = 0; i < BLOCK_ROWS; i += 4) {
+    const flags = v128.load(at(scatter.block, i), BLOCK_TAG);
+    const tags = v128.or(tagFor(flags, SAVED_SOLID, TAG_SOLID), tagFor(flags, SAVED_EVENTS, TAG_EVENTS));
+    const identity = v128.or(rowsFrom(firstRow + i), tagFor(flags, SAVED_ROUND, TAG_ROUND));
+    v128.store(at(scatter.block, i), v128.or(identity, tags), BLOCK_TAG);
+  }
+}

@@ -1,0 +1,93 @@
+// The entries of the sorted lists of contacts, and how one row's entries are put in order.
+//
+// An entry is 64 bits: the row within its stride (10 bits), the other row (22), and a reference (32). In a per-row list
+// the reference is the contact (31 bits), and whether the row is the contact's B (1).
+import { ROW_BITS, ROW_MASK } from '../../../../core/kernels/constants';
+import { getFloat, getInt, setInt } from '../../../../core/kernels/rows';
+import { collision, contacts, lists } from '../../../../generated/layout';
+import { HEADER_ALL_TIMED, LIST_ORDERED, TAG_SWEPT } from './format';
+import { accumulate } from './memory';
+
+export const ENTRY_BYTES = 8;
+const ROW_SHIFT: u64 = 32 + ROW_BITS;
+const DIGITS = 256;
+
+/** In one of the two per-row lists, or else in the scratch that the other lists are sorted in. */
+// @inline
+export function entryAt(list: i32, index: i32): usize {
+  const first =
+    list < LIST_ORDERED ? lists.entries + <usize>list * 2 * collision.maxContacts * ENTRY_BYTES : lists.sorted;
+  return first + <usize>index * ENTRY_BYTES;
+}
+
+// @inline
+function otherRowOf(entry: u64): i32 {
+  return (<i32>(entry >> 32)) & ROW_MASK;
+}
+
+// @inline
+function contactOf(entry: u64): i32 {
+  return <i32>((<u32>entry) >>> 1);
+}
+
+// @inline
+function timeOf(contact: i32): f32 {
+  const tags = getInt(contacts.rowA, contact) | getInt(collision.header, HEADER_ALL_TIMED);
+  return tags & TAG_SWEPT ? getFloat(contacts.time, contact) : 0;
+}
+
+/** Adds to a counter, and returns its new value. */
+// @inline
+export function bump(counters: usize, index: i32, by: i32): i32 {
+  const value = getInt(counters, index) + by;
+  setInt(counters, index, value);
+  return value;
+}
+
+/**
+ * Entries go by row, then perhaps by time, then by the other row. A time from 0 to 1 has its order in 30 bits. Ties, which
+ * are the faces of a grid of walls, keep the order of their contacts.
+ */
+// @inline
+function keyOf(entry: u64, byTime: bool): u64 {
+  if (!byTime) return (entry >> 32) << 32;
+  const time = <u64>reinterpret<u32>(timeOf(contactOf(entry)));
+  return ((entry >> ROW_SHIFT) << ROW_SHIFT) | (time << ROW_BITS) | (<u64>otherRowOf(entry));
+}
+
+/** Sorts the entries of one row, with as much room again at `spare`. */
+export function radixSort(entries: usize, end: usize, spare: usize, byTime: bool): void {
+  const counters = lists.digits;
+  for (let shift: u64 = byTime ? 0 : 32; shift < ROW_SHIFT; shift += 8) {
+    memory.fill(counters, 0, DIGITS * 4);
+    for (let from = entries; from < end; from += ENTRY_BYTES) {
+      bump(counters, <u8>(keyOf(load<u64>(from), byTime) >> shift), 1);
+    }
+    accumulate(counters, DIGITS, 0);
+    for (let from = end; from > entries;) {
+      const entry = load<u64>((from -= ENTRY_BYTES));
+      store<u64>(spare + <usize>bump(counters, <u8>(keyOf(entry, byTime) >> shift), -1) * ENTRY_BYTES, entry);
+    }
+    memory.copy(entries, spare, end - entries);
+  }
+}
+
+/** Sorts the entries of one stride of rows, which are already in order of row. */
+// @inline
+export function insertionSort(first: usize, end: usize, byTime: bool): void {
+  if (first == end) return;
+  let last = load<u64>(first);
+  for (let next = first + ENTRY_BYTES; next < end; next += ENTRY_BYTES) {
+    // Most rows have one or two entries, so the first step is taken without a branch.
+    const entry = load<u64>(next);
+    const swap = (entry ^ last) & -(<u64>(keyOf(entry, byTime) < keyOf(last, byTime)));
+    const lower = last ^ swap;
+    last = entry ^ swap;
+    let to = next - ENTRY_BYTES;
+    for (; to > first && keyOf(load<u64>(to - ENTRY_BYTES), byTime) > keyOf(lower, byTime); to -= ENTRY_BYTES) {
+      store<u64>(to, load<u64>(to - ENTRY_BYTES));
+    }
+    store<u64>(to, lower);
+  }
+  store<u64>(end - ENTRY_BYTES, last);
+}

@@ -1,0 +1,205 @@
+// Answers `within` for all moving colliders at once, ahead of a system that is expected to ask; see neighbour-lists.ts.
+//
+// It goes in the order of the index, so the next collider is close to the last. A few in a row share one search, whose
+// results are laid out as columns and tested four at a time in float32. Where that is too close to call, or there are too
+// many neighbours, the row gets no list, and `within` searches for it as usual.
+import { ROW_MASK } from '../../../../core/kernels/constants';
+import { Deep, Flat, isDeep } from '../../../../core/kernels/dimensions';
+import { at, getFloat, getInt } from '../../../../core/kernels/rows';
+import { collision, entities, game, has, neighbours, Transform, WorldTransform } from '../../../../generated/layout';
+import { aimBetween, collect } from './collect';
+import { LATEST_PASS, MAX_NEARBY, NEIGHBOUR_SLOTS, RECORD_TAG, TAG_HUGE, TAG_SWEPT } from './format';
+import { groupAt, PAD, padded } from './group';
+import { packLanes } from './lanes';
+import { depthAt, filterIn, highHalves, highLanes, loadPairs, lowHalves, lowLanes, recordAt, rowIn } from './memory';
+import { ORIENTED } from './oriented';
+import { beginQuery, NO_GROUP, NO_ROW, Query } from './query';
+import { rankSort } from './rank-sort';
+import { RELATIVE_ERROR, squareOutside } from './sieve';
+
+/** The seekers that share a search are at most this many, and this many radii apart. */
+const BATCH_SEEKERS = 12;
+const BATCH_RADII: f32 = 4;
+
+// The columns of `neighbours.nearby`, in bytes. A core is a box's half extents, or 0 for a sphere.
+const COLUMN = (MAX_NEARBY + 4) * 4;
+const X = 0;
+const Y = COLUMN;
+const Z = 2 * COLUMN;
+const CORE_X = 3 * COLUMN;
+const CORE_Y = 4 * COLUMN;
+const CORE_Z = 5 * COLUMN;
+/** Below the first of these squared distances from its core it is surely a neighbour, and above the second surely not. */
+const INNER = 6 * COLUMN;
+const OUTER = 7 * COLUMN;
+const ROW = 8 * COLUMN;
+
+@unmanaged
+class Request {
+  radius: f64;
+  mask: f64;
+}
+
+/** A row that will ask, and its world position. */
+@unmanaged
+class Seeker {
+  x: f32;
+  y: f32;
+  z: f32;
+  row: i32;
+
+  // @inline
+  get position(): v128 {
+    return i32x4.replace_lane(v128.load(changetype<usize>(this)), 3, 0);
+  }
+}
+
+// @inline
+function seekerAt(i: i32): Seeker {
+  return changetype<Seeker>(neighbours.seekers + <usize>i * offsetof<Seeker>());
+}
+
+/** Reads the rows in some slots where they are now, which need not be where the index has them. Returns how many. */
+function readSeekers<D>(start: i32, end: i32): i32 {
+  const linked = has.Child | has.WorldTransform;
+  let count = 0;
+  for (let slot = start; slot < end; slot++) {
+    const seeker = seekerAt(count);
+    const row = (seeker.row = rowIn(slot));
+    const mask = getInt(entities.masks, row);
+    const isLinked = (mask & linked) == linked;
+    seeker.x = getFloat(isLinked ? WorldTransform.x : Transform.x, row);
+    seeker.y = getFloat(isLinked ? WorldTransform.y : Transform.y, row);
+    seeker.z = isDeep<D>() ? getFloat(isLinked ? WorldTransform.z : Transform.z, row) : 0;
+    if ((mask & has.Transform) != 0 && isFinite(seeker.x + seeker.y + seeker.z)) count++;
+  }
+  return count;
+}
+
+/** Lists the slots of the colliders that the query may find in the box last aimed at, and returns how many. */
+// @inline
+function listCandidates(query: Query): i32 {
+  let end = collision.candidates;
+  for (let id = query.groupFrom(0); id != NO_GROUP; id = query.groupFrom(id + 1)) end = collect(groupAt(id), end);
+  const layers = query.layers;
+  let out = collision.candidates;
+  for (let next = out; next < end; next += 4) {
+    const slot = load<i32>(next);
+    store<i32>(out, slot);
+    out = at(out, (<i32>((filterIn(slot) & layers) != 0)) & (<i32>(getInt(entities.masks, rowIn(slot)) != 0)));
+  }
+  v128.store(out, i32x4.splat(0));
+  return <i32>((out - collision.candidates) >>> 2);
+}
+
+function fillColumns<D>(count: i32, radius: f32): void {
+  const zero = f32x4.splat(0);
+  for (let i = 0; i < count; i += 4) {
+    const slots = at(collision.candidates, i);
+    const to = at(neighbours.nearby, i);
+    const a = recordAt(getInt(slots, 0));
+    const b = recordAt(getInt(slots, 1));
+    const c = recordAt(getInt(slots, 2));
+    const d = recordAt(getInt(slots, 3));
+    const tags = lowHalves(
+      loadPairs(at(a, RECORD_TAG), at(b, RECORD_TAG)),
+      loadPairs(at(c, RECORD_TAG), at(d, RECORD_TAG)),
+    );
+    // A swept or an oriented record has only bounds, so it is never surely a neighbour.
+    const isStill = i32x4.eq(v128.and(tags, i32x4.splat(ORIENTED ? TAG_SWEPT | TAG_HUGE : TAG_SWEPT)), zero);
+    const isRound = v128.and(isStill, i32x4.shr_s(tags, 31));
+    let front = lowLanes(v128.load(a), v128.load(b));
+    let back = lowLanes(v128.load(c), v128.load(d));
+    v128.store(to, lowHalves(front, back), X);
+    v128.store(to, highHalves(front, back), Y);
+    front = highLanes(v128.load(a), v128.load(b));
+    back = highLanes(v128.load(c), v128.load(d));
+    const reach = f32x4.add(f32x4.splat(radius), v128.and(lowHalves(front, back), isRound));
+    let size = f32x4.add(f32x4.splat(radius), f32x4.add(lowHalves(front, back), highHalves(front, back)));
+    v128.store(to, v128.andnot(lowHalves(front, back), isRound), CORE_X);
+    v128.store(to, v128.andnot(highHalves(front, back), isRound), CORE_Y);
+    if (isDeep<D>()) {
+      front = loadPairs(depthAt(getInt(slots, 0)), depthAt(getInt(slots, 1)));
+      back = loadPairs(depthAt(getInt(slots, 2)), depthAt(getInt(slots, 3)));
+      v128.store(to, lowHalves(front, back), Z);
+      v128.store(to, v128.andnot(highHalves(front, back), isRound), CORE_Z);
+      size = f32x4.add(size, highHalves(front, back));
+    }
+    const error = f32x4.add(f32x4.mul(size, f32x4.splat(RELATIVE_ERROR)), f32x4.splat(PAD));
+    v128.store(to, v128.and(isStill, squareOutside(f32x4.sub(reach, error))), INNER);
+    v128.store(to, squareOutside(f32x4.add(reach, error)), OUTER);
+    v128.store(to, v128.and(tags, i32x4.splat(ROW_MASK)), ROW);
+  }
+  v128.store(at(neighbours.nearby, count), f32x4.splat(-1), INNER);
+  v128.store(at(neighbours.nearby, count), f32x4.splat(-1), OUTER);
+}
+
+// @inline
+function squareOn(centres: v128, cores: v128, seeker: v128): v128 {
+  return squareOutside(f32x4.sub(f32x4.abs(f32x4.sub(centres, seeker)), cores));
+}
+
+/** Writes the lists of the seekers [first, end) from `count` colliders in the columns. A row has room for `stride`. */
+function writeLists<D>(first: i32, end: i32, count: i32, stride: i32): void {
+  const found = collision.candidates;
+  const last = at(neighbours.nearby, count);
+  for (let i = first; i < end; i++) {
+    const seeker = seekerAt(i);
+    const x = f32x4.splat(seeker.x);
+    const y = f32x4.splat(seeker.y);
+    const z = f32x4.splat(seeker.z);
+    const self = i32x4.splat(seeker.row);
+    let doubts = i32x4.splat(0);
+    let out = found;
+    for (let four = neighbours.nearby; four < last; four += 16) {
+      let squared = squareOn(v128.load(four, X), v128.load(four, CORE_X), x);
+      squared = f32x4.add(squared, squareOn(v128.load(four, Y), v128.load(four, CORE_Y), y));
+      if (isDeep<D>()) squared = f32x4.add(squared, squareOn(v128.load(four, Z), v128.load(four, CORE_Z), z));
+      const rows = v128.load(four, ROW);
+      const mayTouch = v128.andnot(f32x4.le(squared, v128.load(four, OUTER)), i32x4.eq(rows, self));
+      doubts = v128.or(doubts, v128.andnot(mayTouch, f32x4.lt(squared, v128.load(four, INNER))));
+      out = packLanes(out, rows, i32x4.bitmask(mayTouch));
+    }
+    const length = <i32>((out - found) >>> 2);
+    if (length > stride || v128.any_true(doubts)) continue;
+    // A row is in one slot, so it has one writer.
+    rankSort(found, length, at(neighbours.lists, seeker.row * stride));
+    store<u8>(neighbours.lengths + seeker.row, length + 1);
+  }
+}
+
+function listNeighboursIn<D>(query: Query, start: i32, end: i32, stride: i32): void {
+  const seekers = readSeekers<D>(start, end);
+  const radius = <f32>query.distance;
+  const reach = padded(query.distance);
+  const widest = f32x4.splat(BATCH_RADII * radius);
+  for (let next = 0; next < seekers;) {
+    const first = next++;
+    let low = seekerAt(first).position;
+    let high = low;
+    for (; next < min(first + BATCH_SEEKERS, seekers); next++) {
+      const position = seekerAt(next).position;
+      if (v128.any_true(f32x4.gt(f32x4.sub(f32x4.pmax(high, position), f32x4.pmin(low, position)), widest))) break;
+      low = f32x4.pmin(low, position);
+      high = f32x4.pmax(high, position);
+    }
+    aimBetween(0, f32x4.extract_lane(low, 0) - reach, f32x4.extract_lane(high, 0) + reach);
+    aimBetween(1, f32x4.extract_lane(low, 1) - reach, f32x4.extract_lane(high, 1) + reach);
+    aimBetween(2, f32x4.extract_lane(low, 2) - reach, f32x4.extract_lane(high, 2) + reach);
+    const count = listCandidates(query);
+    if (count > MAX_NEARBY) continue;
+    fillColumns<D>(count, radius);
+    writeLists<D>(first, next, count, stride);
+  }
+}
+
+/** One work item of the slots [start, end). */
+export function listNeighbours(item: i32, start: i32, end: i32, stride: i32): void {
+  const request = changetype<Request>(neighbours.request);
+  const query = beginQuery(LATEST_PASS, (<i32>(<i64>request.mask)) & 0xffff, NO_ROW);
+  query.distance = request.radius;
+  start += item * NEIGHBOUR_SLOTS;
+  end = min(start + NEIGHBOUR_SLOTS, end);
+  if (game.dimensions == 3) listNeighboursIn<Deep>(query, start, end, stride);
+  else listNeighboursIn<Flat>(query, start, end, stride);
+}

@@ -1,0 +1,167 @@
+// Finds the first collider along a ray, or all of them. A ray with a thickness is the path of a circle.
+import { at, getInt } from '../../../../core/kernels/rows';
+import { collision, game, queries } from '../../../../generated/layout';
+import { aimAt, collect } from './collect';
+import { MISS, normalX, normalY, normalZ, setNormal, timeOfImpact } from './geometry';
+import { Group, groupAt } from './group';
+import { distanceToShape } from './nearest';
+import { isOriented, ORIENTED, shapeForm, timeBetweenForms } from './oriented';
+import { beginQuery, NO_GROUP, NO_ROW, Query } from './query';
+import { shapeCoreX, shapeCoreY, shapeCoreZ, shapeRadius, shapeX, shapeY, shapeZ } from './shape';
+
+/** A stretch of the ray costs about as much as testing this many members. */
+const MEMBERS_PER_STRETCH = 8;
+
+/** Where the next hit is listed, or 0 if only the first is sought. */
+let nextHit: usize = 0;
+
+/** How far the ray goes to the shape that was just read, or MISS. It is 0 from inside. */
+function distanceAlong(query: Query): f64 {
+  if (distanceToShape(query) <= query.thickness) {
+    setNormal(0 - query.vectorX, 0 - query.vectorY, 0 - query.vectorZ);
+    return 0;
+  }
+  if (ORIENTED && isOriented()) {
+    const cast = f32x4(0, 0, 0, <f32>query.thickness);
+    return timeBetweenForms(
+      query.x - shapeX,
+      query.y - shapeY,
+      query.vectorX,
+      query.vectorY,
+      shapeForm(),
+      cast,
+      Infinity,
+    );
+  }
+  return timeOfImpact(
+    query.x - shapeX,
+    query.y - shapeY,
+    query.z - shapeZ,
+    query.vectorX,
+    query.vectorY,
+    query.vectorZ,
+    shapeCoreX(),
+    shapeCoreY(),
+    shapeCoreZ(),
+    shapeRadius() + query.thickness,
+    Infinity,
+  );
+}
+
+/** A collider is named by its slot, or by the complement of its place among the changed rows. */
+// @inline
+function read(query: Query, collider: i32): i32 {
+  return collider < 0 ? query.readChanged(~collider) : query.readSlot(collider);
+}
+
+// @inline
+function keepNormal(query: Query): void {
+  query.normalX = normalX;
+  query.normalY = normalY;
+  query.normalZ = normalZ;
+}
+
+/** Several stretches may come upon one collider, so it is listed by the one that has the hit between its ends. */
+function consider(query: Query, collider: i32, from: f64, to: f64): void {
+  const row = read(query, collider);
+  const distance = row == NO_ROW ? MISS : distanceAlong(query);
+  if (distance == MISS) return;
+  if (nextHit == 0) {
+    if (query.offer(row, distance)) keepNormal(query);
+  } else if (distance >= from && distance < to && distance <= query.distance) {
+    store<i32>(nextHit, collider);
+    nextHit += 4;
+  }
+}
+
+// The part of the ray that lies within a group's bounds.
+let enters: f64 = 0;
+let leaves: f64 = 0;
+
+/** Clips that part to one axis, and returns how far the ray goes to cross one cell on it. */
+// @inline
+function clip(group: Group, axis: i32, from: f64, step: f64, thickness: f64): f64 {
+  // A cell to spare keeps a ray along the very edge, whatever the rounding.
+  const low = group.lowOn(axis) - group.cellWidthOn(axis) - thickness - from;
+  const high = group.highOn(axis) + group.cellWidthOn(axis) + thickness - from;
+  if (step != 0) {
+    enters = max(enters, min(low / step, high / step));
+    leaves = min(leaves, max(low / step, high / step));
+  } else if (low > 0 || high < 0) {
+    leaves = -1;
+  }
+  return group.cellWidthOn(axis) / abs(step);
+}
+
+// @inline
+function aimAtStretch(query: Query, middle: f64, half: f64): void {
+  const dx = query.vectorX;
+  const dy = query.vectorY;
+  const dz = query.vectorZ;
+  aimAt(
+    query.x + dx * middle,
+    query.y + dy * middle,
+    query.z + dz * middle,
+    abs(dx) * half + query.thickness,
+    abs(dy) * half + query.thickness,
+    abs(dz) * half + query.thickness,
+  );
+}
+
+/** Searches the boxes around stretches of the ray, three cells long, until it is cheaper to test the whole group. */
+function searchGroup(query: Query, group: Group): void {
+  enters = 0;
+  leaves = Infinity;
+  const thickness = query.thickness;
+  let perCell = min(
+    clip(group, 0, query.x, query.vectorX, thickness),
+    clip(group, 1, query.y, query.vectorY, thickness),
+  );
+  if (game.dimensions == 3) perCell = min(perCell, clip(group, 2, query.z, query.vectorZ, thickness));
+  const half = 1.5 * perCell + thickness;
+  let stretches = isFinite(half) ? (group.end - group.start) / MEMBERS_PER_STRETCH : 0;
+  for (let from = enters; from <= min(leaves, query.distance); from += 2 * half) {
+    const isLast = stretches-- == 0;
+    if (isLast) aimAt(0, 0, 0, Infinity, Infinity, Infinity);
+    else aimAtStretch(query, from + half, half);
+    for (let next = collision.candidates, end = collect(group, next); next < end; next += 4) {
+      consider(query, load<i32>(next), from, isLast ? Infinity : from + 2 * half);
+    }
+    if (isLast) return;
+  }
+}
+
+function search(query: Query): void {
+  for (let id = query.groupFrom(0); id != NO_GROUP; id = query.groupFrom(id + 1)) searchGroup(query, groupAt(id));
+  for (let i = 0; i < query.changedCount; i++) consider(query, ~i, 0, Infinity);
+}
+
+/** Returns the row, or −1. */
+export function castRay(indexes: i32, layers: i32, ignoredRow: i32): i32 {
+  const query = beginQuery(indexes, layers, ignoredRow);
+  nextHit = 0;
+  search(query);
+  return query.bestRow;
+}
+
+/** The hits are listed past the room that a group's candidates can take. */
+// @inline
+function firstHit(): usize {
+  return at(collision.candidates, collision.candidateRoom);
+}
+
+/** Lists every collider along the ray, in no order, and returns how many there are. */
+export function listRayHits(indexes: i32, layers: i32, ignoredRow: i32): i32 {
+  nextHit = firstHit();
+  search(beginQuery(indexes, layers, ignoredRow));
+  return <i32>((nextHit - firstHit()) >>> 2);
+}
+
+/** Leaves the distance and the normal of one of those in the query, and returns its row. */
+export function measureRayHit(i: i32): i32 {
+  const query = changetype<Query>(queries.numbers);
+  const row = read(query, getInt(firstHit(), i));
+  query.distance = distanceAlong(query);
+  keepNormal(query);
+  return row;
+}

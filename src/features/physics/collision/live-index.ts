@@ -1,0 +1,98 @@
+// Between ticks and while the game is paused, queries see the world as it is now. They get an index of their own, so that
+// they alter no later tick. It is built at the first query, and rows that change after that are tested one by one until
+// there are too many.
+import type { Filter } from '../../../core/entities/filter.ts';
+import { SYSTEM_CHUNK_ROWS } from '../../../core/kernels/constants.ts';
+import type { Simulation } from '../../../core/simulation.ts';
+import { collisionKernels } from '../../../generated/collision.ts';
+import { Child, Parent, WorldTransform } from '../hierarchy/components.ts';
+import { hierarchyPlugin } from '../hierarchy/index.ts';
+import { Static, Transform } from '../movement/components.ts';
+import { Collider } from './components.ts';
+import { LIVE_INDEX, SEARCH_CHANGED_ROWS, STATIC_INDEX } from './kernels/format.ts';
+import { collisionMemory, queriesMemory } from './memory.ts';
+import { SpatialIndex } from './spatial-index.ts';
+import type { StaticIndex } from './static-index.ts';
+
+/** With more changed statics than this, it files all statics itself. */
+const MAX_CHANGED_STATICS = 64;
+
+export class LiveIndex {
+  /** The indexes to search, or 0 if they must be built first. */
+  private indexes = 0;
+  private readonly index: SpatialIndex;
+  /** A count, then the rows. */
+  private readonly changedRows: Int32Array;
+  private readonly isChanged: Uint8Array;
+  /** Linked rows that have moved since the last query, and have taken those below them along. */
+  private readonly movedRoots: number[] = [];
+
+  /** `colliders` matches the rows that have a Transform and a Collider. */
+  constructor(
+    private readonly simulation: Simulation,
+    private readonly statics: StaticIndex,
+    private readonly colliders: Filter,
+  ) {
+    const { store, pool, context, freshness } = simulation;
+    this.index = new SpatialIndex(context.heap, pool, LIVE_INDEX);
+    ({ changedRows: this.changedRows, isChanged: this.isChanged } = context.heap.get(queriesMemory));
+    const linkBits = store.table.bitsOf(Parent, Child, WorldTransform);
+    const placeBits = store.table.bitsOf(Transform) | linkBits;
+    store.watch({
+      rowBits: store.table.bitsOf(Collider) | linkBits,
+      changeBits: store.table.bitsOf(Collider, Static) | placeBits,
+      changed: (row, rowBits, changeBits) => {
+        if (this.indexes === 0) return;
+        if ((rowBits & linkBits) === 0 || (changeBits & placeBits) === 0) this.noteChanged(row);
+        else if (this.movedRoots.push(row) >= this.changedRows.length) this.invalidate();
+      },
+    });
+    freshness.track({ sources: [Transform, Collider], markStale: () => this.invalidate() });
+  }
+
+  invalidate(): void {
+    const { changedRows } = this;
+    this.indexes = 0;
+    if (this.movedRoots.length > 0) this.movedRoots.length = 0;
+    while (changedRows[0] > 0) this.isChanged[changedRows[changedRows[0]--]] = 0;
+  }
+
+  /** What a query is to search, up to date. */
+  search(): number {
+    if (this.movedRoots.length > 0) this.followMoves();
+    if (this.indexes === 0) this.build();
+    return this.changedRows[0] > 0 ? this.indexes | SEARCH_CHANGED_ROWS : this.indexes;
+  }
+
+  private noteChanged(row: number): void {
+    if (this.indexes === 0 || this.isChanged[row] === 1) return;
+    if (this.changedRows[0] === this.changedRows.length - 1) return this.invalidate();
+    this.changedRows[++this.changedRows[0]] = row;
+    this.isChanged[row] = 1;
+  }
+
+  private followMoves(): void {
+    const { tree, composer } = this.simulation.get(hierarchyPlugin);
+    const moved = tree.subtreesOf(this.movedRoots, this.changedRows.length);
+    this.movedRoots.length = 0;
+    if (!moved) return this.invalidate();
+    for (const row of moved) {
+      if (tree.hasMatrix(row)) composer.composeLine(row);
+      this.noteChanged(row);
+    }
+  }
+
+  private build(): void {
+    const { pool, context, freshness } = this.simulation;
+    const { heap, table } = context;
+    freshness.refreshAll();
+    const changedStatics = this.statics.listChanged(MAX_CHANGED_STATICS);
+    const excludedBits = changedStatics ? table.bitsOf(Static) : 0;
+    const items = this.colliders.listChunks(SYSTEM_CHUNK_ROWS);
+    const { scatterRows } = heap.kernelsOf(collisionKernels);
+    const scatter = (): void => pool.run(scatterRows, items, LIVE_INDEX, table.rowCount, excludedBits);
+    this.index.build(heap.get(collisionMemory).firstLiveSlot, scatter);
+    this.indexes = (1 << LIVE_INDEX) | (changedStatics ? 1 << STATIC_INDEX : 0);
+    changedStatics?.forEach((row) => this.noteChanged(row));
+  }
+}

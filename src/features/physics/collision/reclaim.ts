@@ -1,0 +1,24 @@
+// A freed row waits for the next pass, since the latest may name it. A paused world has no next pass, so when it is
+// full, those rows are struck out of the latest pass instead.
+import type { Simulation } from '../../../core/simulation.ts';
+import type { Collision } from './collision.ts';
+import { exportState, importState } from './state.ts';
+
+export function releaseWaitingRows(collision: Collision, simulation: Simulation): void {
+  const { holdsEvents } = collision.lists;
+  if (!simulation.paused && !holdsEvents) return;
+  const { handles } = collision.table;
+  const state = exportState(collision);
+  for (const name in state) {
+    const family = name.split('.')[0];
+    state[name] = family === 'shape' ? state[name].map((word, row) => (handles[row] ? word : 0)) : state[name].slice();
+  }
+  for (const family of ['contact.', 'before.']) {
+    const [rowA, rowB] = [state[`${family}rowA`], state[`${family}rowB`]];
+    const isKept = (_: number, i: number): boolean => handles[rowA[i]] !== 0 && handles[rowB[i]] !== 0;
+    for (const name in state) if (name.startsWith(family)) state[name] = state[name].filter(isKept);
+  }
+  importState(collision, state);
+  collision.lists.holdsEvents = holdsEvents;
+  simulation.store.allocator.releaseWaiting();
+}

@@ -1,0 +1,48 @@
+// Kernels import these by the same names, from generated/layout.
+import { SYSTEM_CHUNK_ROWS } from '../../../core/kernels/constants.ts';
+import {
+  array,
+  constant,
+  defineMemory,
+  eachChunk,
+  eachRow,
+  filterWords,
+  scratch,
+} from '../../../core/memory/regions.ts';
+import type { Region } from '../../../core/memory/regions.ts';
+import { UNBOUNDED, type Bounds } from './bounds.ts';
+
+export const movementMemory = defineMemory('movement', {
+  movers: filterWords,
+  /** One byte a row, set when it wraps or teleports, so that drawing does not interpolate. */
+  jumped: array(Uint8Array, eachRow),
+  /** Whether solids have paths. Under the rules of 0.1.0 they did not. */
+  followsSolids: constant('i32', ({ rules }) => Number(rules > 1)),
+  /** The path: how far this tick took a row with a fast or solid collider, or a Player with any collider. */
+  movedX: array(Float32Array, eachRow),
+  movedY: array(Float32Array, eachRow),
+  movedZ: array(Float32Array, eachRow),
+  /** For a row with a path, a checksum of where that ended. */
+  arrivals: array(Int32Array, eachRow),
+  /** Set by any thread that writes a path. */
+  anyMoved: array(Int32Array, 1),
+  /** Rows that `Confine.destroy` caught, and solids that are to wrap. A chunk's list starts at the index of its first row. */
+  escaped: scratch('movement', Uint32Array, eachRow),
+  /** The length of each work item's list. */
+  escapedCounts: scratch('movement', Int32Array, eachChunk(SYSTEM_CHUNK_ROWS)),
+  /** 0, or the lowest row that is not finite, counted down from past the last row so that kernels keep a maximum. */
+  nonFinite: array(Int32Array, 1),
+});
+
+const edge = (name: keyof Bounds): Region<number> =>
+  constant('f32', ({ game }) => game.bounds?.[name] ?? UNBOUNDED[name]);
+
+/** Infinite where the game has none. */
+export const boundsMemory = defineMemory('bounds', {
+  minX: edge('minX'),
+  minY: edge('minY'),
+  minZ: edge('minZ'),
+  maxX: edge('maxX'),
+  maxY: edge('maxY'),
+  maxZ: edge('maxZ'),
+});

@@ -1,0 +1,166 @@
+// Patterns into velocity, velocity into position, then confinement. It also keeps each fast or solid row's path, which collision
+// sweeps, and which rows have jumped, which drawing does not interpolate.
+import { Filter } from '../../../core/entities/filter.ts';
+import type { Entity } from '../../../core/entities/handles.ts';
+import type { Store } from '../../../core/entities/store.ts';
+import type { Slot, Table } from '../../../core/entities/table.ts';
+import { warn } from '../../../core/errors.ts';
+import { CHUNK_ROWS, SYSTEM_CHUNK_ROWS } from '../../../core/kernels/constants.ts';
+import type { Views } from '../../../core/memory/regions.ts';
+import type { Simulation } from '../../../core/simulation.ts';
+import { movementKernels, type MovementKernels } from '../../../generated/movement.ts';
+import { Collider } from '../collision/components.ts';
+import { Solid } from '../solids/components.ts';
+import { Confine, Pattern, Transform, Velocity } from './components.ts';
+import { CONFINE_WRAP } from './kernels/modes.ts';
+import { movementMemory } from './memory.ts';
+import { NonFiniteRows } from './non-finite.ts';
+
+type Triple = [x: number, y: number, z: number];
+
+/** A solid as it was just before it wrapped. */
+interface Wrap {
+  row: number;
+  end: Triple;
+  path: Triple;
+  jumped: number;
+}
+
+const STEERED = { all: [Pattern] };
+const MOVERS = { all: [Transform], any: [Velocity, Confine] };
+
+export class Movement {
+  readonly nonFinite: NonFiniteRows;
+  /** The solids that have wrapped in this tick. A wall may yet stop them. */
+  readonly wraps: Wrap[] = [];
+  private readonly table: Table;
+  private readonly memory: Views<typeof movementMemory>;
+  private readonly kernels: MovementKernels;
+  private readonly transform: Slot;
+  private readonly movers: Filter;
+  private readonly paths: Float32Array[];
+  /** True from the first path of a tick until collision has followed them. */
+  private hasPaths = false;
+  /** The rows that `addPath` has named in this tick. */
+  private readonly driven: number[] = [];
+  /** Rows with a path that `Confine.destroy` has caught in this tick. */
+  private readonly leavers: Entity[] = [];
+
+  constructor(private readonly simulation: Simulation) {
+    const { heap, table, schema } = simulation.context;
+    this.table = table;
+    this.memory = heap.get(movementMemory);
+    this.kernels = heap.kernelsOf(movementKernels);
+    this.transform = table.slotOf(Transform);
+    this.movers = new Filter(heap, table, this.memory.movers).write(MOVERS);
+    this.paths = [this.memory.movedX, this.memory.movedY, this.memory.movedZ];
+    this.nonFinite = new NonFiniteRows(this.memory.nonFinite, table);
+    // A watcher hears of each spawn, add, set, remove and destroy that touches its components.
+    const { bit } = this.transform;
+    simulation.store.watch({ rowBits: bit, changeBits: bit, changed: this.onTransformChanged });
+    if (!schema.game.bounds) warnOfConfine(simulation.store);
+  }
+
+  move(): void {
+    const { table, kernels, memory } = this;
+    const { pool, selector, edits } = this.simulation;
+    // A phase: list the chunks of rows that may match, and have every thread call a kernel on its share of them.
+    pool.run(kernels.steerChunk, selector.listChunks(STEERED), table.rowCount);
+    const items = this.movers.listChunks(SYSTEM_CHUNK_ROWS);
+    pool.run(kernels.moveChunk, items, table.rowCount);
+    this.hasPaths = memory.anyMoved[0] === 1;
+    while (this.driven.length > 0) kernels.markArrival(this.driven.pop()!);
+
+    // Only this thread can destroy. Going through the kernels' lists in row order keeps the result deterministic.
+    for (let item = 0; item < items; item++) {
+      const start = table.chunks[item] * SYSTEM_CHUNK_ROWS;
+      for (let i = 0; i < memory.escapedCounts[item]; i++) {
+        const row = memory.escaped[start + i];
+        if (table.slotOf(Confine).columns.mode[row] === CONFINE_WRAP) this.wrapSolid(row);
+        else if (this.hasPaths && this.isFollowed(row)) this.leavers.push(table.handles[row]);
+        else edits.destroy(row);
+      }
+    }
+  }
+
+  /** A fast or solid collider that left the bounds lives until its path has been followed, since a wall may have stopped it. */
+  destroyLeavers(): void {
+    if (this.leavers.length === 0) return;
+    for (const entity of this.leavers.splice(0)) {
+      const row = this.table.rowOf(entity);
+      if (row >= 0 && this.kernels.isOutOfBounds(row)) this.simulation.edits.destroy(row);
+    }
+  }
+
+  teleport(row: number, values: readonly number[]): void {
+    this.simulation.edits.set(row, this.transform, values);
+    this.markJump(row);
+  }
+
+  /** Keeps drawing from interpolating the row's next move. */
+  markJump(row: number): void {
+    this.memory.jumped[row] = 1;
+  }
+
+  /** For a wrap that a wall has undone. */
+  forgetJump({ row, jumped }: Wrap): void {
+    this.memory.jumped[row] = jumped;
+  }
+
+  /** Tells collision how far a row has moved by other means than its velocity. */
+  addPath(row: number, dx: number, dy: number): void {
+    this.memory.movedX[row] += dx;
+    this.memory.movedY[row] += dy;
+    this.driven.push(row);
+    this.memory.anyMoved[0] = 1;
+    this.hasPaths = true;
+  }
+
+  /** Once they have been swept, paths are not state: a later tick must find none. */
+  forgetPaths(): void {
+    const { rowCount } = this.table;
+    if (this.hasPaths) this.simulation.pool.run(this.kernels.clearPaths, Math.ceil(rowCount / CHUNK_ROWS), rowCount);
+    if (this.wraps.length > 0) this.wraps.length = 0;
+    this.hasPaths = false;
+    this.memory.anyMoved[0] = 0;
+  }
+
+  /** A row that is put somewhere did not travel there, so nothing is swept on the way. */
+  forgetPath(row: number): void {
+    for (const axis of this.paths) if (axis[row] !== 0) axis[row] = 0;
+  }
+
+  private readonly onTransformChanged = (row: number, _: number, __: number, set?: readonly number[]): void => {
+    if (this.hasPaths && (set === undefined || givesPosition(set))) this.forgetPath(row);
+  };
+
+  private wrapSolid(row: number): void {
+    const { x, y, z } = this.transform.columns;
+    const path = this.paths.map((axis) => axis[row]) as Triple;
+    this.wraps.push({ row, end: [x[row], y[row], z[row]], path, jumped: this.memory.jumped[row] });
+    this.kernels.confineRow(row);
+    this.kernels.markArrival(row);
+  }
+
+  private isFollowed(row: number): boolean {
+    const { table } = this;
+    const collider = table.slotOf(Collider);
+    const isSolid = this.memory.followsSolids === 1 && table.has(row, table.slotOf(Solid));
+    return table.has(row, collider) && (isSolid || collider.columns.fast[row] !== 0);
+  }
+}
+
+/** The first three fields of `Transform` are its position, and NaN stands for a field that is left as it is. */
+export function givesPosition(values: readonly number[]): boolean {
+  return !Number.isNaN(values[0]) || !Number.isNaN(values[1]) || !Number.isNaN(values[2]);
+}
+
+function warnOfConfine(store: Store): void {
+  const { bit } = store.table.slotOf(Confine);
+  let warned = false;
+  const changed = (): void => {
+    if (!warned) warn('Confine does nothing, because the game has no "bounds".');
+    warned = true;
+  };
+  store.watch({ rowBits: bit, changeBits: bit, changed });
+}

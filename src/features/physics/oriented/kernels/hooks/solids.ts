@@ -1,0 +1,44 @@
+// Oriented solids as bodies. Each is a box, its bounds, and the passes ask here for its true normals and depths.
+import { BLOCK_ROWS } from '../../../../../core/kernels/constants';
+import { getFloat, getInt } from '../../../../../core/kernels/rows';
+import { oriented, scatter, solids } from '../../../../../generated/layout';
+import { BLOCK_TAG } from '../../../collision/kernels/block';
+import { normalX, normalY } from '../../../collision/kernels/geometry';
+import { bodyOf, BUILD, isRound, MOTION, TRAITS, TURNS } from '../../../solids/kernels/body';
+import { FLOAT_EPSILON } from '../../../solids/kernels/traveller';
+import { TAG_ORIENTED } from '../format';
+import { shrunkForm } from '../forms';
+import { gapBetweenForms } from '../geometry';
+import { formAt } from './collision';
+
+/** In 2D a body is two vectors. */
+// @inline
+function bodyFormAt(body: usize): usize {
+  return oriented.bodyForms + ((body - solids.bodies) >>> 1);
+}
+
+export function orientBodies(block: i32, rows: u64): void {
+  for (let i = 0; i < BLOCK_ROWS; i++) {
+    if (((rows >> i) & 1) == 0 || (getInt(scatter.block + BLOCK_TAG, i) & TAG_ORIENTED) == 0) continue;
+    const body = bodyOf(block + i);
+    // Like every body it is a rounding smaller than its shape, so that two that have been parted still touch.
+    const furthest = max(abs(getFloat(body + MOTION, 0)), abs(getFloat(body + MOTION, 1)));
+    const slop = (furthest + max(getFloat(body + BUILD, 0), getFloat(body + BUILD, 2))) * FLOAT_EPSILON;
+    v128.store(bodyFormAt(body), shrunkForm(v128.load(formAt(block + i, false)), slop));
+    store<i32>(body, load<i32>(body, TRAITS) | TURNS, TRAITS);
+  }
+}
+
+// @inline
+function formOf(body: usize): v128 {
+  if (load<i32>(body, TRAITS) & TURNS) return v128.load(bodyFormAt(body));
+  const halfX = getFloat(body + BUILD, 0);
+  return isRound(body) ? f32x4(0, 0, 0, halfX) : f32x4(halfX, getFloat(body + BUILD, 2), 0, 0);
+}
+
+export function meetBodies(a: usize, b: usize): v128 {
+  const x = <f64>getFloat(b + MOTION, 0) - getFloat(a + MOTION, 0);
+  const y = <f64>getFloat(b + MOTION, 1) - getFloat(a + MOTION, 1);
+  const gap = gapBetweenForms(x, y, formOf(a), formOf(b));
+  return f32x4(<f32>normalX, <f32>normalY, gap < 0 ? <f32>-gap : 0, 0);
+}

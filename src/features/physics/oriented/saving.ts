@@ -1,0 +1,47 @@
+// Collision saves the bounds of the shapes that its latest pass saw. This adds the forms of those that turn.
+import type { FileWriter } from '../../../core/files/file.ts';
+import type { Install } from '../../../core/files/matching.ts';
+import type { StoredWorld } from '../../../core/files/stored.ts';
+import { ROW_MASK } from '../../../core/kernels/constants.ts';
+import { floatsOf, wordsOf } from '../../../core/memory/words.ts';
+import type { Collision } from '../collision/collision.ts';
+import { RECORD_TAG, RECORD_WORDS, TAG_HUGE, TAG_RETIRED } from '../collision/kernels/format.ts';
+import { collisionMemory } from '../collision/memory.ts';
+import { FORM_NUMBERS, TAG_ORIENTED } from './kernels/format.ts';
+import { orientedMemory } from './memory.ts';
+
+const WHAT = 'list of oriented colliders';
+
+/** Calls `visit` with the tag of each record of the latest pass, and keeps the tag that it returns. */
+function mapTags({ heap, statics, moving }: Collision, visit: (tag: number) => number): void {
+  const { records } = heap.get(collisionMemory);
+  const end = (statics.count + moving.count) * RECORD_WORDS;
+  for (let at = RECORD_TAG; at < end; at += RECORD_WORDS) records[at] = visit(records[at]);
+}
+
+export function saveForms(collision: Collision, file: FileWriter): object {
+  const found: number[] = [];
+  mapTags(collision, (tag) => {
+    if (tag & TAG_ORIENTED && !(tag & TAG_RETIRED)) found.push(tag & ROW_MASK);
+    return tag;
+  });
+  const rows = Int32Array.from(found).sort();
+  const byRow = wordsOf(collision.heap.get(orientedMemory).forms);
+  const forms = new Int32Array(rows.length * FORM_NUMBERS);
+  rows.forEach((row, i) => forms.set(byRow.subarray(row * FORM_NUMBERS, (row + 1) * FORM_NUMBERS), i * FORM_NUMBERS));
+  return { oriented: [file.add(rows), file.add(forms)] };
+}
+
+export function readForms(collision: Collision, { file, handles }: StoredWorld): Install | void {
+  if (file.manifest.oriented === undefined) return;
+  const sections = file.list(file.manifest.oriented, WHAT);
+  const rows = file.sectionOf(Int32Array, sections[0], WHAT);
+  const forms = floatsOf(file.sectionOf(Int32Array, sections[1], WHAT, rows.length * FORM_NUMBERS));
+  if (rows.some((row) => row < 0 || row >= handles.length) || !forms.every(Number.isFinite)) file.damaged(WHAT);
+  return () => {
+    const byRow = collision.heap.get(orientedMemory).forms;
+    rows.forEach((row, i) => byRow.set(forms.subarray(i * FORM_NUMBERS, (i + 1) * FORM_NUMBERS), row * FORM_NUMBERS));
+    const listed = new Set(rows);
+    mapTags(collision, (tag) => (listed.has(tag & ROW_MASK) ? tag | TAG_ORIENTED | TAG_HUGE : tag));
+  };
+}

@@ -1,0 +1,165 @@
+// What the response keeps of each solid that can move.
+//
+// A body is two vectors, and in 3D a third. Each chunk of rows has its bodies in the order of their strips, so the
+// bodies of one strip lie in a few runs that fit a core's cache.
+import { ROW_MASK } from '../../../../core/kernels/constants';
+import { at, getFloat, getInt } from '../../../../core/kernels/rows';
+import { Child, game, has, solids } from '../../../../generated/layout';
+import { SET_STARTS } from './format';
+import { rowHas, vector } from './vectors';
+
+// In bytes.
+/** x, y, and the velocity's x and y. */
+export const MOTION = 0;
+/** The half extent on x, the inverse mass, the half extent on y, and the traits. */
+export const BUILD = 16;
+/** z, the velocity's z, and the half extent on z. */
+export const DEPTH = 32;
+export const INVERSE_MASS = BUILD + 4;
+export const TRAITS = BUILD + 12;
+
+// The traits are the six flags of `blockedBit`, and these.
+export const BOUNCES = 1 << 6;
+/** An oriented collider, whose half extents are only its bounds. */
+export const TURNS = 1 << 7;
+/** How much of its step it has given up in a jam, in WHOLE_STEPs. */
+export const GIVEN_UP_SHIFT = 8;
+export const WHOLE_STEP = 1 << 14;
+/** How many pairs it is in, up to MAX_NEIGHBOURS. Two bodies' traits can be added without harm to this. */
+export const NEIGHBOURS_SHIFT = 24;
+export const MAX_NEIGHBOURS = 63;
+/** A sphere, whose radius is each of its half extents. */
+export const ROUND = 1 << 31;
+
+/** The flag for a body that a wall keeps from going one way along an axis. */
+// @inline
+export function blockedBit(axis: i32, isPositive: bool): i32 {
+  return 1 << (2 * axis + <i32>isPositive);
+}
+
+/** In a row's `bodyOfRow`: its body is not one for relax-circles.ts. */
+export const GENERAL = 1;
+
+// @inline
+export function bodyOf(row: i32): usize {
+  return load<usize>(at(solids.bodyOfRow, row)) & ~GENERAL;
+}
+
+/** Where the addresses of a work item's runs of bodies are, a word for each strip. */
+// @inline
+export function runsOf(item: i32): usize {
+  return at(solids.runs, item * SET_STARTS);
+}
+
+/** Where a row's centre was before any push. */
+// @inline
+export function anchorOf(row: i32): v128 {
+  return vector(
+    getFloat(solids.anchorX, row),
+    getFloat(solids.anchorY, row),
+    game.dimensions == 3 ? getFloat(solids.anchorZ, row) : 0,
+  );
+}
+
+/** The address of a body's position on an axis. */
+// @inline
+export function positionAt(body: usize, axis: i32): usize {
+  return axis == 2 ? body + DEPTH : at(body + MOTION, axis);
+}
+
+// @inline
+export function velocityAt(body: usize, axis: i32): usize {
+  return axis == 2 ? body + DEPTH + 4 : at(body + MOTION + 8, axis);
+}
+
+// @inline
+export function bodyCentre(body: usize): v128 {
+  return vector(
+    getFloat(body + MOTION, 0),
+    getFloat(body + MOTION, 1),
+    game.dimensions == 3 ? getFloat(body + DEPTH, 0) : 0,
+  );
+}
+
+// @inline
+export function bodyHalves(body: usize): v128 {
+  return vector(
+    getFloat(body + BUILD, 0),
+    getFloat(body + BUILD, 2),
+    game.dimensions == 3 ? getFloat(body + DEPTH, 2) : 0,
+  );
+}
+
+// @inline
+export function bodyInverseMass(body: usize): f32 {
+  return load<f32>(body, INVERSE_MASS);
+}
+
+/** The address of the bounce of a body that has BOUNCES. */
+// @inline
+export function bounceAt(body: usize): usize {
+  return solids.bounces + ((body - solids.bodies) >>> 3);
+}
+
+/** A pair whose bodies have no more neighbours than this between them is parted in full. */
+const UNDAMPED_NEIGHBOURS: f32 = 5;
+
+/**
+ * By how much four pairs' pushes are divided, from the sums of their traits. A body with many neighbours cannot be
+ * parted from each in full, and if every pair tried, a pressed crowd would boil.
+ */
+// @inline
+export function dampingOf(traitSums: v128): v128 {
+  const neighbours = f32x4.convert_i32x4_s(i32x4.shr_u(i32x4.shl(traitSums, 1), NEIGHBOURS_SHIFT + 1));
+  return f32x4.pmax(f32x4.mul(neighbours, f32x4.splat(<f32>1 / UNDAMPED_NEIGHBOURS)), f32x4.splat(1));
+}
+
+// @inline
+export function isRound(body: usize): bool {
+  return (load<i32>(body, TRAITS) & ROUND) != 0;
+}
+
+/** WebAssembly has no prefetch, so this reads a word of each cache line. Lines read in order arrive far sooner. */
+// @inline
+export function fetchRun(first: usize, end: usize): void {
+  let unused = 0;
+  for (; first < end; first += 64) unused |= load<i32>(first);
+  store<i32>(solids.counters, unused);
+}
+
+// Each row has a word of marks, which any thread may add to.
+/** It touches a wall, or met one on its path. */
+export const AT_WALL = 1;
+/** A fast solid that another has stopped, at its `stopTimes`. */
+export const STOPPED = 2;
+/** Shifted by an axis: it touches another solid squarely on that axis; its chain on that axis has been taken. */
+export const ALIGNED = 4;
+export const CHAINED = 32;
+/** The rest of the word counts the solids that it touches squarely. */
+export const ALIGNED_COUNT = 256;
+
+// @inline
+export function isMarked(row: i32, mark: i32): bool {
+  return (getInt(solids.marks, row) & mark) != 0;
+}
+
+/** Returns whether the mark is new. */
+// @inline
+export function addMark(row: i32, mark: i32): bool {
+  return (atomic.or<i32>(at(solids.marks, row), mark) & mark) == 0;
+}
+
+// @inline
+export function raiseFlag(word: i32): void {
+  if (getInt(solids.header, word) == 0) atomic.store<i32>(at(solids.header, word), 1);
+}
+
+function rootOf(row: i32): i32 {
+  while (rowHas(row, has.Child)) row = getInt(Child.parent, row) & ROW_MASK;
+  return row;
+}
+
+/** A child is never pushed, and it does not push its own root, which it would follow for ever. */
+export function canPushEachOther(a: i32, b: i32): bool {
+  return !(rowHas(a, has.Child) && rowHas(b, has.Child)) && rootOf(a) != rootOf(b);
+}

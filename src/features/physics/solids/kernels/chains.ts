@@ -1,0 +1,110 @@
+// Finding chains: solids in single file along an axis, such as a stack or a row that is being pushed.
+//
+// Passes converge slowly where a light solid lies between heavy ones, and know nothing of a neighbour that a push has
+// yet to reach. So a chain is found by looking ahead in the index, and solved exactly before the passes.
+// Two solids are linked when each is the other's nearest. That depends only on where they were before any push, so a
+// solid is in one chain on each axis, whichever thread comes to it first.
+import { BLOCK_ROWS, ROW_MASK, SYSTEM_CHUNK_ROWS } from '../../../../core/kernels/constants';
+import { at, getInt } from '../../../../core/kernels/rows';
+import { compareBlock } from '../../../../core/kernels/select';
+import { collision, entities, game, solids } from '../../../../generated/layout';
+import { aimAt, collect } from '../../collision/kernels/collect';
+import { MOVING_INDEX, RECORD_FILTER, RECORD_TAG, TAG_SOLID } from '../../collision/kernels/format';
+import { endGroupOf, filtersMeet, firstGroupOf, groupAt, recordAt } from '../../collision/kernels/memory';
+import { ORIENTED } from '../../collision/kernels/oriented';
+import { filterOfRow } from '../../collision/kernels/shape';
+import { addMark, ALIGNED, ALIGNED_COUNT, anchorOf, bodyHalves, bodyOf, canPushEachOther, CHAINED } from './body';
+import { isMarked, isRound, TRAITS, TURNS } from './body';
+import { addMember, solveChain } from './chain-solver';
+import { CHAIN_MEMBERS } from './format';
+import { along, laneOf, onAxis, scaled, xOf, yOf, zOf } from './vectors';
+
+const NONE = -1;
+/** A solid that touches more than this many others squarely is in a crowd, and in no chain. */
+const MAX_NEIGHBOURS = 2;
+/** Round solids are in line to within this share of their size, and boxes must overlap sideways by as much. */
+const LEEWAY: f32 = 0.001;
+/** The index has solids as they were before walls moved them, so a search is much broader than that. */
+const ROUND_BREADTH: f32 = 0.1;
+
+// @inline
+function coreOf(body: usize): v128 {
+  return isRound(body) ? f32x4.splat(0) : bodyHalves(body);
+}
+
+/** Whether two bodies, `offset` apart, would meet with their normal on the axis. */
+function areInLine(a: usize, b: usize, offset: v128, axis: i32): bool {
+  if (ORIENTED && (load<i32>(a, TRAITS) | load<i32>(b, TRAITS)) & TURNS) return false;
+  const gaps = f32x4.sub(f32x4.abs(offset), f32x4.add(coreOf(a), coreOf(b)));
+  const leeway = LEEWAY * min(along(bodyHalves(a), axis), along(bodyHalves(b), axis));
+  const widest = min(along(gaps, axis), isRound(a) || isRound(b) ? leeway : -leeway);
+  for (let other = 0; other < game.dimensions; other++) if (other != axis && along(gaps, other) > widest) return false;
+  return true;
+}
+
+/** The nearest solid in line on one side of a row, if the gap is no more than the row's own length. */
+function nearestInLine(row: i32, axis: i32, side: f32): i32 {
+  const body = bodyOf(row);
+  const anchor = anchorOf(row);
+  const half = along(bodyHalves(body), axis);
+  const centre = f32x4.add(anchor, onAxis(axis, side * 1.5 * half));
+  // Whatever is in line with a round solid lies across the line through its centre.
+  const breadth = isRound(body) ? scaled(bodyHalves(body), ROUND_BREADTH) : bodyHalves(body);
+  const reach = v128.bitselect(f32x4.splat(1.5 * half), breadth, laneOf(axis));
+  aimAt(xOf(centre), yOf(centre), zOf(centre), xOf(reach), yOf(reach), zOf(reach));
+  let end = collision.candidates;
+  for (let id = firstGroupOf(MOVING_INDEX); id < endGroupOf(MOVING_INDEX); id++) end = collect(groupAt(id), end);
+
+  const filter = filterOfRow(row);
+  let nearest = NONE;
+  let leastGap = half + half;
+  for (let next = collision.candidates; next < end; next += 4) {
+    const record = recordAt(load<i32>(next));
+    const tag = getInt(record, RECORD_TAG);
+    if ((tag & TAG_SOLID) == 0 || !filtersMeet(getInt(record, RECORD_FILTER), filter)) continue;
+    const other = tag & ROW_MASK;
+    const offset = f32x4.sub(anchorOf(other), anchor);
+    const ahead = side * along(offset, axis);
+    const gap = ahead - half - along(bodyHalves(bodyOf(other)), axis);
+    if (!(ahead > 0) || !(gap < leastGap || (gap == leastGap && other < nearest))) continue;
+    if (!areInLine(body, bodyOf(other), offset, axis) || !canPushEachOther(row, other)) continue;
+    nearest = other;
+    leastGap = gap;
+  }
+  return nearest;
+}
+
+function linkOf(row: i32, axis: i32, side: f32): i32 {
+  const other = nearestInLine(row, axis, side);
+  if (other == NONE || getInt(solids.marks, other) >= (MAX_NEIGHBOURS + 1) * ALIGNED_COUNT) return NONE;
+  return nearestInLine(other, axis, -side) == row ? other : NONE;
+}
+
+/** Solves a row's chain, unless another thread has taken it. Whoever marks its first member has it. */
+function takeChain(row: i32, axis: i32): void {
+  for (let before = row; before != NONE; before = linkOf(row, axis, -1)) {
+    row = before;
+    if (isMarked(row, CHAINED << axis)) return;
+  }
+  if (!addMark(row, CHAINED << axis)) return;
+  while (row != NONE) {
+    let count = 0;
+    for (; row != NONE && count < CHAIN_MEMBERS; row = linkOf(row, axis, 1)) {
+      addMark(row, CHAINED << axis);
+      addMember(count++, row);
+    }
+    if (count > 1) solveChain(count, axis);
+  }
+}
+
+export function solveChains(item: i32, rowCount: i32): void {
+  const start = getInt(entities.chunks, item) * SYSTEM_CHUNK_ROWS;
+  for (let block = start; block < min(start + SYSTEM_CHUNK_ROWS, rowCount); block += BLOCK_ROWS) {
+    for (let rows = ~compareBlock(at(solids.marks, block), -ALIGNED_COUNT, 0); rows != 0; rows &= rows - 1) {
+      const row = block + <i32>ctz(rows);
+      const marks = getInt(solids.marks, row);
+      if (marks >= (MAX_NEIGHBOURS + 1) * ALIGNED_COUNT) continue;
+      for (let axis = 0; axis < game.dimensions; axis++) if (marks & (ALIGNED << axis)) takeChain(row, axis);
+    }
+  }
+}

@@ -1,0 +1,120 @@
+// Fast solids against solids that move. The first that one meets stops it there, and the two exchange their impulse.
+// Impacts go in order of time, on one thread, since one that stops a solid cancels all of that solid's later contacts.
+import { ROW_MASK } from '../../../../core/kernels/constants';
+import { getFloat, getInt, setFloat, setInt } from '../../../../core/kernels/rows';
+import { collision, contacts, game, has, Solid, solids } from '../../../../generated/layout';
+import { HEADER_CONTACTS, TAG_SOLID, TAG_SWEPT } from '../../collision/kernels/format';
+import { isBent } from '../../collision/kernels/legs';
+import { isOriented, leastHalfOfForm, ORIENTED, shapeForm } from '../../collision/kernels/oriented';
+import { readRow, shapeHalfX, shapeHalfY, shapeHalfZ } from '../../collision/kernels/shape';
+import { addMark, canPushEachOther, isMarked, STOPPED } from './body';
+import { followPath, isFast } from './paths';
+import { normalOf } from './strips';
+import { dot, inverseMassOf, largest, pathOf, rowHas, scaled, setVelocity, velocityOf } from './vectors';
+
+/** Two solids that start the tick touching only graze, if they close by less than this share of a half extent. */
+const GRAZE: f32 = 0.01;
+
+function leastHalfOf(row: i32): f32 {
+  readRow(row);
+  if (ORIENTED && isOriented()) return leastHalfOfForm(shapeForm());
+  return min(min(shapeHalfX, shapeHalfY), game.dimensions == 3 ? shapeHalfZ : Infinity);
+}
+
+/** How far a solid that a wall has turned went, in a direction that its path no longer tells. */
+// @inline
+function bentLengthOf(row: i32): f32 {
+  return isFast(row) && isBent(row) ? largest(pathOf(row)) : 0;
+}
+
+/** Two that move little against each other are parted as slow solids are, which lets them push and rest in piles. */
+function isImpact(contact: i32): bool {
+  const a = getInt(contacts.rowA, contact) & ROW_MASK;
+  const b = getInt(contacts.rowB, contact);
+  if (rowHas(a, has.Static) || rowHas(b, has.Static) || !canPushEachOther(a, b)) return false;
+  const half = min(leastHalfOf(a), leastHalfOf(b));
+  const relative = f32x4.sub(pathOf(a), pathOf(b));
+  if (getFloat(contacts.time, contact) > 0) return max(largest(relative), max(bentLengthOf(a), bentLengthOf(b))) > half;
+  return largest(relative) > half && dot(relative, normalOf(contact)) > GRAZE * half;
+}
+
+/** Lists the impacts in `solids.impacts`, and returns how many there are. */
+export function listImpacts(): i32 {
+  const tags = TAG_SOLID | TAG_SWEPT;
+  let count = 0;
+  for (let contact = getInt(collision.header, HEADER_CONTACTS) - 1; contact >= 0; contact--) {
+    if ((getInt(contacts.rowA, contact) & tags) == tags && isImpact(contact)) setInt(solids.impacts, count++, contact);
+  }
+  return count;
+}
+
+// @inline
+function stoppedBefore(row: i32, time: f32): bool {
+  // Only the marks of solids that move are up to date.
+  const isMovingSolid = rowHas(row, has.Solid) && !rowHas(row, has.Static);
+  return isMovingSolid && isMarked(row, STOPPED) && getFloat(solids.stopTimes, row) < time;
+}
+
+/** Whether a contact lies on a part of a path that was never taken. */
+function isCancelled(contact: i32): bool {
+  const word = getInt(contacts.rowA, contact);
+  if ((word & TAG_SWEPT) == 0) return false;
+  const time = getFloat(contacts.time, contact);
+  return stoppedBefore(word & ROW_MASK, time) || stoppedBefore(getInt(contacts.rowB, contact), time);
+}
+
+/** One that is hit from behind goes on. */
+function stop(row: i32, time: f32, towardsOther: v128): void {
+  if (!isFast(row) || rowHas(row, has.Child) || isMarked(row, STOPPED)) return;
+  if (!isBent(row) && !(dot(pathOf(row), towardsOther) > 0)) return;
+  followPath(row, time);
+  addMark(row, STOPPED);
+  setFloat(solids.stopTimes, row, time);
+}
+
+function exchangeImpulse(a: i32, b: i32, normal: v128): void {
+  const closing = dot(f32x4.sub(velocityOf(a), velocityOf(b)), normal);
+  const yielding = inverseMassOf(a) + inverseMassOf(b);
+  if (!(closing > 0 && closing < Infinity && yielding > 0)) return;
+  const change = scaled(normal, closing * (1 + max(getFloat(Solid.bounce, a), getFloat(Solid.bounce, b))));
+  setVelocity(a, f32x4.sub(velocityOf(a), scaled(change, inverseMassOf(a) / yielding)));
+  setVelocity(b, f32x4.add(velocityOf(b), scaled(change, inverseMassOf(b) / yielding)));
+}
+
+// @inline
+function copyWord(column: usize, from: i32, to: i32): void {
+  setInt(column, to, getInt(column, from));
+}
+
+/** The rest keep their order, which is that of the faces where a row touches a grid of walls. */
+function dropCancelled(): void {
+  let count = 0;
+  for (let contact = 0, end = getInt(collision.header, HEADER_CONTACTS); contact < end; contact++) {
+    if (isCancelled(contact) || count++ == contact) continue;
+    copyWord(contacts.rowA, contact, count - 1);
+    copyWord(contacts.rowB, contact, count - 1);
+    copyWord(contacts.normalX, contact, count - 1);
+    copyWord(contacts.normalY, contact, count - 1);
+    if (game.dimensions == 3) copyWord(contacts.normalZ, contact, count - 1);
+    copyWord(contacts.depth, contact, count - 1);
+    copyWord(contacts.time, contact, count - 1);
+  }
+  setInt(collision.header, HEADER_CONTACTS, count);
+}
+
+/** Takes the listed impacts, once they have been sorted. */
+export function resolveImpacts(count: i32): void {
+  for (let i = 0; i < count; i++) {
+    const contact = getInt(solids.impacts, i);
+    if (isCancelled(contact)) continue;
+    const word = getInt(contacts.rowA, contact);
+    const b = getInt(contacts.rowB, contact);
+    const normal = normalOf(contact);
+    stop(word & ROW_MASK, getFloat(contacts.time, contact), normal);
+    stop(b, getFloat(contacts.time, contact), f32x4.neg(normal));
+    exchangeImpulse(word & ROW_MASK, b, normal);
+    // Unless they overlap, the passes have nothing to do for them, and may find them far apart.
+    if (getFloat(contacts.depth, contact) == 0) setInt(contacts.rowA, contact, word & ~TAG_SOLID);
+  }
+  dropCancelled();
+}

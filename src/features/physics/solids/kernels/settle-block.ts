@@ -1,0 +1,127 @@
+// Settling a block's rows four at a time, in several short loops: those overlap their cache misses where one long loop
+// would not. Between them the bodies lie in this thread's scratch, in the order of their rows.
+import { BLOCK_ROWS } from '../../../../core/kernels/constants';
+import { isDeep } from '../../../../core/kernels/dimensions';
+import { at, finiteLanes, getFour, matchFour, setLanes } from '../../../../core/kernels/rows';
+import { bounds, entities, has, solids, Transform, Velocity } from '../../../../generated/layout';
+import { highHalves, lowHalves } from '../../collision/kernels/memory';
+import { BUILD, DEPTH, GENERAL, MOTION } from './body';
+import { firstFields, lastFields } from './four-bodies';
+import { FLOAT_EPSILON } from './traveller';
+import { scaled } from './vectors';
+import { lanesNearWalls } from './walls';
+
+// Where each column of the scratch starts, in bytes.
+const COLUMN_BYTES = BLOCK_ROWS * 4;
+const X = 0;
+const Y = COLUMN_BYTES;
+const Z = 2 * COLUMN_BYTES;
+const VX = 3 * COLUMN_BYTES;
+const VY = 4 * COLUMN_BYTES;
+const VZ = 5 * COLUMN_BYTES;
+/** How far from its centre the solid may have touched anything. */
+const REACH = 6 * COLUMN_BYTES;
+
+export function gatherBodies<D>(block: i32): void {
+  const gathered = solids.counters;
+  const bodies = at(solids.bodyOfRow, block);
+  for (let i = 0; i < BLOCK_ROWS; i += 4) {
+    const a = load<usize>(at(bodies, i)) & ~GENERAL,
+      b = load<usize>(at(bodies, i), 4) & ~GENERAL,
+      c = load<usize>(at(bodies, i), 8) & ~GENERAL,
+      d = load<usize>(at(bodies, i), 12) & ~GENERAL;
+    const to = at(gathered, i);
+    let front = firstFields(a, b, MOTION),
+      back = firstFields(c, d, MOTION);
+    v128.store(to, lowHalves(front, back), X);
+    v128.store(to, highHalves(front, back), Y);
+    front = lastFields(a, b, MOTION);
+    back = lastFields(c, d, MOTION);
+    v128.store(to, lowHalves(front, back), VX);
+    v128.store(to, highHalves(front, back), VY);
+    const halfX = lowHalves(firstFields(a, b, BUILD), firstFields(c, d, BUILD));
+    v128.store(to, f32x4.pmax(halfX, lowHalves(lastFields(a, b, BUILD), lastFields(c, d, BUILD))), REACH);
+    if (!isDeep<D>()) continue;
+    front = firstFields(a, b, DEPTH);
+    back = firstFields(c, d, DEPTH);
+    v128.store(to, lowHalves(front, back), Z);
+    v128.store(to, highHalves(front, back), VZ);
+  }
+}
+
+/** Gives the solids their bodies' velocities, widens each reach by its push, and returns the rows that were pushed. */
+export function takeVelocities<D>(block: i32): u64 {
+  const zero = f32x4.splat(0);
+  const required = has.Transform | has.Collider | has.Solid;
+  const excluded = has.Static | has.Child;
+  const gathered = solids.counters;
+  let pushed: u64 = 0;
+  for (let i = 0; i < BLOCK_ROWS; i += 4) {
+    const row = block + i;
+    const four = at(gathered, i);
+    const x = v128.load(four, X),
+      y = v128.load(four, Y),
+      z = isDeep<D>() ? v128.load(four, Z) : zero;
+    const vx = v128.load(four, VX),
+      vy = v128.load(four, VY),
+      vz = isDeep<D>() ? v128.load(four, VZ) : zero;
+    const masks = getFour(entities.masks, row);
+    // A neighbour with a mass or a velocity that is not finite must not spread it.
+    const finite = finiteLanes(f32x4.add(f32x4.add(f32x4.add(x, y), f32x4.add(vx, vy)), f32x4.add(z, vz)));
+    const lanes = v128.and(matchFour(masks, required, excluded), finite);
+    const moves = v128.and(lanes, matchFour(masks, has.Velocity, 0));
+    setLanes(Velocity.x, row, vx, moves);
+    setLanes(Velocity.y, row, vy, moves);
+    if (isDeep<D>()) setLanes(Velocity.z, row, vz, moves);
+
+    const push = f32x4.pmax(
+      f32x4.abs(f32x4.sub(x, getFour(solids.anchorX, row))),
+      f32x4.abs(f32x4.sub(y, getFour(solids.anchorY, row))),
+    );
+    let moved = f32x4.gt(push, zero);
+    if (isDeep<D>()) moved = v128.or(moved, f32x4.ne(z, getFour(solids.anchorZ, row)));
+    pushed |= (<u64>i32x4.bitmask(v128.and(lanes, moved))) << i;
+    const rounding = scaled(f32x4.add(f32x4.add(f32x4.abs(x), f32x4.abs(y)), f32x4.abs(z)), 4 * FLOAT_EPSILON);
+    v128.store(four, f32x4.add(f32x4.add(v128.load(four, REACH), push), rounding), REACH);
+  }
+  return pushed;
+}
+
+/** The rows that the map of walls does not clear. */
+export function rowsNearWalls(): u64 {
+  let near: u64 = 0;
+  for (let i = 0; i < BLOCK_ROWS; i += 4) {
+    const four = at(solids.counters, i);
+    near |= (<u64>lanesNearWalls(v128.load(four, X), v128.load(four, Y), v128.load(four, REACH))) << i;
+  }
+  return near;
+}
+
+// @inline
+function laneMask(rows: u64, i: i32): v128 {
+  const bits = i32x4(1, 2, 4, 8);
+  return i32x4.eq(v128.and(i32x4.splat(<i32>(rows >> i)), bits), bits);
+}
+
+/** Moves rows from their anchors to their bodies along one axis, and returns those that are then out of bounds. */
+// @inline
+function moveAlong(positions: usize, anchors: usize, column: i32, block: i32, rows: u64, low: f32, high: f32): u64 {
+  const centres = solids.counters + column;
+  let outside: u64 = 0;
+  for (let i = 0; i < BLOCK_ROWS; i += 4) {
+    const after = f32x4.add(f32x4.sub(getFour(positions, block + i), getFour(anchors, block + i)), getFour(centres, i));
+    setLanes(positions, block + i, after, laneMask(rows, i));
+    const beyond = v128.or(f32x4.lt(after, f32x4.splat(low)), f32x4.gt(after, f32x4.splat(high)));
+    outside |= (<u64>i32x4.bitmask(beyond)) << i;
+  }
+  return outside & rows;
+}
+
+/** The same on every axis. */
+// @inline
+export function moveRows<D>(block: i32, rows: u64): u64 {
+  let outside = moveAlong(Transform.x, solids.anchorX, X, block, rows, bounds.minX, bounds.maxX);
+  outside |= moveAlong(Transform.y, solids.anchorY, Y, block, rows, bounds.minY, bounds.maxY);
+  if (isDeep<D>()) outside |= moveAlong(Transform.z, solids.anchorZ, Z, block, rows, bounds.minZ, bounds.maxZ);
+  return outside;
+}

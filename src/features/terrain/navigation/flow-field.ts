@@ -1,0 +1,91 @@
+// One of a game's fields, on the world's own thread. Walkers read one copy while the next is worked out, a counted
+// amount in each tick. A copy follows from its costs and goals alone, so a snapshot holds only those and the count.
+import type { Views } from '../../../core/memory/regions.ts';
+import type { NavigationKernels } from '../../../generated/navigation.ts';
+import type { MapShape } from '../tilemap/state.ts';
+import { GOAL_WORK } from './kernels/format.ts';
+import type { navigationMemory } from './memory.ts';
+
+/** A change waits for at most one update and then takes another, so each gets less than half of 15 ticks. */
+const TICKS_PER_UPDATE = 6.5;
+/** A map that is larger than this takes more ticks, and no longer ones. */
+const MOST_CORNERS = 513 * 513;
+const LEAST_BUDGET = 4096;
+export const WHOLE_BUDGET = 2 ** 31 - 1;
+
+/** What a copy is worked out from, besides its costs. */
+export interface Source {
+  /** The map's, when the costs were copied. */
+  revision: number;
+  /** The x and y of each goal. */
+  goals: Float32Array;
+}
+
+export interface Copy extends Source {
+  readonly index: number;
+  /** A view of its own costs, with their border. */
+  readonly costs: Uint8Array;
+  /** The work for one tick, and for how many ticks it has had that. */
+  readonly budget: number;
+  ticks: number;
+}
+
+/** How many cells wide a gap must be for this radius. */
+export function spanOf(radius: number, tile: number): number {
+  return Math.max(1, Math.ceil((2 * radius) / tile - 1e-6));
+}
+
+export class FlowField {
+  shown: Copy | undefined;
+  next: Copy | undefined;
+
+  constructor(
+    private readonly number: number,
+    private readonly clearance: number,
+    private readonly memory: Views<typeof navigationMemory>,
+    private readonly kernels: NavigationKernels,
+  ) {}
+
+  isUpToDate(revision: number, goals: readonly number[]): boolean {
+    const { shown } = this;
+    return (
+      shown?.revision === revision &&
+      shown.goals.length === goals.length &&
+      goals.every((value, i) => value === shown.goals[i])
+    );
+  }
+
+  /** Starts the next copy, on the map's costs or on saved ones. */
+  begin(map: MapShape, { revision, goals }: Source, savedCosts?: Uint8Array): Copy {
+    const { memory, kernels } = this;
+    const { width, height } = map;
+    const index = 2 * this.number + (this.shown?.index === 2 * this.number ? 1 : 0);
+    const spanX = Math.min(spanOf(this.clearance, map.tileWidth), width + 1);
+    const spanY = Math.min(spanOf(this.clearance, map.tileHeight), height + 1);
+    kernels.shapeField(index, width, height, spanX, spanY, goals.length / 2);
+    memory.goals.set(goals, index * 2 * memory.maxGoals);
+    const costs = memory.costs.subarray(index * memory.cells, index * memory.cells + costCountOf(map));
+    if (savedCosts) costs.set(savedCosts);
+    else kernels.copyGround(index);
+    kernels.beginField(index);
+
+    const work = Math.min((width + 1) * (height + 1), MOST_CORNERS) + (goals.length / 2) * GOAL_WORK;
+    const budget = Math.max(LEAST_BUDGET, Math.ceil(work / TICKS_PER_UPDATE));
+    return (this.next = { index, revision, goals, costs, budget, ticks: 0 });
+  }
+
+  /** The next copy is finished. */
+  show(): void {
+    [this.shown, this.next] = [this.next, undefined];
+    this.memory.shown[this.number] = (this.shown?.index ?? -1) + 1;
+  }
+
+  clear(): void {
+    this.next = undefined;
+    this.show();
+  }
+}
+
+export function costCountOf({ width, height }: MapShape): number {
+  return (width + 2) * (height + 2);
+}

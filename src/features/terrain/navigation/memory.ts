@@ -1,0 +1,48 @@
+// kernels/field.ts describes a field. Pages that a small map or an unused field never touches cost nothing.
+import { array, constant, defineMemory, eachRow, perThread, type Sizing } from '../../../core/memory/regions.ts';
+import { BUCKETS, FIELD_BYTES, HEADER_WORDS, PAGE_WORDS } from './kernels/format.ts';
+
+export interface NavigationLimits {
+  fields: number;
+  /** A radius for each field. */
+  clearance: number[];
+  maxWidth: number;
+  maxHeight: number;
+}
+
+type Limits = Sizing & NavigationLimits;
+
+/** With the border, a last line of corners, and room for SIMD loops to run over. */
+const cellsOf = ({ maxWidth, maxHeight }: Limits): number => ((maxWidth + 2) * (maxHeight + 3) + 127) & -64;
+/** A corner is queued at most once from a goal and once by each neighbour, and each bucket has a page that is not full. */
+const queueWordsOf = (limits: Limits): number =>
+  (Math.ceil((5 * cellsOf(limits)) / (PAGE_WORDS - 1)) + BUCKETS + 1) * PAGE_WORDS;
+const eachCellOfEachCopy = (limits: Limits): number => 2 * limits.fields * cellsOf(limits);
+
+export const navigationMemory = defineMemory('navigation', {
+  fields: constant<Limits>('i32', ({ fields }) => fields),
+  cells: constant('i32', cellsOf),
+  maxGoals: constant('i32', eachRow),
+  header: array(Int32Array, HEADER_WORDS),
+  /** For each field, 1 + the copy that walkers read, or 0. Field n has the copies 2n and 2n + 1. */
+  shown: array(Int32Array, ({ fields }: Limits) => fields),
+  /** Two words for each work item: a copy and its budget. */
+  work: array(Int32Array, ({ fields }: Limits) => 2 * fields),
+  /** For each row, 1 + the row that stops it. All are 0 between ticks. */
+  touched: array(Int32Array, eachRow),
+
+  records: array(Uint8Array, ({ fields }: Limits) => 2 * fields * FIELD_BYTES),
+  goals: array(Float32Array, ({ fields, rows }: Limits) => 2 * fields * 2 * rows),
+  costs: array(Uint8Array, eachCellOfEachCopy),
+  distances: array(Float32Array, eachCellOfEachCopy),
+  headings: array(Int32Array, eachCellOfEachCopy),
+  /** Some corners whose turn it is, their neighbours, and the distances that those are offered. */
+  batch: perThread(Int32Array, PAGE_WORDS),
+  offeredCorners: perThread(Int32Array, 4 * PAGE_WORDS),
+  offeredDistances: perThread(Float32Array, 4 * PAGE_WORDS),
+  // Only one copy of a field is worked out at a time.
+  tolls: array(Uint8Array, (limits: Limits) => limits.fields * cellsOf(limits)),
+  tops: array(Int32Array, ({ fields }: Limits) => fields * BUCKETS),
+  queueWords: constant('i32', queueWordsOf),
+  pages: array(Int32Array, (limits: Limits) => limits.fields * queueWordsOf(limits)),
+});

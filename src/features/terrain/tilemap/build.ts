@@ -1,0 +1,125 @@
+// Making a map: the checks that `create` and `load` share, and `create` itself.
+import { checkFinite, checkInteger, checkKeys, refuse } from '../../../core/checks.ts';
+import { NO_ENTITY, type Entity } from '../../../core/entities/handles.ts';
+import { formatCount, ShoalError } from '../../../core/errors.ts';
+import { Static, Transform } from '../../physics/movement/components.ts';
+import { NO_ART, wallArt, type Art, type TileArt } from './art.ts';
+import { hashOfName, TILES } from './grid.ts';
+import type { Tileset } from './level.ts';
+import { FIRST_LAYER } from './memory.ts';
+import { MapEntity, type MapShape, type MapState } from './state.ts';
+
+/** What `map.create` takes. */
+export interface CreateMapOptions {
+  /** In cells. */
+  width: number;
+  height: number;
+  /** The side of a cell, in world units. */
+  tileSize: number;
+  /** With `y`, where its top left corner is in the world. The default is the origin. */
+  x?: number;
+  y?: number;
+  /** Names for its layers of tiles, bottom first. By default it has one, called `'tiles'`. */
+  layers?: readonly string[];
+  /** Each needs its picture's URL as `image`. The tiles of the first are numbered from 1. */
+  tilesets?: readonly (Partial<Tileset> & { image: string | null })[];
+  /** Draws the walls in this colour, or not at all if null. The default is grey for a map with no `tilesets`. */
+  wallColor?: number | null;
+  /** Blends neighbouring texels. By default pictures stay crisp, as pixel art should. */
+  smooth?: boolean;
+  /** Among the sprites. The default is −1. */
+  zIndex?: number;
+}
+
+export const BEHIND_SPRITES = -1;
+
+export function checkFits(state: MapState, shape: MapShape): void {
+  const excess = state.excessOf(shape);
+  if (!excess) return;
+  const [option, needed] = excess;
+  const limit = formatCount(state.limits[option as 'maxWidth']);
+  throw new ShoalError(
+    'LEVEL_LIMIT',
+    `this map needs "${option}" of ${formatCount(needed)}, not ${limit}. Raise it in tilemap.`,
+  );
+}
+
+/** A map that takes another's place keeps its entity. */
+export function install(state: MapState, shape: MapShape, art: Art, cells: Parameters<MapState['replace']>[3]): Entity {
+  const { edits } = state.simulation;
+  let { entity } = state;
+  if (entity === NO_ENTITY) {
+    edits.requireRoomFor(1);
+    entity = edits.spawn([MapEntity(), Transform(), Static()] as never, 3);
+  }
+  state.replace(entity, shape, art, cells);
+  return entity;
+}
+
+export function checkColor(name: string, color: unknown): number {
+  return checkInteger(name, color, 0, 0xffffff);
+}
+
+export function checkSmooth({ smooth = false }: { smooth?: boolean }): boolean {
+  return typeof smooth === 'boolean' ? smooth : refuse('"smooth"', 'true or false', smooth);
+}
+
+export function createMap(state: MapState, options: CreateMapOptions): Entity {
+  checkKeys('map.create', options, [
+    'width',
+    'height',
+    'tileSize',
+    'x',
+    'y',
+    'layers',
+    'tilesets',
+    'wallColor',
+    'smooth',
+    'zIndex',
+  ]);
+  const { tileSize, tilesets = [], layers = ['tiles'], zIndex = BEHIND_SPRITES } = options;
+  const [width, height] = (['width', 'height'] as const).map((side) =>
+    checkInteger(`"${side}"`, options[side], 1, 2 ** 30),
+  );
+  if (!(Math.fround(checkFinite('"tileSize"', tileSize)) > 0)) refuse('"tileSize"', 'above 0', tileSize);
+  if (!Array.isArray(layers) || layers.some((name) => typeof name !== 'string'))
+    refuse('"layers"', 'a list of names', layers);
+  if (!Array.isArray(tilesets)) refuse('"tilesets"', 'an array', tilesets);
+  const { wallColor = tilesets.length === 0 ? 0x707888 : null } = options;
+  checkFinite('"zIndex"', zIndex);
+
+  const corner = { x: checkFinite('"x"', options.x ?? 0), y: checkFinite('"y"', options.y ?? 0) };
+  const grid = { width, height, tileWidth: tileSize, tileHeight: tileSize };
+  const shape: MapShape = {
+    ...grid,
+    ...corner,
+    isometric: false,
+    layers: layers.map((name) => [hashOfName(name), TILES, width, height]),
+  };
+  checkFits(state, shape);
+  const plain = { ...wallArt(0xffffff, zIndex), ...grid, anchorX: 0, anchorY: 1, loose: [] };
+  const tiles =
+    tilesets.length === 0 ? [] : layers.map((_, i): TileArt => ({ ...plain, kind: 'tiles', plane: FIRST_LAYER + i }));
+  const walls = wallColor === null ? [] : [wallArt(checkColor('"wallColor"', wallColor), zIndex)];
+  const art = {
+    ...NO_ART,
+    ...corner,
+    smooth: checkSmooth(options),
+    tilesets: tilesets.map((set, i) => completeTileset(set, i, tileSize)),
+    layers: [...tiles, ...walls],
+  };
+  return install(state, shape, art, []);
+}
+
+function completeTileset(given: Partial<Tileset>, index: number, tileSize: number): Tileset {
+  const defaults: Tileset = {
+    ...{ name: '', firstTile: 1, image: null, transparentColor: null, tileWidth: tileSize, tileHeight: tileSize },
+    ...{ columns: 0, margin: 0, spacing: 0, offsetX: 0, offsetY: 0, sizing: 'stretch', properties: {}, tiles: {} },
+  };
+  const name = `tilesets[${index}]`;
+  const tileset = { ...defaults, ...checkKeys(name, given, Object.keys(defaults)) };
+  if (given.image !== null && typeof given.image !== 'string') refuse(`${name}.image`, 'a URL, as text', given.image);
+  if (index > 0) checkInteger(`${name}.firstTile`, given.firstTile, 2, 2 ** 28);
+  for (const key of ['tileWidth', 'tileHeight'] as const) checkInteger(`${name}.${key}`, tileset[key], 1, 2 ** 14);
+  return tileset;
+}

@@ -1,0 +1,80 @@
+// A map's cells lie in planes, each line by line with no gaps: the walls, the costs, and one for each layer.
+// Kernels import these by the same names, from generated/layout.
+import { array, constant, defineMemory, eachRow, perThread } from '../../../core/memory/regions.ts';
+import { FACE_BYTES, MAX_FACES } from './kernels/format.ts';
+
+export interface TilemapLimits {
+  maxWidth: number;
+  maxHeight: number;
+  maxLayers: number;
+  maxPictures: number;
+  /** The walls' collision layers, and those that they meet. */
+  layer: number;
+  mask: number;
+}
+
+export const WALLS = 0;
+export const COSTS = 1;
+export const FIRST_LAYER = 2;
+/** Counting those that LDtk's stacked tiles make. */
+export const MAX_LAYERS = 256;
+/** So that a small level's stacked tiles fit without a higher `maxLayers`. */
+const SPARE_CELLS = 2 ** 18;
+/** The page uploads a plane in lines of this many cells, each with a stamp. */
+export const STAMP_CELLS = 2048;
+
+const wallCells = ({ maxWidth, maxHeight }: TilemapLimits): number => maxWidth * maxHeight;
+const layerCells = (limits: TilemapLimits): number => wallCells(limits) * limits.maxLayers + SPARE_CELLS;
+
+export const tilemapMemory = defineMemory('tilemap', {
+  /** The size of the grid of walls and costs, in cells. Both are 0 while there is no map. */
+  width: array(Int32Array, 1),
+  height: array(Int32Array, 1),
+  /** Where that grid's top left corner is, and the size of a cell, in world units. */
+  x: array(Float32Array, 1),
+  y: array(Float32Array, 1),
+  tileWidth: array(Float32Array, 1),
+  tileHeight: array(Float32Array, 1),
+  /** 1 for an isometric map, which has no walls. */
+  isometric: array(Int32Array, 1),
+  /** The entity that names the walls in contacts and queries. */
+  entity: array(Uint32Array, 1),
+  layer: constant<TilemapLimits>('i32', ({ layer }) => layer & 0xffff),
+  mask: constant<TilemapLimits>('i32', ({ mask }) => mask & 0xffff),
+  /** 1 for a wall, else 0. */
+  walls: array(Uint8Array, wallCells),
+  /** From 1 to 255. */
+  costs: array(Uint8Array, wallCells),
+  /** Goes up whenever a wall or a cost changes, or the whole map. It is saved, so a tick may depend on it. */
+  revision: array(Int32Array, 1),
+
+  layerCount: array(Int32Array, 1),
+  /** A `LayerShape` for each layer, as words. */
+  layerShapes: array(Int32Array, 4 * MAX_LAYERS),
+  layerCells: array(Uint32Array, layerCells),
+  /** The page's textures have whole lines, so the last plane's can run on into this. */
+  overrun: array(Uint32Array, STAMP_CELLS),
+
+  // What follows is not state.
+  maxPictures: constant<TilemapLimits>('i32', ({ maxPictures }) => maxPictures),
+  /** Goes up when the whole map is replaced. */
+  epoch: array(Int32Array, 1),
+  /** Counts changes to cells. A stamp is the count at the latest change to its cells. */
+  changes: array(Int32Array, 1),
+  stamps: array(
+    Int32Array,
+    (limits: TilemapLimits) => Math.ceil((2 * wallCells(limits) + layerCells(limits)) / STAMP_CELLS) + MAX_LAYERS + 2,
+  ),
+  /** The tick's number, for animated tiles. */
+  tick: array(Float64Array, 1),
+});
+
+/** The wall cell of each of the latest pass's contacts with the map. One row's lie side by side. */
+export const hitsMemory = defineMemory('hits', {
+  count: array(Int32Array, 1),
+  rows: array(Int32Array, ({ maxContacts }) => maxContacts),
+  cells: array(Int32Array, ({ maxContacts }) => maxContacts),
+  firstOfRow: array(Int32Array, eachRow),
+  /** The faces that one collider touches: see kernels/faces.ts. */
+  faces: perThread(Uint8Array, MAX_FACES * FACE_BYTES),
+});

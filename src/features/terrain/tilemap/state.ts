@@ -1,0 +1,128 @@
+// The map on the world's own thread, where every change to it is made.
+import { defineBuiltIn } from '../../../core/definitions/component.ts';
+import { NO_ENTITY, type Entity } from '../../../core/entities/handles.ts';
+import type { FeatureCommand } from '../../../core/plugins/plugin.ts';
+import type { Simulation } from '../../../core/simulation.ts';
+import { Static } from '../../physics/movement/components.ts';
+import { NO_ART, type Art } from './art.ts';
+import { STACKED, type Grid, type LayerShape } from './grid.ts';
+import { COSTS, FIRST_LAYER, MAX_LAYERS, STAMP_CELLS, type TilemapLimits } from './memory.ts';
+
+/** Marks the map's own entity, which names its walls in contacts and queries. Destroying it removes the map. */
+export const MapEntity = defineBuiltIn('MapEntity', {}, { managed: 'Call map.create or map.load.' });
+
+/** All of a map but its cells. */
+export interface MapShape {
+  width: number;
+  height: number;
+  x: number;
+  y: number;
+  tileWidth: number;
+  tileHeight: number;
+  isometric: boolean;
+  layers: LayerShape[];
+}
+
+export interface MapForPage {
+  art: Art;
+  shape: MapShape;
+  epoch: number;
+}
+
+const NO_MAP: MapShape = { width: 0, height: 0, x: 0, y: 0, tileWidth: 0, tileHeight: 0, isometric: false, layers: [] };
+const NUMBERS = ['width', 'height', 'x', 'y', 'tileWidth', 'tileHeight'] as const;
+
+export interface MapWatcher {
+  /** A cell has a new value. `index` counts line by line. */
+  changed(plane: number, index: number): void;
+  /** The whole map is new, or gone. */
+  replaced(): void;
+}
+
+export class MapState {
+  readonly watchers: MapWatcher[] = [];
+  shape = NO_MAP;
+  art = NO_ART;
+
+  constructor(
+    readonly simulation: Simulation,
+    readonly grid: Grid,
+    readonly limits: TilemapLimits,
+  ) {
+    const { table } = simulation.context;
+    // A watcher sees only the first word of a mask, which is sure to have Static.
+    const { word, bit } = table.slotOf(MapEntity);
+    const bits = word === 0 ? bit : table.slotOf(Static).bit;
+    const changed = (): void => void (table.rowOf(this.entity) < 0 && this.remove());
+    simulation.store.watch({ rowBits: bits, changeBits: bits, changed });
+  }
+
+  get entity(): Entity {
+    return this.grid.memory.entity[0] as Entity;
+  }
+
+  /** The limit that a map of this shape would pass, as the option's name and the value that it needs. */
+  excessOf({ width, height, layers }: MapShape): [option: string, needed: number] | undefined {
+    const { maxWidth, maxHeight, maxLayers } = this.limits;
+    if (width > maxWidth) return ['maxWidth', width];
+    if (height > maxHeight) return ['maxHeight', height];
+    const named = layers.filter(([, kind]) => kind !== STACKED).length;
+    if (named > maxLayers || layers.length > MAX_LAYERS)
+      return ['maxLayers', named > maxLayers ? named : layers.length];
+    const missing = layers.reduce((sum, shape) => sum + shape[2] * shape[3], -this.grid.memory.layerCells.length);
+    return missing > 0 ? ['maxLayers', maxLayers + Math.ceil(missing / (maxWidth * maxHeight))] : undefined;
+  }
+
+  /** Puts another map in place, whose shape fits. A plane that `cells` leaves out is open ground. */
+  replace(entity: Entity, shape: MapShape, art: Art, cells: readonly (ArrayLike<number> | undefined)[]): void {
+    const { memory } = this.grid;
+    for (const plane of this.grid.planes) plane.cells.fill(0);
+    [this.shape, this.art] = [shape, art];
+    for (const key of NUMBERS) memory[key][0] = shape[key];
+    memory.isometric[0] = Number(shape.isometric);
+    memory.entity[0] = entity;
+    memory.layerCount[0] = shape.layers.length;
+    memory.layerShapes.set(shape.layers.flat());
+    memory.epoch[0]++;
+    memory.revision[0]++;
+    this.grid.planes.forEach((plane, i) => {
+      if (cells[i]) plane.cells.set(cells[i]);
+      else if (i === COSTS) plane.cells.fill(1);
+    });
+    for (const watcher of this.watchers) watcher.replaced();
+  }
+
+  remove(): void {
+    if (this.shape !== NO_MAP) this.replace(NO_ENTITY, NO_MAP, NO_ART, []);
+  }
+
+  /** A tile also takes the place of those that were stacked on it. */
+  write(plane: number, index: number, value: number): void {
+    // A client's guess could not be taken back, so it waits for the server's word.
+    if (this.simulation.isClient) return;
+    const { planes } = this.grid;
+    this.writeOne(plane, index, value);
+    if (plane >= FIRST_LAYER) while (planes[++plane]?.kind === STACKED) this.writeOne(plane, index, 0);
+  }
+
+  writeOne(plane: number, index: number, value: number): void {
+    const { memory, planes } = this.grid;
+    const { cells, stamps } = planes[plane];
+    if (cells[index] === value || index >= cells.length) return;
+    cells[index] = value;
+    if (plane < FIRST_LAYER) memory.revision[0]++;
+    // The page reads these in the opposite order, so it misses no change.
+    const count = (memory.changes[0] + 1) | 0;
+    stamps[Math.floor(index / STAMP_CELLS)] = count;
+    Atomics.store(memory.changes, 0, count);
+    for (const watcher of this.watchers) watcher.changed(plane, index);
+  }
+}
+
+export const writeCommand: FeatureCommand<MapState> = {
+  apply(state, reader) {
+    const [plane, index, value] = [reader.read(), reader.read(), reader.read()];
+    // An earlier command may have destroyed the map.
+    if (state.entity !== NO_ENTITY) state.write(plane, index, value);
+  },
+};
