@@ -14,8 +14,8 @@ export interface Settings {
   rules: number;
 }
 
-/** Goes up with each release that changes what a correct game computes. docs/upgrading.md says what did. */
-export const RULES = 2;
+/** Goes up with each release that changes what a correct game computes. CHANGELOG.md says what did. */
+export const RULES = 3;
 
 /** The options of a game. A feature adds its own to this interface, with `declare module`. */
 export interface GameConfig {

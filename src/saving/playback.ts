@@ -9,7 +9,7 @@ import { loadSnapshot } from './snapshot.ts';
 import { HASH, hashWords, TICK } from './steps.ts';
 
 const EARLIER_RULES =
-  ' It was made under earlier rules, and may have met a fault that has since been corrected: see docs/upgrading.md.';
+  ' It was made under earlier rules, and may have met a fault that has since been corrected: see CHANGELOG.md.';
 
 export class Playback {
   ticksLeft: number;
