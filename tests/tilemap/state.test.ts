@@ -90,3 +90,16 @@ test('what is refused changes nothing', async () => {
   const plain = await worldOf();
   expect(() => map.create(plain, SIZE)).toThrow(shoalError('NOT_LISTED', /tilemap/));
 });
+
+test('by default only the numbers of cells are limited', async () => {
+  const roomy = tilemap();
+  const world = await worldOf({ plugins: [roomy] });
+  const create = (width, height, count = 1) =>
+    roomy.create(world, { width, height, tileSize: 8, layers: Array.from({ length: count }, (_, i) => `${i}`) });
+  create(8000, 32);
+  create(20, 3000, 30);
+  roomy.setTile(world, '29', 19, 2999, 4);
+  expect(roomy.tile(world, 29, 19, 2999)).toBe(4);
+  expect(() => create(1000, 600)).toThrow(shoalError('LEVEL_LIMIT', /"maxWidth" of 1,000 and "maxHeight" of 600/));
+  expect(() => create(512, 512, 12)).toThrow(shoalError('LEVEL_LIMIT', /"maxLayers" of 12/));
+});

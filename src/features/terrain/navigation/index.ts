@@ -53,8 +53,8 @@ function limitsOf(map: Tilemap, options: NavigationOptions): NavigationLimits {
   if (radii && radii.length > fields) refuse('the number of radii in "clearance"', `at most ${fields}`, radii.length);
   const radiusOf = (_: unknown, i: number): number =>
     checkNotNegative('"clearance"', radii ? (radii[i] ?? 0) : clearance);
-  const { maxWidth, maxHeight } = map.feature.limits;
-  return { fields, clearance: Array.from({ length: fields }, radiusOf), maxWidth, maxHeight };
+  const { maxWidth, maxHeight, maxCells } = map.feature.limits;
+  return { fields, clearance: Array.from({ length: fields }, radiusOf), maxWidth, maxHeight, maxCells };
 }
 
 /** Makes the plugin that steers entities with `Navigate` toward those with `Goal`, around the walls of a map. */

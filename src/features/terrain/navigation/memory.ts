@@ -1,19 +1,18 @@
 // kernels/field.ts describes a field. Pages that a small map or an unused field never touches cost nothing.
 import { array, constant, defineMemory, eachRow, perThread, type Sizing } from '../../../core/memory/regions.ts';
+import { paddedCells, type GridLimits } from '../tilemap/memory.ts';
 import { BUCKETS, FIELD_BYTES, HEADER_WORDS, PAGE_WORDS } from './kernels/format.ts';
 
-export interface NavigationLimits {
+export interface NavigationLimits extends GridLimits {
   fields: number;
   /** A radius for each field. */
   clearance: number[];
-  maxWidth: number;
-  maxHeight: number;
 }
 
 type Limits = Sizing & NavigationLimits;
 
 /** With the border, a last line of corners, and room for SIMD loops to run over. */
-const cellsOf = ({ maxWidth, maxHeight }: Limits): number => ((maxWidth + 2) * (maxHeight + 3) + 127) & -64;
+const cellsOf = (limits: Limits): number => (paddedCells(limits, 3) + 127) & -64;
 /** A corner is queued at most once from a goal and once by each neighbour, and each bucket has a page that is not full. */
 const queueWordsOf = (limits: Limits): number =>
   (Math.ceil((5 * cellsOf(limits)) / (PAGE_WORDS - 1)) + BUCKETS + 1) * PAGE_WORDS;

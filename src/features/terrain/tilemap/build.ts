@@ -1,11 +1,12 @@
 // Making a map: the checks that `create` and `load` share, and `create` itself.
 import { checkFinite, checkInteger, checkKeys, refuse } from '../../../core/checks.ts';
 import { NO_ENTITY, type Entity } from '../../../core/entities/handles.ts';
-import { formatCount, ShoalError } from '../../../core/errors.ts';
+import { ShoalError } from '../../../core/errors.ts';
 import { Static, Transform } from '../../physics/movement/components.ts';
 import { NO_ART, wallArt, type Art, type TileArt } from './art.ts';
 import { hashOfName, TILES } from './grid.ts';
 import type { Tileset } from './level.ts';
+import { unmetNeeds } from './limits.ts';
 import { FIRST_LAYER } from './memory.ts';
 import { MapEntity, type MapShape, type MapState } from './state.ts';
 
@@ -34,14 +35,8 @@ export interface CreateMapOptions {
 export const BEHIND_SPRITES = -1;
 
 export function checkFits(state: MapState, shape: MapShape): void {
-  const excess = state.excessOf(shape);
-  if (!excess) return;
-  const [option, needed] = excess;
-  const limit = formatCount(state.limits[option as 'maxWidth']);
-  throw new ShoalError(
-    'LEVEL_LIMIT',
-    `this map needs "${option}" of ${formatCount(needed)}, not ${limit}. Raise it in tilemap.`,
-  );
+  const needs = unmetNeeds(state.limits, shape);
+  if (needs) throw new ShoalError('LEVEL_LIMIT', `this map needs ${needs}. Raise that in tilemap.`);
 }
 
 /** A map that takes another's place keeps its entity. */

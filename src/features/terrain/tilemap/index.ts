@@ -1,34 +1,22 @@
 // The plugin `tilemap`, and its public methods. Each checks its arguments before it changes anything.
-import { checkFinite, checkInteger, checkKeys, refuse } from '../../../core/checks.ts';
+import { checkFinite, checkInteger, refuse } from '../../../core/checks.ts';
 import type { ThreadContext } from '../../../core/context.ts';
 import type { Entity, Row } from '../../../core/entities/handles.ts';
 import type { Plugin } from '../../../core/plugins/plugin.ts';
 import { tilemapKernels } from '../../../generated/tilemap.ts';
 import type { Tick } from '../../../world/tick.ts';
 import type { World } from '../../../world/world.ts';
-import { ALL_LAYERS, LAYER_SET } from '../../physics/collision/components.ts';
 import { createMap, type CreateMapOptions } from './build.ts';
 import { TILES, VALUES, type Grid } from './grid.ts';
 import type { Level } from './level.ts';
+import { limitsOf, type TilemapOptions } from './limits.ts';
 import { loadLevel, type LoadedMap, type LoadMapOptions } from './load.ts';
-import { COSTS, hitsMemory, MAX_LAYERS, WALLS } from './memory.ts';
+import { COSTS, hitsMemory, WALLS } from './memory.ts';
 import { tilemapFeature, type TilemapFeature } from './plugin.ts';
 import { writeCommand, type MapState } from './state.ts';
 import { hitCell } from './walls.ts';
 
-/** What `tilemap` takes. The world's memory is laid out from these. */
-export interface TilemapOptions {
-  /** The largest map, in cells. Both default to 256. */
-  maxWidth?: number;
-  maxHeight?: number;
-  /** Layers of tiles and of values. The default is 8. */
-  maxLayers?: number;
-  /** How many different tiles a level's spawned objects can show. The default is 64. */
-  maxPictures?: number;
-  /** The collision layers that the walls are in, by default 1, and those that they meet, by default all. */
-  layer?: number;
-  mask?: number;
-}
+export type { TilemapOptions };
 
 /** A `World`, or the `Tick` of a parallel system or a job. */
 export type WorldOrTick = World | Tick<number>;
@@ -94,28 +82,14 @@ export interface Tilemap extends Plugin {
   setValue(to: WorldOrTick, layer: string | number, cellX: number, cellY: number, value: number): void;
 }
 
-const OPTION_KEYS = ['maxWidth', 'maxHeight', 'maxLayers', 'maxPictures', 'layer', 'mask'];
-
 export function contextOf(from: WorldOrTick): ThreadContext {
   const context = (from as Tick)?.context ?? (from as World)?.simulation?.context;
   return context ?? refuse('the first argument', 'a world or a tick', from);
 }
 
-function checkLayers(name: string, bits: number): number {
-  return Number.isInteger(bits) && LAYER_SET.accepts(bits) ? bits : refuse(name, LAYER_SET.expected, bits);
-}
-
 /** Makes the plugin for a game's tile map. */
 export function tilemap(options: TilemapOptions = {}): Tilemap {
-  checkKeys('tilemap', options, OPTION_KEYS);
-  const feature = tilemapFeature({
-    maxWidth: checkInteger('"maxWidth"', options.maxWidth ?? 256, 1, 2 ** 15),
-    maxHeight: checkInteger('"maxHeight"', options.maxHeight ?? 256, 1, 2 ** 15),
-    maxLayers: checkInteger('"maxLayers"', options.maxLayers ?? 8, 1, MAX_LAYERS),
-    maxPictures: checkInteger('"maxPictures"', options.maxPictures ?? 64, 0, 4096),
-    layer: checkLayers('"layer"', options.layer ?? 1),
-    mask: checkLayers('"mask"', options.mask ?? ALL_LAYERS),
-  });
+  const feature = tilemapFeature(limitsOf(options));
 
   const gridOf = (from: WorldOrTick): Grid => contextOf(from).get(feature);
 

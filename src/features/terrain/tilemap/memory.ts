@@ -3,10 +3,17 @@
 import { array, constant, defineMemory, eachRow, perThread } from '../../../core/memory/regions.ts';
 import { FACE_BYTES, MAX_FACES } from './kernels/format.ts';
 
-export interface TilemapLimits {
+/** The largest grid of walls. Each side has a bound, and so has the area, which can be less than their product. */
+export interface GridLimits {
   maxWidth: number;
   maxHeight: number;
+  maxCells: number;
+}
+
+export interface TilemapLimits extends GridLimits {
+  /** How many layers there can be, and how many cells they can have together. */
   maxLayers: number;
+  maxLayerCells: number;
   maxPictures: number;
   /** The walls' collision layers, and those that they meet. */
   layer: number;
@@ -18,13 +25,17 @@ export const COSTS = 1;
 export const FIRST_LAYER = 2;
 /** Counting those that LDtk's stacked tiles make. */
 export const MAX_LAYERS = 256;
-/** So that a small level's stacked tiles fit without a higher `maxLayers`. */
-const SPARE_CELLS = 2 ** 18;
 /** The page uploads a plane in lines of this many cells, each with a stamp. */
 export const STAMP_CELLS = 2048;
 
-const wallCells = ({ maxWidth, maxHeight }: TilemapLimits): number => maxWidth * maxHeight;
-const layerCells = (limits: TilemapLimits): number => wallCells(limits) * limits.maxLayers + SPARE_CELLS;
+/** The most that (width + pad) × (height + pad) can be, for memory that is laid out with a border or in blocks. */
+export function paddedCells({ maxWidth, maxHeight, maxCells }: GridLimits, pad: number): number {
+  const [long, short] = [Math.max(maxWidth, maxHeight), Math.min(maxWidth, maxHeight)];
+  return maxCells + pad * (long + Math.min(short, Math.ceil(maxCells / long))) + pad * pad;
+}
+
+const wallCells = ({ maxCells }: TilemapLimits): number => maxCells;
+const layerCells = ({ maxLayerCells }: TilemapLimits): number => maxLayerCells;
 
 export const tilemapMemory = defineMemory('tilemap', {
   /** The size of the grid of walls and costs, in cells. Both are 0 while there is no map. */

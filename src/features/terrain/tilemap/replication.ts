@@ -4,6 +4,7 @@ import type { Replicator, WireReader, WireWriter } from '../../../core/plugins/p
 import type { Art } from './art.ts';
 import { install } from './build.ts';
 import type { Plane } from './grid.ts';
+import { unmetNeeds } from './limits.ts';
 import { COSTS, WALLS } from './memory.ts';
 import { readShape, type Checks } from './saving.ts';
 import type { MapState } from './state.ts';
@@ -89,7 +90,7 @@ function receive(state: MapState, from: WireReader, malformed: (problem: string)
     const checks = checksFor(damaged);
     const map = checks.record(parse(from.raw(from.varint())), '');
     const shape = readShape(checks, map.shape);
-    if (state.excessOf(shape)) damaged();
+    if (unmetNeeds(state.limits, shape)) damaged();
     const cells = state.grid.planesFor(shape.width, shape.height, shape.layers).map((plane, i): Plane['cells'] => {
       const values = new Uint32Array(plane.cells.length);
       for (let at = 0; at < values.length;) {

@@ -6,6 +6,7 @@ import type { Install } from '../../../core/files/matching.ts';
 import type { StoredWorld } from '../../../core/files/stored.ts';
 import type { Art } from './art.ts';
 import { STACKED, type Grid, type LayerShape } from './grid.ts';
+import { unmetNeeds } from './limits.ts';
 import { COSTS, FIRST_LAYER, WALLS } from './memory.ts';
 import type { MapShape, MapState } from './state.ts';
 
@@ -62,13 +63,8 @@ export function readMap(state: MapState, { file, handles }: StoredWorld): Instal
   const entity = file.int(map.entity, WHAT, 1, 2 ** 32 - 1) as Entity;
   if (!handles.includes(entity | 0)) file.damaged(WHAT);
   const shape = readShape(file, map.shape);
-  const excess = state.excessOf(shape);
-  if (excess) {
-    throw new ShoalError(
-      'GAME_MISMATCH',
-      `this snapshot's map needs "${excess[0]}" of ${excess[1]}. Raise it in tilemap.`,
-    );
-  }
+  const needs = unmetNeeds(state.limits, shape);
+  if (needs) throw new ShoalError('GAME_MISMATCH', `this snapshot's map needs ${needs}. Raise that in tilemap.`);
   const sections = file.list(map.planes, WHAT);
   const cells = state.grid
     .planesFor(shape.width, shape.height, shape.layers)

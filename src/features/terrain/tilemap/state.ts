@@ -6,7 +6,7 @@ import type { Simulation } from '../../../core/simulation.ts';
 import { Static } from '../../physics/movement/components.ts';
 import { NO_ART, type Art } from './art.ts';
 import { STACKED, type Grid, type LayerShape } from './grid.ts';
-import { COSTS, FIRST_LAYER, MAX_LAYERS, STAMP_CELLS, type TilemapLimits } from './memory.ts';
+import { COSTS, FIRST_LAYER, STAMP_CELLS, type TilemapLimits } from './memory.ts';
 
 /** Marks the map's own entity, which names its walls in contacts and queries. Destroying it removes the map. */
 export const MapEntity = defineBuiltIn('MapEntity', {}, { managed: 'Call map.create or map.load.' });
@@ -59,18 +59,6 @@ export class MapState {
 
   get entity(): Entity {
     return this.grid.memory.entity[0] as Entity;
-  }
-
-  /** The limit that a map of this shape would pass, as the option's name and the value that it needs. */
-  excessOf({ width, height, layers }: MapShape): [option: string, needed: number] | undefined {
-    const { maxWidth, maxHeight, maxLayers } = this.limits;
-    if (width > maxWidth) return ['maxWidth', width];
-    if (height > maxHeight) return ['maxHeight', height];
-    const named = layers.filter(([, kind]) => kind !== STACKED).length;
-    if (named > maxLayers || layers.length > MAX_LAYERS)
-      return ['maxLayers', named > maxLayers ? named : layers.length];
-    const missing = layers.reduce((sum, shape) => sum + shape[2] * shape[3], -this.grid.memory.layerCells.length);
-    return missing > 0 ? ['maxLayers', maxLayers + Math.ceil(missing / (maxWidth * maxHeight))] : undefined;
   }
 
   /** Puts another map in place, whose shape fits. A plane that `cells` leaves out is open ground. */
