@@ -279,6 +279,15 @@ export class App<P = unknown> {
     this.picture.change({ zoom: checkFinite('zoom', zoom) > 0 ? zoom : refuse('zoom', 'above 0', zoom) });
   }
 
+  /** With the plugin `vision`, the team that this page sees as, or `null` to see all. It changes only the picture. */
+  get viewer(): number | null {
+    return this.picture.viewing.viewer ?? null;
+  }
+
+  set viewer(team: number | null) {
+    this.picture.change({ viewer: team === null ? null : checkInteger('viewer', team, 0, 2 ** 31 - 1) });
+  }
+
   /** While false, sprites are neither packed nor drawn. */
   get drawing(): boolean {
     return this.picture.viewing.drawing;

@@ -17,7 +17,7 @@ import {
   RUN_COUNT,
   SHOT,
 } from '../features/drawing/view/frame-buffers.ts';
-import type { Viewing } from '../features/drawing/view/packer.ts';
+import type { Viewing } from '../features/drawing/view/viewing.ts';
 import {
   projectionOf,
   viewportOf,

@@ -3,6 +3,7 @@ import type { Views } from '../../../core/memory/regions.ts';
 import { floatsOf } from '../../../core/memory/words.ts';
 import type { FeatureCommand } from '../../../core/plugins/plugin.ts';
 import type { Simulation } from '../../../core/simulation.ts';
+import { hooksOf, isHiddenAt, type BoundHooks } from '../view/pack-hooks.ts';
 import type { Effect } from './effect.ts';
 import { BIRTH_WORD, BURST_WORDS, burstsMemory, CLOCK, CLOCK_STEPS, frameAt, LAST_CLOCK } from './memory.ts';
 import { RANGES, ringsOf } from './memory.ts';
@@ -29,6 +30,7 @@ export class Bursts {
   /** For whoever is about to call `add`. */
   readonly draft: Burst = new Float64Array(BURST_LENGTH);
   private shownTicks = 0;
+  private hooks: BoundHooks[] | undefined;
   private readonly rings: Ring[];
 
   constructor(
@@ -48,6 +50,7 @@ export class Bursts {
   /** `late` is how far into this tick it is born, from 0 to 1. */
   add(burst: Burst, late = 0): void {
     if (!this.isDrawn || this.isPredicting) return;
+    if (isHiddenAt((this.hooks ??= hooksOf(this.simulation)), burst[1], burst[2])) return;
     const ring = this.rings[burst[0]];
     const { words, floats } = ring;
     const at = (ring.next++ * BURST_WORDS) % words.length;

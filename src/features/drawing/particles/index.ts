@@ -8,6 +8,7 @@ import { LAST, ON_CLIENTS } from '../../../core/systems/schedule.ts';
 import type { Tick } from '../../../world/tick.ts';
 import type { World } from '../../../world/world.ts';
 import { WorldTransform } from '../../physics/hierarchy/components.ts';
+import { NUMBER } from '../view/frame-buffers.ts';
 import { BURST_LENGTH, burstCommand, Bursts } from './bursts.ts';
 import { Trail } from './components.ts';
 import { checkTint, effectOf, type EffectOptions } from './effect.ts';
@@ -60,7 +61,7 @@ export function particles<Name extends string>(definitions: Record<Name, EffectO
     ],
     commands: [burstCommand],
     reset: (bursts) => bursts.clear(),
-    packing: { finish: (bursts, frameNumber, drawing) => bursts.describe(frameNumber, drawing) },
+    packing: { finish: (bursts, { header }, drawing) => bursts.describe(header[NUMBER], drawing) },
     drawing: async () => (await import('./drawing.ts')).drawingOf(effects),
   });
 

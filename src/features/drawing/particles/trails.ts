@@ -6,6 +6,7 @@ import { Child, WorldTransform } from '../../physics/hierarchy/components.ts';
 import { Transform } from '../../physics/movement/components.ts';
 import { movementMemory } from '../../physics/movement/memory.ts';
 import { frameId, frameName } from '../view/frames.ts';
+import { packingMemory } from '../view/memory.ts';
 import type { Bursts } from './bursts.ts';
 import { MAX_TRAIL_RATE, Trail } from './components.ts';
 
@@ -19,6 +20,7 @@ export function fireTrails(bursts: Bursts): void {
   const [local, composed] = [Transform, WorldTransform].map((component) => table.slotOf(component).columns);
   const { trailX, trailY, trailStamps } = bursts.memory;
   const { jumped } = heap.get(movementMemory);
+  const { hidden } = heap.get(packingMemory);
   const linked = table.bitsOf(Child, WorldTransform);
   const ids = bursts.effects.map(({ name }) => frameId(name));
   const { ticks } = bursts;
@@ -26,6 +28,7 @@ export function fireTrails(bursts: Bursts): void {
   for (const row of selector.borrow(TRAILING)) {
     const index = ids.indexOf(effect[row]);
     if (index < 0) throw unknownEffect(table.handles[row], effect[row]);
+    if (hidden[row]) continue;
     const isChild = (table.masks[row] & linked) === linked;
     const turn = isChild ? atan2(composed.xy[row], composed.xx[row]) : local.rotation[row];
     let x = (isChild ? composed : local).x[row];

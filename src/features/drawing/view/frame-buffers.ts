@@ -20,6 +20,8 @@ export const LAST_SHOT = 7;
 export const LOOKS_SINCE = 10;
 
 export interface PackedFrame {
+  /** Which of the three it is. A plugin that sends more to the page keeps three copies of that too. */
+  readonly index: number;
   readonly header: Float64Array;
   /** Whole rows of the page's textures; see kernels/format.ts. */
   readonly poses: Uint32Array;
@@ -35,7 +37,12 @@ export function writeShot({ header }: PackedFrame, at: number, { x, y, zoom }: S
   header.set([x, y, zoom], at);
 }
 
-function partOf<T extends Float64Array | Uint32Array | Int32Array>(array: T, index: number, parts: number): T {
+/** One of the equal parts of an array: by default, the third that belongs to a frame. */
+export function partOf<T extends Float64Array | Uint32Array | Int32Array | Uint8Array>(
+  array: T,
+  index: number,
+  parts = 3,
+): T {
   return array.subarray((index * array.length) / parts, ((index + 1) * array.length) / parts) as T;
 }
 
@@ -49,10 +56,11 @@ export class FrameBuffers {
     this.third = spare;
     this.own = side === 'lead' ? 1 : 2;
     this.frames = [0, 1, 2].map((i) => ({
-      header: partOf(headers, i, 3),
+      index: i,
+      header: partOf(headers, i),
       poses: partOf(records, 2 * i, 6),
       looks: partOf(records, 2 * i + 1, 6),
-      runs: partOf(runs, i, 3),
+      runs: partOf(runs, i),
     }));
   }
 

@@ -52,6 +52,15 @@ export function frameName(id: number): string | undefined {
   return undefined;
 }
 
+export function unknownFrame(entity: number, id: number): ShoalError {
+  const name = frameName(id);
+  return new ShoalError(
+    'MISSING_TEXTURE',
+    `entity ${entity} shows the frame ${name === undefined ? `with the id ${id}` : `"${name}"`}, ` +
+      'which the game does not have. List it under "frames" in defineGame, and give play a texture for it.',
+  );
+}
+
 function checkCells(name: string, { count = 1, durations, anchors }: AtlasFrame): void {
   for (const [key, list] of Object.entries({ durations, anchors })) {
     if (list !== undefined && list?.length !== count)

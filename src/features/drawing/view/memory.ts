@@ -55,6 +55,8 @@ export const packingMemory = defineMemory(
   'packing',
   {
     lens: array(Float32Array, format.LENS_WORDS),
+    /** 1 for each row that the page's viewer must not see. Only a plugin's `hide` hook writes it. */
+    hidden: array(Uint8Array, eachRow),
     /** This thread's draft of one block. */
     draft: perThread(Int32Array, format.DRAFT_COLUMNS * BLOCK_ROWS),
     /** Each row's pose in the previous frame, and a stamp that says which entity and frame that was. */

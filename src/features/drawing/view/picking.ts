@@ -1,4 +1,6 @@
 // Finds the sprite under a point by reading a packed frame from the top down, so it agrees with what was drawn.
+import type { QueryIndexes } from '../../../core/entities/filter.ts';
+import type { Table } from '../../../core/entities/table.ts';
 import * as format from './kernels/format.ts';
 import { cos, sin } from '../../../core/math/trigonometry.ts';
 import { floatsOf } from '../../../core/memory/words.ts';
@@ -25,13 +27,19 @@ function covers(frame: PackedFrame, centres: Float32Array, sizes: Float32Array, 
   return Math.abs(u) <= 0.5 && Math.abs(v) <= 0.5;
 }
 
-/** The index of the last record that covers the point and `counts`, or −1. */
-export function topmostRecord(
+/** The row of the last record that covers the point and passes the filter, or −1. `rows` has each record's row. */
+export function pickRow(
   frame: PackedFrame,
+  rows: Int32Array,
+  table: Table,
   inView: Point2,
   inWorld: Point2,
-  counts: (index: number) => boolean,
+  [all, any, none]: QueryIndexes,
 ): number {
+  const passes = (row: number): boolean => {
+    const has = (component: number): boolean => table.has(row, table.slots[component]);
+    return row < table.rowStride && all.every(has) && (any.length === 0 || any.some(has)) && !none.some(has);
+  };
   const { header, runs } = frame;
   const [centres, sizes] = [frame.poses, frame.looks].map(floatsOf);
   for (let run = header[RUN_COUNT] - 1; run >= 0; run--) {
@@ -39,7 +47,7 @@ export function topmostRecord(
     if (layer === format.LAYER_OVERLAY) continue;
     const point = layer === format.LAYER_WORLD ? inWorld : inView;
     for (let index = start + count - 1; index >= start; index--) {
-      if (covers(frame, centres, sizes, index * TEXEL_WORDS, point) && counts(index)) return index;
+      if (covers(frame, centres, sizes, index * TEXEL_WORDS, point) && passes(rows[index])) return rows[index];
     }
   }
   return -1;

@@ -6,6 +6,7 @@ import { hierarchyPlugin } from '../../physics/hierarchy/index.ts';
 import { Transform } from '../../physics/movement/components.ts';
 import { Owner } from '../../gameplay/replication/components.ts';
 import { Sprite } from './components.ts';
+import { packingMemory } from './memory.ts';
 import type { Point2 } from './projection.ts';
 
 export class Selection {
@@ -22,12 +23,13 @@ export class Selection {
     const { table, schema } = context;
     const positions = context.get(hierarchyPlugin);
     const owners = table.slotOf(Owner).columns.client;
+    const { hidden } = context.heap.get(packingMemory);
     const [all, any, none] = indexes.map((clause) => clause.map((index) => schema.components[index]));
     const isBetween = (value: number, from: number, to: number): boolean => (value - from) * (value - to) <= 0;
     freshness.refreshAll();
     return selector
       .borrow({ all: [...all, Sprite, Transform, ...(owner === undefined ? [] : [Owner])], any, none })
-      .filter((row) => owner === undefined || owners[row] === owner)
+      .filter((row) => hidden[row] === 0 && (owner === undefined || owners[row] === owner))
       .filter((row) => isBetween(positions.of(row, 0), a.x, b.x) && isBetween(positions.of(row, 1), a.y, b.y))
       .map((row) => table.handles[row]) as unknown as Entities;
   }

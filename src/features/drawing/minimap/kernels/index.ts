@@ -6,7 +6,7 @@ import { isOwnSprite, recordOf, worldX, worldY, zIndexOf } from '../../view/kern
 import { CELL_BOX, CELL_BOX_OUTLINE, CELL_DISC, LENS_DOWN, TEXEL_BYTES } from '../../view/kernels/format';
 import { LENS_SHOT_X, LENS_SHOT_Y, LENS_VIEW_HEIGHT, LENS_VIEW_WIDTH, LENS_ZOOM } from '../../view/kernels/format';
 import { keysEndOf, keysOf } from '../../view/kernels/order';
-import { lens } from '../../view/kernels/shared';
+import { isHidden, lens } from '../../view/kernels/shared';
 
 /** The map in this frame. Its own places are in view units from its middle. */
 // @unmanaged
@@ -59,6 +59,7 @@ export function findPanel(row: i32, pieces: i32, middleX: f32, middleY: f32): bo
 // @inline
 function hasDotOn(panel: Panel, row: i32): bool {
   if ((getInt(masksOf.MinimapDot, row) & has.MinimapDot) == 0 || !(getFloat(MinimapDot.size, row) > 0)) return false;
+  if (isHidden(row)) return false;
   return abs(panel.across(worldX(row))) <= panel.halfWidth && abs(panel.down(worldY(row))) <= panel.halfHeight;
 }
 

@@ -16,11 +16,11 @@ import {
 import { EXTRA_COUNT, EXTRA_WORDS, LAYER_WORLD, RECORD_BYTES, TEXEL_BYTES, TRACK_WORDS } from './format';
 import { LENS_REACH_X, LENS_REACH_Y, LENS_X, LENS_Y } from './format';
 import { describePiece } from './order';
-import { countIn, depthsOf, halves, lens } from './shared';
+import { countIn, depthsOf, halves, isHidden, lens } from './shared';
 
 // @unmanaged
 class Extra {
-  /** First, where packer.ts reads it. */
+  /** First, where run-lister.ts reads it. */
   zIndex!: f32;
   /** The row that it belongs to. */
   owner!: i32;
@@ -98,6 +98,7 @@ export function worldY(row: i32): f32 {
 // @inline
 export function mayBeSeen(row: i32, reachX: f32, reachY: f32): bool {
   return (
+    !isHidden(row) &&
     abs(worldX(row) - lens(LENS_X)) <= lens(LENS_REACH_X) + reachX &&
     abs(worldY(row) - lens(LENS_Y)) <= lens(LENS_REACH_Y) + reachY
   );

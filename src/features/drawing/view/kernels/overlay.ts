@@ -16,7 +16,7 @@ import { contacts, entities, has, packing } from '../../../../generated/layout';
 import { CELL_BOX, CELL_BOX_OUTLINE, CELL_DISC_OUTLINE, LAYER_OVERLAY, RECORD_BYTES, TEXEL_BYTES } from './format';
 import { LENS_REACH_X, LENS_REACH_Y, LENS_X, LENS_Y, LENS_ZOOM } from './format';
 import { furthestPoint, isMetAtPoint, outlineOriented } from './oriented';
-import { countIn, lens } from './shared';
+import { countIn, isHidden, lens } from './shared';
 
 const MOVER_COLOUR = <i32>0xff40ff70;
 const STATIC_COLOUR = <i32>0xff40a0ff;
@@ -53,7 +53,7 @@ export function add(x: f32, y: f32, width: f32, height: f32, angle: f32, colour:
 // @inline
 function readCollider(row: i32): bool {
   const needed = has.Collider | has.Transform;
-  return (getInt(entities.masks, row) & needed) == needed && readRow(row);
+  return (getInt(entities.masks, row) & needed) == needed && !isHidden(row) && readRow(row);
 }
 
 export function outlineChunk(item: i32, rowCount: i32, poses: usize, room: i32): void {

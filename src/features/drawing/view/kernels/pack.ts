@@ -18,7 +18,7 @@ import { downOf, draftOf, draftSprites } from './draft';
 import { ADDITIVE, LAYER_WORLD, RECORD_BYTES, SKEW_SHIFT, TEXEL_BYTES, TILED_X, TILED_Y } from './format';
 import { LENS_REACH_X, LENS_REACH_Y, LENS_X, LENS_Y } from './format';
 import { describePiece } from './order';
-import { countIn, depthsOf, halves, lens } from './shared';
+import { countIn, depthsOf, halves, lens, zeroLanes } from './shared';
 
 const TURN: f32 = 6.283185307179586;
 /** Adding this to a small float32 leaves it rounded in the low bits. */
@@ -89,10 +89,9 @@ function packFour(row: i32, drawn: v128, frameStamp: i32): i32 {
 
   // A sprite glides only if this entity was packed in the previous frame and has not jumped since.
   const stamp = i32x4.add(getFour(entities.handles, row), i32x4.splat(frameStamp));
-  const jumped = i32x4.extend_low_i16x8_u(i16x8.extend_low_i8x16_u(v128.load32_zero(movement.jumped + row)));
   let stepX = f32x4.sub(x, getFour(packing.lastX, row));
   let stepY = f32x4.sub(y, getFour(packing.lastY, row));
-  const known = v128.and(i32x4.eq(getFour(packing.stamps, row), stamp), i32x4.eq(jumped, zero));
+  const known = v128.and(i32x4.eq(getFour(packing.stamps, row), stamp), zeroLanes(movement.jumped, row));
   const glides = v128.and(known, finiteLanes(f32x4.add(stepX, stepY)));
   stepX = v128.and(stepX, glides);
   stepY = v128.and(stepY, glides);
@@ -193,7 +192,7 @@ export function packChunk(item: i32, rowCount: i32, frameNumber: i32): void {
     for (let row = block; row < block + BLOCK_ROWS; row += 4) {
       const masks = getFour(entities.masks, row);
       const drawn = v128.andnot(
-        i32x4.eq(v128.and(masks, sprite), sprite),
+        v128.and(i32x4.eq(v128.and(masks, sprite), sprite), zeroLanes(packing.hidden, row)),
         i32x4.eq(v128.and(masks, placed), i32x4.splat(0)),
       );
       if (!v128.any_true(drawn)) continue;

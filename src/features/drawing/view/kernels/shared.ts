@@ -11,6 +11,17 @@ export function lens(index: i32): f32 {
   return getFloat(packing.lens, index);
 }
 
+// @inline
+export function isHidden(row: i32): bool {
+  return load<u8>(packing.hidden + row) != 0;
+}
+
+/** The lanes of four rows that have 0 in an array of bytes. */
+// @inline
+export function zeroLanes(bytes: usize, row: i32): v128 {
+  return i32x4.eq(i32x4.extend_low_i16x8_u(i16x8.extend_low_i8x16_u(v128.load32_zero(bytes + row))), i32x4.splat(0));
+}
+
 /** Adds to a layer's count from any thread, and returns what it was. */
 // @inline
 export function countIn(layer: i32, count: i32): i32 {
