@@ -80,7 +80,7 @@ export type { ContactPairs, Contacts } from './features/physics/collision/contac
 export { aabbIntersect, sphereIntersect } from './features/physics/collision/intersect.ts';
 export type { NearestQuery, PointQuery, RayQuery } from './features/physics/collision/queries.ts';
 export type { RayHit, RayHits } from './features/physics/collision/ray-hits.ts';
-export { Solid } from './features/physics/solids/components.ts';
+export { Solid } from './features/physics/collision/components.ts';
 export { RealVelocity } from './features/physics/real-velocity/components.ts';
 export { realVelocities } from './features/physics/real-velocity/index.ts';
 export {

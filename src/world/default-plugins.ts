@@ -7,11 +7,13 @@ import { inputPlugin } from '../features/gameplay/input/index.ts';
 import { movementPlugin } from '../features/physics/movement/index.ts';
 import { replicationPlugin } from '../features/gameplay/replication/index.ts';
 import { solidsPlugin } from '../features/physics/solids/index.ts';
+import { wallsPlugin } from '../features/physics/walls/index.ts';
 import { viewPlugin } from '../features/drawing/view/index.ts';
 
 export const DEFAULT_PLUGINS: readonly PluginParts[] = [
   movementPlugin,
   collisionPlugin,
+  wallsPlugin,
   solidsPlugin,
   hierarchyPlugin,
   viewPlugin,

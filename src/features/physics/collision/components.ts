@@ -1,6 +1,7 @@
 import { checkFinite, checkKeys, refuse } from '../../../core/checks.ts';
 import { ComponentPart, defineComponent, type Part } from '../../../core/definitions/component.ts';
-import { flagField, floatField, NOT_NEGATIVE, type Field, type FieldRule } from '../../../core/definitions/fields.ts';
+import { between, flagField, floatField, NOT_NEGATIVE } from '../../../core/definitions/fields.ts';
+import type { Field, FieldRule } from '../../../core/definitions/fields.ts';
 import { ShoalError } from '../../../core/errors.ts';
 
 export const ALL_LAYERS = 0xffff;
@@ -28,6 +29,15 @@ export const Collider = defineComponent('Collider', {
   mask: layers(ALL_LAYERS),
   events: flag,
   fast: flag,
+});
+
+/**
+ * Makes a collider push, and be pushed by, other solid ones. They move in inverse proportion to `mass`. `bounce` is the
+ * share of their approaching velocity that is reflected, from 0 to 1; the larger of a pair's counts.
+ */
+export const Solid = defineComponent('Solid', {
+  mass: floatField(1, { expected: 'from 1e-30 to 1e30', accepts: (mass) => mass >= 1e-30 && mass <= 1e30 }),
+  bounce: floatField(0, between(0, 1)),
 });
 
 /** What every shape takes. */

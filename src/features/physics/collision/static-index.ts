@@ -10,8 +10,7 @@ import { collisionKernels, type CollisionKernels } from '../../../generated/coll
 import { Child, WorldTransform } from '../hierarchy/components.ts';
 import { hierarchyPlugin } from '../hierarchy/index.ts';
 import { Static, Transform } from '../movement/components.ts';
-import { Solid } from '../solids/components.ts';
-import { Collider } from './components.ts';
+import { Collider, Solid } from './components.ts';
 import { INDEX_COUNT, STATIC_INDEX } from './kernels/format.ts';
 import { RECENT_SHARE, staticsMemory } from './memory.ts';
 import { SpatialIndex, type Group } from './spatial-index.ts';

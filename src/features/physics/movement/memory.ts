@@ -16,9 +16,9 @@ export const movementMemory = defineMemory('movement', {
   movers: filterWords,
   /** One byte a row, set when it wraps or teleports, so that drawing does not interpolate. */
   jumped: array(Uint8Array, eachRow),
-  /** Whether solids have paths. Under the rules of 0.1.0 they did not. */
-  followsSolids: constant('i32', ({ rules }) => Number(rules > 1)),
-  /** The path: how far this tick took a row with a fast or solid collider, or a Player with any collider. */
+  /** For each word of a mask, the components whose rows walls stop. */
+  stoppedByWalls: array(Int32Array, ({ maskWords }) => maskWords),
+  /** The path: how far this tick took such a row, a fast collider, or a Player with any collider. */
   movedX: array(Float32Array, eachRow),
   movedY: array(Float32Array, eachRow),
   movedZ: array(Float32Array, eachRow),
@@ -26,7 +26,7 @@ export const movementMemory = defineMemory('movement', {
   arrivals: array(Int32Array, eachRow),
   /** Set by any thread that writes a path. */
   anyMoved: array(Int32Array, 1),
-  /** Rows that `Confine.destroy` caught, and solids that are to wrap. A chunk's list starts at the index of its first row. */
+  /** Rows that `Confine.destroy` caught, and rows with paths that are to wrap. A chunk's list starts at the index of its first row. */
   escaped: scratch('movement', Uint32Array, eachRow),
   /** The length of each work item's list. */
   escapedCounts: scratch('movement', Int32Array, eachChunk(SYSTEM_CHUNK_ROWS)),

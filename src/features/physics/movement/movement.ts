@@ -1,5 +1,6 @@
 // Patterns into velocity, velocity into position, then confinement. It also keeps each fast or solid row's path, which collision
 // sweeps, and which rows have jumped, which drawing does not interpolate.
+import type { AnyComponent } from '../../../core/definitions/component.ts';
 import { Filter } from '../../../core/entities/filter.ts';
 import type { Entity } from '../../../core/entities/handles.ts';
 import type { Store } from '../../../core/entities/store.ts';
@@ -9,8 +10,6 @@ import { CHUNK_ROWS, SYSTEM_CHUNK_ROWS } from '../../../core/kernels/constants.t
 import type { Views } from '../../../core/memory/regions.ts';
 import type { Simulation } from '../../../core/simulation.ts';
 import { movementKernels, type MovementKernels } from '../../../generated/movement.ts';
-import { Collider } from '../collision/components.ts';
-import { Solid } from '../solids/components.ts';
 import { Confine, Pattern, Transform, Velocity } from './components.ts';
 import { CONFINE_WRAP } from './kernels/modes.ts';
 import { movementMemory } from './memory.ts';
@@ -18,7 +17,7 @@ import { NonFiniteRows } from './non-finite.ts';
 
 type Triple = [x: number, y: number, z: number];
 
-/** A solid as it was just before it wrapped. */
+/** A row with a path, as it was just before it wrapped. */
 interface Wrap {
   row: number;
   end: Triple;
@@ -31,7 +30,7 @@ const MOVERS = { all: [Transform], any: [Velocity, Confine] };
 
 export class Movement {
   readonly nonFinite: NonFiniteRows;
-  /** The solids that have wrapped in this tick. A wall may yet stop them. */
+  /** The rows with paths that have wrapped in this tick. A wall may yet stop them. */
   readonly wraps: Wrap[] = [];
   private readonly table: Table;
   private readonly memory: Views<typeof movementMemory>;
@@ -61,6 +60,12 @@ export class Movement {
     if (!schema.game.bounds) warnOfConfine(simulation.store);
   }
 
+  /** Makes the colliders that have this component keep their paths, so that walls can stop them. */
+  recordPathsOf(component: AnyComponent): void {
+    const { word, bit } = this.table.slotOf(component);
+    this.memory.stoppedByWalls[word] |= bit;
+  }
+
   move(): void {
     const { table, kernels, memory } = this;
     const { pool, selector, edits } = this.simulation;
@@ -76,8 +81,8 @@ export class Movement {
       const start = table.chunks[item] * SYSTEM_CHUNK_ROWS;
       for (let i = 0; i < memory.escapedCounts[item]; i++) {
         const row = memory.escaped[start + i];
-        if (table.slotOf(Confine).columns.mode[row] === CONFINE_WRAP) this.wrapSolid(row);
-        else if (this.hasPaths && this.isFollowed(row)) this.leavers.push(table.handles[row]);
+        if (table.slotOf(Confine).columns.mode[row] === CONFINE_WRAP) this.wrap(row);
+        else if (this.hasPaths && kernels.keepsPath(row)) this.leavers.push(table.handles[row]);
         else edits.destroy(row);
       }
     }
@@ -134,19 +139,12 @@ export class Movement {
     if (this.hasPaths && (set === undefined || givesPosition(set))) this.forgetPath(row);
   };
 
-  private wrapSolid(row: number): void {
+  private wrap(row: number): void {
     const { x, y, z } = this.transform.columns;
     const path = this.paths.map((axis) => axis[row]) as Triple;
     this.wraps.push({ row, end: [x[row], y[row], z[row]], path, jumped: this.memory.jumped[row] });
     this.kernels.confineRow(row);
     this.kernels.markArrival(row);
-  }
-
-  private isFollowed(row: number): boolean {
-    const { table } = this;
-    const collider = table.slotOf(Collider);
-    const isSolid = this.memory.followsSolids === 1 && table.has(row, table.slotOf(Solid));
-    return table.has(row, collider) && (isSolid || collider.columns.fast[row] !== 0);
   }
 }
 

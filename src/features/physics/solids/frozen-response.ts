@@ -7,12 +7,11 @@ import { ROW_MASK } from '../../../core/kernels/constants.ts';
 import type { Simulation } from '../../../core/simulation.ts';
 import { movementKernels } from '../../../generated/movement.ts';
 import type { Collision } from '../collision/collision.ts';
-import { Collider } from '../collision/components.ts';
+import { Collider, Solid } from '../collision/components.ts';
 import { TAG_SOLID } from '../collision/kernels/format.ts';
 import { Child, WorldTransform } from '../hierarchy/components.ts';
 import { Confine, Static, Transform, Velocity } from '../movement/components.ts';
 import { movementMemory } from '../movement/memory.ts';
-import { Solid } from './components.ts';
 
 /** x, y and z. A size is a core's half extents, and then the radius around it. */
 type Vector = number[];

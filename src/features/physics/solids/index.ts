@@ -4,7 +4,7 @@ import { EARLY, PREDICTED } from '../../../core/systems/schedule.ts';
 import { solidsKernels } from '../../../generated/solids.ts';
 import { collision, collisionPlugin } from '../collision/index.ts';
 import { Transform } from '../movement/components.ts';
-import { Solid } from './components.ts';
+import { Solid } from '../collision/components.ts';
 import { solidsMemory } from './memory.ts';
 import { Response } from './response.ts';
 

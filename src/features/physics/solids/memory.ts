@@ -1,12 +1,8 @@
 // kernels/body.ts describes the bodies and the marks, and kernels/strips.ts the sets.
 
 import { SYSTEM_CHUNK_ROWS } from '../../../core/kernels/constants.ts';
-import { array, constant, defineMemory, eachRow, filterWords } from '../../../core/memory/regions.ts';
-import { perThread, scratch, type Sizing } from '../../../core/memory/regions.ts';
+import { array, defineMemory, eachRow, filterWords, perThread, scratch } from '../../../core/memory/regions.ts';
 import * as format from './kernels/format.ts';
-
-/** A power of two that gives the wall map at least ten bits a row. */
-const mapSideOf = ({ rows }: Sizing): number => 2 ** Math.ceil(Math.log2(10 * rows + 4096) / 2);
 
 export const solidsMemory = defineMemory('solids', {
   filter: filterWords,
@@ -16,10 +12,6 @@ export const solidsMemory = defineMemory('solids', {
   coarseCuts: array(Float32Array, format.MAX_STRIPS / 8),
   strips: array(Uint8Array, eachRow),
   marks: array(Int32Array, eachRow),
-  /** Room for the class `WallGrid`. */
-  grid: array(Int32Array, 16),
-  mapSide: constant('i32', mapSideOf),
-  wallMap: array(Uint8Array, (sizing) => mapSideOf(sizing) ** 2 / 8),
 
   stopTimes: scratch('impacts', Float32Array, eachRow),
   impacts: scratch('impacts', Uint32Array, ({ maxContacts }) => maxContacts),

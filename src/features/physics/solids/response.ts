@@ -1,5 +1,5 @@
-// The response, phase by phase. Before the contacts are found, walls stop the solids that wrapped
-// (kernels/wraps.ts) or moved far (kernels/paths.ts). Afterwards:
+// The response, phase by phase. Before the contacts are found, walls stop the solids that moved far
+// (kernels/paths.ts). Afterwards:
 //   1. Fast solids stop at the first solid that they hit (kernels/impacts.ts).
 //   2. Contacts are split into sets that threads can solve at once (kernels/strips.ts).
 //   3. Solids that touch a wall slide along their paths, and all become bodies (kernels/bodies.ts).
@@ -12,12 +12,12 @@ import type { Views } from '../../../core/memory/regions.ts';
 import type { Simulation } from '../../../core/simulation.ts';
 import { solidsKernels, type SolidsKernels } from '../../../generated/solids.ts';
 import type { Collision } from '../collision/collision.ts';
-import { Collider } from '../collision/components.ts';
+import { Collider, Solid } from '../collision/components.ts';
 import { TAG_SOLID } from '../collision/kernels/format.ts';
 import { contactsMemory } from '../collision/memory.ts';
 import { MIN_FORKED_COLLIDERS } from '../collision/spatial-index.ts';
 import { Transform } from '../movement/components.ts';
-import { Solid } from './components.ts';
+import { wallsPlugin } from '../walls/index.ts';
 import * as format from './kernels/format.ts';
 import { solidsMemory } from './memory.ts';
 import { Strips } from './strips.ts';
@@ -30,8 +30,6 @@ export class Response {
   private readonly memory: Views<typeof solidsMemory>;
   private readonly solids: Filter;
   private readonly strips: Strips;
-  /** The version of the statics that the wall map shows. */
-  private mappedVersion = -1;
 
   constructor(
     private readonly simulation: Simulation,
@@ -40,18 +38,17 @@ export class Response {
     const { heap, table } = collision;
     this.kernels = heap.kernelsOf(solidsKernels);
     this.memory = heap.get(solidsMemory);
+    collision.movement.recordPathsOf(Solid);
     this.solids = new Filter(heap, table, this.memory.filter).write({ all: [Transform, Collider, Solid] });
     this.strips = new Strips(table, this.memory, collision.options.dimensions);
   }
 
   beforeContacts(): void {
-    const { pool, table, movement } = this.collision;
+    const { pool, table } = this.collision;
     const { header } = this.memory;
-    header[format.HEADER_ANY_SWEPT] = header[format.HEADER_ANY_ALIGNED] = header[format.HEADER_ANY_TURNED] = 0;
+    this.kernels.beginResponse();
     const chunks = this.solids.listChunks(SYSTEM_CHUNK_ROWS);
     if (chunks === 0) return;
-    for (const wrap of movement.wraps)
-      if (this.kernels.retraceWraps(wrap.row, ...wrap.end, ...wrap.path)) movement.forgetJump(wrap);
     this.strips.cut();
     pool.inline = this.collision.moving.count < MIN_FORKED_COLLIDERS;
     pool.run(this.kernels.tracePaths, chunks, table.rowCount, this.strips.axis);
@@ -64,7 +61,7 @@ export class Response {
     const { pool, lists, moving, table } = this.collision;
     if (!lists.anyHas(TAG_SOLID) && !memory.header[format.HEADER_ANY_TURNED]) return;
     if (memory.header[format.HEADER_ANY_SWEPT]) this.resolveImpacts();
-    this.mapWalls();
+    this.simulation.get(wallsPlugin).prepare(() => this.strips.typicalWidth(), lists.count);
 
     const blocks = Math.ceil(lists.count / format.SPLIT_BLOCK);
     const chunks = this.solids.listChunks(SYSTEM_CHUNK_ROWS);
@@ -87,15 +84,5 @@ export class Response {
       .subarray(0, count)
       .sort((a, b) => time[a] - time[b] || (rowA[a] & ROW_MASK) - (rowA[b] & ROW_MASK) || rowB[a] - rowB[b]);
     this.kernels.resolveImpacts(count);
-  }
-
-  /** Drawing the map costs about as much for each wall as it saves for each contact, so a few solids go without. */
-  private mapWalls(): void {
-    const { staticsVersion, statics, lists } = this.collision;
-    if (this.mappedVersion === staticsVersion) return;
-    const width = statics.count <= lists.count ? this.strips.typicalWidth() : 0;
-    if (!(width > 1e-30 && width < 1e30)) return this.kernels.dropWallMap();
-    this.kernels.drawWallMap(1 / width);
-    this.mappedVersion = staticsVersion;
   }
 }

@@ -3,9 +3,8 @@
 import type { Columns } from '../../../core/definitions/fields.ts';
 import type { Table } from '../../../core/entities/table.ts';
 import type { Views } from '../../../core/memory/regions.ts';
-import { Collider } from '../collision/components.ts';
+import { Collider, Solid } from '../collision/components.ts';
 import { Static, Transform } from '../movement/components.ts';
-import { Solid } from './components.ts';
 import { MAX_STRIPS } from './kernels/format.ts';
 import type { solidsMemory } from './memory.ts';
 

@@ -35,7 +35,7 @@ export function setStraight(row: i32): void {
 /** For a row with a fast collider. */
 // @inline
 export function isBent(row: i32): bool {
-  return movement.followsSolids != 0 && (getInt(entities.masks, row) & has.Solid) != 0 && endTimeOf(row, 0) < 1;
+  return (getInt(entities.masks, row) & getInt(movement.stoppedByWalls, 0) & has.Solid) != 0 && endTimeOf(row, 0) < 1;
 }
 
 /** The first time after `time` at which a bent path turns, or 1. */

@@ -1,4 +1,4 @@
 export { cos, sin } from '../../../../core/kernels/trigonometry';
-export { confineRow, isOutOfBounds, moveChunk } from './move';
+export { confineRow, isOutOfBounds, keepsPath, moveChunk } from './move';
 export { steerChunk } from './patterns';
 export { clearPaths, markArrival } from './paths';

@@ -1,20 +1,12 @@
 // Movement and confinement, four rows at a time. The thread that claims a chunk owns all of its rows.
 import { BLOCK_ROWS, SYSTEM_CHUNK_ROWS } from '../../../../core/kernels/constants';
+import { at, blockMayHave, finiteLanes, getFloat, getFour, getInt, matchFour } from '../../../../core/kernels/rows';
+import { setFloat, setFour, setInt, unionOf } from '../../../../core/kernels/rows';
+import { compareBlock } from '../../../../core/kernels/select';
+import { bounds, Collider, Confine, entities, game, has, movement, Transform } from '../../../../generated/layout';
+import { Velocity } from '../../../../generated/layout';
 import { bounceHeading } from './heading';
 import { CONFINE_BOUNCE, CONFINE_DESTROY, CONFINE_WRAP } from './modes';
-import { blockMayHave, finiteLanes, getFour, getInt } from '../../../../core/kernels/rows';
-import { getFloat, matchFour, setFloat, setFour, setInt, unionOf } from '../../../../core/kernels/rows';
-import {
-  bounds,
-  Collider,
-  Confine,
-  entities,
-  game,
-  has,
-  movement,
-  Transform,
-  Velocity,
-} from '../../../../generated/layout';
 import { markFourArrivals } from './paths';
 
 const TURN: f32 = 6.283185307179586;
@@ -59,21 +51,44 @@ function spin(row: i32): void {
   );
 }
 
+/** A bit for each row of a block that walls stop. */
+function rowsStoppedByWalls(block: i32): u64 {
+  let rows: u64 = 0;
+  for (let word = 0; word < entities.maskWords; word++) {
+    const bits = getInt(movement.stoppedByWalls, word);
+    if (bits != 0) rows |= ~compareBlock(at(entities.masks, word * entities.rowStride + block), bits, 0);
+  }
+  return rows;
+}
+
+// @inline
+function isStoppedByWalls(row: i32): bool {
+  return ((rowsStoppedByWalls(row & -BLOCK_ROWS) >> (row & (BLOCK_ROWS - 1))) & 1) != 0;
+}
+
+export function keepsPath(row: i32): bool {
+  const collides = (getInt(entities.masks, row) & has.Collider) != 0;
+  return collides && (getInt(Collider.fast, row) != 0 || isStoppedByWalls(row));
+}
+
 // @inline
 function recordStep(moved: usize, velocity: usize, row: i32, followed: v128): void {
   const step = v128.and(followed, f32x4.mul(getFour(velocity, row), f32x4.splat(game.dt)));
   setFour(moved, row, f32x4.add(getFour(moved, row), step));
 }
 
-/** Adds this tick's step to the paths of a block's rows that are fast or solid, and returns whether it has any. */
+/** Adds this tick's step to the paths of a block's rows that keep one, and returns whether it has any. */
 function recordSteps(block: i32): bool {
-  const solid = movement.followsSolids ? has.Solid : 0;
   if (!blockMayHave(block, has.Collider)) return false;
-  if (!(solid != 0 && blockMayHave(block, solid)) && !v128.any_true(unionOf(Collider.fast, block))) return false;
+  const stopped = rowsStoppedByWalls(block);
+  if (stopped == 0 && !v128.any_true(unionOf(Collider.fast, block))) return false;
   let anyFollowed = i32x4.splat(0);
   for (let row = block; row < block + BLOCK_ROWS; row += 4) {
     const masks = getFour(entities.masks, row);
-    const kinds = v128.or(getFour(Collider.fast, row), v128.and(masks, i32x4.splat(solid)));
+    const kinds = v128.or(
+      getFour(Collider.fast, row),
+      v128.and(i32x4.splat(<i32>(stopped >> (row - block))), i32x4(1, 2, 4, 8)),
+    );
     const colliders = matchFour(masks, has.Transform | has.Velocity | has.Collider, has.Static);
     const followed = v128.andnot(colliders, i32x4.eq(kinds, i32x4.splat(0)));
     anyFollowed = v128.or(anyFollowed, followed);
@@ -149,8 +164,7 @@ function confineBlock(block: i32, escaped: i32): i32 {
     const confined = matchFour(getFour(entities.masks, row), has.Transform | has.Confine, has.Static | has.Child);
     for (let lanes = i32x4.bitmask(v128.and(beyond, confined)); lanes != 0; lanes &= lanes - 1) {
       const leaver = row + ctz(lanes);
-      const isSolid = movement.followsSolids && (getInt(entities.masks, leaver) & has.Solid) != 0;
-      const isListed = getInt(Confine.mode, leaver) == CONFINE_DESTROY || (isSolid && wraps(leaver));
+      const isListed = getInt(Confine.mode, leaver) == CONFINE_DESTROY || (wraps(leaver) && isStoppedByWalls(leaver));
       if (isListed) setInt(movement.escaped, escaped++, leaver);
       else confineRow(leaver);
     }

@@ -9,14 +9,14 @@ import { BLOCK_Z, readShapes } from '../../collision/kernels/block';
 import { bump } from '../../collision/kernels/entries';
 import { accumulate, highHalves, highLanes, lowHalves, lowLanes } from '../../collision/kernels/memory';
 import { ORIENTED } from '../../collision/kernels/oriented';
+import { FLOAT_EPSILON, rowHas, scaled } from '../../collision/kernels/vectors';
+import { followPath } from '../../walls/kernels/rows';
 import { ALIGNED_COUNT, AT_WALL, bodyOf, bounceAt, BOUNCES, BUILD, DEPTH, GENERAL, MOTION, ROUND } from './body';
 import { runsOf } from './body';
 import { SET_STARTS } from './format';
 import { orientBodies } from './oriented';
-import { followPath } from './paths';
+import { blocksOfSolids, movingSolidsOf } from './rows';
 import { OF_CHILD } from './strips';
-import { FLOAT_EPSILON } from './traveller';
-import { blocksOfSolids, movingSolidsOf, rowHas, scaled } from './vectors';
 
 /** relax-circles.ts takes sizes and masses between this and its inverse, so that nothing overflows. */
 const PLAIN_RANGE: f32 = 1e5;

@@ -5,8 +5,8 @@
 import { ROW_MASK } from '../../../../core/kernels/constants';
 import { at, getFloat, getInt } from '../../../../core/kernels/rows';
 import { Child, game, has, solids } from '../../../../generated/layout';
+import { rowHas, vector } from '../../collision/kernels/vectors';
 import { SET_STARTS } from './format';
-import { rowHas, vector } from './vectors';
 
 // In bytes.
 /** x, y, and the velocity's x and y. */
@@ -30,12 +30,6 @@ export const NEIGHBOURS_SHIFT = 24;
 export const MAX_NEIGHBOURS = 63;
 /** A sphere, whose radius is each of its half extents. */
 export const ROUND = 1 << 31;
-
-/** The flag for a body that a wall keeps from going one way along an axis. */
-// @inline
-export function blockedBit(axis: i32, isPositive: bool): i32 {
-  return 1 << (2 * axis + <i32>isPositive);
-}
 
 /** In a row's `bodyOfRow`: its body is not one for relax-circles.ts. */
 export const GENERAL = 1;

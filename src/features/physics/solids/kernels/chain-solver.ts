@@ -5,11 +5,12 @@
 // isotonic regression: neighbours that are out of order are pooled, and share their mean by mass.
 import { getFloat } from '../../../../core/kernels/rows';
 import { Solid, solids } from '../../../../generated/layout';
+import { along, axisOf, FLOAT_EPSILON, onAxis } from '../../collision/kernels/vectors';
+import { Mover } from '../../walls/kernels/mover';
+import { moverOf } from '../../walls/kernels/rows';
+import { findFirstWall } from '../../walls/kernels/slide';
 import { bodyHalves, bodyInverseMass, bodyOf, positionAt, velocityAt } from './body';
 import { MEMBER_NUMBERS } from './format';
-import { findFirstWall, hitNormal } from './slide';
-import { bounceOffWall, FLOAT_EPSILON, place, restingPlace, setOut } from './traveller';
-import { along, axisOf, onAxis } from './vectors';
 
 /** Bouncing members trade impulses for at most this many sweeps. */
 const MAX_SWEEPS = 64;
@@ -93,14 +94,14 @@ function pool(count: i32): bool {
   return true;
 }
 
-/** Notes where a wall within `reach` would stop the traveller, which is this member. */
-function findLimit(member: i32, axis: i32, side: f32, reach: f32): void {
-  const isLimited = findFirstWall(f32x4.add(place, onAxis(axis, side * reach))) < 1 && axisOf(hitNormal) == axis;
-  const limit: f64 = isLimited ? restingPlace(axis, -side) : side * Infinity;
-  // One that a wall already squeezes stays where it is.
-  const here: f64 = along(place, axis);
+/** Notes where a wall within `reach` would stop a member. */
+function findLimit(member: i32, mover: Mover, axis: i32, side: f32, reach: f32): void {
+  const meetsWall = findFirstWall(mover, f32x4.add(mover.centre, onAxis(axis, side * reach))) < 1;
+  const limit: f64 = meetsWall && axisOf(mover.hitNormal) == axis ? mover.hitSurface : side * Infinity;
+  // A member that a wall already squeezes stays where it is.
+  const here: f64 = along(mover.centre, axis);
   set(member, side < 0 ? LOW : HIGH, (side < 0 ? min(limit, here) : max(limit, here)) - get(member, OFFSET));
-  set(member, side < 0 ? LOW_BOUNCE : HIGH_BOUNCE, bounceOffWall());
+  set(member, side < 0 ? LOW_BOUNCE : HIGH_BOUNCE, mover.hitBounce);
 }
 
 function readPositions(count: i32, axis: i32): void {
@@ -113,9 +114,9 @@ function readPositions(count: i32, axis: i32): void {
     set(member, VALUE, load<f32>(positionAt(body, axis)) - get(member, OFFSET));
     set(member, INVERSE_MASS, bodyInverseMass(body));
     set(member, LINK, 0);
-    setOut(<i32>get(member, ROW), 2 * half);
-    findLimit(member, axis, -1, 2 * half);
-    findLimit(member, axis, 1, 2 * half);
+    const mover = moverOf(<i32>get(member, ROW), 2 * half);
+    findLimit(member, mover, axis, -1, 2 * half);
+    findLimit(member, mover, axis, 1, 2 * half);
   }
 }
 

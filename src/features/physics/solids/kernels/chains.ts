@@ -10,14 +10,15 @@ import { compareBlock } from '../../../../core/kernels/select';
 import { collision, entities, game, solids } from '../../../../generated/layout';
 import { aimAt, collect } from '../../collision/kernels/collect';
 import { MOVING_INDEX, RECORD_FILTER, RECORD_TAG, TAG_SOLID } from '../../collision/kernels/format';
-import { endGroupOf, filtersMeet, firstGroupOf, groupAt, recordAt } from '../../collision/kernels/memory';
+import { endGroupOf, firstGroupOf, groupAt } from '../../collision/kernels/group';
+import { filtersMeet, recordAt } from '../../collision/kernels/memory';
 import { ORIENTED } from '../../collision/kernels/oriented';
 import { filterOfRow } from '../../collision/kernels/shape';
+import { along, laneOf, onAxis, scaled, xOf, yOf, zOf } from '../../collision/kernels/vectors';
 import { addMark, ALIGNED, ALIGNED_COUNT, anchorOf, bodyHalves, bodyOf, canPushEachOther, CHAINED } from './body';
 import { isMarked, isRound, TRAITS, TURNS } from './body';
 import { addMember, solveChain } from './chain-solver';
 import { CHAIN_MEMBERS } from './format';
-import { along, laneOf, onAxis, scaled, xOf, yOf, zOf } from './vectors';
 
 const NONE = -1;
 /** A solid that touches more than this many others squarely is in a crowd, and in no chain. */

@@ -22,6 +22,4 @@ export const HEADER_ANY_SWEPT = 0;
 export const HEADER_ANY_ALIGNED = 1;
 /** Set when a wall has stopped or turned a solid before the contacts were found. */
 export const HEADER_ANY_TURNED = 2;
-/** The wall map's cells to a world unit, as a float. 0 while there is no map. */
-export const HEADER_MAP_SCALE = 32;
-export const HEADER_WORDS = 48;
+export const HEADER_WORDS = 3;

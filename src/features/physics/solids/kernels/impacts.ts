@@ -7,10 +7,12 @@ import { HEADER_CONTACTS, TAG_SOLID, TAG_SWEPT } from '../../collision/kernels/f
 import { isBent } from '../../collision/kernels/legs';
 import { isOriented, leastHalfOfForm, ORIENTED, shapeForm } from '../../collision/kernels/oriented';
 import { readRow, shapeHalfX, shapeHalfY, shapeHalfZ } from '../../collision/kernels/shape';
+import { dot, largest, rowHas, scaled } from '../../collision/kernels/vectors';
+import { pathOf, setVelocity, velocityOf } from '../../walls/kernels/columns';
+import { followPath, isFast } from '../../walls/kernels/rows';
 import { addMark, canPushEachOther, isMarked, STOPPED } from './body';
-import { followPath, isFast } from './paths';
+import { inverseMassOf } from './rows';
 import { normalOf } from './strips';
-import { dot, inverseMassOf, largest, pathOf, rowHas, scaled, setVelocity, velocityOf } from './vectors';
 
 /** Two solids that start the tick touching only graze, if they close by less than this share of a half extent. */
 const GRAZE: f32 = 0.01;

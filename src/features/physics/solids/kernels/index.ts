@@ -1,9 +1,7 @@
 export { makeBodies } from './bodies';
 export { solveChains } from './chains';
 export { listImpacts, resolveImpacts } from './impacts';
-export { tracePaths } from './paths';
+export { beginResponse, tracePaths } from './paths';
 export { solvePairs } from './passes';
 export { settleBodies } from './settle';
 export { splitPairs } from './strips';
-export { drawWallMap, dropWallMap } from './walls';
-export { retraceWraps } from './wraps';

@@ -6,85 +6,38 @@ import { BLOCK_ROWS, SYSTEM_CHUNK_ROWS } from '../../../../core/kernels/constant
 import { at, getFour, getInt, matchFour, sizesOf } from '../../../../core/kernels/rows';
 import { Collider, entities, game, has, movement, solids, Transform } from '../../../../generated/layout';
 import { setStraight } from '../../collision/kernels/legs';
-import { leastHalfOfForm, ORIENTED } from '../../collision/kernels/oriented';
+import { ORIENTED } from '../../collision/kernels/oriented';
+import { largest, scaled } from '../../collision/kernels/vectors';
 import { markArrival } from '../../movement/kernels/paths';
+import { pathOf, setPath } from '../../walls/kernels/columns';
+import { wallGrid } from '../../walls/kernels/grid';
+import { isFast, isShort, moverOf, retrace, storeMover } from '../../walls/kernels/rows';
+import { UNSWEPT } from '../../walls/kernels/slide';
 import { addMark, AT_WALL, raiseFlag } from './body';
-import { escapeWalls } from './escape';
-import { HEADER_ANY_SWEPT, HEADER_ANY_TURNED } from './format';
-import { comeToRest, hitNormal, slideTo, UNSWEPT } from './slide';
+import { HEADER_ANY_SWEPT, HEADER_ANY_TURNED, HEADER_WORDS } from './format';
+import { movingSolidsOf } from './rows';
 import { NO_STRIP, OF_CHILD, stripOf } from './strips';
-import { innerForm, place, putAt, setOut, size, skin, speed, turns } from './traveller';
-import {
-  dot,
-  halfExtents,
-  isFiniteVector,
-  largest,
-  moveRow,
-  movingSolidsOf,
-  pathOf,
-  radiusOf,
-  scaled,
-} from './vectors';
-import { setPath, setVelocity } from './vectors';
 
-// @inline
-export function isFast(row: i32): bool {
-  return getInt(Collider.fast, row) != 0;
-}
-
-/** Takes the traveller back to where `path` began, and then along the share `time` of it. Returns whether it met a wall. */
-function travel(path: v128, time: f32, rebounds: bool, sweptRow: i32): bool {
-  const end = place;
-  const start = f32x4.sub(end, path);
-  putAt(start);
-  escapeWalls();
-  return slideTo(time < 1 ? f32x4.add(start, scaled(path, time)) : end, rebounds, sweptRow);
-}
-
-/** Writes where the traveller has got to into its row, whose shape's centre is at `centre`. */
-export function arrive(row: i32, centre: v128): void {
-  if (!isFiniteVector(place) || !isFiniteVector(speed)) return;
-  moveRow(row, centre, place);
-  setVelocity(row, speed);
-}
-
-/** Leaves a row where the walls let it get to by `time`, with no path left. Returns the ways that they block. */
-export function followPath(row: i32, time: f32): i32 {
-  const path = pathOf(row);
-  if (!setOut(row, largest(path))) return 0;
-  const centre = place;
-  travel(path, time, isFast(row), UNSWEPT);
-  const blocked = comeToRest();
-  arrive(row, centre);
-  setPath(row, f32x4.splat(0));
-  return blocked;
-}
-
-/** A fast solid's legs are noted for collision to sweep. It stays as it is, since another solid may stop it sooner. */
+/** A fast solid's legs are stored for collision to sweep. Its row is not changed, since another solid may stop it sooner. */
 function traceFast(row: i32): void {
   const path = pathOf(row);
+  const mover = moverOf(row, largest(path));
   raiseFlag(HEADER_ANY_SWEPT);
-  if (!setOut(row, largest(path)) || !travel(path, 1, true, row)) return setStraight(row);
+  if (!mover.isFinite || !retrace(mover, path, 1, true, row)) return setStraight(row);
   addMark(row, AT_WALL);
   raiseFlag(HEADER_ANY_TURNED);
-}
-
-// @inline
-export function isShort(path: v128): bool {
-  if (ORIENTED && turns) return sqrt(dot(path, path)) < leastHalfOfForm(innerForm);
-  const radius = radiusOf(size);
-  return radius > 0 ? dot(path, path) < radius * radius : i32x4.all_true(f32x4.le(f32x4.abs(path), halfExtents(size)));
 }
 
 /** Any other solid is left just inside the last wall that it met, so that collision reports the two. */
 function traceSlow(row: i32): void {
   const path = pathOf(row);
-  if (!setOut(row, largest(path)) || isShort(path)) return;
-  const centre = place;
-  if (!travel(path, 1, false, UNSWEPT)) return;
-  const lastStep = scaled(hitNormal, -skin);
-  putAt(f32x4.add(place, lastStep));
-  arrive(row, centre);
+  const mover = moverOf(row, largest(path));
+  if (!mover.isFinite || isShort(mover, path)) return;
+  const centre = mover.centre;
+  if (!retrace(mover, path, 1, false, UNSWEPT)) return;
+  const lastStep = scaled(mover.hitNormal, -mover.skin);
+  mover.centre = f32x4.add(mover.centre, lastStep);
+  storeMover(mover, row, centre);
   setPath(row, lastStep);
   markArrival(row);
   addMark(row, AT_WALL);
@@ -128,6 +81,12 @@ function storeStrips(row: i32, positions: usize, moving: v128, children: v128): 
     solids.strips + row,
     (strips & isMoving) | (~isMoving & (NO_STRIP * 0x01010101)) | (bytesOf(children) & (OF_CHILD * 0x01010101)),
   );
+}
+
+export function beginResponse(): void {
+  memory.fill(solids.header, 0, 4 * HEADER_WORDS);
+  // The entity that names the grid's walls in contacts has no collider, so `tracePaths` may not come to its row.
+  if (wallGrid().filter != 0) store<u8>(solids.strips + wallGrid().row, NO_STRIP);
 }
 
 /** The response's first phase, on a chunk of rows: clears their marks, finds their strips and traces the long paths. */

@@ -3,20 +3,12 @@
 // Each pair gets the exact impulse for those two bodies, so no pass adds energy, and at a bounce of 1 none loses any.
 // A body that rests on a wall takes only the part of a push that runs along it, and the other body takes the rest.
 import { Deep, Flat, isDeep } from '../../../../core/kernels/dimensions';
-
 import { game } from '../../../../generated/layout';
 import { highHalves, highLanes, lowHalves, lowLanes } from '../../collision/kernels/memory';
 import { ORIENTED } from '../../collision/kernels/oriented';
 import { BOUNCES, BUILD, dampingOf, DEPTH, MOTION, TURNS } from './body';
-import {
-  bouncesOf,
-  firstFields,
-  lastFields,
-  storeDepths,
-  storeMotions,
-  storePositions,
-  storeTraits,
-} from './four-bodies';
+import { bouncesOf, firstFields, lastFields, storeDepths, storeMotions, storePositions } from './four-bodies';
+import { storeTraits } from './four-bodies';
 import { giveUpStep, oldDepthOf, stiffnessOf } from './jams';
 import { meetBodies } from './oriented';
 import { ALONE } from './strips';

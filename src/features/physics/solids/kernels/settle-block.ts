@@ -5,11 +5,10 @@ import { isDeep } from '../../../../core/kernels/dimensions';
 import { at, finiteLanes, getFour, matchFour, setLanes } from '../../../../core/kernels/rows';
 import { bounds, entities, has, solids, Transform, Velocity } from '../../../../generated/layout';
 import { highHalves, lowHalves } from '../../collision/kernels/memory';
+import { FLOAT_EPSILON, scaled } from '../../collision/kernels/vectors';
+import { lanesNearWalls } from '../../walls/kernels/near';
 import { BUILD, DEPTH, GENERAL, MOTION } from './body';
 import { firstFields, lastFields } from './four-bodies';
-import { FLOAT_EPSILON } from './traveller';
-import { scaled } from './vectors';
-import { lanesNearWalls } from './walls';
 
 // Where each column of the scratch starts, in bytes.
 const COLUMN_BYTES = BLOCK_ROWS * 4;
@@ -87,7 +86,7 @@ export function takeVelocities<D>(block: i32): u64 {
   return pushed;
 }
 
-/** The rows that the map of walls does not clear. */
+/** The rows that may be near a wall. */
 export function rowsNearWalls(): u64 {
   let near: u64 = 0;
   for (let i = 0; i < BLOCK_ROWS; i += 4) {

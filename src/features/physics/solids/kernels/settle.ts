@@ -3,28 +3,18 @@ import { BLOCK_ROWS, SYSTEM_CHUNK_ROWS } from '../../../../core/kernels/constant
 import { Deep, Flat } from '../../../../core/kernels/dimensions';
 import { at, getInt } from '../../../../core/kernels/rows';
 import { compareBlock } from '../../../../core/kernels/select';
-import { entities, game, has, solids } from '../../../../generated/layout';
-import { confineRow, isOutOfBounds, wraps } from '../../movement/kernels/move';
+import { entities, game, solids } from '../../../../generated/layout';
+import { FLOAT_EPSILON, halfExtents, largest, scaled } from '../../collision/kernels/vectors';
+import { moveRow } from '../../walls/kernels/columns';
+import { isNearWalls } from '../../walls/kernels/near';
+import { confineAfterPush, pushRow } from '../../walls/kernels/rows';
+import { ALL_FILTERS, findWalls, nextWall, scratchWall } from '../../walls/kernels/search';
 import { anchorOf, AT_WALL, bodyCentre, bodyHalves, bodyOf, fetchRun, runsOf } from './body';
 import { SET_STARTS } from './format';
-import { arrive } from './paths';
+import { blocksOfSolids } from './rows';
 import { gatherBodies, moveRows, rowsNearWalls, takeVelocities } from './settle-block';
-import { comeToRest, slideTo, UNSWEPT } from './slide';
-import { FLOAT_EPSILON, place, setOut } from './traveller';
-import { blocksOfSolids, halfExtents, largest, moveRow, positionOf, rowHas, scaled } from './vectors';
-import { ALL_FILTERS, findWalls, isNearWalls, nextWall, wallCentre, wallSize } from './walls';
-import { withinBounds } from './wraps';
 
-/** Moves a row as far as `to` is from `from`, if the walls let it. */
-function pushRow(row: i32, from: v128, to: v128): void {
-  if (!setOut(row, largest(f32x4.sub(to, from)))) return;
-  const centre = place;
-  slideTo(f32x4.add(f32x4.sub(centre, from), to), false, UNSWEPT);
-  comeToRest();
-  arrive(row, centre);
-}
-
-/** Most rows that the map has near a wall do not reach it, or only glide along it, and the body alone can tell that. */
+/** Most rows that the bitmap has near a wall do not reach it, or only glide along it, and the body alone can tell that. */
 function settleNearWalls(row: i32): void {
   const anchor = anchorOf(row);
   const centre = bodyCentre(bodyOf(row));
@@ -39,24 +29,12 @@ function settleNearWalls(row: i32): void {
 }
 
 function overlapsWall(centre: v128, half: v128): bool {
-  for (findWalls(centre, half, ALL_FILTERS); nextWall();) {
-    const offset = f32x4.abs(f32x4.sub(centre, wallCentre));
-    if (!v128.any_true(f32x4.gt(offset, f32x4.add(half, halfExtents(wallSize))))) return true;
+  const wall = scratchWall();
+  for (findWalls(centre, half, ALL_FILTERS); nextWall(wall);) {
+    const offset = f32x4.abs(f32x4.sub(centre, wall.centre));
+    if (!v128.any_true(f32x4.gt(offset, f32x4.add(half, halfExtents(wall.size))))) return true;
   }
   return false;
-}
-
-/** The bounds move a row too, and that must not take it into a wall either. */
-function confine(row: i32): void {
-  const before = positionOf(row);
-  confineRow(row);
-  const after = positionOf(row);
-  if (i32x4.all_true(f32x4.eq(before, after))) return;
-  // After a wrap, it goes from the edge at which it came back in.
-  const from = wraps(row) ? f32x4.sub(after, f32x4.sub(before, withinBounds(before))) : before;
-  moveRow(row, after, from);
-  pushRow(row, from, after);
-  confineRow(row);
 }
 
 function settleBlock<D>(block: i32): void {
@@ -68,10 +46,7 @@ function settleBlock<D>(block: i32): void {
 
   // A wall can turn a solid out of the bounds too.
   const turned = compareBlock(at(solids.marks, block), AT_WALL, AT_WALL);
-  for (let rows = near | outside | turned; rows != 0; rows &= rows - 1) {
-    const row = block + <i32>ctz(rows);
-    if (rowHas(row, has.Confine) && !rowHas(row, has.Child) && isOutOfBounds(row)) confine(row);
-  }
+  for (let rows = near | outside | turned; rows != 0; rows &= rows - 1) confineAfterPush(block + <i32>ctz(rows));
 }
 
 export function settleBodies(item: i32, rowCount: i32): void {

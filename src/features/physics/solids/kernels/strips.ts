@@ -6,12 +6,12 @@
 import { ROW_BITS, ROW_MASK } from '../../../../core/kernels/constants';
 import { at, getFloat, getFour, getInt } from '../../../../core/kernels/rows';
 import { contacts, game, has, solids } from '../../../../generated/layout';
-import { TAG_SOLID } from '../../collision/kernels/format';
 import { bump } from '../../collision/kernels/entries';
+import { TAG_SOLID } from '../../collision/kernels/format';
 import { accumulate } from '../../collision/kernels/memory';
+import { axisOf, rowHas, vector } from '../../collision/kernels/vectors';
 import { addMark, ALIGNED, ALIGNED_COUNT, AT_WALL, canPushEachOther, GENERAL, raiseFlag } from './body';
 import { HEADER_ANY_ALIGNED, MAX_BUCKETS, MAX_STRIPS, SET_STARTS, SPANNING_SET, SPLIT_BLOCK } from './format';
-import { axisOf, rowHas, vector } from './vectors';
 
 const NO_SET = SPANNING_SET + 1;
 /** Multiplying by one of these undoes the other. */

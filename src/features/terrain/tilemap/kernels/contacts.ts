@@ -3,27 +3,15 @@
 import { ROW_MASK } from '../../../../core/kernels/constants';
 import { getInt, setFloat, setInt } from '../../../../core/kernels/rows';
 import { contacts, game, hits } from '../../../../generated/layout';
-import {
-  RECORD_FILTER,
-  RECORD_TAG,
-  TAG_BENT,
-  TAG_EVENTS,
-  TAG_SOLID,
-  TAG_SWEPT,
-} from '../../../physics/collision/kernels/format';
+import { RECORD_FILTER, RECORD_TAG, TAG_BENT, TAG_EVENTS, TAG_SOLID } from '../../../physics/collision/kernels/format';
+import { TAG_SWEPT } from '../../../physics/collision/kernels/format';
 import { endOf, endTimeOf } from '../../../physics/collision/kernels/legs';
-import {
-  filtersMeet,
-  highHalves,
-  highLanes,
-  lowHalves,
-  lowLanes,
-  recordAt,
-} from '../../../physics/collision/kernels/memory';
+import { filtersMeet, highHalves, highLanes, lowHalves, lowLanes } from '../../../physics/collision/kernels/memory';
+import { recordAt } from '../../../physics/collision/kernels/memory';
 import { claim } from '../../../physics/collision/kernels/narrow';
 import { pathX, pathY, readSlot, shapeHalfX, shapeHalfY, shapeIsRound } from '../../../physics/collision/kernels/shape';
 import { shapeX, shapeY } from '../../../physics/collision/kernels/shape';
-import { lanesNearGrid, WallGrid, wallGrid } from '../../../physics/solids/kernels/grid';
+import { lanesNearGrid, wallGrid, WallGrid } from '../../../physics/walls/kernels/grid';
 import { addFacesAlong, addFacesAt, beginShape, dropRepeats, faceAt, faceCount } from './faces';
 import { SLOTS_PER_ITEM } from './format';
 

@@ -2,14 +2,9 @@
 // circle also a corner that sticks out. So the edges between wall cells are never met. This works in x and y only.
 import { hits } from '../../../../generated/layout';
 import { MISS, normalX, normalY, separation, timeOfImpact } from '../../../physics/collision/kernels/geometry';
-import {
-  gapBetweenForms,
-  isOriented,
-  ORIENTED,
-  shapeForm,
-  timeBetweenForms,
-} from '../../../physics/collision/kernels/oriented';
-import { WallGrid } from '../../../physics/solids/kernels/grid';
+import { gapBetweenForms, isOriented, ORIENTED, shapeForm } from '../../../physics/collision/kernels/oriented';
+import { timeBetweenForms } from '../../../physics/collision/kernels/oriented';
+import { WallGrid } from '../../../physics/walls/kernels/grid';
 import { FACE_BYTES, MAX_FACES } from './format';
 import { addOrientedFace, finishOrientedFaces } from './oriented';
 

@@ -1,9 +1,8 @@
 import { ROW_MASK } from '../../../../core/kernels/constants';
-import { solids, tilemap } from '../../../../generated/layout';
-import { wallGrid } from '../../../physics/solids/kernels/grid';
-import { NO_STRIP } from '../../../physics/solids/kernels/strips';
+import { tilemap } from '../../../../generated/layout';
+import { wallGrid } from '../../../physics/walls/kernels/grid';
 
-/** Describes the map that is now in place to the solids, and to the kernels here. */
+/** Describes the map that is now in place as the grid of walls. */
 export function shareGrid(): void {
   const grid = wallGrid();
   const collides = load<i32>(tilemap.entity) != 0 && load<i32>(tilemap.isometric) == 0;
@@ -15,7 +14,5 @@ export function shareGrid(): void {
   grid.tileWidth = load<f32>(tilemap.tileWidth);
   grid.tileHeight = load<f32>(tilemap.tileHeight);
   grid.row = load<i32>(tilemap.entity) & ROW_MASK;
-  // The solids mark only the rows that lie near one of their own.
-  if (collides) store<u8>(solids.strips + grid.row, NO_STRIP);
   grid.filter = grid.width * grid.height > 0 ? tilemap.layer | (tilemap.mask << 16) : 0;
 }

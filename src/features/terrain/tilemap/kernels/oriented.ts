@@ -1,5 +1,5 @@
 // The hooks for shapes that turn; see collision/kernels/oriented.ts.
-import { WallGrid } from '../../../physics/solids/kernels/grid';
+import { WallGrid } from '../../../physics/walls/kernels/grid';
 
 /** Adds the face of a wall cell, if a form at (x, y) is within `slack` of it. */
 export declare function addOrientedFace(

@@ -2,7 +2,7 @@
 import { queries } from '../../../../generated/layout';
 import { MISS, normalX, normalY, timeOfImpact } from '../../../physics/collision/kernels/geometry';
 import { Query } from '../../../physics/collision/kernels/query';
-import { WallGrid, wallGrid } from '../../../physics/solids/kernels/grid';
+import { wallGrid, WallGrid } from '../../../physics/walls/kernels/grid';
 
 /** How far the wall that `nearestWall` found is. */
 let wallDistance: f64 = 0;

@@ -1,7 +1,7 @@
 // The faces of a map's walls that an oriented shape touches where it stands.
-import { normalX, normalY } from '../../../collision/kernels/geometry';
-import { WallGrid } from '../../../solids/kernels/grid';
 import { addFace, dropRepeats, faceAt, faceCount, signOf } from '../../../../terrain/tilemap/kernels/faces';
+import { normalX, normalY } from '../../../collision/kernels/geometry';
+import { WallGrid } from '../../../walls/kernels/grid';
 import { reachOf } from '../forms';
 import { gapBetweenForms } from '../geometry';
 

@@ -1,6 +1,6 @@
 // A grid of walls, which a plugin such as a tile map can supply. Without one the record is all zeros, and has no cells.
 // Each wall cell is a box, which has no end in z.
-import { solids } from '../../../../generated/layout';
+import { walls } from '../../../../generated/layout';
 
 @unmanaged
 export class WallGrid {
@@ -61,7 +61,7 @@ function cellAlong(place: f64, count: i32): i32 {
 
 // @inline
 export function wallGrid(): WallGrid {
-  return changetype<WallGrid>(solids.grid);
+  return changetype<WallGrid>(walls.grid);
 }
 
 // @inline

@@ -1,0 +1,61 @@
+// Walls: what nothing may pass through. They have two sources, the solid statics in collision's index and a grid that a
+// tile map fills in. Other features call these kernels from their own, after collision has indexed the statics:
+//   kernels/near.ts    whether any wall may be near, without a search
+//   kernels/search.ts  the walls that are near
+//   kernels/slide.ts   slide a `Mover` from here to there
+//   kernels/escape.ts  push it out of the walls that it is in
+//   kernels/circle.ts  the last two in one call, for a circle
+//   kernels/rows.ts    the same for a row's collider: follow its path, push it, confine it
+import { defineFeature } from '../../../core/plugins/feature.ts';
+import type { Simulation } from '../../../core/simulation.ts';
+import { EARLY, PREDICTED } from '../../../core/systems/schedule.ts';
+import { wallsKernels, type WallsKernels } from '../../../generated/walls.ts';
+import type { Collision } from '../collision/collision.ts';
+import { collision, collisionPlugin } from '../collision/index.ts';
+import { Confine, Transform } from '../movement/components.ts';
+import { wallsMemory } from './memory.ts';
+
+export class Walls {
+  private readonly kernels: WallsKernels;
+  /** The version of the statics that the bitmap shows, and how many movers its cells were sized for. */
+  private drawnVersion = -1;
+  private drawnFor = 0;
+
+  constructor(
+    private readonly simulation: Simulation,
+    private readonly collision: Collision,
+  ) {
+    this.kernels = collision.heap.kernelsOf(wallsKernels);
+  }
+
+  /**
+   * Brings the bitmap of kernels/near.ts up to date. Call it in each tick, before a phase that asks what is near. The
+   * cells are as wide as a typical mover of the largest crowd. No result depends on either argument.
+   */
+  prepare(typicalWidth: number | (() => number), movers: number): void {
+    const { staticsVersion, statics } = this.collision;
+    if (this.drawnVersion === staticsVersion && movers <= 2 * this.drawnFor) return;
+    // Drawing a wall costs about as much as it saves one mover, so a few movers go without.
+    const width = statics.count > movers ? 0 : typeof typicalWidth === 'number' ? typicalWidth : typicalWidth();
+    const isDrawn = width > 1e-30 && width < 1e30;
+    if (isDrawn) this.kernels.drawBitmap(1 / width);
+    else this.kernels.dropBitmap();
+    [this.drawnVersion, this.drawnFor] = [isDrawn ? staticsVersion : -1, movers];
+  }
+
+  retraceWraps(): void {
+    const { movement } = this.collision;
+    for (const wrap of movement.wraps) {
+      if (this.kernels.retraceWraps(wrap.row, ...wrap.end, ...wrap.path)) movement.forgetJump(wrap);
+    }
+    if (movement.wraps.length > 0) this.simulation.freshness.wrote([Transform], [Confine]);
+  }
+}
+
+export const wallsPlugin = defineFeature({
+  name: 'walls',
+  memory: [wallsMemory],
+  kernels: wallsKernels,
+  start: (simulation) => new Walls(simulation, simulation.get(collisionPlugin)),
+  steps: [{ at: collision, order: EARLY, modes: PREDICTED, run: (walls) => walls.retraceWraps() }],
+});

@@ -1,0 +1,2 @@
+export { drawBitmap, dropBitmap } from './near';
+export { retraceWraps } from './wraps';

@@ -1,0 +1,109 @@
+// Moving a row's collider among the walls. A solid meets walls as it meets any collider, and they deflect its velocity.
+// Any other row meets the walls whose mask has its layer, and keeps its velocity.
+import { getFloat, getInt } from '../../../../core/kernels/rows';
+import { bounds, Collider, has, Solid } from '../../../../generated/layout';
+import { isOriented, leastHalfOfForm, ORIENTED, shapeForm, shrunkForm } from '../../collision/kernels/oriented';
+import { filterOfRow, readRow } from '../../collision/kernels/shape';
+import { dot, halfExtents, isFiniteVector, largest, radiusOf, rowHas, scaled } from '../../collision/kernels/vectors';
+import { shapeCentre, shapeSize, vector } from '../../collision/kernels/vectors';
+import { confineRow, isOutOfBounds, wraps } from '../../movement/kernels/move';
+import { moveRow, pathOf, positionOf, setPath, setVelocity, velocityOf } from './columns';
+import { pushOutOfWalls } from './escape';
+import { beginMover, Mover } from './mover';
+import { ALL_FILTERS } from './search';
+import { comeToRest, slideTo, UNSWEPT } from './slide';
+
+// @inline
+export function isFast(row: i32): bool {
+  return getInt(Collider.fast, row) != 0;
+}
+
+/** A row's collider as the thread's mover. `reach` is how far it may go. */
+export function moverOf(row: i32, reach: f32): Mover {
+  readRow(row);
+  const isSolid = rowHas(row, has.Solid);
+  const mover = beginMover(shapeCentre(), shapeSize(), filterOfRow(row) | (isSolid ? 0 : ALL_FILTERS << 16), reach);
+  if (isSolid) {
+    mover.velocity = velocityOf(row);
+    mover.bounce = getFloat(Solid.bounce, row);
+  }
+  mover.turns = ORIENTED && isOriented();
+  if (ORIENTED) mover.innerForm = shrunkForm(shapeForm(), mover.skin);
+  return mover;
+}
+
+/** Writes a mover back into its row, whose shape's centre is at `centre`. */
+export function storeMover(mover: Mover, row: i32, centre: v128): void {
+  if (!isFiniteVector(mover.centre) || !isFiniteVector(mover.velocity)) return;
+  moveRow(row, centre, mover.centre);
+  if (rowHas(row, has.Solid)) setVelocity(row, mover.velocity);
+}
+
+/** Takes the mover back to where `path` began, and then along the share `time` of it. Returns whether it met a wall. */
+export function retrace(mover: Mover, path: v128, time: f32, rebounds: bool, sweptRow: i32): bool {
+  const end = mover.centre;
+  const start = f32x4.sub(end, path);
+  mover.centre = start;
+  pushOutOfWalls(mover);
+  return slideTo(mover, time < 1 ? f32x4.add(start, scaled(path, time)) : end, rebounds, sweptRow);
+}
+
+/** Leaves a row where the walls let it get to by `time`, with no path left. Returns the ways that they block. */
+export function followPath(row: i32, time: f32): i32 {
+  const path = pathOf(row);
+  const mover = moverOf(row, largest(path));
+  if (!mover.isFinite) return 0;
+  const centre = mover.centre;
+  retrace(mover, path, time, isFast(row), UNSWEPT);
+  const blocked = comeToRest(mover);
+  storeMover(mover, row, centre);
+  setPath(row, f32x4.splat(0));
+  return blocked;
+}
+
+/** Whether a path is too short to take the mover through a wall without touching it still. */
+// @inline
+export function isShort(mover: Mover, path: v128): bool {
+  if (ORIENTED && mover.turns) return sqrt(dot(path, path)) < leastHalfOfForm(mover.innerForm);
+  const radius = radiusOf(mover.size);
+  if (radius > 0) return dot(path, path) < radius * radius;
+  return i32x4.all_true(f32x4.le(f32x4.abs(path), halfExtents(mover.size)));
+}
+
+/** Moves a row as far as `to` is from `from`, if the walls let it. */
+export function pushRow(row: i32, from: v128, to: v128): void {
+  const mover = moverOf(row, largest(f32x4.sub(to, from)));
+  if (!mover.isFinite) return;
+  const centre = mover.centre;
+  slideTo(mover, f32x4.add(f32x4.sub(centre, from), to));
+  comeToRest(mover);
+  storeMover(mover, row, centre);
+}
+
+// @inline
+export function edgesOf(isHigh: v128): v128 {
+  return v128.bitselect(
+    vector(bounds.maxX, bounds.maxY, bounds.maxZ),
+    vector(bounds.minX, bounds.minY, bounds.minZ),
+    isHigh,
+  );
+}
+
+/** The point nearest to a position that is within the bounds. */
+function withinBounds(position: v128): v128 {
+  return f32x4.pmin(f32x4.pmax(position, edgesOf(i32x4.splat(0))), edgesOf(i32x4.splat(-1)));
+}
+
+/** Applies the `Confine` of a row that may have been pushed out of bounds. That must not take it into a wall either. */
+export function confineAfterPush(row: i32): void {
+  if (!rowHas(row, has.Confine) || rowHas(row, has.Child) || !isOutOfBounds(row)) return;
+  const before = positionOf(row);
+  confineRow(row);
+  const after = positionOf(row);
+  if (i32x4.all_true(f32x4.eq(before, after))) return;
+  // After a wrap, it goes from the edge at which it came back in.
+  const from = wraps(row) ? f32x4.sub(after, f32x4.sub(before, withinBounds(before))) : before;
+  moveRow(row, after, from);
+  pushRow(row, from, after);
+  confineRow(row);
+}
