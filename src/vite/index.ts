@@ -4,8 +4,8 @@ import { existsSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join, resolve } from 'node:path';
 import { version, type Connect, type Plugin } from 'vite';
+import { ISOLATION_HEADERS, withIsolationHeaders } from './headers.ts';
 
-const HEADERS = { 'Cross-Origin-Opener-Policy': 'same-origin', 'Cross-Origin-Embedder-Policy': 'require-corp' };
 const HEADERS_FILE = '_headers';
 const PEERS = { 'pixi.js': ['pixi.js', 'pixi.js/unsafe-eval'], '@pixi/sound': ['@pixi/sound'] };
 
@@ -17,7 +17,7 @@ function isInstalled(name: string, root: string): boolean {
 /** Vite's option `headers` misses some responses, such as a 304, and a worker whose script lacks them does not start. */
 function isolate({ middlewares }: { middlewares: Connect.Server }): void {
   middlewares.use((_request, response, next) => {
-    for (const [name, value] of Object.entries(HEADERS)) response.setHeader(name, value);
+    for (const [name, value] of Object.entries(ISOLATION_HEADERS)) response.setHeader(name, value);
     next();
   });
 }
@@ -30,15 +30,15 @@ export interface ShoalPluginOptions {
 
 /**
  * Isolates the page under `vite` and `vite preview`, and writes `_headers` into a build for the hosts that read it.
- * A `_headers` file in the public folder is kept, with these rules after its own. It is also the default export.
+ * The rules of a `_headers` file in the public folder are kept. It is also the default export.
  */
 export function shoal({ hotReload = true }: ShoalPluginOptions = {}): Plugin {
   let publicDir = '';
   return {
     name: 'shoal',
     config: ({ root = '.' }) => ({
-      server: { headers: HEADERS },
-      preview: { headers: HEADERS },
+      server: { headers: ISOLATION_HEADERS },
+      preview: { headers: ISOLATION_HEADERS },
       define: { 'import.meta.env.SHOAL_HOT_RELOAD': hotReload },
       worker: { format: 'es' },
       // Pre-bundled, a page starts far sooner, but before vite 8 that parts Shoal from its own worker script.
@@ -63,9 +63,8 @@ export function shoal({ hotReload = true }: ShoalPluginOptions = {}): Plugin {
     configurePreviewServer: isolate,
     generateBundle() {
       const own = join(publicDir, HEADERS_FILE);
-      const before = publicDir && existsSync(own) ? `${readFileSync(own, 'utf8').trimEnd()}\n\n` : '';
-      const rules = Object.entries(HEADERS).map(([name, value]) => `  ${name}: ${value}\n`);
-      this.emitFile({ type: 'asset', fileName: HEADERS_FILE, source: `${before}/*\n${rules.join('')}` });
+      const source = withIsolationHeaders(publicDir && existsSync(own) ? readFileSync(own, 'utf8') : '');
+      this.emitFile({ type: 'asset', fileName: HEADERS_FILE, source });
     },
   };
 }
