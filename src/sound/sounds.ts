@@ -1,6 +1,7 @@
 // Plays a sound for an event. A tick's events arrive together, and each cue plays only the loudest of them, so 500
 // deaths are one voice. With every voice taken, a new sound replaces the quietest if it is louder.
 import { filters, sound as library, type IMediaInstance, type Sound } from '@pixi/sound';
+import type { EventEmitter } from 'pixi.js';
 import type { App } from '../browser/app.ts';
 import { checkInteger, checkKeys, checkNotNegative, refuse } from '../core/checks.ts';
 import type { AnyEventType, EventType } from '../core/definitions/event.ts';
@@ -44,7 +45,9 @@ interface Placement {
 
 interface Voice extends Placement {
   cue: Cue;
-  instance: IMediaInstance;
+  instance: IMediaInstance & EventEmitter;
+  /** Listens to the instance for as long as that plays this voice. */
+  onPause: () => void;
 }
 
 /** A browser lets sound start only after one of these. */
@@ -54,7 +57,7 @@ const MAX_PAN = 0.8;
 
 class Mixer implements Sounds {
   private isMuted = false;
-  private readonly playing = new Set<Voice>();
+  private started: Voice[] = [];
   private readonly listeners = new AbortController();
 
   constructor(
@@ -77,7 +80,16 @@ class Mixer implements Sounds {
   }
 
   get voices(): number {
-    return this.playing.size;
+    return this.playing.length;
+  }
+
+  /**
+   * The library ends some instances without an event, as when a `singleInstance` sound starts again, and then reuses
+   * them for other sounds. But it always removes their listeners.
+   */
+  private get playing(): Voice[] {
+    this.started = this.started.filter(({ instance, onPause }) => instance.listeners('pause').includes(onPause));
+    return this.started;
   }
 
   add(cue: Cue): void {
@@ -109,14 +121,18 @@ class Mixer implements Sounds {
   private play(cue: Cue, { volume, pan }: Placement): void {
     if (volume === 0 || !cue.sound.isPlayable || !this.makeRoom(cue, volume)) return;
     const speed = 1 + (cue.vary ?? 0) * (2 * Math.random() - 1);
-    const instance = cue.sound.play({ volume, speed, filters: [new filters.StereoFilter(pan)] }) as IMediaInstance;
-    const voice = { cue, instance, volume, pan };
-    this.playing.add(voice);
-    for (const end of ['end', 'stop'] as const) instance.once(end, () => this.playing.delete(voice));
+    const instance = cue.sound.play({ volume, speed, filters: [new filters.StereoFilter(pan)] }) as Voice['instance'];
+    // The library pauses its sounds when the window loses the focus, and would resume them late and without their pan.
+    // A paused instance ignores `stop()`, and the library is in a loop over its instances until the microtask.
+    const onPause = (): void => queueMicrotask(() => this.playing.includes(voice) && instance.emit('stop'));
+    const voice = { cue, instance, onPause, volume, pan };
+    instance.on('pause', onPause);
+    this.playing.push(voice);
   }
 
   private makeRoom(cue: Cue, volume: number): boolean {
-    const all = [...this.playing];
+    // A `singleInstance` sound makes room by ending its own last voice.
+    const all = this.playing.filter((voice) => !(cue.sound.singleInstance && voice.cue.sound === cue.sound));
     const own = all.filter((voice) => voice.cue === cue);
     const rivals = own.length >= (cue.maxVoices ?? 4) ? own : all.length >= this.options.maxVoices ? all : [];
     if (rivals.length === 0) return true;
@@ -126,7 +142,7 @@ class Mixer implements Sounds {
   }
 
   private stopAll(): void {
-    for (const { instance } of [...this.playing]) instance.stop();
+    for (const { instance } of this.playing) instance.stop();
   }
 
   dispose(): void {

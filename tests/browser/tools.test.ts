@@ -138,3 +138,27 @@ test('sounds wait for a gesture, follow their place, keep to their voices and st
   });
   expect([await soundAt(320), errors]).toEqual([[0, []], []]);
 });
+
+test('a singleInstance sound has one voice, and no voice resumes after the window has lost the focus', async () => {
+  const { page, errors } = await openPuppet(SMALL);
+  await page.evaluate(async () => {
+    const [{ addSounds }, { Sound, sound: library }] = await loadSound();
+    const source = new AudioBuffer({ length: 8000 * 60, sampleRate: 8000 });
+    window.sound = Sound.from({ source, singleInstance: true, preload: true });
+    window.sounds = addSounds(await start(), [{ event: puppet.Order, sound }]);
+    window.library = library;
+    window.sounded = async (times) => {
+      for (let i = 0; i < times; i++) (app.send(puppet.Order({ action: -1, x: 0, y: 240 })), await app.step());
+      await app.hash();
+      return [sounds.voices, sound.instances.length];
+    };
+  });
+  await page.keyboard.press('k');
+  await page.waitForFunction('library.context.audioContext.state === "running"');
+  await page.mouse.click(1, 1);
+  expect(await page.evaluate('sounded(6)')).toEqual([1, 1]);
+  expect(await page.evaluate('(sound.singleInstance = false), sounded(2)')).toEqual([3, 3]);
+
+  for (const type of ['blur', 'focus']) await page.evaluate((type) => dispatchEvent(new Event(type)), type);
+  expect([await page.evaluate('sounded(0)'), errors]).toEqual([[0, 0], []]);
+});
