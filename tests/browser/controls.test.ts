@@ -140,6 +140,38 @@ test('a gamepad moves, aims and presses, and lets go when it is unplugged', asyn
   expect(await tick()).toMatchObject({ moveY: 0, buttons: 0 });
 });
 
+test('when the first of two gamepads is unplugged, the second keeps its player', async () => {
+  const { page, tick } = await steer([SHIP, { ...SHIP, PlayerInput: { slot: 1 } }], { controls: [{}, {}] });
+  /** Each gamepad in the browser's list pushes its stick along x. Gives both players' movement. */
+  const plug = async (...pushes) => {
+    await page.evaluate((pushes) => {
+      navigator.getGamepads = () => pushes.map((x) => x && { axes: [x, 0], buttons: [] });
+    }, pushes);
+    return [(await tick(0)).moveX, (await tick(1)).moveX];
+  };
+  expect(await plug(1, -1)).toEqual([1, -1]);
+  expect(await plug(null, -1)).toEqual([0, -1]);
+  expect(await plug(null, -1, 1)).toEqual([1, -1]);
+});
+
+test("with touchAim 'stick', the right thumb aims from the player and fires, while the left one moves", async () => {
+  const { page, tick } = await steer([SHIP], { controls: { touchAim: 'stick', face: 'aim' } }, { hasTouch: true });
+  const fingers = await fingersOn(page);
+  await fingers.down('right', { x: 500, y: 200 });
+  expect(await tick()).toMatchObject({ aimX: 0, buttons: 0 });
+  // The thumb is to the right of the ship, and pushes to the left.
+  await fingers.down('right', { x: 450, y: 200 });
+  await expect.poll(tick, { timeout: 60_000 }).toMatchObject({ aimX: 120, aimY: 240, buttons: FIRE });
+
+  for (const y of [300, 400]) await fingers.down('left', { x: 100, y });
+  await fingers.down('stray', { x: 600, y: 50 });
+  const aimsLeft = { aimX: 120, angle: expect.closeTo(Math.PI) };
+  await expect.poll(tick, { timeout: 60_000 }).toMatchObject({ moveY: 1, buttons: FIRE, ...aimsLeft });
+  expect(await page.locator('.shoal-touch-stick:visible').count()).toBe(2);
+  await fingers.up('right');
+  expect(await tick()).toMatchObject({ moveY: 1, buttons: 0, ...aimsLeft });
+});
+
 test('a trigger at rest does not aim, on a gamepad without the standard mapping', async () => {
   const { page, tick } = await steer();
   await page.evaluate(() => (navigator.getGamepads = () => [{ mapping: '', axes: [1, 0, -1, 0], buttons: [] }]));

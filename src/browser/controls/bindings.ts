@@ -26,7 +26,7 @@ const BUTTON_KEYS = [
   [['Enter'], ['ShiftRight'], ['Period'], ['Slash']],
 ];
 const DEFAULT_BUTTONS = 4;
-const PLAYER_KEYS = [...Object.keys(DIRECTIONS), 'buttons', 'gamepad', 'pointer', 'touch', 'face'];
+const PLAYER_KEYS = [...Object.keys(DIRECTIONS), 'buttons', 'gamepad', 'pointer', 'touch', 'touchAim', 'face'];
 
 /** The name of a key or a button, or an element of the page. */
 export type Source = string | HTMLElement;
@@ -38,6 +38,7 @@ export interface PlayerBindings {
   readonly pointer: boolean;
   /** The buttons to show on a touch screen, if this player has it. */
   readonly touch: readonly string[] | undefined;
+  readonly touchAim: 'point' | 'stick';
   readonly face: Facing;
 }
 
@@ -61,12 +62,14 @@ function playerBindings(player: PlayerControls, slot: number, count: number, nam
     gamepad = slot,
     pointer = first,
     touch = first,
+    touchAim = 'point',
     face = 'none',
   } = checkKeys('"controls"', player, PLAYER_KEYS);
   if (gamepad !== false) checkInteger('"gamepad" in "controls"', gamepad, 0, 63);
   if (typeof pointer !== 'boolean') refuse('"pointer" in "controls"', 'true or false', pointer);
   if (typeof touch !== 'boolean' && !Array.isArray(touch))
     refuse('"touch" in "controls"', 'true, false or button names', touch);
+  if (touchAim !== 'point' && touchAim !== 'stick') refuse('"touchAim" in "controls"', "'point' or 'stick'", touchAim);
   if (!FACINGS.includes(face)) refuse('"face" in "controls"', "'none', 'move' or 'aim'", face);
   if (buttons !== undefined && (typeof buttons !== 'object' || buttons === null || Array.isArray(buttons))) {
     refuse('"buttons" in "controls"', "an object such as { fire: 'Space' }", buttons);
@@ -88,7 +91,7 @@ function playerBindings(player: PlayerControls, slot: number, count: number, nam
   else leading.forEach((name, i) => bind(name, [...(BUTTON_KEYS[slot]?.[i] ?? []), PAD_BUTTONS[i]]));
   const shown = touch === true ? leading : touch || undefined;
   for (const name of shown ?? []) bind(name, [touchBinding(name)]);
-  return { switches, gamepad, pointer, touch: shown, face };
+  return { switches, gamepad, pointer, touch: shown, touchAim, face };
 }
 
 function checkBindings(what: string, bindings: Bindings): Source[] {

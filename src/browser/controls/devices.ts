@@ -3,7 +3,7 @@
 import type { ControlBoard } from '../../features/gameplay/input/control-board.ts';
 import { MOUSE_BUTTONS, PAD_BUTTONS, touchBinding, type PlayerBindings, type Source } from './bindings.ts';
 import { holdWhilePressed } from './elements.ts';
-import { connectedGamepads, stickOf, type Stick } from './gamepad.ts';
+import { Gamepads, stickOf, type Stick } from './gamepad.ts';
 import { listenToKeyboard } from './keyboard.ts';
 import { clickBesideGame } from './taps.ts';
 import { TouchControls } from './touch.ts';
@@ -15,8 +15,10 @@ export interface Surface {
   screenToWorld(point: { x: number; y: number }): { x: number; y: number };
 }
 
-/** How far from the player a gamepad's right stick aims, in CSS pixels. */
+/** How far from the player a stick aims, in CSS pixels. */
 const STICK_AIM_PIXELS = 200;
+/** A thumb that rests on the screen trembles by this share of the stick's reach. */
+const THUMB_DEAD_ZONE = 0.25;
 
 /** From the window's pixels to an element's own, as `offsetX` and `offsetY` count them: a CSS scale is undone. */
 function onElement(element: HTMLElement, { x, y }: { x: number; y: number }): { x: number; y: number } {
@@ -57,6 +59,7 @@ class LocalPlayer {
 
 export class Devices {
   private readonly players: readonly LocalPlayer[];
+  private readonly gamepads: Gamepads;
   private readonly listeners = new AbortController();
   private readonly releaseKeys: () => void;
   private readonly releaseElements: (() => void)[];
@@ -83,11 +86,13 @@ export class Devices {
     const { signal } = this.listeners;
     const { canvas } = surface;
     this.players = bindings.map((each, slot) => new LocalPlayer(slot, each, board));
+    this.gamepads = new Gamepads(Math.max(...bindings.map(({ gamepad }) => (gamepad === false ? 0 : gamepad + 1))));
     this.toucher = this.players.find((player) => player.bindings.touch);
     if (this.toucher) {
       this.touch = new TouchControls(canvas, this.toucher.bindings.touch!, {
         setButton: (name, down) => this.set(touchBinding(name), down),
         stickMoved: () => this.writeSticks(),
+        aimMoved: this.toucher.bindings.touchAim === 'stick' ? this.aimByThumb : undefined,
       });
       clickBesideGame((element) => this.touch!.owns(element), signal);
     }
@@ -119,7 +124,7 @@ export class Devices {
     const { surface, board, toucher } = this;
     const worldY = (y: number): number => surface.screenToWorld({ x: 0, y }).y;
     this.unitsDown = worldY(1) - worldY(0) || this.unitsDown;
-    const pads = this.focused ? connectedGamepads() : [];
+    const pads = this.focused ? this.gamepads.read() : [];
     for (const player of this.players) {
       const { gamepad } = player.bindings;
       this.readGamepad(player, gamepad === false ? undefined : pads[gamepad]);
@@ -161,7 +166,18 @@ export class Devices {
   private readGamepad(player: LocalPlayer, pad: Gamepad | undefined): void {
     for (let i = 0; i < PAD_BUTTONS.length; i++) player.set(PAD_BUTTONS[i], pad?.buttons[i]?.pressed ?? false);
     player.padStick = stickOf(pad, 0);
-    const { x, y } = stickOf(pad, 1);
+    this.aimAlong(player, stickOf(pad, 1));
+  }
+
+  /** The thumb also holds `MouseLeft` down, as it does when it is the pointer. */
+  private readonly aimByThumb = (stick: Stick): void => {
+    const isPushed = Math.hypot(stick.x, stick.y) > THUMB_DEAD_ZONE;
+    if (isPushed) this.aimAlong(this.toucher!, stick);
+    this.toucher!.set('MouseLeft', isPushed);
+  };
+
+  /** A stick at rest leaves the aim as it was. */
+  private aimAlong(player: LocalPlayer, { x, y }: Stick): void {
     if (x === 0 && y === 0) return;
     const scale = STICK_AIM_PIXELS / Math.hypot(x, y);
     player.aimsByPointer = false;

@@ -8,12 +8,34 @@ export interface Stick {
 /** A worn stick rests this far from its centre. */
 const DEAD_ZONE = 0.2;
 
-export function connectedGamepads(): Gamepad[] {
+function listGamepads(): (Gamepad | null)[] {
   try {
-    return navigator.getGamepads().filter((pad) => pad !== null);
+    return navigator.getGamepads();
   } catch {
     // An insecure page has no gamepads, and a frame may be denied them.
     return [];
+  }
+}
+
+/** Numbers the gamepads in the order in which they appear. A gamepad keeps its number when another is unplugged. */
+export class Gamepads {
+  /** For each number, its gamepad's place in the browser's list, or −1. */
+  private readonly places: number[];
+
+  constructor(count: number) {
+    this.places = new Array<number>(count).fill(-1);
+  }
+
+  /** The gamepad of each number. A gamepad that has no number takes the lowest that is free. */
+  read(): (Gamepad | undefined)[] {
+    const { places } = this;
+    const listed = listGamepads();
+    listed.forEach((pad, place) => {
+      if (!pad || places.includes(place)) return;
+      const free = places.findIndex((held) => !listed[held]);
+      if (free >= 0) places[free] = place;
+    });
+    return places.map((place) => listed[place] ?? undefined);
   }
 }
 

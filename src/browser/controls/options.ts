@@ -20,7 +20,7 @@ export interface PlayerControls {
   down?: Bindings;
   /** By the names in the game's `buttons`. Without this, the game's first four buttons get default bindings. */
   buttons?: Readonly<Record<string, Bindings>>;
-  /** Which of the connected gamepads, counting from 0. The default is the player's slot. */
+  /** Which gamepad, counting from 0 in the order in which they were connected. The default is the player's slot. */
   gamepad?: number | false;
   /** Whether the pointer sets `aimX` and `aimY`. By default, only for the first player. */
   pointer?: boolean;
@@ -29,6 +29,11 @@ export interface PlayerControls {
    * the game's first four. By default, only for the first player.
    */
   touch?: boolean | readonly string[];
+  /**
+   * What a finger on the right half does. With `'point'`, the default, it aims at the place that it touches. With
+   * `'stick'` it aims in the direction in which it is pushed, as a gamepad's right stick does. Both hold `MouseLeft`.
+   */
+  touchAim?: 'point' | 'stick';
   /** What sets the input's `angle`: nothing (the default), the direction of movement, or the direction of aim. */
   face?: 'none' | 'move' | 'aim';
 }
