@@ -20,16 +20,6 @@ export class LeadQueries {
     return this.world.get(entity, this.components[component]);
   }
 
-  /** The values of each component that the entity has, by index. */
-  getAll(entity: Entity): (Values | undefined)[] {
-    return this.components.map((each, index) => (this.world.has(entity, each) ? this.get(entity, index) : undefined));
-  }
-
-  /** How many entities have each component. */
-  counts(): number[] {
-    return this.components.map((component) => this.world.simulation.selector.count({ all: [component] }));
-  }
-
   /** `shape` is the values of a `Collider` part. */
   overlap(query: PointQuery, shape: number[] | undefined): Entities {
     return this.world.overlap(query, shape && new ComponentPart(Collider, shape));

@@ -93,12 +93,12 @@ export class Inspector {
     const { components, resources } = link.schema;
     this.components = components.map(({ list, traits }, index) => {
       const write = (field: string, value: number | string): void =>
-        this.attempt(link.call((lead) => lead.setComponent(this.selected, index, { [field]: value })));
+        this.attempt(link.call((lead) => lead.inspector.setComponent(this.selected, index, { [field]: value })));
       return new Form(list, traits.managed ? undefined : write);
     });
     this.resources = resources.map(({ list, arrays }, index) => {
       const form = new Form(list, (field, value) =>
-        this.attempt(link.call((lead) => lead.setResource(index, field, value))),
+        this.attempt(link.call((lead) => lead.inspector.setResource(index, field, value))),
       );
       for (const [name, { type, length }] of arrays) {
         form.root.append(
@@ -160,11 +160,11 @@ export class Inspector {
     this.pause.textContent = app.paused ? 'Resume' : 'Pause';
     app.link.schema.resources.forEach((resource, i) => this.resources[i].show(app.resource(resource) as Values));
     // A failure of the world is the app's to report.
-    const values = await app.link.call((lead) => lead.queries.getAll(selected)).catch(() => []);
+    const values = await app.link.call((lead) => lead.inspector.componentsOf(selected)).catch(() => []);
     const name = `Entity ${selected}, row ${selected & ROW_MASK}${values.some(Boolean) ? '' : ', is gone'}`;
     this.title.textContent = selected === NO_ENTITY ? 'Click a sprite to see its components' : name;
     this.components.forEach((form, i) => form.show(values[i]));
-    if (this.countsFold.open) this.showCounts(await app.link.call((lead) => lead.queries.counts()).catch(() => []));
+    if (this.countsFold.open) this.showCounts(await app.link.call((lead) => lead.inspector.counts()).catch(() => []));
   }
 
   private showCounts(counts: number[]): void {

@@ -149,9 +149,9 @@ test('a singleInstance sound has one voice, and no voice resumes after the windo
     window.library = library;
     window.sounded = async (times) => {
       for (let i = 0; i < times; i++) {
- app.send(puppet.Order({ action: -1, x: 0, y: 240 }));
- await app.step();
-}
+        app.send(puppet.Order({ action: -1, x: 0, y: 240 }));
+        await app.step();
+      }
       await app.hash();
       return [sounds.voices, sound.instances.length];
     };

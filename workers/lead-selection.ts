@@ -1,15 +1,15 @@
 // A page's own selection, which is no part of the world: finding the sprites in a rectangle, and tinting some of them.
-import type { QueryIndexes } from '../../../core/entities/filter.ts';
-import type { Entities } from '../../../core/entities/handles.ts';
-import type { Simulation } from '../../../core/simulation.ts';
-import { hierarchyPlugin } from '../../physics/hierarchy/index.ts';
-import { Transform } from '../../physics/movement/components.ts';
-import { Owner } from '../../gameplay/replication/components.ts';
-import { Sprite } from './components.ts';
-import { packingMemory } from './memory.ts';
-import type { Point2 } from './projection.ts';
+import type { QueryIndexes } from '../src/core/entities/filter.ts';
+import type { Entities } from '../src/core/entities/handles.ts';
+import type { Simulation } from '../src/core/simulation.ts';
+import { hierarchyPlugin } from '../src/features/physics/hierarchy/index.ts';
+import { Transform } from '../src/features/physics/movement/components.ts';
+import { Owner } from '../src/features/gameplay/replication/components.ts';
+import { Sprite } from '../src/features/drawing/view/components.ts';
+import { packingMemory } from '../src/features/drawing/view/memory.ts';
+import type { Point2 } from '../src/features/drawing/view/projection.ts';
 
-export class Selection {
+export class LeadSelection {
   private entities: Uint32Array = new Uint32Array(0);
   private tint = 0;
   /** The world's own tints, while the highlight stands in for them. */
