@@ -95,7 +95,7 @@ export { orientedColliders } from './features/physics/oriented/index.ts';
 export { hierarchy } from './features/physics/hierarchy/index.ts';
 export { childOf, definePrefab, type Prefab, type PrefabOptions } from './features/physics/hierarchy/prefab.ts';
 export type { LinkOptions } from './features/physics/hierarchy/commands.ts';
-export { Child, Parent, WorldTransform } from './features/physics/hierarchy/components.ts';
+export { Child, Parent, ScreenTransform, WorldTransform } from './features/physics/hierarchy/components.ts';
 
 // Tile maps
 export {
@@ -131,7 +131,7 @@ export { exp, pow } from './core/math/exponentials.ts';
 export { atan2, cos, sin, wrapAngle } from './core/math/trigonometry.ts';
 
 // View
-export { Animation, Camera, ScreenTransform, ScrollingBackground, Sprite } from './features/drawing/view/components.ts';
+export { Animation, Camera, ScrollingBackground, Sprite } from './features/drawing/view/components.ts';
 export { framesOf } from './features/drawing/view/atlas.ts';
 export { frameId, type AtlasFrame, type Frame, type Frames } from './features/drawing/view/frames.ts';
 

@@ -1,7 +1,7 @@
 // Lays out a world's buffer: the core's memory, a place for each of the game's definitions, and the features' memory.
 import { coreKernels } from '../generated/core.ts';
 import { commands } from './commands/memory.ts';
-import { allocation, catalog, entities } from './entities/memory.ts';
+import { allocation, catalog, entities, rowMarks } from './entities/memory.ts';
 import { maskWordsFor, paddedRows, Table } from './entities/table.ts';
 import type { Attachment } from './memory/heap.ts';
 import { compileKernels } from './memory/kernel-module.ts';
@@ -27,7 +27,8 @@ export function planLayout(schema: Schema, settings: Settings, drawn = false): L
     maskWords,
     drawn,
   });
-  for (const memory of [game, pool, leadStatus, entities, catalog, allocation, systems, commands]) plan.add(memory);
+  for (const memory of [game, pool, leadStatus, entities, catalog, allocation, rowMarks, systems, commands])
+    plan.add(memory);
   const seenByKernels = plugins.flatMap((plugin) => (plugin.isFeature && plugin.components) || []);
   Table.reserve(plan, seenByKernels);
   Resources.reserve(plan, schema.resources);

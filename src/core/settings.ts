@@ -1,11 +1,10 @@
 // What a world is made with. Both are plain data, and the same on every thread.
 
-/** A world's options, checked and with their defaults filled in. */
+/** A world's options, checked and with their defaults filled in. A feature adds its own, with `declare module`. */
 export interface Settings {
   capacity: number;
   threads: number;
   seed: number;
-  maxContacts: number;
   maxEvents: number;
   maxCommandBytes: number;
   timeoutMs: number;

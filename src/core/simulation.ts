@@ -82,12 +82,14 @@ export class Simulation<Facade = unknown> {
     this.edits = new Edits(this.store);
     this.commands = new CommandReader(context.commands.stream, this.store, resources, events, this.edits, this.pool);
 
-    const steps = schema.systems.flatMap((system, i) => this.stepsOf(system, i)).map((step): BoundStep => [step, null]);
+    const steps = schema.systems
+      .flatMap((system, i) => this.stepsOf(system, i))
+      .map((step): BoundStep => ({ step, plugin: '(systems)', state: null }));
     for (const plugin of schema.plugins) {
       const state = plugin.start?.(this as never) as never;
       this.states.set(plugin, state);
       if (plugin.beforeSystem || plugin.afterSystem) this.aroundSystems.push([plugin, state]);
-      for (const step of plugin.steps ?? []) steps.push([step, state]);
+      for (const step of plugin.steps ?? []) steps.push({ step, plugin: plugin.name, state });
       for (const command of plugin.commands ?? [])
         this.commands.handlers.push(() => command.apply(state, this.commands));
     }
@@ -149,13 +151,13 @@ export class Simulation<Facade = unknown> {
 
   /** A system that never reads events, as a built-in or on a client, still passes them, so that they can be dropped. */
   private stepsOf(at: System, index: number): Step[] {
-    const passEvents = { at, whilePaused: true, run: () => this.context.events.openFor(index) };
+    const passEvents = { name: 'passEvents', at, whilePaused: true, run: () => this.context.events.openFor(index) };
     if (at.kind === 'built-in') return [{ ...passEvents, modes: ALWAYS }];
     const { predicted, whilePaused } = at as UserSystem;
     const run = (): void => this.runSystem(at as UserSystem, index);
     return [
       { ...passEvents, modes: ['client'] },
-      { at, whilePaused, modes: predicted ? PREDICTED : ['tick'], run },
+      { name: 'run', at, whilePaused, modes: predicted ? PREDICTED : ['tick'], run },
     ];
   }
 

@@ -3,30 +3,33 @@
 import { usedSlots } from '../core/entities/history.ts';
 import { ALIVE } from '../core/kernels/constants.ts';
 import { hashText } from '../core/math/random.ts';
-import type { ThreadContext } from '../core/context.ts';
+import type { Simulation } from '../core/simulation.ts';
 
-function featureArrays(context: ThreadContext): [name: string, array: ArrayBufferView][] {
-  return context.schema.plugins.flatMap((plugin) =>
-    Object.entries(plugin.hashed?.(context.get(plugin) as never) ?? {}).map(
-      ([name, array]): [string, ArrayBufferView] => [`${plugin.name}:${name}`, array],
-    ),
-  );
+function featureArrays(simulation: Simulation): [name: string, array: ArrayBufferView][] {
+  const found: [string, ArrayBufferView][] = [];
+  simulation.eachPlugin((plugin, state) => {
+    const expose = (arrays: Record<string, ArrayBufferView>): void => {
+      for (const name in arrays) found.push([`${plugin.name}:${name}`, arrays[name]]);
+    };
+    plugin.save?.(state, { add: () => 0, expose, sorted: () => ({}) });
+  });
+  return found;
 }
 
 /** The names of all that a hash can cover: components, their fields, those of resources, and features' own state. */
-export function hashedNames(context: ThreadContext): string[] {
-  const { components, resources } = context.schema;
+export function hashedNames(simulation: Simulation): string[] {
+  const { components, resources } = simulation.context.schema;
   return [
-    ...featureArrays(context).map(([name]) => name),
+    ...featureArrays(simulation).map(([name]) => name),
     ...components.flatMap(({ name, list }) => [name, ...list.names.map((field) => `${name}.${field}`)]),
     ...resources.flatMap(({ name, fields }) => Object.keys(fields).map((field) => `${name}.${field}`)),
   ];
 }
 
 /** With `only`, it is the hash that a game with just those names would have. Replays store it, so it never changes. */
-export function hashWorld(context: ThreadContext, only?: ReadonlySet<string>): string {
-  const { table, resources } = context;
-  const { kernels } = context.heap;
+export function hashWorld(simulation: Simulation, only?: ReadonlySet<string>): string {
+  const { table, resources, heap } = simulation.context;
+  const { kernels } = heap;
   const covers = (name: string): boolean => only?.has(name) ?? true;
   const { masks, handles, rowCount } = table;
   let sum = kernels.hashColumn(0, masks.byteOffset, ALIVE, handles.byteOffset, false, rowCount);
@@ -58,7 +61,7 @@ export function hashWorld(context: ThreadContext, only?: ReadonlySet<string>): s
       if (covers(name)) sum += kernels.hashWords(hashText(name), byteOffset, Math.ceil(byteLength / 4));
     });
   }
-  for (const [name, { byteOffset, byteLength }] of featureArrays(context)) {
+  for (const [name, { byteOffset, byteLength }] of featureArrays(simulation)) {
     if (covers(name)) sum += kernels.hashWords(hashText(name), byteOffset, Math.ceil(byteLength / 4));
   }
   return BigInt.asUintN(64, sum).toString(16).padStart(16, '0');

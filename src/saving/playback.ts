@@ -74,7 +74,7 @@ export class Playback {
   private compare(high: number, low: number): void {
     if (this.hasDiverged) return;
     const { context, tickNumber } = this.simulation;
-    const [ourHigh, ourLow] = hashWords(hashWorld(context, this.file.hashed));
+    const [ourHigh, ourLow] = hashWords(hashWorld(this.simulation, this.file.hashed));
     if (ourHigh === high && ourLow === low) return void (this.agreedAt = tickNumber);
     const since =
       this.agreedAt === undefined ? 'straight after "setup"' : `having agreed at tick ${formatCount(this.agreedAt)}`;

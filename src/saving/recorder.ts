@@ -86,7 +86,7 @@ export class Recorder {
   toBytes(): Uint8Array<ArrayBuffer> {
     const { context } = this.simulation;
     const end = this.length;
-    if (!this.inTick) this.write([HASH, ...hashWords(hashWorld(context))]);
+    if (!this.inTick) this.write([HASH, ...hashWords(hashWorld(this.simulation))]);
     const file = this.file.fork();
     const log = file.add(this.log.subarray(0, this.length));
     this.length = end;
@@ -98,7 +98,7 @@ export class Recorder {
       resets: this.resets,
       loads: this.loads,
       events: context.schema.events.map(({ name, list }) => ({ name, fields: describeFields(list) })),
-      hashed: hashedNames(context),
+      hashed: hashedNames(this.simulation),
       log,
     });
   }
@@ -110,7 +110,7 @@ export class Recorder {
 
   private writeHash(): void {
     this.ticksSinceHash = 0;
-    this.write([HASH, ...hashWords(hashWorld(this.simulation.context))]);
+    this.write([HASH, ...hashWords(hashWorld(this.simulation))]);
   }
 
   private write(words: ArrayLike<number>): void {

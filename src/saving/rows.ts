@@ -32,10 +32,10 @@ export function saveRows(file: FileWriter, { context: { heap, table }, store }: 
     packed: kept.list !== undefined,
     handles: writeColumn(file, heap, kept, table.handles),
     free: file.add(free),
-    waiting: file.add(allocator.waiting.subarray(0, allocator.waitingLength)),
+    waiting: file.add(allocator.held.subarray(0, allocator.heldCount)),
     births: writeColumn(file, heap, kept, allocator.births),
-    passes: allocator.passes,
-    named: allocator.rowsAreNamed,
+    passes: allocator.epoch,
+    named: allocator.isHolding,
   };
   return [record, kept];
 }
@@ -67,11 +67,11 @@ export function readRows(file: FileReader, stored: unknown, simulation: Simulati
     wordsOf(table.handles).set(handles);
     allocator.queue.set(free);
     allocator.queueLength = free.length;
-    allocator.waiting.set(waiting);
-    allocator.waitingLength = waiting.length;
+    allocator.held.set(waiting);
+    allocator.heldCount = waiting.length;
     allocator.births.set(births.decode());
-    allocator.passes = passes;
-    allocator.rowsAreNamed = named;
+    allocator.epoch = passes;
+    allocator.isHolding = named;
   };
   return { handles, kept, install };
 }

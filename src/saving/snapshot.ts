@@ -2,6 +2,7 @@
 // the world is untouched, and only when all have passed does the world empty and each part go in.
 import { checkKeys, refuse } from '../core/checks.ts';
 import { ShoalError, warn } from '../core/errors.ts';
+import type { StateWriter } from '../core/files/state-writer.ts';
 import type { Simulation } from '../core/simulation.ts';
 import type { Schema } from '../core/schema.ts';
 import { readComponents, saveComponents } from './components.ts';
@@ -26,7 +27,8 @@ export function saveSnapshot(simulation: Simulation): Uint8Array<ArrayBuffer> {
     events: saveEvents(file, context),
     plugins: savingPlugins(context.schema),
   };
-  simulation.eachPlugin((plugin, state) => Object.assign(contents, plugin.save?.(state, file, kept)));
+  const out: StateWriter = { add: (array) => file.add(array), expose() {}, sorted: (write) => write(kept) };
+  simulation.eachPlugin((plugin, state) => Object.assign(contents, plugin.save?.(state, out)));
   return file.finish(SNAPSHOT, contents);
 }
 

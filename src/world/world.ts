@@ -385,7 +385,7 @@ export class World {
 
   /** A digest of the live entities' components and of the resources. It is the same at any thread count. */
   hash(): string {
-    return hashWorld(this.simulation.context);
+    return hashWorld(this.simulation);
   }
 
   /** All that a later tick can read, in a format that every later release opens. Call it between ticks. */

@@ -166,7 +166,7 @@ test('a recording with no rules says so when it diverges, and one with later rul
   const withRules = (rules) => ({ replay: edited(recorded, (manifest) => (manifest.rules = rules)) });
   const changed = { setup: (world) => void world.spawn() };
   await expect(worldOf(changed, withRules(undefined))).rejects.toThrow(
-    shoalError('REPLAY_DIVERGED', /earlier rules.*upgrading/),
+    shoalError('REPLAY_DIVERGED', /earlier rules.*CHANGELOG/),
   );
   await expect(worldOf(changed, { replay: recorded })).rejects.toThrow(
     shoalError('REPLAY_DIVERGED', /between ticks\.$/),

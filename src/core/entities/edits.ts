@@ -3,50 +3,58 @@
 import type { ComponentPart } from '../definitions/component.ts';
 import { formatCount, ShoalError } from '../errors.ts';
 import { ROW_MASK } from '../kernels/constants.ts';
+import type { Views } from '../memory/regions.ts';
 import type { Entities, Entity } from './handles.ts';
+import { rowMarks } from './memory.ts';
 import type { Store } from './store.ts';
 import type { Slot } from './table.ts';
 
-/** A feature that has rules for some rows, and so takes their structural changes in hand. */
-export interface Keeper {
-  /** It keeps the rows with any of these bits of the first mask word. */
+/** A feature's rules for structural changes to some rows. A `before` hook throws to refuse the change. */
+export interface EditHooks {
+  /** The hooks are called for rows with any of these bits of the first mask word. */
   readonly rowBits: number;
-  /** Throws to refuse. */
-  checkAdd(row: number, parts: readonly ComponentPart[], count: number): void;
-  remove(row: number, slot: Slot): void;
-  destroy(row: number): void;
+  beforeAdd(row: number, parts: readonly ComponentPart[], count: number): void;
+  beforeRemove(row: number, slot: Slot): void;
+  afterRemove(row: number, slot: Slot): void;
+  beforeDestroy(row: number): void;
 }
 
+const NO_HOOKS: readonly EditHooks[] = [];
+
 export class Edits {
-  /** Asked when the world is full but for freed rows that wait, in case they can be released early. */
-  reclaimRows = (): void => {};
-  private keeper: Keeper | undefined;
-  private keptBits = 0;
+  /** Called when the world is full but for rows that are held back, in case those can be released early. */
+  readonly onFull: (() => void)[] = [];
+  private readonly hooks: EditHooks[] = [];
+  private hookedBits = 0;
   private readonly masks: Uint32Array;
+  private readonly marks: Views<typeof rowMarks>;
 
   constructor(private readonly store: Store) {
     this.masks = store.table.masks;
+    this.marks = store.heap.get(rowMarks);
   }
 
-  entrust(keeper: Keeper): void {
-    this.keeper = keeper;
-    this.keptBits = keeper.rowBits;
+  addHooks(hooks: EditHooks): void {
+    this.hooks.push(hooks);
+    this.hookedBits |= hooks.rowBits;
   }
 
   hasRoomFor(count: number): boolean {
     const { allocator } = this.store;
-    if (allocator.available < count && allocator.available + allocator.waitingLength >= count) this.reclaimRows();
+    if (allocator.available < count && allocator.available + allocator.heldCount >= count) {
+      for (const release of this.onFull) release();
+    }
     return allocator.available >= count;
   }
 
   requireRoomFor(count: number): void {
     if (this.hasRoomFor(count)) return;
-    const { live, waitingLength } = this.store.allocator;
-    const [last, capacity, waiting] = [live + count, this.store.table.capacity, waitingLength].map(formatCount);
-    const held = waitingLength > 0 ? `, less ${waiting} freed rows that wait for the next collision pass` : '';
+    const { live, heldCount } = this.store.allocator;
+    const [last, capacity, held] = [live + count, this.store.table.capacity, heldCount].map(formatCount);
+    const less = heldCount > 0 ? `, less ${held} freed rows that are held back until the next tick` : '';
     throw new ShoalError(
       'CAPACITY',
-      `cannot spawn entity ${last}; this world holds ${capacity}${held}. Raise "capacity" in createWorld or play.`,
+      `cannot spawn entity ${last}; this world holds ${capacity}${less}. Raise "capacity" in createWorld or play.`,
     );
   }
 
@@ -61,12 +69,16 @@ export class Edits {
   }
 
   add(row: number, parts: readonly ComponentPart[], count: number): void {
-    this.keeperOf(row)?.checkAdd(row, parts, count);
+    for (const hooks of this.hooksOf(row)) hooks.beforeAdd(row, parts, count);
     this.store.add(row, parts, count);
   }
 
   remove(row: number, slot: Slot): void {
-    (this.keeperOf(row) ?? this.store).remove(row, slot);
+    if (!this.store.table.has(row, slot)) return;
+    const all = this.hooksOf(row);
+    for (const hooks of all) hooks.beforeRemove(row, slot);
+    this.store.remove(row, slot);
+    for (const hooks of all) hooks.afterRemove(row, slot);
   }
 
   /** `values` is in field order, with NaN for the fields to leave. */
@@ -76,10 +88,30 @@ export class Edits {
 
   /** Does nothing to a row that has no entity, as when its parent went just before. */
   destroy(row: number): void {
-    if (this.masks[row] !== 0) (this.keeperOf(row) ?? this.store).destroy(row);
+    if (this.masks[row] === 0) return;
+    for (const hooks of this.hooksOf(row)) hooks.beforeDestroy(row);
+    this.store.destroy(row);
   }
 
-  private keeperOf(row: number): Keeper | undefined {
-    return (this.masks[row] & this.keptBits) === 0 ? undefined : this.keeper;
+  /**
+   * Destroys the rows that the last phase's kernels gave to `markRow`. That is in row order, so that the result does not
+   * depend on the threads. A row stays if `spares` returns true for it.
+   */
+  destroyMarked(spares?: (row: number) => boolean): void {
+    const { any, bits } = this.marks;
+    if (any[0] === 0) return;
+    any[0] = 0;
+    for (let word = 0, end = Math.ceil(this.store.table.rowCount / 32); word < end; word++) {
+      for (; bits[word] !== 0; bits[word] &= bits[word] - 1) {
+        const row = 32 * word + 31 - Math.clz32(bits[word] & -bits[word]);
+        if (!spares?.(row)) this.destroy(row);
+      }
+    }
+  }
+
+  private hooksOf(row: number): readonly EditHooks[] {
+    const mask = this.masks[row];
+    if ((mask & this.hookedBits) === 0) return NO_HOOKS;
+    return this.hooks.length === 1 ? this.hooks : this.hooks.filter(({ rowBits }) => mask & rowBits);
   }
 }

@@ -40,9 +40,15 @@ export const catalog = defineMemory('catalog', {
   defaults: array(Int32Array, eachField),
 });
 
+/** The rows that a kernel wants destroyed: see `markRow` and `Edits.destroyMarked`. */
+export const rowMarks = defineMemory('rowMarks', {
+  any: array(Int32Array, 1),
+  bits: array(Int32Array, ({ rows }) => rows / 32),
+});
+
 /** See row-allocator.ts. */
 export const allocation = defineMemory('allocation', {
   queue: array(Uint32Array, ({ capacity }) => capacity),
-  waiting: array(Uint32Array, ({ capacity }) => capacity),
+  held: array(Uint32Array, ({ capacity }) => capacity),
   births: array(Uint32Array, ({ capacity }) => capacity),
 });

@@ -1,6 +1,6 @@
 // Hands out rows. Freed rows are reused first in, first out, and only once many are queued or no fresh row is left:
 // a row's 1,023 generations then last for over a million spawns, and live rows stay packed.
-// A row that the latest collision pass may name waits for the next pass before it joins the queue.
+// A feature that refers to rows may hold them back: a freed row then joins the queue only when the next epoch begins.
 import { ROW_MASK } from '../kernels/constants.ts';
 import type { Heap } from '../memory/heap.ts';
 import { firstHandle, nextHandle, type Entity } from './handles.ts';
@@ -14,20 +14,20 @@ export class RowAllocator {
   readonly queue: Uint32Array;
   queueStart = 0;
   queueLength = 0;
-  /** The same for rows that wait for the next collision pass. */
-  readonly waiting: Uint32Array;
-  waitingLength = 0;
-  /** How many collision passes there had been when each row was last handed out. */
+  /** The same for the rows that are held back. */
+  readonly held: Uint32Array;
+  heldCount = 0;
+  /** The epoch in which each row was last handed out. A row of the current epoch is not held back. */
   readonly births: Uint32Array;
-  passes = 0;
-  /** Whether the latest pass saw any collider. */
-  rowsAreNamed = false;
+  epoch = 0;
+  /** Whether freed rows are held back in this epoch. */
+  isHolding = false;
 
   constructor(
     heap: Heap,
     private readonly table: Table,
   ) {
-    ({ queue: this.queue, waiting: this.waiting, births: this.births } = heap.get(allocation));
+    ({ queue: this.queue, held: this.held, births: this.births } = heap.get(allocation));
   }
 
   get available(): number {
@@ -35,7 +35,7 @@ export class RowAllocator {
   }
 
   get live(): number {
-    return this.table.rowCount - this.queueLength - this.waitingLength;
+    return this.table.rowCount - this.queueLength - this.heldCount;
   }
 
   /** The caller has checked `available`. */
@@ -50,31 +50,31 @@ export class RowAllocator {
       this.queueLength--;
     }
     // Left alone while it is 0, so that a world filled by `setup` commits no memory for it.
-    if (this.births[entity & ROW_MASK] !== this.passes) this.births[entity & ROW_MASK] = this.passes;
+    if (this.births[entity & ROW_MASK] !== this.epoch) this.births[entity & ROW_MASK] = this.epoch;
     return entity;
   }
 
   free(entity: Entity): void {
-    const named = this.rowsAreNamed && this.births[entity & ROW_MASK] !== this.passes;
-    if (named) this.waiting[this.waitingLength++] = nextHandle(entity);
+    const isHeld = this.isHolding && this.births[entity & ROW_MASK] !== this.epoch;
+    if (isHeld) this.held[this.heldCount++] = nextHandle(entity);
     else this.enqueue(nextHandle(entity));
   }
 
-  /** Call when the index and the contacts have been replaced, and so name no freed row. */
-  finishPass(sawColliders: boolean): void {
-    this.releaseWaiting();
-    this.passes = (this.passes + 1) >>> 0;
-    this.rowsAreNamed = sawColliders;
+  /** Releases the rows held so far. With `holds`, those that are alive now will be held once they are freed. */
+  beginEpoch(holds: boolean): void {
+    this.releaseHeld();
+    this.epoch = (this.epoch + 1) >>> 0;
+    this.isHolding = holds;
   }
 
-  releaseWaiting(): void {
-    for (let i = 0; i < this.waitingLength; i++) this.enqueue(this.waiting[i]);
-    this.waitingLength = 0;
+  releaseHeld(): void {
+    for (let i = 0; i < this.heldCount; i++) this.enqueue(this.held[i]);
+    this.heldCount = 0;
   }
 
   reset(): void {
-    this.table.rowCount = this.queueStart = this.queueLength = this.waitingLength = this.passes = 0;
-    this.rowsAreNamed = false;
+    this.table.rowCount = this.queueStart = this.queueLength = this.heldCount = this.epoch = 0;
+    this.isHolding = false;
   }
 
   private enqueue(handle: number): void {

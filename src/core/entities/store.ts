@@ -8,25 +8,12 @@ import { NO_ENTITY, type Entities, type Entity } from './handles.ts';
 import { entities as entityMemory } from './memory.ts';
 import { RowAllocator } from './row-allocator.ts';
 import type { Slot, Table } from './table.ts';
-
-/**
- * A feature that keeps something derived from the default plugins' components, and must hear when they change. It only
- * takes note: a new row's fields may be written after it has heard.
- */
-export interface Watcher {
-  /** It hears of rows that have, or have just lost, any of these bits of the first mask word. */
-  readonly rowBits: number;
-  /** It hears only of changes to these components. */
-  readonly changeBits: number;
-  /** `rowBits` is the row's mask with what it has just lost, and `changeBits` what was added, set or removed. */
-  changed(row: number, rowBits: number, changeBits: number, setValues?: readonly number[]): void;
-}
+import { Watchers, type Watcher } from './watchers.ts';
 
 export class Store {
   readonly allocator: RowAllocator;
   private readonly writer: ColumnWriter;
-  private readonly watchers: Watcher[] = [];
-  private watchedBits = 0;
+  private readonly watchers: Watchers;
   /** The components written so far by the current call, as a mask. */
   private readonly written: Int32Array;
   private readonly blockStride: number;
@@ -43,14 +30,14 @@ export class Store {
     this.leftovers = heap.get(entityMemory).leftovers;
     this.requiring = table.slots.filter(({ component }) => component.traits.requires);
     this.allocator = new RowAllocator(heap, table);
+    this.watchers = new Watchers(table);
     this.writer = new ColumnWriter(heap, table);
     this.written = new Int32Array(table.maskWords);
     this.blockStride = table.rowStride / BLOCK_ROWS;
   }
 
   watch(watcher: Watcher): void {
-    this.watchers.push(watcher);
-    this.watchedBits |= watcher.changeBits;
+    this.watchers.add(watcher);
   }
 
   /** A new entity with these parts. */
@@ -68,7 +55,7 @@ export class Store {
     const row = entity & ROW_MASK;
     this.include(row, mask);
     for (let i = 0; i < requiring.length; i++) if (table.has(row, requiring[i])) this.addRequired(row, requiring[i]);
-    this.notify(row, table.masks[row], table.masks[row]);
+    this.watchers.notifySpawned(row);
     return entity;
   }
 
@@ -97,8 +84,7 @@ export class Store {
       this.repeatMask(model, start, end);
       for (let row = start; row < end; row++) this.clearLeftovers(row);
     }
-    const bits = table.masks[model];
-    if (bits & this.watchedBits) for (const entity of entities) this.notify(entity & ROW_MASK, bits, bits);
+    for (let i = 0; i < entities.length; i++) this.watchers.notifySpawned(entities[i] & ROW_MASK);
   }
 
   /** A component's first part writes all of its fields. Further parts for it write only the fields they give. */
@@ -111,10 +97,11 @@ export class Store {
       written[slot.word] |= slot.bit;
       if (component.traits.requires !== undefined) this.addRequired(row, slot);
     }
-    const changeBits = written[0];
     this.include(row, written);
-    for (let word = 0; word < written.length; word++) written[word] = 0;
-    this.notify(row, table.masks[row], changeBits);
+    for (let word = 0; word < written.length; word++) {
+      this.watchers.notify(row, word, written[word]);
+      written[word] = 0;
+    }
   }
 
   private include(row: number, mask: Int32Array): void {
@@ -131,13 +118,13 @@ export class Store {
     this.writer.write(slot, row, slot.component.list.parse(undefined), true);
     this.table.masks[slot.plane + row] |= slot.bit;
     this.table.summaries[slot.word * this.blockStride + ((row / BLOCK_ROWS) | 0)] |= slot.bit;
-    if (slot.word === 0) this.notify(row, this.table.masks[row], slot.bit);
+    this.watchers.notify(row, slot.word, slot.bit);
   }
 
   /** `values` is in field order, with NaN for the fields to leave. */
   set(row: number, slot: Slot, values: readonly number[]): void {
     this.writer.write(slot, row, values, false);
-    if (slot.word === 0) this.notify(row, this.table.masks[row], slot.bit, values);
+    this.watchers.notify(row, slot.word, slot.bit, values);
   }
 
   remove(row: number, slot: Slot): void {
@@ -145,19 +132,22 @@ export class Store {
     if ((before & slot.bit) === 0) return;
     this.table.masks[slot.plane + row] = before & ~slot.bit;
     this.leftovers[slot.plane + row] |= slot.bit;
-    if (slot.word === 0) this.notify(row, before, slot.bit);
+    this.watchers.lost[slot.word] = slot.bit;
+    this.watchers.notify(row, slot.word, slot.bit);
+    this.watchers.lost[slot.word] = 0;
   }
 
   destroy(row: number): void {
     const { masks, handles, rowStride } = this.table;
-    const before = masks[row];
-    for (let at = row; at < masks.length; at += rowStride) {
-      this.leftovers[at] |= masks[at];
+    const { lost } = this.watchers;
+    for (let word = 0, at = row; word < lost.length; word++, at += rowStride) {
+      this.leftovers[at] |= lost[word] = masks[at];
       masks[at] = 0;
     }
     this.allocator.free(handles[row]);
     handles[row] = NO_ENTITY;
-    this.notify(row, before, before);
+    for (let word = 0; word < lost.length; word++) this.watchers.notify(row, word, lost[word]);
+    for (let word = 0; word < lost.length; word++) lost[word] = 0;
   }
 
   /** A free row's values are not saved, so no later entity may see them; see history.ts. */
@@ -201,15 +191,6 @@ export class Store {
     for (const component of slot.component.traits.requires ?? []) {
       const required = this.table.slotOf(component);
       if ((this.written[required.word] & required.bit) === 0) this.ensure(row, required);
-    }
-  }
-
-  private notify(row: number, rowBits: number, changeBits: number, setValues?: readonly number[]): void {
-    if ((changeBits & this.watchedBits) === 0) return;
-    for (let i = 0; i < this.watchers.length; i++) {
-      const watcher = this.watchers[i];
-      if (rowBits & watcher.rowBits && changeBits & watcher.changeBits)
-        watcher.changed(row, rowBits, changeBits, setValues);
     }
   }
 }

@@ -1,5 +1,5 @@
 // Reading columns and masks, one row or four at a time.
-import { entities } from '../../generated/layout';
+import { entities, rowMarks } from '../../generated/layout';
 import { BLOCK_ROWS, CHUNK_ROWS } from './constants';
 
 /** The address of a four-byte element. */
@@ -85,6 +85,13 @@ export function chunkStart(item: i32): i32 {
 // @inline
 export function chunkEnd(item: i32, rowCount: i32): i32 {
   return min(chunkStart(item) + CHUNK_ROWS, (rowCount + BLOCK_ROWS - 1) & -BLOCK_ROWS);
+}
+
+/** Has a row destroyed after the phase, by `edits.destroyMarked`. The row must be in the work item's own chunk. */
+// @inline
+export function markRow(row: i32): void {
+  setInt(rowMarks.bits, row >> 5, getInt(rowMarks.bits, row >> 5) | (1 << row));
+  if (load<i32>(rowMarks.any) == 0) store<i32>(rowMarks.any, 1);
 }
 
 /** The lanes that hold neither NaN nor an infinity. */

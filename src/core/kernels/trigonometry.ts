@@ -13,7 +13,7 @@ function fraction(turns: f64): f64 {
 }
 
 /** Takes whole turns out of a large angle. The factors are 1/2π in pieces of 29 bits, so every product is exact. */
-function tame(angle: f32): f32 {
+function reduceRange(angle: f32): f32 {
   if (abs(angle) <= LARGE_ANGLE) return angle;
   const x = <f64>angle;
   const high =
@@ -23,19 +23,19 @@ function tame(angle: f32): f32 {
   return <f32>(fraction(high + low) * 6.283185307179586);
 }
 
-function tameEach(angles: v128): v128 {
+function reduceEach(angles: v128): v128 {
   return f32x4(
-    tame(f32x4.extract_lane(angles, 0)),
-    tame(f32x4.extract_lane(angles, 1)),
-    tame(f32x4.extract_lane(angles, 2)),
-    tame(f32x4.extract_lane(angles, 3)),
+    reduceRange(f32x4.extract_lane(angles, 0)),
+    reduceRange(f32x4.extract_lane(angles, 1)),
+    reduceRange(f32x4.extract_lane(angles, 2)),
+    reduceRange(f32x4.extract_lane(angles, 3)),
   );
 }
 
-/** The same directions, small enough for `sinOfTame` and `cosOfTame`, which then share most of their work. */
+/** The same directions, small enough for `sinReduced` and `cosReduced`, which then share most of their work. */
 // @inline
-export function tameFour(angles: v128): v128 {
-  if (v128.any_true(f32x4.gt(f32x4.abs(angles), f32x4.splat(LARGE_ANGLE)))) return tameEach(angles);
+export function reduceRangeFour(angles: v128): v128 {
+  if (v128.any_true(f32x4.gt(f32x4.abs(angles), f32x4.splat(LARGE_ANGLE)))) return reduceEach(angles);
   return angles;
 }
 
@@ -66,31 +66,31 @@ function shiftedSine(angles: v128, isCosine: bool): v128 {
 }
 
 // @inline
-export function sinOfTame(angles: v128): v128 {
+export function sinReduced(angles: v128): v128 {
   return shiftedSine(angles, false);
 }
 
 // @inline
-export function cosOfTame(angles: v128): v128 {
+export function cosReduced(angles: v128): v128 {
   return shiftedSine(angles, true);
 }
 
 // @inline
 export function sinFour(angles: v128): v128 {
-  return sinOfTame(tameFour(angles));
+  return sinReduced(reduceRangeFour(angles));
 }
 
 // @inline
 export function cosFour(angles: v128): v128 {
-  return cosOfTame(tameFour(angles));
+  return cosReduced(reduceRangeFour(angles));
 }
 
 export function sin(angle: f32): f32 {
-  return f32x4.extract_lane(sinOfTame(f32x4.splat(tame(angle))), 0);
+  return f32x4.extract_lane(sinReduced(f32x4.splat(reduceRange(angle))), 0);
 }
 
 export function cos(angle: f32): f32 {
-  return f32x4.extract_lane(cosOfTame(f32x4.splat(tame(angle))), 0);
+  return f32x4.extract_lane(cosReduced(f32x4.splat(reduceRange(angle))), 0);
 }
 
 /** The angle of (x, y), which is finite and not the origin. */

@@ -42,18 +42,16 @@ function shiftedSine(angle: number, shift: number): number {
 
 /** Enough to leave over 100 good bits after the quarter turns in the largest float64 have been taken out. */
 const FIXED_BITS = 1216n;
-let fixedQuarter: bigint | undefined;
+/** π ÷ 2 with that many bits after the point. */
+const FIXED_QUARTER =
+  '0x1921fb54442d18469898cc51701b839a252049c1114cf98e804177d4c76273644a29410f31c6809bbdf2a33679a74863660561' +
+  '4dbe4be286e9fc26adadaa3848bc90b6aecc4bcfd8de89885d34c6fdad617feb96de80d6fdbdc70d7f6b5133f4b5d3e4822f89' +
+  '63fcc9250cca3d9c8b67b8400f97142c77e0b31b4906c38aba734d22c7f51fa499ebf06caba47b9475b2c38c5e6ac410aa55a';
 
-function fixedArctangentOfOneOver(n: bigint): bigint {
-  let sum = 0n;
-  for (let power = (1n << FIXED_BITS) / n, k = 1n; power !== 0n; power /= -n * n, k += 2n) sum += power / k;
-  return sum;
-}
-
-/** Takes the quarter turns out in fixed point, with π from Machin's formula. Slow, and hardly ever needed. */
+/** Range reduction in fixed point. It is slow, and hardly ever needed. */
 function shiftedSineOfLarge(angle: number, shift: number): number {
   if (!Number.isFinite(angle)) return NaN;
-  const quarter = (fixedQuarter ??= 8n * fixedArctangentOfOneOver(5n) - 2n * fixedArctangentOfOneOver(239n));
+  const quarter = BigInt(FIXED_QUARTER);
   const size = Math.abs(angle);
   const fixed =
     (BigInt(Math.floor(size)) << FIXED_BITS) + (BigInt((size % 1) * 0x1_0000_0000_0000) << (FIXED_BITS - 48n));

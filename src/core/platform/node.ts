@@ -7,6 +7,7 @@ import { pathToFileURL } from 'node:url';
 import { createContext, Script } from 'node:vm';
 import { parentPort, Worker as NodeWorker, type MessagePort } from 'node:worker_threads';
 import type { Endpoint } from 'comlink';
+import nodeAdapter from 'comlink/dist/umd/node-adapter.js';
 import { ShoalError } from '../errors.ts';
 import type { WorkerHandle } from './types.ts';
 
@@ -53,21 +54,8 @@ export function canBlock(): boolean {
   return true;
 }
 
-function adapt(port: NodeWorker | MessagePort): Endpoint {
-  const wrappers = new WeakMap<object, (data: unknown) => void>();
-  return {
-    postMessage: (message, transfer) => port.postMessage(message, transfer as ArrayBuffer[]),
-    addEventListener(_type, listener) {
-      const wrapper = (data: unknown): void => (listener as EventListener)({ data } as MessageEvent);
-      wrappers.set(listener, wrapper);
-      port.on('message', wrapper);
-    },
-    removeEventListener(_type, listener) {
-      const wrapper = wrappers.get(listener);
-      if (wrapper) port.off('message', wrapper);
-    },
-  };
-}
+/** Its declarations describe a default export, which is the module itself. */
+const adapt = nodeAdapter as unknown as (port: NodeWorker | MessagePort) => Endpoint;
 
 export function endpointOf(worker: WorkerHandle): Endpoint {
   return adapt(worker as NodeWorker);

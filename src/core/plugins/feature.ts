@@ -6,7 +6,6 @@ import type { PluginParts } from './plugin.ts';
 export interface Feature<State, Shared> extends PluginParts<State> {
   /** Makes what each thread has of the feature, for `context.get`. */
   attach?(context: ThreadContext): Shared;
-  hashed?(shared: Shared): Record<string, ArrayBufferView>;
   /** Makes what only the world's own thread has, for `simulation.get`. Its steps and hooks are given that. */
   start?(simulation: Simulation): State;
 }

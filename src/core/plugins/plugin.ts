@@ -5,9 +5,8 @@ import type { AnyComponent } from '../definitions/component.ts';
 import type { AnyEventType } from '../definitions/event.ts';
 import type { Resource } from '../definitions/resource.ts';
 import { ShoalError } from '../errors.ts';
-import type { FileWriter } from '../files/file.ts';
-import type { KeptRows } from '../files/kept-rows.ts';
 import type { Install } from '../files/matching.ts';
+import type { StateWriter } from '../files/state-writer.ts';
 import type { StoredWorld } from '../files/stored.ts';
 import type { KernelModule } from '../memory/kernel-module.ts';
 import type { Memory } from '../memory/regions.ts';
@@ -82,13 +81,9 @@ export interface PluginParts<State = never> extends Plugin {
   clear?(state: State): void;
   /** The world has been emptied, to be set up or loaded. Store watchers have heard nothing of that. */
   reset?(state: State): void;
-  /** Its own state for the world's hash, by name, from what `attach` made. Each array is hashed as whole words. */
-  hashed?(shared: never): Record<string, ArrayBufferView>;
   readonly replicated?: Replicator<State>;
-  /** Returns entries for the snapshot's manifest. */
-  save?(state: State, file: FileWriter, rows: KeptRows): object;
-  /** Plain data that tells apart all that `save` does, where that is cheaper. Lockstep hashes it in each second. */
-  digest?(state: State, file: FileWriter): unknown;
+  /** Walks its own state, for a snapshot or a hash. Returns entries for the snapshot's manifest. */
+  save?(state: State, out: StateWriter): object;
   /** Checks those entries, and changes nothing until what it returns is called. */
   read?(state: State, stored: StoredWorld): Install | void;
 }

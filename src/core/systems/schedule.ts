@@ -1,6 +1,7 @@
 // A tick is a list of turns: its start, each system's, and its end. A turn is a list of steps, which features and the
 // game's systems supply. A networked client's tick, and its prediction, are the same loop over fewer steps.
 import type { AnyComponent } from '../definitions/component.ts';
+import { ShoalError } from '../errors.ts';
 import type { Freshness } from './freshness.ts';
 import type { System } from './system.ts';
 
@@ -11,15 +12,13 @@ export const PREDICTED: readonly Mode[] = ['tick', 'prediction'];
 export const ON_CLIENTS: readonly Mode[] = ['tick', 'client'];
 export const ALWAYS: readonly Mode[] = ['tick', 'client', 'prediction'];
 
-// Values of `order`.
-export const EARLY = -1;
-export const LATE = 1;
-export const LAST = 2;
-
 export interface Step<State = never> {
+  /** Other steps know it as `<plugin>.<name>`, such as 'collision.findContacts'. */
+  readonly name: string;
   readonly at: 'start' | System | 'end';
-  /** Its place in that turn, by default 0. Ties go in the order of the plugins. */
-  readonly order?: number;
+  /** Steps of the same turn. A step of a plugin that the game does not have is ignored. */
+  readonly before?: readonly string[];
+  readonly after?: readonly string[];
   /** By default only 'tick'. */
   readonly modes?: readonly Mode[];
   readonly whilePaused?: boolean;
@@ -31,8 +30,47 @@ export interface Step<State = never> {
   run?(state: State, paused: boolean): void;
 }
 
-/** A step, with the state of the feature that it belongs to. */
-export type BoundStep = readonly [step: Step, state: unknown];
+/** A step, with the name and the state of the plugin that it belongs to. */
+export interface BoundStep {
+  readonly step: Step;
+  readonly plugin: string;
+  readonly state: unknown;
+}
+
+/**
+ * The steps in the order of their plugins, except that a step moves up to just before the first that must wait for it.
+ * A plugin's own steps in a turn keep the order in which it lists them.
+ */
+export function orderSteps(steps: readonly BoundStep[]): BoundStep[] {
+  const nameOf = ({ plugin, step }: BoundStep): string => `${plugin}.${step.name}`;
+  const waitsFor = new Map(steps.map((bound): [BoundStep, BoundStep[]] => [bound, []]));
+  const find = (name: string, from: BoundStep): BoundStep[] => {
+    const found = steps.filter((other) => other.step.at === from.step.at && nameOf(other) === name);
+    if (found.length > 0 || !steps.some(({ plugin }) => name.startsWith(`${plugin}.`))) return found;
+    throw new ShoalError(
+      'NOT_LISTED',
+      `the step ${nameOf(from)} is ordered against ${name}, which is not in its turn.`,
+    );
+  };
+  steps.forEach((bound, i) => {
+    const { at, before = [], after = [] } = bound.step;
+    const own = steps.slice(0, i).filter(({ plugin, step }) => plugin === bound.plugin && step.at === at);
+    waitsFor.get(bound)!.push(...own, ...after.flatMap((name) => find(name, bound)));
+    for (const later of before.flatMap((name) => find(name, bound))) waitsFor.get(later)!.push(bound);
+  });
+
+  const ordered = new Set<BoundStep>();
+  const visit = (bound: BoundStep, path: BoundStep[]): void => {
+    if (ordered.has(bound)) return;
+    if (path.includes(bound)) {
+      throw new ShoalError('ORDER_CYCLE', `these steps wait for each other: ${path.map(nameOf).join(', ')}.`);
+    }
+    for (const earlier of waitsFor.get(bound)!) visit(earlier, [...path, bound]);
+    ordered.add(bound);
+  };
+  for (const bound of steps) visit(bound, []);
+  return [...ordered];
+}
 
 interface Turn {
   readonly name: string;
@@ -50,12 +88,12 @@ export class Schedule {
     private readonly freshness: Freshness,
     private readonly onTurn: (name: string, system: number) => void,
   ) {
-    const ordered = [...steps].sort(([a], [b]) => (a.order ?? 0) - (b.order ?? 0));
+    const ordered = orderSteps(steps);
     const turnsOf = (mode: Mode): Turn[] =>
       (['start', ...systems, 'end'] as const).map((at, i) => ({
         name: at === 'start' ? '(input)' : at === 'end' ? '(end of tick)' : at.name,
         system: typeof at === 'string' ? -1 : i - 1,
-        steps: ordered.filter(([step]) => step.at === at && (step.modes ?? ['tick']).includes(mode)),
+        steps: ordered.filter(({ step }) => step.at === at && (step.modes ?? ['tick']).includes(mode)),
       }));
     this.turns = { tick: turnsOf('tick'), client: turnsOf('client'), prediction: turnsOf('prediction') };
   }
@@ -65,7 +103,7 @@ export class Schedule {
     freshness.afterUserCode();
     for (const turn of this.turns[mode]) {
       if (mode !== 'prediction') this.onTurn(turn.name, turn.system);
-      for (const { 0: step, 1: state } of turn.steps) {
+      for (const { step, state } of turn.steps) {
         if (paused && !step.whilePaused) continue;
         if (step.reads) freshness.willRead(step.reads);
         step.run?.(state as never, paused);

@@ -2,6 +2,7 @@
 // It covers what a snapshot holds, but not what rows keep of components that they have lost. All NaNs count as one.
 import { ARRAY_TYPES, FileWriter, type ArrayName, type NumberArray } from '../../core/files/file.ts';
 import { KeptRows } from '../../core/files/kept-rows.ts';
+import type { StateWriter } from '../../core/files/state-writer.ts';
 import { ALIVE } from '../../core/kernels/constants.ts';
 import { hashText, mix } from '../../core/math/random.ts';
 import type { Simulation } from '../../core/simulation.ts';
@@ -87,12 +88,11 @@ export class Digest {
       );
     }
     const freeRows = (): unknown[] => {
-      const { queue, queueStart, queueLength, waiting, waitingLength, passes, rowsAreNamed } = allocator;
+      const { queue, queueStart, queueLength, held, heldCount, epoch, isHolding } = allocator;
       let hash = 0;
       for (let i = 0; i < queueLength; i++) hash = mix(hash, queue[(queueStart + i) % queue.length]);
-      return [hash, file.add(waiting.subarray(0, waitingLength)), table.rowCount, passes, rowsAreNamed];
+      return [hash, file.add(held.subarray(0, heldCount)), table.rowCount, epoch, isHolding];
     };
-    const allRows = (): KeptRows => new KeptRows(table.rowCount, new Uint32Array(0));
     this.others.push(
       ['(random state)', () => mix(simulation.seed, simulation.randomState)],
       ['(tick)', () => hashOf(simulation.tickNumber)],
@@ -100,9 +100,13 @@ export class Digest {
       ['(events)', () => hashOf(saveEvents(file, context))],
       ['(free rows)', () => hashOf([...freeRows(), simulation.commands.droppedSpawns])],
     );
+    const out: StateWriter = {
+      add: (array) => file.add(array),
+      expose() {},
+      sorted: (write, checksum) => checksum?.() ?? write(new KeptRows(table.rowCount, new Uint32Array(0))),
+    };
     simulation.eachPlugin((plugin, state) => {
-      const digest = plugin.digest ?? plugin.save;
-      if (digest) this.others.push([`(${plugin.name})`, () => hashOf(digest(state, file, allRows()))]);
+      if (plugin.save) this.others.push([`(${plugin.name})`, () => hashOf(plugin.save!(state, out))]);
     });
     this.names = [...this.rowColumns.map(({ name }) => name), ...this.others.map(([name]) => name)];
   }

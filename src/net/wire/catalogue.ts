@@ -7,15 +7,10 @@ import { ShoalError } from '../../core/errors.ts';
 import { Player, PlayerInput } from '../../features/gameplay/input/components.ts';
 import type { PluginParts } from '../../core/plugins/plugin.ts';
 import { Owner, recipientFieldOf } from '../../features/gameplay/replication/components.ts';
+import { ScreenTransform } from '../../features/physics/hierarchy/components.ts';
 import { Confine, Transform, Velocity } from '../../features/physics/movement/components.ts';
 import { requiredBy, type UserSystem } from '../../core/systems/system.ts';
-import {
-  Animation,
-  Camera,
-  ScreenTransform,
-  ScrollingBackground,
-  Sprite,
-} from '../../features/drawing/view/components.ts';
+import { Animation, Camera, ScrollingBackground, Sprite } from '../../features/drawing/view/components.ts';
 import { fingerprintOf } from '../../world/fingerprint.ts';
 import type { ThreadContext } from '../../core/context.ts';
 import { limitLines } from '../lockstep/limits.ts';

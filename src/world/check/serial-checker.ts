@@ -24,8 +24,11 @@ export class SerialChecker {
     this.table = store.table;
     this.statics = this.table.slotOf(Static);
     this.fixed = FIXED_WHEN_STATIC.map((component) => this.table.slotOf(component));
-    const changeBits = this.fixed.reduce((bits, slot) => bits | slot.bit, this.statics.bit);
-    store.watch({ rowBits: this.statics.bit, changeBits, changed: (row) => this.announced.add(row) });
+    store.watch({
+      changes: [...FIXED_WHEN_STATIC, Static],
+      onRowsWith: [Static],
+      changed: (row) => this.announced.add(row),
+    });
   }
 
   run(system: SerialSystem, world: World): void {

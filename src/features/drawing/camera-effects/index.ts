@@ -1,6 +1,6 @@
 import { defineFeature } from '../../../core/plugins/feature.ts';
 import type { Plugin } from '../../../core/plugins/plugin.ts';
-import { LATE, ON_CLIENTS } from '../../../core/systems/schedule.ts';
+import { ON_CLIENTS } from '../../../core/systems/schedule.ts';
 import { Transform } from '../../physics/movement/components.ts';
 import { Camera } from '../view/components.ts';
 import { CameraLimits, CameraShake, CameraSnap } from './components.ts';
@@ -12,11 +12,12 @@ export const cameraEffects: Plugin = defineFeature<CameraEffects>({
   components: [CameraShake, CameraLimits, CameraSnap],
   start: (simulation) => new CameraEffects(simulation),
   steps: [
-    { at: 'start', modes: ON_CLIENTS, run: (effects) => effects.calmDown() },
-    // After the cameras have followed.
+    { name: 'calmDown', at: 'start', modes: ON_CLIENTS, run: (effects) => effects.calmDown() },
     {
+      name: 'snap',
       at: 'end',
-      order: LATE,
+      after: ['view.follow'],
+      before: ['hierarchy.composeAtEnd'],
       modes: ON_CLIENTS,
       writes: [Transform],
       with: [Camera],

@@ -17,7 +17,7 @@ export const flashes: Plugin = defineFeature<Simulation>({
   components: [Flash],
   kernels: flashKernels,
   start: (simulation) => simulation,
-  steps: [{ at: 'start', run: dim }],
+  steps: [{ name: 'dim', at: 'start', run: dim }],
   packing: {
     restyle: ({ pool, context }, pieces) => pool.run(context.heap.kernelsOf(flashKernels).flashPiece, pieces),
   },

@@ -3,8 +3,9 @@ import { defineFeature } from '../../../core/plugins/feature.ts';
 import type { Plugin } from '../../../core/plugins/plugin.ts';
 import type { Simulation } from '../../../core/simulation.ts';
 import { minimapKernels } from '../../../generated/minimap.ts';
+import { ScreenTransform } from '../../physics/hierarchy/components.ts';
 import { hierarchyPlugin } from '../../physics/hierarchy/index.ts';
-import { ScreenTransform, Sprite } from '../view/components.ts';
+import { Sprite } from '../view/components.ts';
 import { Minimap, MinimapDot } from './components.ts';
 import { minimapMemory } from './memory.ts';
 

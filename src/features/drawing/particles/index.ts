@@ -4,7 +4,7 @@ import { checkFinite, checkKeys, checkNotNegative, refuse } from '../../../core/
 import { ShoalError } from '../../../core/errors.ts';
 import { defineFeature } from '../../../core/plugins/feature.ts';
 import type { Plugin } from '../../../core/plugins/plugin.ts';
-import { LAST, ON_CLIENTS } from '../../../core/systems/schedule.ts';
+import { ON_CLIENTS } from '../../../core/systems/schedule.ts';
 import type { Tick } from '../../../world/tick.ts';
 import type { World } from '../../../world/world.ts';
 import { WorldTransform } from '../../physics/hierarchy/components.ts';
@@ -37,7 +37,7 @@ export interface Particles<Name extends string = string> extends Plugin {
 const BURST_KEYS = ['angle', 'vx', 'vy', 'scale', 'tint'];
 const NO_OPTIONS: BurstOptions = {};
 const MAX_EFFECTS = 128;
-const AT_END = { at: 'end', order: LAST, modes: ON_CLIENTS } as const;
+const AT_END = { at: 'end', modes: ON_CLIENTS } as const;
 const PREDICTING = { modes: ['prediction'], whilePaused: true } as const;
 
 /** Makes the plugin for a game's particle effects, by their names. */
@@ -53,11 +53,11 @@ export function particles<Name extends string>(definitions: Record<Name, EffectO
     memory: [burstsMemory],
     start: (simulation) => new Bursts(simulation, effects),
     steps: [
-      { ...PREDICTING, at: 'start', run: (bursts) => void (bursts.isPredicting = true) },
-      { ...PREDICTING, at: 'end', order: LAST, run: (bursts) => void (bursts.isPredicting = false) },
-      { ...AT_END, whilePaused: true, run: (bursts) => bursts.fireOnEvents() },
-      { ...AT_END, reads: [WorldTransform], run: fireTrails },
-      { ...AT_END, run: (bursts) => void bursts.ticks++ },
+      { ...PREDICTING, name: 'mute', at: 'start', run: (bursts) => void (bursts.isPredicting = true) },
+      { ...PREDICTING, name: 'unmute', at: 'end', run: (bursts) => void (bursts.isPredicting = false) },
+      { ...AT_END, name: 'fireOnEvents', whilePaused: true, run: (bursts) => bursts.fireOnEvents() },
+      { ...AT_END, name: 'fireTrails', reads: [WorldTransform], run: fireTrails },
+      { ...AT_END, name: 'countTick', run: (bursts) => void bursts.ticks++ },
     ],
     commands: [burstCommand],
     reset: (bursts) => bursts.clear(),

@@ -1,7 +1,5 @@
 // What a tick does for the view, in any world: animations and backgrounds advance, and cameras follow.
 // The loops are in kernels/animate.ts.
-import { CHUNK_ROWS } from '../../../core/kernels/constants.ts';
-import type { Views } from '../../../core/memory/regions.ts';
 import type { Simulation } from '../../../core/simulation.ts';
 import { viewKernels, type ViewKernels } from '../../../generated/view.ts';
 import { Child } from '../../physics/hierarchy/components.ts';
@@ -9,13 +7,11 @@ import type { Positions } from '../../physics/hierarchy/positions.ts';
 import { Transform } from '../../physics/movement/components.ts';
 import { Animation, Camera, ScrollingBackground } from './components.ts';
 import { fillFrameTable } from './frame-table.ts';
-import { viewMemory } from './memory.ts';
 
 const ANIMATED = { any: [Animation, ScrollingBackground] };
 const FREE_CAMERAS = { all: [Camera, Transform], none: [Child] };
 
 export class Animator {
-  private readonly memory: Views<typeof viewMemory>;
   private readonly kernels: ViewKernels;
 
   constructor(
@@ -24,20 +20,14 @@ export class Animator {
   ) {
     const { heap, schema } = simulation.context;
     fillFrameTable(heap, schema.game.frames);
-    this.memory = heap.get(viewMemory);
     this.kernels = heap.kernelsOf(viewKernels);
   }
 
   /** Also destroys each row whose animation has ended and asks for that, in row order. */
   advance(): void {
     const { pool, selector, edits, context } = this.simulation;
-    const { finished, finishedCounts } = this.memory;
-    const items = selector.listChunks(ANIMATED);
-    pool.run(this.kernels.animateChunk, items, context.table.rowCount);
-    for (let item = 0; item < items; item++) {
-      const start = context.table.chunks[item] * CHUNK_ROWS;
-      for (let i = 0; i < finishedCounts[item]; i++) edits.destroy(finished[start + i]);
-    }
+    pool.run(this.kernels.animateChunk, selector.listChunks(ANIMATED), context.table.rowCount);
+    edits.destroyMarked();
   }
 
   /** Moves each camera toward what it follows. */

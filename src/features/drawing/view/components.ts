@@ -1,12 +1,5 @@
 import { defineBuiltIn, defineComponent } from '../../../core/definitions/component.ts';
-import {
-  between,
-  choiceField,
-  entityField,
-  flagField,
-  floatField,
-  NOT_NEGATIVE,
-} from '../../../core/definitions/fields.ts';
+import { between, entityField, flagField, floatField, NOT_NEGATIVE } from '../../../core/definitions/fields.ts';
 import type { Field, NamedField } from '../../../core/definitions/fields.ts';
 import { Transform } from '../../physics/movement/components.ts';
 import { frameId } from './frames.ts';
@@ -71,35 +64,6 @@ export const Camera = defineBuiltIn(
   },
   { requires: [Transform] },
 );
-
-/** Places a sprite on the screen, wherever the camera is. Its size is its `Sprite`'s, in view units. */
-export const ScreenTransform = defineComponent('ScreenTransform', {
-  /** The point of the view that `x` and `y` count from. `'auto'` is its parent's, or else `'top-left'`. */
-  anchor: choiceField([
-    'auto',
-    'top-left',
-    'top',
-    'top-right',
-    'left',
-    'center',
-    'right',
-    'bottom-left',
-    'bottom',
-    'bottom-right',
-  ]),
-  /** Behind the world or in front of it. `'auto'` is its parent's, or else `'front'`. */
-  layer: choiceField(['auto', 'back', 'front']),
-  /** View units to the right and down, whatever the view's `yAxis`. */
-  x: 0,
-  y: 0,
-  /** Radians, clockwise. */
-  rotation: 0,
-  scaleX: 1,
-  scaleY: 1,
-  /** Above 0, the sprite's size on that axis as a share of the view's. */
-  widthFraction: size,
-  heightFraction: size,
-});
 
 /** Draws an entity's sprite as a layer that scrolls. Its `Transform` stays where it is, as the base. */
 export const ScrollingBackground = defineComponent('ScrollingBackground', {

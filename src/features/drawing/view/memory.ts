@@ -46,9 +46,6 @@ export const viewMemory = defineMemory('view', {
   cellSeconds: array(Float32Array, eachCell),
   cellShiftX: array(Float32Array, eachCell),
   cellShiftY: array(Float32Array, eachCell),
-  /** Rows whose animation has ended and asks for them to be destroyed. A chunk's list starts at its first row. */
-  finished: scratch('animation', Uint32Array, eachRow),
-  finishedCounts: scratch('animation', Int32Array, chunkCount),
 });
 
 export const packingMemory = defineMemory(

@@ -13,7 +13,9 @@ export const inputPlugin = defineFeature({
   start: (simulation) => new Inputs(simulation, simulation.get(movementPlugin)),
   steps: [
     {
+      name: 'apply',
       at: 'start',
+      before: ['hierarchy.composeAtStart'],
       modes: PREDICTED,
       whilePaused: true,
       writes: [Transform],

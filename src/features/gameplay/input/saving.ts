@@ -1,7 +1,8 @@
 // Inputs in a file: nine words each, in snapshots and in replays alike.
+import type { StateWriter } from '../../../core/files/state-writer.ts';
 import { checkInput, FLOAT_KEYS, type CheckedInput, type Input } from './input.ts';
 import { InputQueue, MAX_QUEUED_INPUTS, type Inputs } from './inputs.ts';
-import type { FileReader, FileWriter } from '../../../core/files/file.ts';
+import type { FileReader } from '../../../core/files/file.ts';
 import type { Install } from '../../../core/files/matching.ts';
 import type { StoredWorld } from '../../../core/files/stored.ts';
 
@@ -26,12 +27,12 @@ export function inputAt(file: FileReader, words: Int32Array, at: number): Checke
   return checkInput(input) ?? file.damaged('input');
 }
 
-export function saveInputs({ queues }: Inputs, file: FileWriter): object {
+export function saveInputs({ queues }: Inputs, out: StateWriter): object {
   const inputs = Array.from(queues, ([target, { newest, buttons, waiting }]) => ({
     target,
     newest,
     buttons,
-    waiting: file.add(Int32Array.from(waiting.flatMap(inputWords))),
+    waiting: out.add(Int32Array.from(waiting.flatMap(inputWords))),
   }));
   return { inputs };
 }

@@ -9,7 +9,13 @@ export const replicationPlugin = defineFeature({
   events: [Joined, Left],
   start: (simulation) => new Departures(simulation),
   steps: [
-    { at: 'start', whilePaused: true, run: (departures) => departures.noteCameras() },
-    { at: 'end', whilePaused: true, run: (departures) => departures.clearUp() },
+    { name: 'noteCameras', at: 'start', whilePaused: true, run: (departures) => departures.noteCameras() },
+    {
+      name: 'clearUp',
+      at: 'end',
+      before: ['view.animate'],
+      whilePaused: true,
+      run: (departures) => departures.clearUp(),
+    },
   ],
 });

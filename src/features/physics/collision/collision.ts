@@ -112,7 +112,8 @@ export class Collision {
       lists.keepToRowsOf(this.contactReaders, this.selector);
       lists.listByRow();
     }
-    this.store.allocator.finishPass(this.moving.count + this.statics.count > 0);
+    // The index and the contacts refer to rows, so none of those may be reused before the next pass.
+    this.store.allocator.beginEpoch(this.moving.count + this.statics.count > 0);
   }
 
   /** The indexes that a query from the World searches. */
@@ -139,7 +140,7 @@ export class Collision {
   /** For a world with no entities left. With the index and the contacts gone too, all rows are free at once. */
   forgetRows(): void {
     this.clear();
-    this.store.allocator.finishPass(false);
+    this.store.allocator.beginEpoch(false);
   }
 
   reset(): void {

@@ -1,12 +1,11 @@
 // What saving.ts writes of the latest collision pass, as a few hashes that need no sorting.
-import type { FileWriter } from '../../../core/files/file.ts';
+import type { StateWriter } from '../../../core/files/state-writer.ts';
 import { CHUNK_ROWS } from '../../../core/kernels/constants.ts';
 import { mix } from '../../../core/math/random.ts';
 import type { Collision } from './collision.ts';
 import { HEADER_DIGEST } from './kernels/format.ts';
 import { collisionMemory } from './memory.ts';
 import { RowContacts } from './row-contacts.ts';
-import { saveBacklog } from './saving.ts';
 import { exportPairs } from './state.ts';
 
 function sumOfPairs([rowA, rowB]: Uint32Array[]): number {
@@ -15,7 +14,7 @@ function sumOfPairs([rowA, rowB]: Uint32Array[]): number {
   return sum;
 }
 
-export function digestCollision(collision: Collision, file: FileWriter): unknown {
+export function checksumPass(collision: Collision, out: StateWriter): unknown {
   const { heap, pool, kernels, lists, moving, statics, options } = collision;
   const { header } = heap.get(collisionMemory);
   const slots = statics.count + moving.count;
@@ -25,7 +24,6 @@ export function digestCollision(collision: Collision, file: FileWriter): unknown
   return [
     header[HEADER_DIGEST],
     options.listsByRow && sumOfPairs(new RowContacts(heap).refresh().previous.unsortedPairs()),
-    Object.values(exportPairs(collision)).map((entities) => file.add(entities)),
-    saveBacklog(collision, file),
+    Object.values(exportPairs(collision)).map((entities) => out.add(entities)),
   ];
 }

@@ -36,15 +36,17 @@ export class LiveIndex {
     const { store, pool, context, freshness } = simulation;
     this.index = new SpatialIndex(context.heap, pool, LIVE_INDEX);
     ({ changedRows: this.changedRows, isChanged: this.isChanged } = context.heap.get(queriesMemory));
-    const linkBits = store.table.bitsOf(Parent, Child, WorldTransform);
-    const placeBits = store.table.bitsOf(Transform) | linkBits;
     store.watch({
-      rowBits: store.table.bitsOf(Collider) | linkBits,
-      changeBits: store.table.bitsOf(Collider, Static) | placeBits,
-      changed: (row, rowBits, changeBits) => {
-        if (this.indexes === 0) return;
-        if ((rowBits & linkBits) === 0 || (changeBits & placeBits) === 0) this.noteChanged(row);
-        else if (this.movedRoots.push(row) >= this.changedRows.length) this.invalidate();
+      changes: [Transform, Collider, Static],
+      onRowsWith: [Collider],
+      changed: (row) => void (this.indexes !== 0 && this.noteChanged(row)),
+    });
+    const links = [Parent, Child, WorldTransform];
+    store.watch({
+      changes: [Transform, ...links],
+      onRowsWith: links,
+      changed: (row) => {
+        if (this.indexes !== 0 && this.movedRoots.push(row) >= this.changedRows.length) this.invalidate();
       },
     });
     freshness.track({ sources: [Transform, Collider], markStale: () => this.invalidate() });

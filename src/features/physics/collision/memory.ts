@@ -33,6 +33,12 @@ const firstLiveSlotOf = (sizing: Sizing): number => sizing.rows + recentRowsOf(s
 const slotsOf = (sizing: Sizing): number => firstLiveSlotOf(sizing) + sizing.rows;
 const cellsFor = (members: number): number => 2 * CELLS_PER_MEMBER * members + (MAX_GROUPS + 1) * format.MIN_CELLS;
 const startStrideOf = ({ rows }: Sizing): number => Math.ceil(rows / STRIDE_ROWS) * STRIDE_ROWS + 4;
+declare module '../../../core/settings.ts' {
+  interface Settings {
+    maxContacts: number;
+  }
+}
+
 const eachContact = ({ maxContacts }: Sizing): number => maxContacts;
 const in3d = ({ game }: Sizing, length: number): number => (game.dimensions === 3 ? length : 0);
 

@@ -4,7 +4,7 @@ import type { Simulation } from '../../../core/simulation.ts';
 import type { Collision } from './collision.ts';
 import { exportState, importState } from './state.ts';
 
-export function releaseWaitingRows(collision: Collision, simulation: Simulation): void {
+export function releaseHeldRows(collision: Collision, simulation: Simulation): void {
   const { holdsEvents } = collision.lists;
   if (!simulation.paused && !holdsEvents) return;
   const { handles } = collision.table;
@@ -20,5 +20,5 @@ export function releaseWaitingRows(collision: Collision, simulation: Simulation)
   }
   importState(collision, state);
   collision.lists.holdsEvents = holdsEvents;
-  simulation.store.allocator.releaseWaiting();
+  simulation.store.allocator.releaseHeld();
 }

@@ -1,13 +1,14 @@
 // The latest collision pass, as the named arrays that state.ts describes and checks.
 import { formatCount, ShoalError } from '../../../core/errors.ts';
-import type { FileWriter } from '../../../core/files/file.ts';
 import type { Install } from '../../../core/files/matching.ts';
+import type { StateWriter } from '../../../core/files/state-writer.ts';
 import type { StoredWorld } from '../../../core/files/stored.ts';
 import type { KeptRows } from '../../../core/files/kept-rows.ts';
 import { wordsOf } from '../../../core/memory/words.ts';
 import { Static, Transform } from '../movement/components.ts';
 import type { Collision } from './collision.ts';
 import { Collider } from './components.ts';
+import { checksumPass } from './digest.ts';
 import { SAVED_STATIC } from './kernels/format.ts';
 import { RECENT_SHARE } from './memory.ts';
 import { checkState, exportState, importState } from './state.ts';
@@ -17,18 +18,23 @@ const isByRow = (name: string): boolean => name.startsWith('shape.');
 const unsigned = ({ buffer, byteOffset, length }: Int32Array): Uint32Array =>
   new Uint32Array(buffer, byteOffset, length);
 
-export function saveCollision(collision: Collision, file: FileWriter, rows: KeptRows): object {
-  const arrays = Object.entries(exportState(collision)).map(([name, words]) => ({
-    name,
-    values: file.add(isByRow(name) ? unsigned(rows.pack(wordsOf(words))) : words),
-  }));
-  return { collision: arrays, statics: saveBacklog(collision, file) };
+export function saveCollision(collision: Collision, out: StateWriter): object {
+  const writePass = (rows: KeptRows): object => ({
+    collision: Object.entries(exportState(collision)).map(([name, words]) => ({
+      name,
+      values: out.add(isByRow(name) ? unsigned(rows.pack(wordsOf(words))) : words),
+    })),
+  });
+  return {
+    ...out.sorted(writePass, () => ({ collision: checksumPass(collision, out) })),
+    ...out.sorted(() => ({ statics: saveBacklog(collision, out) })),
+  };
 }
 
-export function saveBacklog({ statics: { backlog } }: Collision, file: FileWriter): object | undefined {
+function saveBacklog({ statics: { backlog } }: Collision, out: StateWriter): object | undefined {
   if (!backlog) return undefined;
   const { changedRows, recentRows, settledCount, refilingCost } = backlog;
-  return { changed: file.add(changedRows), recent: file.add(recentRows), settled: settledCount, cost: refilingCost };
+  return { changed: out.add(changedRows), recent: out.add(recentRows), settled: settledCount, cost: refilingCost };
 }
 
 export function readCollision(collision: Collision, stored: StoredWorld): Install {

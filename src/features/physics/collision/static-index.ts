@@ -53,8 +53,8 @@ export class StaticIndex {
     this.recent = new SpatialIndex(heap, pool, STATIC_INDEX, INDEX_COUNT);
     this.filter = new Filter(heap, table, heap.get(staticsMemory).filter).write({ all: [Transform, Collider, Static] });
     store.watch({
-      rowBits: table.bitsOf(Static),
-      changeBits: table.bitsOf(Transform, Collider, Solid, Static, Child, WorldTransform),
+      changes: [Transform, Collider, Solid, Static, Child, WorldTransform],
+      onRowsWith: [Static],
       changed: (row) => {
         if (this.changedRows && this.changedRows.push(row) > this.roomForRecent) this.changedRows = undefined;
       },

@@ -1,5 +1,5 @@
-import { defineBuiltIn } from '../../../core/definitions/component.ts';
-import { bitsField, entityField } from '../../../core/definitions/fields.ts';
+import { defineBuiltIn, defineComponent } from '../../../core/definitions/component.ts';
+import { bitsField, choiceField, entityField, floatField, NOT_NEGATIVE } from '../../../core/definitions/fields.ts';
 
 const LINKED = { managed: 'Use addChild, adopt, detach or the part childOf.' };
 
@@ -25,3 +25,32 @@ export const WorldTransform = defineBuiltIn(
   { x: 0, y: 0, z: 0, xx: 1, xy: 0, xz: 0, yx: 0, yy: 1, yz: 0, zx: 0, zy: 0, zz: 1 },
   { managed: 'It is composed from Transform, so write that instead.', derived: true },
 );
+
+/** Places a sprite on the screen, wherever the camera is. Its size is its `Sprite`'s, in view units. */
+export const ScreenTransform = defineComponent('ScreenTransform', {
+  /** The point of the view that `x` and `y` count from. `'auto'` is its parent's, or else `'top-left'`. */
+  anchor: choiceField([
+    'auto',
+    'top-left',
+    'top',
+    'top-right',
+    'left',
+    'center',
+    'right',
+    'bottom-left',
+    'bottom',
+    'bottom-right',
+  ]),
+  /** Behind the world or in front of it. `'auto'` is its parent's, or else `'front'`. */
+  layer: choiceField(['auto', 'back', 'front']),
+  /** View units to the right and down, whatever the view's `yAxis`. */
+  x: 0,
+  y: 0,
+  /** Radians, clockwise. */
+  rotation: 0,
+  scaleX: 1,
+  scaleY: 1,
+  /** Above 0, the sprite's size on that axis as a share of the view's. */
+  widthFraction: floatField(0, NOT_NEGATIVE),
+  heightFraction: floatField(0, NOT_NEGATIVE),
+});

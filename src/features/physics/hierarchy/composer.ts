@@ -98,8 +98,7 @@ export class Composer implements Derived {
     if (this.watching) return;
     this.watching = true;
     const { store } = this.simulation;
-    const [linked, local] = [store.table.bitsOf(WorldTransform), store.table.bitsOf(Transform)];
-    store.watch({ rowBits: linked, changeBits: local, changed: () => this.markStale() });
-    store.watch({ rowBits: linked, changeBits: linked, changed: (row) => this.forgetLine(row) });
+    store.watch({ changes: [Transform], onRowsWith: [WorldTransform], changed: () => this.markStale() });
+    store.watch({ changes: [WorldTransform], changed: (row) => this.forgetLine(row) });
   }
 }

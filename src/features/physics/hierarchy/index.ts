@@ -1,6 +1,6 @@
 // Parents and children: links, prefabs, and WorldTransform, which is derived from the Transforms of a row's line.
 import { defineFeature } from '../../../core/plugins/feature.ts';
-import { LAST, LATE, ON_CLIENTS, ALWAYS, PREDICTED } from '../../../core/systems/schedule.ts';
+import { ON_CLIENTS, ALWAYS, PREDICTED } from '../../../core/systems/schedule.ts';
 import { builtInSystem } from '../../../core/systems/system.ts';
 import { hierarchyKernels } from '../../../generated/hierarchy.ts';
 import { Transform } from '../movement/components.ts';
@@ -32,9 +32,9 @@ export const hierarchyPlugin = defineFeature<Links, Positions>({
     ),
   // To read WorldTransform is to have it composed. These are the points at which a game may count on that.
   steps: [
-    { at: 'start', order: LATE, modes: ALWAYS, whilePaused: true, reads: [WorldTransform] },
-    { at: hierarchy, modes: PREDICTED, reads: [WorldTransform] },
-    { at: 'end', order: LAST, modes: ON_CLIENTS, whilePaused: true, reads: [WorldTransform] },
+    { name: 'composeAtStart', at: 'start', modes: ALWAYS, whilePaused: true, reads: [WorldTransform] },
+    { name: 'compose', at: hierarchy, modes: PREDICTED, reads: [WorldTransform] },
+    { name: 'composeAtEnd', at: 'end', modes: ON_CLIENTS, whilePaused: true, reads: [WorldTransform] },
   ],
   commands: [buildCommand, linkCommand],
   beforeSystem({ positions, pool }, written, items) {

@@ -1,7 +1,7 @@
 // Linking and unlinking, with their rules. The World and queued commands both end here. Whatever is refused is refused
 // before anything changes.
 import type { ComponentPart } from '../../../core/definitions/component.ts';
-import type { Keeper } from '../../../core/entities/edits.ts';
+import type { EditHooks } from '../../../core/entities/edits.ts';
 import type { Entity } from '../../../core/entities/handles.ts';
 import type { Store } from '../../../core/entities/store.ts';
 import type { Slot, Table } from '../../../core/entities/table.ts';
@@ -11,6 +11,7 @@ import type { Simulation } from '../../../core/simulation.ts';
 import type { Pool } from '../../../core/threads/pool.ts';
 import { Static, Transform } from '../movement/components.ts';
 import type { Movement } from '../movement/movement.ts';
+import { ScreenTransform } from './components.ts';
 import type { Composer } from './composer.ts';
 import { Poses } from './poses.ts';
 import type { Positions } from './positions.ts';
@@ -23,7 +24,7 @@ import { Tree } from './tree.ts';
  */
 const NEARBY_ROWS = 64;
 
-export class Links implements Keeper {
+export class Links implements EditHooks {
   readonly rowBits: number;
   readonly tree: Tree;
   readonly poses: Poses;
@@ -43,11 +44,11 @@ export class Links implements Keeper {
     this.poses = new Poses(this.table, this.tree, composer, context.schema.game.dimensions);
     this.staticBit = this.table.slotOf(Static).bit;
     this.rowBits = this.tree.linkBits;
-    edits.entrust(this);
+    edits.addHooks(this);
   }
 
-  destroy(row: number): void {
-    this.tree.destroy(row);
+  beforeDestroy(row: number): void {
+    this.tree.isolate(row);
   }
 
   addChild(parent: number, child: number): void {
@@ -81,7 +82,8 @@ export class Links implements Keeper {
     if (this.tree.parentOf(child) !== parent) {
       throw refusal(`${this.label(child)} is not a child of ${this.label(parent)}. Ask parentOf, or use destroy.`);
     }
-    this.tree.destroy(child);
+    this.tree.isolate(child);
+    this.store.destroy(child);
   }
 
   /** Applies a blueprint to `row`, or to a new entity if that is −1. `parent` is the row that `childOf` named, or −1. */
@@ -97,7 +99,7 @@ export class Links implements Keeper {
 
   private checkBlueprint(blueprint: Blueprint, row: number, parent: number): void {
     const bits = this.bitsOf(blueprint.parts, blueprint.parts.length) | (row < 0 ? 0 : this.table.masks[row]);
-    if (row >= 0) this.checkAdd(row, blueprint.parts, blueprint.parts.length);
+    if (row >= 0) this.beforeAdd(row, blueprint.parts, blueprint.parts.length);
     if (row >= 0 && parent >= 0) this.checkIsRoot(row);
     if (parent >= 0) this.checkLink(parent, row, bits);
     for (const node of nodesOf(blueprint)) {
@@ -127,7 +129,7 @@ export class Links implements Keeper {
   }
 
   /** Refuses parts that would break a rule for a row that is linked already. */
-  checkAdd(row: number, parts: readonly ComponentPart[], count: number): void {
+  beforeAdd(row: number, parts: readonly ComponentPart[], count: number): void {
     const bits = this.bitsOf(parts, count);
     const parent = this.tree.parentOf(row);
     if (parent >= 0) this.checkStatic(parent, row, bits);
@@ -138,17 +140,17 @@ export class Links implements Keeper {
     }
   }
 
-  /** Removes a component from a row that is linked. */
-  remove(row: number, slot: Slot): void {
+  beforeRemove(row: number, slot: Slot): void {
     const { tree } = this;
     const first = slot.component === Static ? tree.firstChildOf(row) : -1;
     for (let child = first; child >= 0; child = tree.nextSiblingOf(child)) {
       if (this.table.masks[child] & this.staticBit) throw staticRefusal(this.label(child), this.label(row));
     }
-    const leavesScreen = slot.word === 0 && (slot.bit & tree.screenBit & this.table.masks[row]) !== 0;
-    this.store.remove(row, slot);
-    if (!leavesScreen) return;
-    tree.admit(row);
+  }
+
+  afterRemove(row: number, slot: Slot): void {
+    if (slot.component !== ScreenTransform) return;
+    this.tree.admit(row);
     this.composeAround(row);
   }
 

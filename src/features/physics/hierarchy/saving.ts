@@ -1,8 +1,7 @@
 // The hierarchy is stored as its link columns. The engine follows links without looking, so those in a file must be
 // shown to form a forest before they go in.
 import { ROW_MASK } from '../../../core/kernels/constants.ts';
-import { Child, Parent, WorldTransform } from './components.ts';
-import { ScreenTransform } from '../../drawing/view/components.ts';
+import { Child, Parent, ScreenTransform, WorldTransform } from './components.ts';
 import type { StoredComponents } from '../../../core/files/stored.ts';
 
 /** Whether walking down from the roots meets every child exactly once, with all links and matrices in place. */

@@ -5,8 +5,7 @@ import { NO_ENTITY, NO_ROW, type Entities, type Entity } from '../../../core/ent
 import type { Store } from '../../../core/entities/store.ts';
 import type { Slot, Table } from '../../../core/entities/table.ts';
 import { ROW_MASK } from '../../../core/kernels/constants.ts';
-import { ScreenTransform } from '../../drawing/view/components.ts';
-import { Child, ChildName, Parent, WorldTransform } from './components.ts';
+import { Child, ChildName, Parent, ScreenTransform, WorldTransform } from './components.ts';
 
 export class Tree {
   /** A row with any of these bits in its first mask word is linked. */
@@ -130,8 +129,8 @@ export class Tree {
     this.store.remove(child, this.slots.name);
   }
 
-  /** Destroys a row and all below it, each child before its parent. */
-  destroy(root: number): void {
+  /** For a row that is about to be destroyed: unlinks it, and destroys all below it, each child before its parent. */
+  isolate(root: number): void {
     this.unlink(root);
     for (let row = this.firstLeafBelow(root); row !== root;) {
       const sibling = this.nextSiblingOf(row);
@@ -139,7 +138,6 @@ export class Tree {
       this.store.destroy(row);
       row = next;
     }
-    this.store.destroy(root);
   }
 
   private firstLeafBelow(row: number): number {

@@ -4,7 +4,7 @@
 //   kernels/       its inner loops, which the build compiles into generated/movement.ts
 //   movement.ts    what the world's own thread keeps, and how it sets the kernels to work
 import { defineFeature } from '../../../core/plugins/feature.ts';
-import { ALWAYS, LAST, ON_CLIENTS, PREDICTED } from '../../../core/systems/schedule.ts';
+import { ALWAYS, ON_CLIENTS, PREDICTED } from '../../../core/systems/schedule.ts';
 import { builtInSystem } from '../../../core/systems/system.ts';
 import { movementKernels } from '../../../generated/movement.ts';
 import { Confine, Pattern, Static, Transform, Velocity } from './components.ts';
@@ -26,9 +26,9 @@ export const movementPlugin = defineFeature({
   start: (simulation) => new Movement(simulation),
   steps: [
     // `writes` tells whatever is derived from Transform, such as the hierarchy, that it is stale.
-    { at: movement, modes: PREDICTED, writes: [Transform], run: (state) => state.move() },
-    { at: 'end', modes: ALWAYS, whilePaused: true, run: (state) => state.destroyLeavers() },
-    { at: 'end', order: LAST, modes: ON_CLIENTS, whilePaused: true, run: (state) => state.nonFinite.report() },
+    { name: 'move', at: movement, modes: PREDICTED, writes: [Transform], run: (state) => state.move() },
+    { name: 'destroyLeavers', at: 'end', modes: ALWAYS, whilePaused: true, run: (state) => state.destroyLeavers() },
+    { name: 'warn', at: 'end', modes: ON_CLIENTS, whilePaused: true, run: (state) => state.nonFinite.report() },
   ],
   commands: [teleportCommand],
 });

@@ -1,14 +1,5 @@
 // Kernels import these by the same names, from generated/layout.
-import { SYSTEM_CHUNK_ROWS } from '../../../core/kernels/constants.ts';
-import {
-  array,
-  constant,
-  defineMemory,
-  eachChunk,
-  eachRow,
-  filterWords,
-  scratch,
-} from '../../../core/memory/regions.ts';
+import { array, constant, defineMemory, eachRow, filterWords } from '../../../core/memory/regions.ts';
 import type { Region } from '../../../core/memory/regions.ts';
 import { UNBOUNDED, type Bounds } from './bounds.ts';
 
@@ -26,10 +17,6 @@ export const movementMemory = defineMemory('movement', {
   arrivals: array(Int32Array, eachRow),
   /** Set by any thread that writes a path. */
   anyMoved: array(Int32Array, 1),
-  /** Rows that `Confine.destroy` caught, and rows with paths that are to wrap. A chunk's list starts at the index of its first row. */
-  escaped: scratch('movement', Uint32Array, eachRow),
-  /** The length of each work item's list. */
-  escapedCounts: scratch('movement', Int32Array, eachChunk(SYSTEM_CHUNK_ROWS)),
   /** 0, or the lowest row that is not finite, counted down from past the last row so that kernels keep a maximum. */
   nonFinite: array(Int32Array, 1),
 });

@@ -55,8 +55,7 @@ export class Movement {
     this.paths = [this.memory.movedX, this.memory.movedY, this.memory.movedZ];
     this.nonFinite = new NonFiniteRows(this.memory.nonFinite, table);
     // A watcher hears of each spawn, add, set, remove and destroy that touches its components.
-    const { bit } = this.transform;
-    simulation.store.watch({ rowBits: bit, changeBits: bit, changed: this.onTransformChanged });
+    simulation.store.watch({ changes: [Transform], changed: this.onTransformChanged });
     if (!schema.game.bounds) warnOfConfine(simulation.store);
   }
 
@@ -71,22 +70,20 @@ export class Movement {
     const { pool, selector, edits } = this.simulation;
     // A phase: list the chunks of rows that may match, and have every thread call a kernel on its share of them.
     pool.run(kernels.steerChunk, selector.listChunks(STEERED), table.rowCount);
-    const items = this.movers.listChunks(SYSTEM_CHUNK_ROWS);
-    pool.run(kernels.moveChunk, items, table.rowCount);
+    pool.run(kernels.moveChunk, this.movers.listChunks(SYSTEM_CHUNK_ROWS), table.rowCount);
     this.hasPaths = memory.anyMoved[0] === 1;
     while (this.driven.length > 0) kernels.markArrival(this.driven.pop()!);
-
-    // Only this thread can destroy. Going through the kernels' lists in row order keeps the result deterministic.
-    for (let item = 0; item < items; item++) {
-      const start = table.chunks[item] * SYSTEM_CHUNK_ROWS;
-      for (let i = 0; i < memory.escapedCounts[item]; i++) {
-        const row = memory.escaped[start + i];
-        if (table.slotOf(Confine).columns.mode[row] === CONFINE_WRAP) this.wrap(row);
-        else if (this.hasPaths && kernels.keepsPath(row)) this.leavers.push(table.handles[row]);
-        else edits.destroy(row);
-      }
-    }
+    edits.destroyMarked(this.staysForNow);
   }
+
+  /** Takes over a marked row that wraps, or whose path collision has yet to follow. */
+  private readonly staysForNow = (row: number): boolean => {
+    const { table } = this;
+    if (table.slotOf(Confine).columns.mode[row] === CONFINE_WRAP) this.wrap(row);
+    else if (this.hasPaths && this.kernels.keepsPath(row)) this.leavers.push(table.handles[row]);
+    else return false;
+    return true;
+  };
 
   /** A fast or solid collider that left the bounds lives until its path has been followed, since a wall may have stopped it. */
   destroyLeavers(): void {
@@ -135,7 +132,7 @@ export class Movement {
     for (const axis of this.paths) if (axis[row] !== 0) axis[row] = 0;
   }
 
-  private readonly onTransformChanged = (row: number, _: number, __: number, set?: readonly number[]): void => {
+  private readonly onTransformChanged = (row: number, set?: readonly number[]): void => {
     if (this.hasPaths && (set === undefined || givesPosition(set))) this.forgetPath(row);
   };
 
@@ -154,11 +151,10 @@ export function givesPosition(values: readonly number[]): boolean {
 }
 
 function warnOfConfine(store: Store): void {
-  const { bit } = store.table.slotOf(Confine);
   let warned = false;
   const changed = (): void => {
     if (!warned) warn('Confine does nothing, because the game has no "bounds".');
     warned = true;
   };
-  store.watch({ rowBits: bit, changeBits: bit, changed });
+  store.watch({ changes: [Confine], changed });
 }

@@ -27,6 +27,6 @@ export const orientedColliders: Plugin = defineFeature<Collision>({
     context.get(collisionPlugin).queries.roundsBoxes = true;
   },
   start: (simulation) => simulation.get(collisionPlugin),
-  save: saveForms,
+  save: (collision, out) => out.sorted(() => saveForms(collision, out)),
   read: readForms,
 });

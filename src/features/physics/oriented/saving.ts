@@ -1,6 +1,6 @@
 // Collision saves the bounds of the shapes that its latest pass saw. This adds the forms of those that turn.
-import type { FileWriter } from '../../../core/files/file.ts';
 import type { Install } from '../../../core/files/matching.ts';
+import type { StateWriter } from '../../../core/files/state-writer.ts';
 import type { StoredWorld } from '../../../core/files/stored.ts';
 import { ROW_MASK } from '../../../core/kernels/constants.ts';
 import { floatsOf, wordsOf } from '../../../core/memory/words.ts';
@@ -19,7 +19,7 @@ function mapTags({ heap, statics, moving }: Collision, visit: (tag: number) => n
   for (let at = RECORD_TAG; at < end; at += RECORD_WORDS) records[at] = visit(records[at]);
 }
 
-export function saveForms(collision: Collision, file: FileWriter): object {
+export function saveForms(collision: Collision, out: StateWriter): object {
   const found: number[] = [];
   mapTags(collision, (tag) => {
     if (tag & TAG_ORIENTED && !(tag & TAG_RETIRED)) found.push(tag & ROW_MASK);
@@ -29,7 +29,7 @@ export function saveForms(collision: Collision, file: FileWriter): object {
   const byRow = wordsOf(collision.heap.get(orientedMemory).forms);
   const forms = new Int32Array(rows.length * FORM_NUMBERS);
   rows.forEach((row, i) => forms.set(byRow.subarray(row * FORM_NUMBERS, (row + 1) * FORM_NUMBERS), i * FORM_NUMBERS));
-  return { oriented: [file.add(rows), file.add(forms)] };
+  return { oriented: [out.add(rows), out.add(forms)] };
 }
 
 export function readForms(collision: Collision, { file, handles }: StoredWorld): Install | void {

@@ -3,7 +3,7 @@
 import { defineFeature } from '../../../core/plugins/feature.ts';
 import type { Plugin } from '../../../core/plugins/plugin.ts';
 import type { Simulation } from '../../../core/simulation.ts';
-import { EARLY, LATE, type Step } from '../../../core/systems/schedule.ts';
+import { type Step } from '../../../core/systems/schedule.ts';
 import { realVelocityKernels } from '../../../generated/real-velocity.ts';
 import { collision } from '../collision/index.ts';
 import { movement } from '../movement/index.ts';
@@ -12,15 +12,22 @@ import { turnStartMemory } from './memory.ts';
 
 const MEASURED = { all: [RealVelocity] };
 
-function measure(at: Step['at'], turn: number): Step<Simulation>[] {
-  const phase = (order: number, kernel: 'notePlaces' | 'addSteps'): Step<Simulation> => ({
+/** The turns that move entities, each with its first step. */
+const TURNS = [
+  ['start', 'collision.beginTick'],
+  [movement, 'movement.move'],
+  [collision, 'collision.indexStatics'],
+] as const;
+
+function measure([at, firstStep]: (typeof TURNS)[number], turn: number): Step<Simulation>[] {
+  const step = (kernel: 'notePlaces' | 'addSteps'): Step<Simulation> => ({
+    name: kernel,
     at,
-    order,
     run({ pool, selector, context: { heap, table } }) {
       pool.run(heap.kernelsOf(realVelocityKernels)[kernel], selector.listChunks(MEASURED), table.rowCount, turn);
     },
   });
-  return [phase(EARLY - 1, 'notePlaces'), phase(LATE, 'addSteps')];
+  return [{ ...step('notePlaces'), before: [firstStep] }, step('addSteps')];
 }
 
 /** The plugin for `RealVelocity`. */
@@ -30,5 +37,5 @@ export const realVelocities: Plugin = defineFeature<Simulation>({
   memory: [turnStartMemory],
   kernels: realVelocityKernels,
   start: (simulation) => simulation,
-  steps: (['start', movement, collision] as const).flatMap(measure),
+  steps: TURNS.flatMap(measure),
 });

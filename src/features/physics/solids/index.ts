@@ -1,6 +1,6 @@
 // Solids push each other apart, and walls hold them. Both are steps of the system `collision`.
 import { defineFeature } from '../../../core/plugins/feature.ts';
-import { EARLY, PREDICTED } from '../../../core/systems/schedule.ts';
+import { PREDICTED } from '../../../core/systems/schedule.ts';
 import { solidsKernels } from '../../../generated/solids.ts';
 import { collision, collisionPlugin } from '../collision/index.ts';
 import { Transform } from '../movement/components.ts';
@@ -24,9 +24,19 @@ export const solidsPlugin = defineFeature<Pick<Response, 'beforeContacts' | 'aft
     return new Kind(simulation, simulation.get(collisionPlugin));
   },
   steps: [
-    { at: collision, order: EARLY, modes: PREDICTED, run: (response) => response.beforeContacts() },
     {
+      name: 'stopAtWalls',
       at: collision,
+      after: ['walls.retraceWraps'],
+      before: ['collision.findContacts'],
+      modes: PREDICTED,
+      run: (response) => response.beforeContacts(),
+    },
+    {
+      name: 'separate',
+      at: collision,
+      after: ['collision.findContacts'],
+      before: ['collision.finishPass'],
       modes: PREDICTED,
       writes: [Transform],
       with: [Solid],

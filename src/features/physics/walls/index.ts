@@ -8,7 +8,7 @@
 //   kernels/rows.ts    the same for a row's collider: follow its path, push it, confine it
 import { defineFeature } from '../../../core/plugins/feature.ts';
 import type { Simulation } from '../../../core/simulation.ts';
-import { EARLY, PREDICTED } from '../../../core/systems/schedule.ts';
+import { PREDICTED } from '../../../core/systems/schedule.ts';
 import { wallsKernels, type WallsKernels } from '../../../generated/walls.ts';
 import type { Collision } from '../collision/collision.ts';
 import { collision, collisionPlugin } from '../collision/index.ts';
@@ -57,5 +57,14 @@ export const wallsPlugin = defineFeature({
   memory: [wallsMemory],
   kernels: wallsKernels,
   start: (simulation) => new Walls(simulation, simulation.get(collisionPlugin)),
-  steps: [{ at: collision, order: EARLY, modes: PREDICTED, run: (walls) => walls.retraceWraps() }],
+  steps: [
+    {
+      name: 'retraceWraps',
+      at: collision,
+      after: ['collision.indexStatics'],
+      before: ['collision.findContacts'],
+      modes: PREDICTED,
+      run: (walls) => walls.retraceWraps(),
+    },
+  ],
 });

@@ -2,7 +2,6 @@
 import { checkFinite, checkInteger, checkKeys, checkNotNegative, refuse } from '../../../core/checks.ts';
 import { defineFeature } from '../../../core/plugins/feature.ts';
 import type { Plugin } from '../../../core/plugins/plugin.ts';
-import { LATE } from '../../../core/systems/schedule.ts';
 import { builtInSystem, type System } from '../../../core/systems/system.ts';
 import { navigationKernels, type NavigationKernels } from '../../../generated/navigation.ts';
 import { collision } from '../../physics/collision/index.ts';
@@ -75,9 +74,9 @@ export function navigation(map: Tilemap, options: NavigationOptions = {}): Navig
     }),
     start: (simulation) => new Navigator(simulation, simulation.get(map.feature), limits),
     steps: [
-      { at: system, reads: [WorldTransform], run: (navigator) => navigator.updateFields() },
-      { at: system, writes: [Velocity], run: (navigator) => navigator.steer() },
-      { at: collision, order: LATE, run: (navigator) => navigator.settle() },
+      { name: 'updateFields', at: system, reads: [WorldTransform], run: (navigator) => navigator.updateFields() },
+      { name: 'steer', at: system, writes: [Velocity], run: (navigator) => navigator.steer() },
+      { name: 'settle', at: collision, run: (navigator) => navigator.settle() },
     ],
     reset: (navigator) => navigator.reset(),
     save: saveFields,

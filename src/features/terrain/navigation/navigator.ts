@@ -38,11 +38,11 @@ export class Navigator {
     this.goals = clearance.map(() => []);
     map.watchers.push({ changed() {}, replaced: () => this.reset() });
     // One that has settled and is then put elsewhere has its way to go again.
-    const [{ bit }, walkers] = [table.slotOf(Transform), table.slotOf(Navigate)];
-    const changed = (row: number, _: number, __: number, set?: readonly number[]): void => {
+    const walkers = table.slotOf(Navigate);
+    const changed = (row: number, set?: readonly number[]): void => {
       if (set && givesPosition(set) && table.has(row, walkers)) walkers.columns.state[row] = WALKING;
     };
-    simulation.store.watch({ rowBits: bit, changeBits: bit, changed });
+    simulation.store.watch({ changes: [Transform], changed });
   }
 
   reset(): void {

@@ -1,7 +1,8 @@
 // Fields in a snapshot. Loading works each copy out again, the unfinished one as far as it had come.
 import { ShoalError } from '../../../core/errors.ts';
-import type { FileReader, FileWriter } from '../../../core/files/file.ts';
+import type { FileReader } from '../../../core/files/file.ts';
 import type { Install } from '../../../core/files/matching.ts';
+import type { StateWriter } from '../../../core/files/state-writer.ts';
 import type { StoredWorld } from '../../../core/files/stored.ts';
 import { readShape } from '../tilemap/saving.ts';
 import { costCountOf, WHOLE_BUDGET, type Copy } from './flow-field.ts';
@@ -11,10 +12,10 @@ const WHAT = 'flow field';
 
 type SavedCopy = Pick<Copy, 'revision' | 'goals' | 'costs' | 'ticks'>;
 
-export function saveFields({ fields, isNewMap }: Navigator, file: FileWriter): object {
+export function saveFields({ fields, isNewMap }: Navigator, out: StateWriter): object {
   const save = (copy?: Copy): object | null =>
     copy
-      ? { revision: copy.revision, ticks: copy.ticks, goals: file.add(copy.goals), costs: file.add(copy.costs) }
+      ? { revision: copy.revision, ticks: copy.ticks, goals: out.add(copy.goals), costs: out.add(copy.costs) }
       : null;
   return { navigation: { isNewMap, fields: fields.map(({ shown, next }) => [save(shown), save(next)]) } };
 }

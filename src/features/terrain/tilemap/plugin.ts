@@ -1,12 +1,12 @@
 // Tile maps: cells that are not entities, with a grid of walls and costs. index.ts puts the public methods on this.
 import { defineFeature, type Feature } from '../../../core/plugins/feature.ts';
-import { LAST, ON_CLIENTS } from '../../../core/systems/schedule.ts';
+import { ON_CLIENTS } from '../../../core/systems/schedule.ts';
 import { tilemapKernels } from '../../../generated/tilemap.ts';
 import { pictureFrame } from './art.ts';
 import { Grid } from './grid.ts';
 import { hitsMemory, tilemapMemory, type TilemapLimits } from './memory.ts';
 import { mapReplicator } from './replication.ts';
-import { hashedArrays, readMap, saveMap } from './saving.ts';
+import { readMap, saveMap } from './saving.ts';
 import { MapEntity, MapState, writeCommand, type MapForPage } from './state.ts';
 import { joinContacts, joinQueries, readHits, saveHits } from './walls.ts';
 
@@ -27,14 +27,7 @@ export function tilemapFeature(limits: TilemapLimits): TilemapFeature {
       return new Grid(context.heap);
     },
     start: (simulation) => joinContacts(new MapState(simulation, simulation.context.get(feature), limits)),
-    steps: [
-      {
-        at: 'end',
-        order: LAST,
-        modes: ON_CLIENTS,
-        run: ({ grid }) => void grid.memory.tick[0]++,
-      },
-    ],
+    steps: [{ name: 'countTick', at: 'end', modes: ON_CLIENTS, run: ({ grid }) => void grid.memory.tick[0]++ }],
     commands: [writeCommand],
     reset(state) {
       state.remove();
@@ -43,8 +36,7 @@ export function tilemapFeature(limits: TilemapLimits): TilemapFeature {
     drawing: () => import('./drawing/index.ts'),
     forPage: ({ art, shape, grid }): MapForPage => ({ art, shape, epoch: grid.memory.epoch[0] }),
     replicated: mapReplicator,
-    hashed: hashedArrays,
-    save: (state, file) => ({ ...saveMap(state, file), ...saveHits(state, file) }),
+    save: (state, out) => ({ ...saveMap(state, out), ...out.sorted(() => saveHits(state, out)) }),
     read(state, stored) {
       const installs = [readMap(state, stored), readHits(state, stored)];
       return () => installs.forEach((install) => install?.());

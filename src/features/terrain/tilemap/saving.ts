@@ -1,8 +1,9 @@
 // A map in a snapshot, and in the hash.
 import { NO_ENTITY, type Entity } from '../../../core/entities/handles.ts';
 import { ShoalError } from '../../../core/errors.ts';
-import type { FileReader, FileWriter } from '../../../core/files/file.ts';
+import type { FileReader } from '../../../core/files/file.ts';
 import type { Install } from '../../../core/files/matching.ts';
+import type { StateWriter } from '../../../core/files/state-writer.ts';
 import type { StoredWorld } from '../../../core/files/stored.ts';
 import type { Art } from './art.ts';
 import { STACKED, type Grid, type LayerShape } from './grid.ts';
@@ -12,7 +13,7 @@ import type { MapShape, MapState } from './state.ts';
 
 const WHAT = 'tile map';
 
-export function hashedArrays({ memory, planes }: Grid): Record<string, ArrayBufferView> {
+function hashedArrays({ memory, planes }: Grid): Record<string, ArrayBufferView> {
   const { width, height, x, y, tileWidth, tileHeight, isometric, layerCount, layerShapes, layerCells } = memory;
   const used = planes.slice(FIRST_LAYER).reduce((sum, { cells }) => sum + cells.length, 0);
   return {
@@ -24,9 +25,10 @@ export function hashedArrays({ memory, planes }: Grid): Record<string, ArrayBuff
   };
 }
 
-export function saveMap({ entity, shape, art, grid }: MapState, file: FileWriter): object {
+export function saveMap({ entity, shape, art, grid }: MapState, out: StateWriter): object {
+  out.expose(hashedArrays(grid));
   const map =
-    entity === NO_ENTITY ? null : { entity, shape, art, planes: grid.planes.map(({ cells }) => file.add(cells)) };
+    entity === NO_ENTITY ? null : { entity, shape, art, planes: grid.planes.map(({ cells }) => out.add(cells)) };
   return { tilemap: { revision: grid.memory.revision[0], map } };
 }
 

@@ -3,7 +3,6 @@ import { defineBuiltIn } from '../../../core/definitions/component.ts';
 import { NO_ENTITY, type Entity } from '../../../core/entities/handles.ts';
 import type { FeatureCommand } from '../../../core/plugins/plugin.ts';
 import type { Simulation } from '../../../core/simulation.ts';
-import { Static } from '../../physics/movement/components.ts';
 import { NO_ART, type Art } from './art.ts';
 import { STACKED, type Grid, type LayerShape } from './grid.ts';
 import { COSTS, FIRST_LAYER, STAMP_CELLS, type TilemapLimits } from './memory.ts';
@@ -50,11 +49,8 @@ export class MapState {
     readonly limits: TilemapLimits,
   ) {
     const { table } = simulation.context;
-    // A watcher sees only the first word of a mask, which is sure to have Static.
-    const { word, bit } = table.slotOf(MapEntity);
-    const bits = word === 0 ? bit : table.slotOf(Static).bit;
     const changed = (): void => void (table.rowOf(this.entity) < 0 && this.remove());
-    simulation.store.watch({ rowBits: bits, changeBits: bits, changed });
+    simulation.store.watch({ changes: [MapEntity], changed });
   }
 
   get entity(): Entity {

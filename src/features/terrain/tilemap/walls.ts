@@ -1,7 +1,7 @@
 // A map's walls in collision. The solids read the grid themselves; the contacts and the queries' answers are added here.
 import type { ThreadContext } from '../../../core/context.ts';
-import type { FileWriter } from '../../../core/files/file.ts';
 import type { Install } from '../../../core/files/matching.ts';
+import type { StateWriter } from '../../../core/files/state-writer.ts';
 import type { StoredWorld } from '../../../core/files/stored.ts';
 import type { Views } from '../../../core/memory/regions.ts';
 import { tilemapKernels } from '../../../generated/tilemap.ts';
@@ -50,10 +50,10 @@ export function hitCell({ count, firstOfRow, rows, cells }: Views<typeof hitsMem
   return hit < count[0] && rows[hit] === row ? cells[hit] : -1;
 }
 
-export function saveHits({ simulation }: MapState, file: FileWriter): object {
+export function saveHits({ simulation }: MapState, out: StateWriter): object {
   const { count, rows, cells } = simulation.context.heap.get(hitsMemory);
   const order = Int32Array.from({ length: count[0] }, (_, i) => i).sort((a, b) => rows[a] - rows[b] || a - b);
-  return { wallHits: [rows, cells].map((column) => file.add(order.map((hit) => column[hit]))) };
+  return { wallHits: [rows, cells].map((column) => out.add(order.map((hit) => column[hit]))) };
 }
 
 export function readHits({ simulation }: MapState, { file, handles }: StoredWorld): Install | void {

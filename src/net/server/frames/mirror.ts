@@ -69,8 +69,8 @@ export class Mirror {
     [this.recordStarts, this.recordEnds, this.unsettled] = [byRow(), byRow(), byRow()];
     this.jumped = heap.get(movementMemory).jumped;
     this.wasSet = new Uint8Array(table.rowStride);
-    const bits = SELF_RUNNING.reduce((mask, { component }) => mask | table.slotOf(component).bit, 0);
-    simulation.store.watch({ rowBits: bits, changeBits: bits, changed: (row) => void (this.wasSet[row] = 1) });
+    const changes = SELF_RUNNING.map(({ component }) => component);
+    simulation.store.watch({ changes, changed: (row) => void (this.wasSet[row] = 1) });
     this.finder = watchColumns(table, catalogue);
     this.marks = this.finder.marks;
   }

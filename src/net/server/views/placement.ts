@@ -2,11 +2,11 @@
 // entity at rest costs nothing here. A tree is placed as one, so that a client never has a child without its parent.
 import type { Slot, Table } from '../../../core/entities/table.ts';
 import { ROW_MASK } from '../../../core/kernels/constants.ts';
-import { Child, Parent } from '../../../features/physics/hierarchy/components.ts';
+import { Child, Parent, ScreenTransform } from '../../../features/physics/hierarchy/components.ts';
 import { Transform } from '../../../features/physics/movement/components.ts';
 import { ForEveryone, ForOwner } from '../../../features/gameplay/replication/components.ts';
 import { ownerOf } from '../../../features/gameplay/replication/departures.ts';
-import { Camera, ScreenTransform, ScrollingBackground } from '../../../features/drawing/view/components.ts';
+import { Camera, ScrollingBackground } from '../../../features/drawing/view/components.ts';
 import type { World } from '../../../world/world.ts';
 import type { Mirror } from '../frames/mirror.ts';
 import { Extents, lengthOf } from './extents.ts';

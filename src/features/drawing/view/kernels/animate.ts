@@ -1,6 +1,6 @@
 // What a tick does to animations and scrolling backgrounds. Both are state, so they run in headless worlds too.
 import { BLOCK_ROWS } from '../../../../core/kernels/constants';
-import { blockMayHave, chunkEnd, chunkStart, getFloat, getInt, setFloat, setInt } from '../../../../core/kernels/rows';
+import { blockMayHave, chunkEnd, chunkStart, getFloat, getInt, markRow, setFloat } from '../../../../core/kernels/rows';
 import {
   Animation,
   entities,
@@ -81,14 +81,12 @@ function scroll(row: i32, mask: i32): void {
 export function animateChunk(item: i32, rowCount: i32): void {
   const start = chunkStart(item);
   const end = chunkEnd(item, rowCount);
-  let finishedCount = 0;
   for (let block = start; block < end; block += BLOCK_ROWS) {
     if (!blockMayHave(block, has.Animation) && !blockMayHave(block, has.ScrollingBackground)) continue;
     for (let row = block; row < block + BLOCK_ROWS; row++) {
       const mask = getInt(entities.masks, row);
-      if (mask & has.Animation && advanceAnimation(row, mask)) setInt(view.finished, start + finishedCount++, row);
+      if (mask & has.Animation && advanceAnimation(row, mask)) markRow(row);
       if (mask & has.ScrollingBackground) scroll(row, mask);
     }
   }
-  setInt(view.finishedCounts, item, finishedCount);
 }

@@ -5,27 +5,24 @@ import {
   chunkStart,
   getFloat,
   getFour,
+  markRow,
   matchFour,
-  setInt,
   setLanes,
 } from '../../../../core/kernels/rows';
-import { expiry, has, Lifetime, masksOf } from '../../../../generated/layout';
+import { has, Lifetime, masksOf } from '../../../../generated/layout';
 import { nearestWith, ownerOf, recordOf } from '../../../drawing/view/kernels/extras';
 import { COLOUR_WORD, TEXEL_BYTES } from '../../../drawing/view/kernels/format';
 import { keysEndOf, keysOf } from '../../../drawing/view/kernels/order';
 
 export function ageChunk(item: i32, rowCount: i32): void {
-  const start = chunkStart(item);
-  let count = 0;
-  for (let row = start, end = chunkEnd(item, rowCount); row < end; row += 4) {
+  for (let row = chunkStart(item), end = chunkEnd(item, rowCount); row < end; row += 4) {
     const mortal = matchFour(getFour(masksOf.Lifetime, row), has.Lifetime, 0);
     if (!v128.any_true(mortal)) continue;
     const seconds = countedDown(getFour(Lifetime.seconds, row));
     setLanes(Lifetime.seconds, row, seconds, mortal);
     const expired = i32x4.bitmask(v128.and(mortal, f32x4.eq(seconds, f32x4.splat(0))));
-    for (let lanes = expired; lanes != 0; lanes &= lanes - 1) setInt(expiry.rows, start + count++, row + ctz(lanes));
+    for (let lanes = expired; lanes != 0; lanes &= lanes - 1) markRow(row + ctz(lanes));
   }
-  setInt(expiry.counts, item, count);
 }
 
 export function fadePiece(piece: i32): void {

@@ -1,7 +1,7 @@
 // A row's matrix is composed in place, in its WorldTransform columns: first its own Transform is written there, and
 // then it is multiplied by its parent's. A 2D game touches six of the twelve columns.
 import { getFour, setFloat, setFour, setLanes } from '../../../../core/kernels/rows';
-import { cosOfTame, sinOfTame, tameFour } from '../../../../core/kernels/trigonometry';
+import { cosReduced, sinReduced, reduceRangeFour } from '../../../../core/kernels/trigonometry';
 import { game, Transform, WorldTransform } from '../../../../generated/layout';
 
 /** A column's values at four rows, which are given as byte offsets. */
@@ -15,9 +15,9 @@ export function gather(column: usize, offsets: v128): v128 {
 
 // @inline
 function writeLocals2d(row: i32, lanes: v128): void {
-  const angle = tameFour(getFour(Transform.rotation, row));
-  const sin = sinOfTame(angle);
-  const cos = cosOfTame(angle);
+  const angle = reduceRangeFour(getFour(Transform.rotation, row));
+  const sin = sinReduced(angle);
+  const cos = cosReduced(angle);
   const scaleX = getFour(Transform.scaleX, row);
   const scaleY = getFour(Transform.scaleY, row);
   setLanes(WorldTransform.x, row, getFour(Transform.x, row), lanes);
@@ -30,15 +30,15 @@ function writeLocals2d(row: i32, lanes: v128): void {
 
 /** The rotation is Rx × Ry × Rz. */
 function writeLocals3d(row: i32, lanes: v128): void {
-  const aboutX = tameFour(getFour(Transform.rotationX, row));
-  const aboutY = tameFour(getFour(Transform.rotationY, row));
-  const aboutZ = tameFour(getFour(Transform.rotation, row));
-  const sinX = sinOfTame(aboutX);
-  const cosX = cosOfTame(aboutX);
-  const sinY = sinOfTame(aboutY);
-  const cosY = cosOfTame(aboutY);
-  const sinZ = sinOfTame(aboutZ);
-  const cosZ = cosOfTame(aboutZ);
+  const aboutX = reduceRangeFour(getFour(Transform.rotationX, row));
+  const aboutY = reduceRangeFour(getFour(Transform.rotationY, row));
+  const aboutZ = reduceRangeFour(getFour(Transform.rotation, row));
+  const sinX = sinReduced(aboutX);
+  const cosX = cosReduced(aboutX);
+  const sinY = sinReduced(aboutY);
+  const cosY = cosReduced(aboutY);
+  const sinZ = sinReduced(aboutZ);
+  const cosZ = cosReduced(aboutZ);
   const zero = f32x4.splat(0);
   // The x axis after Rx × Ry is (cosY, tiltY, tiltZ), and the y axis is (0, cosX, sinX). Rz mixes the two.
   const tiltY = f32x4.mul(sinX, sinY);

@@ -1,7 +1,7 @@
 // Movement and confinement, four rows at a time. The thread that claims a chunk owns all of its rows.
 import { BLOCK_ROWS, SYSTEM_CHUNK_ROWS } from '../../../../core/kernels/constants';
 import { at, blockMayHave, finiteLanes, getFloat, getFour, getInt, matchFour } from '../../../../core/kernels/rows';
-import { setFloat, setFour, setInt, unionOf } from '../../../../core/kernels/rows';
+import { markRow, setFloat, setFour, unionOf } from '../../../../core/kernels/rows';
 import { compareBlock } from '../../../../core/kernels/select';
 import { bounds, Collider, Confine, entities, game, has, movement, Transform } from '../../../../generated/layout';
 import { Velocity } from '../../../../generated/layout';
@@ -153,8 +153,8 @@ export function isOutOfBounds(row: i32): bool {
   return v128.any_true(v128.or(beyond, outside(f32x4.splat(z), bounds.minZ, bounds.maxZ)));
 }
 
-/** Confines those of a block's rows that are out of bounds, or lists them from `escaped` on. Returns the list's end. */
-function confineBlock(block: i32, escaped: i32): i32 {
+/** Confines those of a block's rows that are out of bounds. It marks those to destroy, and solids that wrap. */
+function confineBlock(block: i32): void {
   for (let row = block; row < block + BLOCK_ROWS; row += 4) {
     let beyond = v128.or(
       outside(getFour(Transform.x, row), bounds.minX, bounds.maxX),
@@ -164,18 +164,16 @@ function confineBlock(block: i32, escaped: i32): i32 {
     const confined = matchFour(getFour(entities.masks, row), has.Transform | has.Confine, has.Static | has.Child);
     for (let lanes = i32x4.bitmask(v128.and(beyond, confined)); lanes != 0; lanes &= lanes - 1) {
       const leaver = row + ctz(lanes);
-      const isListed = getInt(Confine.mode, leaver) == CONFINE_DESTROY || (wraps(leaver) && isStoppedByWalls(leaver));
-      if (isListed) setInt(movement.escaped, escaped++, leaver);
+      const isMarked = getInt(Confine.mode, leaver) == CONFINE_DESTROY || (wraps(leaver) && isStoppedByWalls(leaver));
+      if (isMarked) markRow(leaver);
       else confineRow(leaver);
     }
   }
-  return escaped;
 }
 
 export function moveChunk(item: i32, rowCount: i32): void {
   const start = getInt(entities.chunks, item) * SYSTEM_CHUNK_ROWS;
   const end = min(start + SYSTEM_CHUNK_ROWS, rowCount);
-  let escaped = start;
   for (let block = start; block < end; block += BLOCK_ROWS) {
     if (!blockMayHave(block, has.Velocity) && !blockMayHave(block, has.Confine)) continue;
     let mayBeOutside = advance(Transform.x, Velocity.x, block, bounds.minX, bounds.maxX);
@@ -185,10 +183,9 @@ export function moveChunk(item: i32, rowCount: i32): void {
       for (let row = block; row < block + BLOCK_ROWS; row += 4) spin(row);
 
     const hasPaths = recordSteps(block);
-    if (mayBeOutside && blockMayHave(block, has.Confine)) escaped = confineBlock(block, escaped);
+    if (mayBeOutside && blockMayHave(block, has.Confine)) confineBlock(block);
     if (!hasPaths) continue;
     if (load<i32>(movement.anyMoved) == 0) store<i32>(movement.anyMoved, 1);
     for (let row = block; row < block + BLOCK_ROWS; row += 4) markFourArrivals(row);
   }
-  setInt(movement.escapedCounts, item, escaped - start);
 }

@@ -5,7 +5,14 @@ import { targetOf } from './heading';
 import { PATTERN_FOLLOW, PATTERN_SINE, PATTERN_ZIGZAG } from './modes';
 import { blockMayHave, chunkEnd, chunkStart, getFloat, getFour, getInt } from '../../../../core/kernels/rows';
 import { matchFour, setFloat, setFour, setLanes } from '../../../../core/kernels/rows';
-import { atan2, cosFour, cosOfTame, sinFour, sinOfTame, tameFour } from '../../../../core/kernels/trigonometry';
+import {
+  atan2,
+  cosFour,
+  cosReduced,
+  sinFour,
+  sinReduced,
+  reduceRangeFour,
+} from '../../../../core/kernels/trigonometry';
 import { Child, entities, game, has, Pattern, Transform, Velocity, WorldTransform } from '../../../../generated/layout';
 
 const TURN: f64 = 6.283185307179586;
@@ -32,7 +39,7 @@ function swingAt(row: i32, ages: v128, isSine: v128): v128 {
   const cycle = i32x4.shuffle(cycleOfTwo(ages, frequencies, phases), upper, 0, 1, 4, 5);
   const rise = f32x4.mul(cycle, f32x4.splat(4));
   const zigzag = f32x4.pmax(f32x4.pmin(rise, f32x4.sub(f32x4.splat(2), rise)), f32x4.sub(f32x4.splat(-2), rise));
-  return v128.bitselect(sinOfTame(f32x4.mul(cycle, f32x4.splat(<f32>TURN))), zigzag, isSine);
+  return v128.bitselect(sinReduced(f32x4.mul(cycle, f32x4.splat(<f32>TURN))), zigzag, isSine);
 }
 
 // @inline
@@ -124,9 +131,9 @@ export function steerChunk(item: i32, rowCount: i32): void {
 
       const forward = getFour(Pattern.speed, row);
       const sideways = sidewaysSpeed(row, ages, nextAges, modes);
-      const angle = tameFour(getFour(Transform.rotation, row));
-      const sin = sinOfTame(angle);
-      const cos = cosOfTame(angle);
+      const angle = reduceRangeFour(getFour(Transform.rotation, row));
+      const sin = sinReduced(angle);
+      const cos = cosReduced(angle);
       const x = f32x4.sub(f32x4.mul(forward, cos), f32x4.mul(sideways, sin));
       const y = f32x4.add(f32x4.mul(forward, sin), f32x4.mul(sideways, cos));
       if (game.dimensions == 3) {

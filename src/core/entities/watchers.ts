@@ -1,0 +1,71 @@
+// A feature that keeps something derived from components is told when they are added, set or removed.
+import type { AnyComponent } from '../definitions/component.ts';
+import type { Table } from './table.ts';
+
+/** It should only take note: a new row's fields may be written after it has been told. */
+export interface Watcher {
+  /** It hears of changes to these components, once for each word of the mask that has some of them. */
+  readonly changes: readonly AnyComponent[];
+  /** It hears only of rows that have, or have just lost, any of these. By default it hears of every row. */
+  readonly onRowsWith?: readonly AnyComponent[];
+  /** For a `set`, `values` is in field order, with NaN for the fields that were left. */
+  changed(row: number, values?: readonly number[]): void;
+}
+
+/** A watcher's interest in one word of a mask. */
+interface Watch {
+  readonly bits: number;
+  readonly rowMask: Int32Array;
+  readonly changed: Watcher['changed'];
+}
+
+export class Watchers {
+  /** The mask of what the row has just lost. The store fills it before it notifies, and empties it afterwards. */
+  readonly lost: Int32Array;
+  private readonly watchedBits: Int32Array;
+  private readonly watches: Watch[][];
+
+  constructor(private readonly table: Table) {
+    this.lost = new Int32Array(table.maskWords);
+    this.watchedBits = new Int32Array(table.maskWords);
+    this.watches = Array.from(this.lost, () => []);
+  }
+
+  add({ changes, onRowsWith = changes, changed }: Watcher): void {
+    const rowMask = this.maskOf(onRowsWith);
+    this.maskOf(changes).forEach((bits, word) => {
+      if (bits !== 0) this.watches[word].push({ bits, rowMask, changed });
+      this.watchedBits[word] |= bits;
+    });
+  }
+
+  /** `bits` are the components in that word of the row's mask that have changed. */
+  notify(row: number, word: number, bits: number, values?: readonly number[]): void {
+    if ((bits & this.watchedBits[word]) === 0) return;
+    const watches = this.watches[word];
+    for (let i = 0; i < watches.length; i++) {
+      const watch = watches[i];
+      if (bits & watch.bits && this.hasOrHadAny(row, watch.rowMask)) watch.changed(row, values);
+    }
+  }
+
+  /** All that the row has is new. */
+  notifySpawned(row: number): void {
+    const { masks, maskWords, rowStride } = this.table;
+    for (let word = 0; word < maskWords; word++) this.notify(row, word, masks[word * rowStride + row]);
+  }
+
+  private hasOrHadAny(row: number, mask: Int32Array): boolean {
+    const { masks, rowStride } = this.table;
+    for (let word = 0; word < mask.length; word++) {
+      if ((masks[word * rowStride + row] | this.lost[word]) & mask[word]) return true;
+    }
+    return false;
+  }
+
+  private maskOf(components: readonly AnyComponent[]): Int32Array {
+    const mask = new Int32Array(this.table.maskWords);
+    for (const { word, bit } of components.map((component) => this.table.slotOf(component))) mask[word] |= bit;
+    return mask;
+  }
+}
