@@ -18,6 +18,16 @@ test('a system runs as early as before and after allow, ties in listed order, by
   expect(log).toEqual(['zeroth 0', 'first 0', 'third 0', 'moved 1', 'last 1']);
 });
 
+test('a system runs at its usual place without those that it is ordered against', async () => {
+  const log = [];
+  const unlisted = idle('unlisted', { after: [movement], run: () => log.push('unlisted') });
+  const tested = idle('tested', { after: [unlisted], run: (world) => log.push(world.columns(Transform).x[0]) });
+  const world = await worldOf({ systems: [tested] });
+  world.spawn(Transform(), Velocity({ x: 60 }));
+  world.step();
+  expect(log).toEqual([1]);
+});
+
 test('while paused, only whilePaused systems run and nothing moves', async () => {
   const log = [];
   const systems = [
@@ -46,10 +56,10 @@ test.each([
   ["a built-in's name", { systems: [idle('movement')] }, 'DUPLICATE_NAME', /"movement"/],
   ['two components of one name', { components: [defineComponent('Velocity')] }, 'DUPLICATE_NAME', /"Velocity"/],
   [
-    'an ordering against a stranger',
-    { systems: [idle('a', { after: [late] })] },
-    'NOT_LISTED',
-    /a is ordered against late/,
+    'an ordering against what is no system',
+    { systems: [idle('a', { after: [undefined] })] },
+    'INVALID_ARGUMENT',
+    /"after" of a must be a system/,
   ],
   ['an async setup', { setup: async () => {} }, 'INVALID_DEFINITION', /async/],
 ])('%s is refused at the start, by name', async (_, game, code, message) => {

@@ -1,21 +1,31 @@
 // Puts a game's systems in the order in which they run: each as early as `before` and `after` allow.
 // Ties go to the first listed.
-import { describe, ShoalError } from '../errors.ts';
+//
+// A system that is named in an ordering but not listed does not run. Its own orderings still hold, so a test that lists
+// one system of a game runs that system at its usual place among the built-in ones.
+import { refuse } from '../checks.ts';
+import { ShoalError } from '../errors.ts';
 import type { OrderedSystem, System } from './system.ts';
 
+const KINDS: readonly System['kind'][] = ['parallel', 'serial', 'job', 'built-in'];
+
+/** The listed systems, after those that only their orderings name. */
+function withUnlisted(listed: readonly OrderedSystem[]): OrderedSystem[] {
+  const all = new Set(listed);
+  for (const { name, after = [], before = [] } of all) {
+    for (const other of [...after, ...before]) {
+      all.add(KINDS.includes(other?.kind) ? other : refuse(`each of "before" and "after" of ${name}`, 'a system', other));
+    }
+  }
+  return [...[...all].slice(listed.length), ...listed];
+}
+
 export function orderSystems(listed: readonly OrderedSystem[]): System[] {
-  const waitsFor = new Map<System, System[]>(listed.map((system) => [system, []]));
-  const known = (owner: System, other: System): System => {
-    if (waitsFor.has(other)) return other;
-    const name = other?.name ?? describe(other);
-    throw new ShoalError(
-      'NOT_LISTED',
-      `${owner.name} is ordered against ${name}, which is not in the game's "systems".`,
-    );
-  };
-  for (const system of listed) {
-    for (const earlier of system.after ?? []) waitsFor.get(system)!.push(known(system, earlier));
-    for (const later of system.before ?? []) waitsFor.get(known(system, later))!.push(system);
+  const all = withUnlisted(listed);
+  const waitsFor = new Map<System, System[]>(all.map((system) => [system, []]));
+  for (const system of all) {
+    waitsFor.get(system)!.push(...(system.after ?? []));
+    for (const later of system.before ?? []) waitsFor.get(later)!.push(system);
   }
 
   const order: System[] = [];
@@ -24,7 +34,7 @@ export function orderSystems(listed: readonly OrderedSystem[]): System[] {
     const remaining = [...waitsFor.keys()];
     const next = remaining.find((system) => !blockerOf(system));
     if (!next) throw cycleError(remaining[0], blockerOf);
-    order.push(next);
+    if (listed.includes(next)) order.push(next);
     waitsFor.delete(next);
   }
   return order;
