@@ -181,11 +181,11 @@ export class Simulation<Facade = unknown> {
     if (items === 0) return;
     for (const { 0: plugin, 1: state } of this.aroundSystems)
       plugin.beforeSystem?.(state, runner.writtenInPlace, items, system);
-    runner.run(this.pool, items, tickNumber, this.randomKeyOf(system, tickNumber));
+    const streams = runner.run(this.pool, items, tickNumber, this.randomKeyOf(system, tickNumber));
     for (const { 0: plugin, 1: state } of this.aroundSystems) plugin.afterSystem?.(state, system);
     this.freshness.wrote(runner.written);
     try {
-      this.commands.apply(items);
+      this.commands.apply(streams);
     } catch (thrown) {
       throw systemFailure(system.name, thrown);
     }

@@ -1,10 +1,11 @@
 // Declaring systems. A parallel system is called on every thread with some of its matching rows; a serial one runs
 // once, with the whole World. Neither keeps state of its own: each thread has a separate copy of the game's code.
-import { checkKeys, refuse } from '../core/checks.ts';
+import { checkInteger, checkKeys, refuse } from '../core/checks.ts';
 import { isComponent, type AnyComponent, type Component } from '../core/definitions/component.ts';
 import { checkName, type Columns, type ReadonlyColumns } from '../core/definitions/fields.ts';
 import type { Rows } from '../core/entities/handles.ts';
 import { ShoalError } from '../core/errors.ts';
+import { SYSTEM_CHUNK_ROWS } from '../core/kernels/constants.ts';
 import { requiredBy, type ParallelSystem, type SerialSystem, type System } from '../core/systems/system.ts';
 import type { Tick } from './tick.ts';
 import type { World } from './world.ts';
@@ -49,6 +50,8 @@ export interface ParallelSystemOptions<
   lookup?: Lookup;
   /** Whether the system reads `tick.contactCount` and its kin. */
   contacts?: boolean;
+  /** The most rows in one call, from 1 to 2,048. A low number spreads a few costly rows over the threads. */
+  rowsPerCall?: number;
   /** Called on any thread, with some of the matching rows in ascending order. `rows` is good only during the call. */
   run(rows: Rows, columns: SystemColumns<Reads & Lookup, Writes>, tick: Tick): void;
 }
@@ -60,7 +63,7 @@ export interface SerialSystemOptions extends SystemOptions {
 }
 
 export const SERIAL_KEYS = ['name', 'before', 'after', 'when', 'whilePaused', 'predicted', 'run'];
-const PARALLEL_KEYS = [...SERIAL_KEYS, 'reads', 'writes', 'with', 'without', 'lookup', 'contacts'];
+const PARALLEL_KEYS = [...SERIAL_KEYS, 'reads', 'writes', 'with', 'without', 'lookup', 'contacts', 'rowsPerCall'];
 
 export function checkCommon(caller: string, options: SystemOptions & { run: unknown }, keys: string[]): void {
   const name = checkName('a system', checkKeys(caller, options, keys).name);
@@ -105,6 +108,8 @@ export function defineSystem<
   Lookup extends ComponentMap = NoComponents,
 >(options: ParallelSystemOptions<Reads, Writes, Lookup>): System {
   checkCommon('defineSystem', options, PARALLEL_KEYS);
+  if (options.rowsPerCall !== undefined)
+    checkInteger(`"rowsPerCall" of ${options.name}`, options.rowsPerCall, 1, SYSTEM_CHUNK_ROWS);
   const system: ParallelSystem = {
     ...options,
     kind: 'parallel',

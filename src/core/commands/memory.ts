@@ -1,10 +1,10 @@
 import { MAX_UNWRITTEN, PAGE_LENGTH, SYSTEM_CHUNK_ROWS } from '../kernels/constants.ts';
 import { array, defineMemory, type Sizing } from '../memory/regions.ts';
-import { MAX_JOB_ITEMS } from '../systems/memory.ts';
-import { isJob, isPooled } from '../systems/system.ts';
+import { MAX_FINE_ITEMS } from '../systems/memory.ts';
+import { isCutFinely, isPooled } from '../systems/system.ts';
 
 function maxItems({ capacity, systems }: Sizing): number {
-  return Math.max(Math.ceil(capacity / SYSTEM_CHUNK_ROWS), systems.some(isJob) ? MAX_JOB_ITEMS : 0);
+  return Math.max(Math.ceil(capacity / SYSTEM_CHUNK_ROWS), systems.some(isCutFinely) ? MAX_FINE_ITEMS : 0);
 }
 
 function pageCount(sizing: Sizing): number {

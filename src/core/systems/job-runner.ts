@@ -3,7 +3,7 @@ import { constantsOf } from '../entities/constants-of.ts';
 import { SYSTEM_CHUNK_ROWS } from '../kernels/constants.ts';
 import type { Pool } from '../threads/pool.ts';
 import type { Task } from '../threads/worker-thread.ts';
-import { MAX_JOB_ITEMS } from './memory.ts';
+import { MAX_FINE_ITEMS } from './memory.ts';
 import { systemFailure, type BeginCall, type Runner, type RunnerContext } from './runner.ts';
 import type { Job } from './system.ts';
 
@@ -25,7 +25,7 @@ export class JobRunner implements Runner {
     this.views = constantsOf(
       Object.fromEntries(declared.map(([alias, resource]) => [alias, context.resources.slotOf(resource).readable])),
     );
-    this.itemLength = Math.ceil(job.count / MAX_JOB_ITEMS) || 1;
+    this.itemLength = Math.ceil(job.count / MAX_FINE_ITEMS) || 1;
     this.call = context.thread.register(job.name, (item, tick, key) => this.runItem(item, tick >>> 0, key));
   }
 
@@ -33,10 +33,11 @@ export class JobRunner implements Runner {
     return Math.ceil(this.job.count / this.itemLength);
   }
 
-  run(pool: Pool, items: number, tickNumber: number, randomKey: number): void {
+  run(pool: Pool, items: number, tickNumber: number, randomKey: number): number {
     pool.inline = this.inOrder;
     pool.run(this.call, items, tickNumber, randomKey);
     pool.inline = false;
+    return items;
   }
 
   private runItem(item: number, tickNumber: number, randomKey: number): void {

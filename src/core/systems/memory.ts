@@ -13,5 +13,5 @@ export const systems = defineMemory('systems', {
   rows: perThread(Uint32Array, SYSTEM_CHUNK_ROWS),
 });
 
-/** A job is cut into at most this many work items, whatever the number of threads. */
-export const MAX_JOB_ITEMS = 256;
+/** A job, or a system with `rowsPerCall`, is cut into at most this many work items, whatever the number of threads. */
+export const MAX_FINE_ITEMS = 256;

@@ -1,4 +1,5 @@
-// Runs one parallel system, a chunk of rows to each work item.
+// Runs one parallel system, a chunk of rows to each work item. With `rowsPerCall`, the lead lists all the matching rows
+// first, and each work item takes a stretch of that list.
 //
 // A system that both writes and looks up a component is given a shadow of it to write. Its lookups then see the real
 // columns, untouched until the shadow is copied back, and the cost follows the chunks that it matches.
@@ -7,12 +8,13 @@ import { COLUMN_TYPES, type Column } from '../definitions/fields.ts';
 import { constantsOf } from '../entities/constants-of.ts';
 import { Filter } from '../entities/filter.ts';
 import type { Row, Rows } from '../entities/handles.ts';
+import { entities } from '../entities/memory.ts';
 import { SYSTEM_CHUNK_ROWS } from '../kernels/constants.ts';
 import type { LayoutPlan } from '../memory/layout.ts';
 import { defineMemory, filterWords, type Memory } from '../memory/regions.ts';
 import type { Pool } from '../threads/pool.ts';
 import type { Task } from '../threads/worker-thread.ts';
-import { systems } from './memory.ts';
+import { MAX_FINE_ITEMS, systems } from './memory.ts';
 import { systemFailure, type BeginCall, type Runner, type RunnerContext } from './runner.ts';
 import { isParallel, requiredBy, type ParallelSystem } from './system.ts';
 
@@ -29,10 +31,13 @@ export class RowRunner implements Runner {
   readonly writtenInPlace: readonly AnyComponent[];
   private readonly filter: Filter;
   private readonly rows: Rows;
+  /** All matching rows, for a system with `rowsPerCall`. */
+  private readonly listed: Rows;
   private readonly columns: object;
   /** The addresses of each shadowed column and of its shadow. */
   private readonly shadows: { real: number; shadow: number }[] = [];
   private readonly call: Task;
+  private readonly copyIn: Task;
   private readonly copyBack: Task;
 
   static reserve(plan: LayoutPlan): void {
@@ -53,6 +58,7 @@ export class RowRunner implements Runner {
     this.filter = new Filter(heap, table, heap.get(memoryOf(system)).filter);
     if (heap.thread === 0) this.filter.write({ all: requiredBy(system), none: system.without });
     this.rows = heap.get(systems).rows as Rows;
+    this.listed = heap.get(entities).found as Rows;
 
     const shadowed = new Map(shadowedBy(system).map((component) => [component, this.shadowOf(component)]));
     const columns: Record<string, object> = {};
@@ -63,7 +69,10 @@ export class RowRunner implements Runner {
     this.columns = constantsOf(columns);
     this.written = Object.values(system.writes);
     this.writtenInPlace = this.written.filter((component) => !shadowed.has(component));
-    this.call = thread.register(system.name, (item, tick, key) => this.runChunk(item, tick >>> 0, key));
+    this.call = thread.register(system.name, (item, tick, key, count) =>
+      system.rowsPerCall ? this.runStretch(item, count, tick >>> 0, key) : this.runChunk(item, tick >>> 0, key),
+    );
+    this.copyIn = thread.register(system.name, (item) => this.copyShadows(item, false));
     this.copyBack = thread.register(system.name, (item) => this.copyShadows(item, true));
   }
 
@@ -71,9 +80,16 @@ export class RowRunner implements Runner {
     return this.filter.listChunks(SYSTEM_CHUNK_ROWS);
   }
 
-  run(pool: Pool, items: number, tickNumber: number, randomKey: number): void {
-    pool.run(this.call, items, tickNumber, randomKey);
-    if (this.shadows.length > 0) pool.run(this.copyBack, items);
+  run(pool: Pool, chunks: number, tickNumber: number, randomKey: number): number {
+    let [items, count] = [chunks, 0];
+    if (this.system.rowsPerCall) {
+      count = this.filter.matchChunk(0, this.context.table.rowCount, this.listed.byteOffset);
+      items = Math.ceil(count / this.stretchLength(count));
+      if (this.shadows.length > 0) pool.run(this.copyIn, chunks);
+    }
+    pool.run(this.call, items, tickNumber, randomKey, count);
+    if (this.shadows.length > 0) pool.run(this.copyBack, chunks);
+    return items;
   }
 
   /** Runs the system on one row, if that matches, and drops its commands. For the lead, between ticks. */
@@ -83,31 +99,51 @@ export class RowRunner implements Runner {
     if (!requiredBy(this.system).every(has) || this.system.without.some(has)) return;
     for (const { real, shadow } of this.shadows) heap.kernels.copyRows(shadow, real, row & ~3, row + 1);
     this.rows[0] = row;
-    this.callOn(0, 1, tickNumber, randomKey);
+    commands.begin(0);
+    this.callOn(this.rows.subarray(0, 1) as Rows, tickNumber, randomKey);
+    commands.stream.endWriting();
     commands.stream.clear();
     for (const { real, shadow } of this.shadows) heap.kernels.copyRows(real, shadow, row & ~3, row + 1);
   }
 
   private runChunk(item: number, tickNumber: number, randomKey: number): void {
-    const { table } = this.context;
+    const { table, commands } = this.context;
     const count = this.filter.matchChunk(table.chunks[item], SYSTEM_CHUNK_ROWS, this.rows.byteOffset);
+    const rows = count === SYSTEM_CHUNK_ROWS ? this.rows : (this.rows.subarray(0, count) as Rows);
     this.copyShadows(item, false);
-    this.callOn(item, count, tickNumber, randomKey);
+    commands.begin(item);
+    if (count > 0) this.callOn(rows, tickNumber, randomKey);
+    commands.stream.endWriting();
   }
 
-  private callOn(item: number, count: number, tickNumber: number, randomKey: number): void {
+  /** How many of `count` listed rows a work item takes. */
+  private stretchLength(count: number): number {
+    const rowsPerCall = this.system.rowsPerCall!;
+    return rowsPerCall * (Math.ceil(count / rowsPerCall / MAX_FINE_ITEMS) || 1);
+  }
+
+  private runStretch(item: number, count: number, tickNumber: number, randomKey: number): void {
+    const { listed } = this;
     const { commands } = this.context;
+    const length = this.stretchLength(count);
+    const last = Math.min((item + 1) * length, count);
     commands.begin(item);
-    if (count > 0) {
-      const tick = this.beginCall(this.system, tickNumber, randomKey);
-      const rows = count === SYSTEM_CHUNK_ROWS ? this.rows : (this.rows.subarray(0, count) as Rows);
-      try {
-        this.system.run(rows, this.columns as never, tick as never);
-      } catch (thrown) {
-        throw systemFailure(this.system.name, thrown);
-      }
+    for (let start = item * length, end; start < last; start = end) {
+      end = Math.min(start + this.system.rowsPerCall!, last);
+      // `tick.random` keeps a count for each row of a span as long as a chunk.
+      while (listed[end - 1] - listed[start] >= SYSTEM_CHUNK_ROWS) end--;
+      this.callOn(listed.subarray(start, end) as Rows, tickNumber, randomKey);
     }
     commands.stream.endWriting();
+  }
+
+  private callOn(rows: Rows, tickNumber: number, randomKey: number): void {
+    const tick = this.beginCall(this.system, tickNumber, randomKey);
+    try {
+      this.system.run(rows, this.columns as never, tick as never);
+    } catch (thrown) {
+      throw systemFailure(this.system.name, thrown);
+    }
   }
 
   private shadowOf(component: AnyComponent): object {

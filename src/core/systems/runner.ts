@@ -14,9 +14,10 @@ export interface Runner {
   readonly written: readonly AnyComponent[];
   /** Those of them that change while it runs, rather than when it ends. */
   readonly writtenInPlace: readonly AnyComponent[];
-  /** Lists this turn's work items, and returns how many there are. */
+  /** Lists this turn's chunks of rows, or a job's work items, and returns how many there are. */
   listItems(): number;
-  run(pool: Pool, items: number, tickNumber: number, randomKey: number): void;
+  /** Returns how many work items it ran, each of which has a stream of commands. */
+  run(pool: Pool, items: number, tickNumber: number, randomKey: number): number;
 }
 
 /** The part of a ThreadContext that a runner uses. */

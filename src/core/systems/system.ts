@@ -28,6 +28,7 @@ export interface ParallelSystem extends ConditionalSystem {
   readonly with: readonly AnyComponent[];
   readonly without: readonly AnyComponent[];
   readonly contacts: boolean;
+  readonly rowsPerCall?: number;
   run(rows: Rows, columns: never, tick: never): void;
 }
 
@@ -51,6 +52,10 @@ export type UserSystem = PooledSystem | SerialSystem;
 export const isParallel = (system: System): system is ParallelSystem => system.kind === 'parallel';
 export const isJob = (system: System): system is Job => system.kind === 'job';
 export const isPooled = (system: System): system is PooledSystem => isParallel(system) || isJob(system);
+
+/** Whether its work items are cut from a range or a list, rather than one for each chunk of rows. */
+export const isCutFinely = (system: System): boolean =>
+  isJob(system) || (isParallel(system) && system.rowsPerCall !== undefined);
 
 /** A named turn in the tick, which games order their systems against. Features put their steps in it. */
 export function builtInSystem(name: string, ...after: System[]): System {
