@@ -2,7 +2,7 @@
 import type { Application, Container } from 'pixi.js';
 import type { LeadStats } from '../../workers/lead-messages.ts';
 import { checkFinite, checkInteger, checkKeys, refuse } from '../core/checks.ts';
-import type { Component, Part } from '../core/definitions/component.ts';
+import type { AnyComponent, Component, Part } from '../core/definitions/component.ts';
 import type { EventType, GameEvent } from '../core/definitions/event.ts';
 import type { EventFields, Fields, Values } from '../core/definitions/fields.ts';
 import type { ReadonlyResourceValues, Resource, ResourceFields } from '../core/definitions/resource.ts';
@@ -25,6 +25,7 @@ import {
   type SaveOptions,
 } from '../saving/compressed.ts';
 import { checkShot, type Point2, type Shot } from '../features/drawing/view/projection.ts';
+import type { ComponentMap, SystemColumns } from '../world/systems.ts';
 import { checkFlag, checkPoint, copyParams } from './arguments.ts';
 import type { Seat } from './connection.ts';
 import { Failures, type ErrorHandler } from './failures.ts';
@@ -117,6 +118,25 @@ export class App<P = unknown> {
   async get<F extends Fields>(entity: Entity, component: Component<F>): Promise<Values<F>> {
     const { index } = this.table.slotOf(component);
     return (await this.link.call((lead) => lead.queries.get(entity, index))) as Values<F>;
+  }
+
+  /**
+   * Copies the fields of many entities at once, between two ticks: those of a list, or all that match a query. Entities
+   * that are dead or lack one of the components are left out, so `entities` says whose value is at each index.
+   */
+  async read<Components extends ComponentMap>(
+    which: ArrayLike<Entity> | Query,
+    components: Components,
+  ): Promise<{ entities: Entities } & SystemColumns<unknown, Components>> {
+    const named = Object.entries(checkKeys('the components to read', components, Object.keys(components ?? {})));
+    if ('entities' in components) refuse('the name of a component to read', 'other than "entities"', 'entities');
+    const indexes = named.map(([, component]) => this.table.slotOf(component).index);
+    const isList = Array.isArray(which) || ArrayBuffer.isView(which);
+    const chosen = isList ? (Uint32Array.from(which as Entities) as Entities) : indexesOf(this.table, which as Query);
+    const { entities, columns } = await this.link.call((lead) => lead.queries.read(chosen, indexes));
+    const fieldsOf = ({ list }: AnyComponent, at: number): object =>
+      Object.fromEntries(list.names.map((field, i) => [field, columns[at][i]]));
+    return { entities, ...Object.fromEntries(named.map(([name, each], at) => [name, fieldsOf(each, at)])) } as never;
   }
 
   /** A World's `overlap`, between two ticks: the entities in a selection box, say. */

@@ -27,6 +27,23 @@ test('a game has the same hash in Chromium at 1, 2, 3 and 8 threads as in Node',
   expect(errors).toEqual([]);
 });
 
+test('the page reads the fields of many entities in one call, and leaves out those that lack them', async () => {
+  const { page, errors } = await openPuppet();
+  const seen = await page.evaluate(async (mover) => {
+    const app = await start([mover, { Transform: { x: 5 }, copies: 3 }, { Transform: { x: 1 }, parent: 0 }]);
+    const [first, still, child] = app.resource(puppet.Totals).entities;
+    const { Transform, Velocity, WorldTransform, Child } = shoal;
+    const listed = await app.read([still, 123_456_789, first], { at: Transform, velocity: Velocity });
+    const queried = await app.read({ none: [Velocity, Child] }, { at: Transform });
+    const composed = await app.read(Uint32Array.of(child), { at: WorldTransform });
+    return [listed.entities.map((each) => each === first), listed.velocity.x, queried.at.x, composed.at.x].map(
+      (values) => [...values],
+    );
+  }, MOVER);
+  expect(seen).toEqual([[1], [60], [5, 5, 5], [321]]);
+  expect(errors).toEqual([]);
+});
+
 test.each([true, false])(
   'events cross once each way, across pauses and a busy page (isolated: %s)',
   async (isolated) => {
