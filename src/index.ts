@@ -21,7 +21,7 @@ export type {
   SomeValues,
   Values,
 } from './core/definitions/fields.ts';
-export { entityListField, textField } from './core/definitions/list-fields.ts';
+export { entityListField, numberListField, textField } from './core/definitions/list-fields.ts';
 export {
   arrayField,
   defineResource,

@@ -64,9 +64,17 @@ export class Commands {
   /** Adds to a field. Unlike with `set`, two hits in one tick both count. */
   increment<F extends Fields>(entity: Entity, component: Component<F>, field: keyof F & string, amount: number): void;
   increment<F extends ResourceFields>(resource: Resource<F>, field: keyof F & string, amount: number): void;
+  /** Adds to one element of a resource's array. */
+  increment<F extends ResourceFields>(
+    resource: Resource<F>,
+    field: keyof F & string,
+    index: number,
+    amount: number,
+  ): void;
   increment(target: Entity | Resource, second: AnyComponent | string, third: string | number, fourth?: number): void {
-    if (typeof target === 'object') this.writer.incrementResource(target, second as string, third);
-    else this.writer.increment(target, second as AnyComponent, third as string, fourth);
+    if (typeof target !== 'object') this.writer.increment(target, second as AnyComponent, third as string, fourth);
+    else if (fourth === undefined) this.writer.incrementResource(target, second as string, third);
+    else this.writer.incrementElement(target, second as string, third, fourth);
   }
 
   /** Makes a root the last child of `parent`. */

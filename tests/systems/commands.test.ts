@@ -1,4 +1,5 @@
 import {
+  arrayField,
   defineComponent,
   defineResource,
   defineSystem,
@@ -12,7 +13,11 @@ import { captureWarnings, shoalError, worldOf } from '../support/worlds.ts';
 
 const Actor = defineComponent('Actor', { target: entityField() });
 const Health = defineComponent('Health', { points: 100, owner: entityField() });
-const Score = defineResource('Score', { hits: intField() });
+const Score = defineResource('Score', {
+  hits: intField(),
+  byTeam: arrayField(Int16Array, 3),
+  heat: arrayField(Float64Array, 2),
+});
 
 /** A world whose one system calls `act(commands, entity, target, tick)` for each Actor. */
 function acting(act, options) {
@@ -46,6 +51,17 @@ test('every increment counts, on a component or a resource', async () => {
   world.spawnMany(5000, Actor({ target }));
   world.step();
   expect([world.get(target, Health).points, world.resource(Score).hits]).toEqual([-2400, 10_000]);
+});
+
+test("increments add to the elements of a resource's arrays", async () => {
+  const world = await acting((commands, entity, _, tick) => {
+    commands.increment(Score, 'byTeam', tick.rowOf(entity) % 2 ? 2 : 0, -3);
+    commands.increment(Score, 'heat', 1, 0.25);
+  });
+  world.spawnMany(5001, Actor());
+  world.step();
+  const { byTeam, heat } = world.resource(Score);
+  expect([...byTeam, ...heat]).toEqual([-7503, 0, -7500, 0, 1250.25]);
 });
 
 test('a provisional handle works as a target and as a field, in its own chunk', async () => {
@@ -100,6 +116,12 @@ test.each([
   [(commands, entity) => commands.set(entity, Health, { points: NaN }), /Health\.points.*NaN/],
   [(commands, entity) => commands.increment(entity, Health, 'owner', 1), /holds an entity/],
   [(commands) => commands.increment(Score, 'hits', 0.5), /whole number/],
+  [(commands) => commands.increment(Score, 'byTeam', 1), /Score.byTeam is an array.*index, amount/],
+  [(commands) => commands.increment(Score, 'hits', 0, 1), /Score.hits is not an array/],
+  [(commands) => commands.increment(Score, 'teams', 0, 1), /fields are: hits, byTeam, heat/],
+  [(commands) => commands.increment(Score, 'byTeam', 3, 1), /from 0 to 2/],
+  [(commands) => commands.increment(Score, 'byTeam', 0, 0.5), /whole number/],
+  [(commands) => commands.increment(Score, 'byTeam', 1, 40_000), /Score.byTeam\[1\] would be 40000/],
   [(commands, entity, _, tick) => (tick.resource(Score).hits = 1), /READ_ONLY/],
 ])('a mistake in a system stops the world and names the system (%#)', async (act, message) => {
   const world = await acting(act);

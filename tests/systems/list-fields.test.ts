@@ -1,6 +1,8 @@
 import { defineComponent, defineEvent, defineGame, defineResource, defineSerialSystem } from 'shoal-engine';
-import { defineSystem, entityListField, intField, textField, Transform } from 'shoal-engine';
+import { defineSystem, entityListField, intField, numberListField, textField, Transform } from 'shoal-engine';
 import { expect, test } from 'vitest';
+import { Reader, Writer } from '../../src/net/wire/bytes.ts';
+import { Shape } from '../../src/net/wire/shape.ts';
 import { eventsOf, seeded } from '../net/network.ts';
 import { captureWarnings, openWorld, shoalError, worldOf } from '../support/worlds.ts';
 
@@ -54,6 +56,46 @@ test.each([false, true])('a parallel system reads and emits them, with what it s
     { units: [], serial: 0, note: '' },
     { units: [unit, world.entityAt(1)], serial: 1, note: 're: go' },
   ]);
+});
+
+const Route = defineEvent('Route', { points: numberListField(6), units: entityListField(2) });
+
+test('a list of numbers passes through a command, a snapshot and a replay as float32', async () => {
+  const echo = defineSystem({
+    name: 'echo',
+    reads: { at: Transform },
+    run(_, __, tick) {
+      const { count, points } = tick.events(Route);
+      if (count > 0 && points[0].length > 2) tick.commands.emit(Route({ points: points[0].subarray(0, 2) }));
+    },
+  });
+  const game = defineGame({ events: [Route], systems: [echo], setup: (world) => void world.spawn(Transform()) });
+  const points = [-0.1, 1, -0, 3e38, 1e-45];
+  const world = await openWorld(game, { record: true });
+  world.emit(Route({ points, units: [7] }));
+  const loaded = await openWorld(game);
+  loaded.load(world.save());
+  world.step();
+  const replayed = await openWorld(game, { replay: world.recording() });
+  for (const other of [loaded, replayed]) other.step();
+  for (const each of [world, loaded, replayed]) {
+    expect(each.events(Route).points).toEqual([Float32Array.from(points), Float32Array.of(-0.1, 1)]);
+    expect(each.events(Route).units[0]).toEqual(Uint32Array.of(7));
+  }
+  expect(() => Route({ points: [1, NaN] })).toThrow(shoalError('INVALID_VALUE', /Route.points .* NaN at 1/));
+  expect(() => Route({ points: new Float64Array(7) })).toThrow(shoalError('INVALID_VALUE', /numberListField/));
+});
+
+test('a list of numbers crosses the wire, and one that is not finite is refused', () => {
+  const shape = new Shape(Route.list);
+  const { values } = Route({ points: [0.5, -2e20], units: [9] });
+  const sent = (words) => {
+    const out = new Writer();
+    shape.write(out, words);
+    return shape.valuesOf(shape.read(new Reader(out.take())));
+  };
+  expect(sent(shape.wordsOf(values))).toEqual(values);
+  expect(() => sent([1, 0, 0xffc00000])).toThrow(/not finite/);
 });
 
 test('what does not fit is refused by name', async () => {

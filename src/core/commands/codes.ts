@@ -13,5 +13,6 @@ export const INCREMENT_RESOURCE = 7;
  * that the lead need not read them. SPAWN is for parts that name a provisional handle, and for the race checker.
  */
 export const QUICK_SPAWN = 8;
+export const INCREMENT_ELEMENT = 9;
 /** The features' own commands count from here, in the order of the schema. */
-export const FIRST_FEATURE_CODE = 9;
+export const FIRST_FEATURE_CODE = 10;

@@ -2,6 +2,7 @@
 // buffers, so that applying allocates nothing. Each command is read whole, even if its entity has died.
 import { ComponentPart } from '../definitions/component.ts';
 import type { Column, FieldList } from '../definitions/fields.ts';
+import { holdsFloats } from '../definitions/resource.ts';
 import type { Edits } from '../entities/edits.ts';
 import { isProvisional, NO_ENTITY, type Entity } from '../entities/handles.ts';
 import type { Store } from '../entities/store.ts';
@@ -9,7 +10,7 @@ import type { Table } from '../entities/table.ts';
 import { formatCount, ShoalError, warn } from '../errors.ts';
 import { MAX_UNWRITTEN, ROW_MASK, SPAWN_BATCH } from '../kernels/constants.ts';
 import type { Events } from '../messages/events.ts';
-import type { Resources } from '../messages/resources.ts';
+import type { Resources, ResourceSlot } from '../messages/resources.ts';
 import type { Pool } from '../threads/pool.ts';
 import * as code from './codes.ts';
 import { commands } from './memory.ts';
@@ -109,6 +110,8 @@ export class CommandReader {
     } else if (command === code.INCREMENT_RESOURCE) {
       const { resource, scalars } = this.resources.slots[this.read()];
       this.increment(resource.list, scalars, 0, true);
+    } else if (command === code.INCREMENT_ELEMENT) {
+      this.incrementElement(this.resources.slots[this.read()]);
     } else if (command >= code.FIRST_FEATURE_CODE) {
       this.handlers[command - code.FIRST_FEATURE_CODE]();
     } else {
@@ -144,6 +147,21 @@ export class CommandReader {
     const field = this.read();
     const amount = this.read();
     if (present) columns[field][row] = list.check(field, columns[field][row] + amount);
+  }
+
+  private incrementElement({ resource, arrays }: ResourceSlot): void {
+    const field = this.read();
+    const amount = this.read();
+    const at = this.read();
+    const array = arrays[field] as Float64Array;
+    const sum = array[at] + amount;
+    array[at] = sum;
+    const [name, { type }] = resource.arrays[field];
+    if (holdsFloats(type) ? Number.isFinite(array[at]) : array[at] === sum) return;
+    throw new ShoalError(
+      'INVALID_VALUE',
+      `${resource.name}.${name}[${at}] would be ${sum}, which its ${type.name} cannot hold.`,
+    );
   }
 
   private readWithItems(list: FieldList): number[] {

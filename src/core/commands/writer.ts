@@ -1,13 +1,13 @@
 // Checks commands as they are queued, and writes them to the stream of this thread's work item. reader.ts applies them.
-import { isFloat32, refuse } from '../checks.ts';
+import { checkInteger, isFloat32, refuse } from '../checks.ts';
 import type { AnyComponent, ComponentPart } from '../definitions/component.ts';
 import type { GameEvent } from '../definitions/event.ts';
 import type { FieldList } from '../definitions/fields.ts';
-import type { Resource } from '../definitions/resource.ts';
+import { holdsFloats, type Resource } from '../definitions/resource.ts';
 import { isProvisional, type Entity } from '../entities/handles.ts';
 import { writableSlot } from '../entities/parts.ts';
 import type { Table } from '../entities/table.ts';
-import { ShoalError } from '../errors.ts';
+import { describe, ShoalError } from '../errors.ts';
 import type { Events } from '../messages/events.ts';
 import type { Resources } from '../messages/resources.ts';
 import * as code from './codes.ts';
@@ -101,9 +101,28 @@ export class CommandWriter {
 
   incrementResource(resource: Resource, name: string, amount: unknown): void {
     const { index } = this.resources.slotOf(resource);
+    if (arrayIndexOf(resource, name) >= 0) {
+      const advice = `Name the element too: increment(${resource.name}, '${name}', index, amount).`;
+      throw new ShoalError('INVALID_ARGUMENT', `${resource.name}.${name} is an array. ${advice}`);
+    }
     const field = checkIncrement(resource.list, name, amount);
     this.stream.write(code.INCREMENT_RESOURCE);
     this.writeIncrement(index, field, amount as number);
+  }
+
+  incrementElement(resource: Resource, name: string, element: unknown, amount: unknown): void {
+    const { index } = this.resources.slotOf(resource);
+    const field = arrayIndexOf(resource, name);
+    if (field < 0) {
+      const advice = `Give no index: increment(${resource.name}, '${name}', amount).`;
+      throw new ShoalError('INVALID_ARGUMENT', `${resource.name}.${name} is not an array. ${advice}`);
+    }
+    const { type, length } = resource.arrays[field][1];
+    const at = checkInteger('the index of an increment', element, 0, length - 1);
+    checkAmount(resource.name, name, holdsFloats(type), amount);
+    this.stream.write(code.INCREMENT_ELEMENT);
+    this.writeIncrement(index, field, amount as number);
+    this.stream.write(at);
   }
 
   // For features. They check every argument before `open`, so that a refusal leaves no half command in the stream.
@@ -162,14 +181,25 @@ function namesProvisional({ component, values }: ComponentPart): boolean {
   return false;
 }
 
+/** The place of a field among a resource's arrays, or −1 if it is a scalar. */
+function arrayIndexOf({ name: owner, fields, arrays }: Resource, name: string): number {
+  if (Object.hasOwn(fields, name)) return arrays.findIndex((array) => array[0] === name);
+  const known = Object.keys(fields).join(', ') || 'none';
+  throw new ShoalError('UNKNOWN_FIELD', `${owner} has no field ${describe(name)}. Its fields are: ${known}.`);
+}
+
 /** Returns the field's index. */
 function checkIncrement(list: FieldList, name: string, amount: unknown): number {
   const field = list.indexOf(name);
   const kind = list.kinds[field];
-  if (kind === 'float' ? isFloat32(amount) : kind !== 'entity' && Number.isInteger(amount)) return field;
-  const label = `${list.owner}.${name}`;
   if (kind === 'entity') {
-    throw new ShoalError('INVALID_ARGUMENT', `${label} holds an entity, so it cannot be incremented.`);
+    throw new ShoalError('INVALID_ARGUMENT', `${list.owner}.${name} holds an entity, so it cannot be incremented.`);
   }
-  return refuse(`the amount to add to ${label}`, kind === 'float' ? 'a finite number' : 'a whole number', amount);
+  checkAmount(list.owner, name, kind === 'float', amount);
+  return field;
+}
+
+function checkAmount(owner: string, field: string, isFloat: boolean, amount: unknown): void {
+  if (isFloat ? isFloat32(amount) : Number.isInteger(amount)) return;
+  refuse(`the amount to add to ${owner}.${field}`, isFloat ? 'a finite number' : 'a whole number', amount);
 }

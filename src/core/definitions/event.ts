@@ -37,7 +37,7 @@ export type EventColumns<F> = { readonly count: number } & ReadonlyColumns<F>;
 
 /**
  * Declares a message between systems, to the page or from it. Its fields are declared like a component's, or
- * with `entityListField` and `textField`.
+ * with `entityListField`, `numberListField` and `textField`.
  */
 export function defineEvent<F extends EventFields = NoFields>(name: string, fields: F = {} as F): EventType<F> {
   const list = eventFieldsOf(checkName('an event', name), fields);

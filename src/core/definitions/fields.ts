@@ -5,6 +5,7 @@ import type { Entities, Entity } from '../entities/handles.ts';
 import { describe, ShoalError } from '../errors.ts';
 
 export type FieldKind = 'float' | 'entity' | 'bits' | 'int';
+export type ListKind = 'entities' | 'numbers' | 'text';
 
 /** A field that is not a plain float32, from `entityField`, `bitsField` or `intField`. */
 export interface Field<Kind extends FieldKind = FieldKind> {
@@ -20,8 +21,8 @@ export interface NamedField<Name extends string> extends Field<'int'> {
   readonly numberOf: (name: Name) => number;
 }
 
-/** An event's field of varying length, from `entityListField` or `textField`. */
-export interface ListField<Kind extends 'entities' | 'text' = 'entities' | 'text'> {
+/** An event's field of varying length, from `entityListField`, `numberListField` or `textField`. */
+export interface ListField<Kind extends ListKind = ListKind> {
   readonly kind: Kind;
   readonly maxLength: number;
 }
@@ -31,7 +32,7 @@ export interface DeclaredList extends ListField {
   readonly field: number;
 }
 
-export type ColumnKind = FieldKind | ListField['kind'];
+export type ColumnKind = FieldKind | ListKind;
 
 export interface FieldRule {
   expected: string;
@@ -51,7 +52,9 @@ export type ValueOf<F> =
       ? Entities
       : F extends ListField<'text'>
         ? string
-        : number;
+        : F extends ListField<'numbers'>
+          ? Float32Array
+          : number;
 /** A value for each field. */
 export type Values<F> = { -readonly [K in keyof F]: ValueOf<F[K]> };
 /** Values for some fields. An integer field also takes a boolean, as 0 or 1. */
@@ -63,7 +66,9 @@ type OtherFormOf<F> =
       ? boolean
       : F extends ListField<'entities'>
         ? ArrayLike<Entity>
-        : never;
+        : F extends ListField<'numbers'>
+          ? ArrayLike<number>
+          : never;
 
 type ColumnOf<F> =
   F extends Field<'entity'>
@@ -89,6 +94,7 @@ export const COLUMN_TYPES = {
   int: Int32Array,
   // The column of a list holds its length.
   entities: Int32Array,
+  numbers: Int32Array,
   text: Int32Array,
 };
 

@@ -52,6 +52,8 @@ export function arrayField<Type extends ArrayConstructor>(type: Type, length: nu
   return { kind: 'array', type, length: checkInteger('the length of an arrayField', length, 1, MAX_ARRAY_LENGTH) };
 }
 
+export const holdsFloats = (type: ArrayConstructor): boolean => type === Float32Array || type === Float64Array;
+
 function isArrayField(entry: [string, ResourceFields[string]]): entry is [string, ArrayField] {
   return (entry[1] as ArrayField | undefined)?.kind === 'array';
 }

@@ -44,9 +44,10 @@ export class ItemLog {
   }
 
   /** A copy, as a game is given it. */
-  read(event: number): Uint32Array | string {
+  read(event: number): Uint32Array | Float32Array | string {
     const items = this.between(event, event + 1);
-    return this.list.kind === 'text' ? String.fromCharCode(...items) : items.slice();
+    if (this.list.kind === 'text') return String.fromCharCode(...items);
+    return this.list.kind === 'numbers' ? new Float32Array(items.slice().buffer) : items.slice();
   }
 
   /** How many of `length` events must go, for the items of the rest to be within the limit. */

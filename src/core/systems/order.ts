@@ -14,7 +14,9 @@ function withUnlisted(listed: readonly OrderedSystem[]): OrderedSystem[] {
   const all = new Set(listed);
   for (const { name, after = [], before = [] } of all) {
     for (const other of [...after, ...before]) {
-      all.add(KINDS.includes(other?.kind) ? other : refuse(`each of "before" and "after" of ${name}`, 'a system', other));
+      all.add(
+        KINDS.includes(other?.kind) ? other : refuse(`each of "before" and "after" of ${name}`, 'a system', other),
+      );
     }
   }
   return [...[...all].slice(listed.length), ...listed];

@@ -1,5 +1,6 @@
-// The items of an event's lists. A text is a varint for each UTF-16 unit. Entities go in runs of consecutive handles,
-// each given by how far its row is from the last one's, so that a selection in row order costs about a byte a unit.
+// The items of an event's lists. A text is a varint for each UTF-16 unit, and a number is a float32. Entities go in runs
+// of consecutive handles, each given by how far its row is from the last one's, so that a selection in row order costs
+// about a byte a unit.
 import type { FieldList } from '../../core/definitions/fields.ts';
 import { ROW_BITS, ROW_MASK } from '../../core/kernels/constants.ts';
 import { malformed } from '../link.ts';
@@ -13,6 +14,8 @@ const IS_LONG = 1;
 const NEW_GENERATION = 2;
 const BACKWARD = 4;
 const FLAG_VALUES = 8;
+/** All these bits are set in a float32 that is infinite or NaN. */
+const EXPONENT = 0x7f800000;
 
 /** `words` has a word for each field, and then the items. */
 export function writeItems(out: Writer, { names, lists }: FieldList, words: readonly number[]): void {
@@ -20,6 +23,7 @@ export function writeItems(out: Writer, { names, lists }: FieldList, words: read
   for (const { field, kind } of lists) {
     const items = words.slice(at, (at += words[field]));
     if (kind === 'entities') writeEntities(out, items);
+    else if (kind === 'numbers') for (const word of items) out.u32(word);
     else for (const unit of items) out.varint(unit);
   }
 }
@@ -30,6 +34,7 @@ export function readItems(from: Reader, { owner, lists }: FieldList, words: numb
     if (words[field] > maxLength) malformed(`a list or a text of ${owner} is too long`);
     const end = words.length + words[field];
     if (kind === 'entities') readEntities(from, words, end);
+    else if (kind === 'numbers') while (words.length < end) words.push(finite(from.u32()));
     else while (words.length < end) words.push(below(2 ** 16, from.varint()));
   }
 }
@@ -58,6 +63,10 @@ function readEntities(from: Reader, into: number[], end: number): void {
     below(2 ** 32, first + more);
     for (let i = 0; i <= more; i++) into.push(first + i);
   }
+}
+
+function finite(word: number): number {
+  return (word & EXPONENT) !== EXPONENT ? word : malformed('a number in a list is not finite');
 }
 
 function below(limit: number, value: number): number {
