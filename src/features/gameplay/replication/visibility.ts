@@ -4,9 +4,12 @@ import type { Simulation } from '../../../core/simulation.ts';
 
 /** A set of teams is a number with one bit for each team. */
 export interface Visibility {
-  /** How many teams there are, at most 16. */
+  /** How many teams there are, at most 15. */
   readonly teams: number;
-  /** For each row, the teams that may be shown it. Each call works this out again, so ask once for a frame. */
+  /**
+   * For each row, the teams that may be shown it: 0xffff if no `Sight` is on it or above it, and never a team that is
+   * not shown its parent. Each call works this out again, so ask once for a frame.
+   */
   shownTo(): Uint16Array;
   /** The teams that see a point of the world. */
   teamsSeeing(x: number, y: number): number;
