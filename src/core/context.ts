@@ -18,7 +18,7 @@ export class ThreadContext {
   readonly resources: Resources;
   readonly events: Events;
   readonly commands: CommandWriter;
-  /** One for each parallel system and job. Whoever makes the context adds them, since they need the Tick. */
+  /** A runner for each parallel system and job. They need the Tick, so src/world adds them. */
   readonly runners = new Map<System, Runner>();
   private readonly shared = new Map<Plugin, unknown>();
 

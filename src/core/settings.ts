@@ -1,4 +1,4 @@
-// What a world is made with. Both are plain data, and the same on every thread.
+// A world's settings and its game's configuration. Both are plain data, and the same on every thread.
 
 /** A world's options, checked and with their defaults filled in. A feature adds its own, with `declare module`. */
 export interface Settings {

@@ -152,7 +152,7 @@ export class World {
   get<F extends Fields>(entity: Entity, component: Component<F>): Values<F> {
     const slot = this.table.slotOf(component);
     const row = this.rowWith(entity, slot);
-    if ((component as AnyComponent) === WorldTransform) this.links.composer.composeLine(row);
+    if ((component as AnyComponent) === WorldTransform) this.links.composer.composeWithAncestors(row);
     const { names } = component.list;
     const values: Record<string, number> = {};
     for (let i = 0; i < names.length; i++) values[names[i]] = slot.arrays[i][row];
@@ -299,7 +299,9 @@ export class World {
     return this.queries.nearest(this.collision.searched, query);
   }
 
-  /** Writes the rows of the other colliders within `radius` of a row's world position, and returns how many it wrote. */
+  /**
+   * Writes the rows of the other colliders within `radius` of a row's world position, and returns how many it wrote.
+   */
   within(row: Row, radius: number, mask: number, outRows: Uint32Array | Int32Array): number {
     return this.queries.within(this.collision.searched, this.links.positions, row, radius, mask, outRows);
   }

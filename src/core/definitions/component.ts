@@ -27,7 +27,7 @@ export interface ComponentTraits {
   requires?: readonly AnyComponent[];
   /** The opt-in plugin without which it would do nothing. */
   plugin?: string;
-  /** For one that no world lists, and that stands for another in a part: gives that one's slot in a table, or throws. */
+  /** Only for an alias, which no world lists: gives the slot of the component that it stands for, or throws. */
   slotIn?(table: object): object;
 }
 

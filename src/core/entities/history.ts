@@ -1,6 +1,6 @@
 // A row keeps its values when it loses a component or dies, and a system can still read them through a contact or a
 // lookup. So these leftovers are saved, and cleared by a reset. The table's history says which blocks may hold any.
-// Nothing names a free row, so its leftovers are not saved; in turn they are cleared before its next entity can show them.
+// Nothing refers to a free row, so its leftovers are not saved. They are cleared when the row gets its next entity.
 import { BLOCK_ROWS } from '../kernels/constants.ts';
 import type { Heap } from '../memory/heap.ts';
 import type { Slot, Table } from './table.ts';

@@ -11,7 +11,7 @@ export function writableSlot(table: Table, component: AnyComponent): Slot {
   return slot;
 }
 
-/** Whether all are components' parts, which it checks. A feature may have other kinds, such as prefabs. */
+/** Checks the parts, and returns whether all are plain components. A feature may have other kinds, such as prefabs. */
 export function arePlain(table: Table, parts: readonly Part[]): parts is readonly ComponentPart[] {
   for (let i = 0; i < parts.length; i++) {
     const part = parts[i];

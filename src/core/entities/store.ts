@@ -18,7 +18,7 @@ export class Store {
   private readonly written: Int32Array;
   private readonly blockStride: number;
   private readonly leftovers: Uint32Array;
-  /** The components that bring others with them. */
+  /** The components that require others, which are then added too. */
   private readonly requiring: readonly Slot[];
 
   /** Under rules 1, a new entity keeps what earlier ones left in its row. */
@@ -68,7 +68,9 @@ export class Store {
     return entity;
   }
 
-  /** Fills `entities` with new copies of a row that is not linked, a column and a run of neighbouring rows at a time. */
+  /**
+   * Fills `entities` with new copies of a row that is not linked, a column and a run of neighbouring rows at a time.
+   */
   createCopies(model: number, entities: Entities): void {
     const { table } = this;
     const slots = table.slots.filter((slot) => table.has(model, slot));
@@ -166,7 +168,7 @@ export class Store {
     }
   }
 
-  /** Empties the table as if it were new. Watchers hear nothing, so their owners reset too. */
+  /** Empties the table as if it were new. Watchers are not told, so each feature resets its own derived data. */
   reset(): void {
     const { masks, handles, summaries, history, rowStride, rowCount } = this.table;
     for (let plane = 0; plane < masks.length; plane += rowStride) masks.fill(0, plane, plane + rowCount);

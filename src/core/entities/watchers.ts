@@ -2,11 +2,11 @@
 import type { AnyComponent } from '../definitions/component.ts';
 import type { Table } from './table.ts';
 
-/** It should only take note: a new row's fields may be written after it has been told. */
+/** A watcher should only take note: a new row's fields may be written after the watcher has been told. */
 export interface Watcher {
-  /** It hears of changes to these components, once for each word of the mask that has some of them. */
+  /** The watcher is told of changes to these components, once for each word of the mask that has some of them. */
   readonly changes: readonly AnyComponent[];
-  /** It hears only of rows that have, or have just lost, any of these. By default it hears of every row. */
+  /** Narrows that to the rows that have, or have just lost, any of these components. */
   readonly onRowsWith?: readonly AnyComponent[];
   /** For a `set`, `values` is in field order, with NaN for the fields that were left. */
   changed(row: number, values?: readonly number[]): void;

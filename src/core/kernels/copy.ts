@@ -5,7 +5,10 @@ export function copyRows(to: usize, from: usize, start: i32, end: i32): void {
   for (let row = start; row < end; row += 4) setFour(to, row, getFour(from, row));
 }
 
-/** Gives rows [start, end) the value of row `model`. It writes only where that is news, so a page of zeros stays free. */
+/**
+ * Gives rows [start, end) the value of row `model`. It skips rows that have the value already, so pages of zeros stay
+ * uncommitted.
+ */
 export function repeatRow(column: usize, model: i32, start: i32, end: i32): void {
   const value = getInt(column, model);
   const values = i32x4.splat(value);

@@ -11,7 +11,7 @@ function addressOf(position: i32): usize {
   return commands.numbers + ((<usize>position) << 3);
 }
 
-/** Where the number that is due at this position lies: a page's last place leads to the next page. */
+/** The real position in the command stream: a page's last number is a link to the next page. */
 // @inline
 function follow(position: i32): i32 {
   return (position & PAGE_LINK) == PAGE_LINK ? <i32>load<f64>(addressOf(position)) : position;
@@ -29,7 +29,10 @@ function writeField(field: i32, row: i32, word: i32): void {
   if (word != 0 || getInt(column, row) != 0) setInt(column, row, word);
 }
 
-/** A component's first part writes all its fields. A further one has its number complemented, and writes what it gives. */
+/**
+ * A component's first part writes all its fields. A later part, marked by a complemented index, writes only those
+ * given.
+ */
 // @inline
 function writeParts(position: i32, row: i32): void {
   for (let parts = <i32>load<f64>(addressOf(position++)); parts > 0; parts--) {
@@ -63,7 +66,7 @@ export function clearLeftovers(row: i32): void {
     const lost = getInt(entities.leftovers, index);
     if (lost == 0) continue;
     setInt(entities.leftovers, index, 0);
-    // Bit 0 is no component's.
+    // Bit 0 means "alive".
     for (let bits = lost & ~getInt(entities.masks, index) & (word == 0 ? ~1 : -1); bits != 0; bits &= bits - 1) {
       const component = 32 * word + ctz(bits) - 1;
       for (let field = firstField(component); field < firstField(component + 1); field++) writeField(field, row, 0);

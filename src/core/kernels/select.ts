@@ -98,7 +98,7 @@ function correctSummary(block: i32): void {
   }
 }
 
-/** After masks have been written whole. */
+/** Makes the summaries again, after a load has written the masks. */
 export function rebuildSummaries(rowCount: i32): void {
   for (let block = 0; block * BLOCK_ROWS < rowCount; block++) correctSummary(block);
 }

@@ -32,7 +32,10 @@ function reduceEach(angles: v128): v128 {
   );
 }
 
-/** The same directions, small enough for `sinReduced` and `cosReduced`, which then share most of their work. */
+/**
+ * Range reduction: the same directions, as angles small enough for `sinReduced` and `cosReduced`, which then share most
+ * of their work.
+ */
 // @inline
 export function reduceRangeFour(angles: v128): v128 {
   if (v128.any_true(f32x4.gt(f32x4.abs(angles), f32x4.splat(LARGE_ANGLE)))) return reduceEach(angles);

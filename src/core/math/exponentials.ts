@@ -19,13 +19,13 @@ function twoTo(exponent: number): number {
   return bits.getFloat64(0);
 }
 
-/** What rounding took from a + b. */
+/** The rounding error of a + b. */
 function sumError(a: number, b: number): number {
   const fromB = a + b - a;
   return a - (a + b - fromB) + (b - fromB);
 }
 
-/** What rounding took from a × b. */
+/** The rounding error of a × b. */
 function productError(a: number, b: number): number {
   const aHigh = a * SPLITTER - (a * SPLITTER - a);
   const bHigh = b * SPLITTER - (b * SPLITTER - b);

@@ -34,7 +34,7 @@ export function onWorkerFailure(worker: WorkerHandle, listener: (reason: unknown
   });
 }
 
-/** A browser does not say. */
+/** A browser cannot tell whether a worker has ended. */
 export const hasEnded: (worker: WorkerHandle) => boolean = () => false;
 
 /** A browser tells a worker nothing before it ends it. */
@@ -43,7 +43,7 @@ export const onOwnExit: (listener: () => void) => void = () => {};
 /** Workers never keep a page open. */
 export const letProcessExit: (worker: WorkerHandle) => void = () => {};
 
-/** A browser cannot cut a thread's own work short. It is the page that ends a lead which has stalled. */
+/** A browser cannot cut a thread's own work short. The page's watchdog ends a lead that has stalled. */
 export const timeLimited: (work: () => void, limitMs: number) => () => boolean = (work) => () => {
   work();
   return false;

@@ -1,19 +1,23 @@
 // Some data is derived from components, as WorldTransform is from Transform, and is brought up to date only when it is
-// needed. Steps and systems say what they read and write; what is stale, and when it is refreshed, follows from that here.
+// needed. Steps and systems say what they read and write; what is stale, and when it is refreshed, follows from that
+// here.
 import type { AnyComponent } from '../definitions/component.ts';
 
 export interface Derived {
   readonly sources: readonly AnyComponent[];
-  /** Where it is kept. A step that reads this component has it refreshed first. */
+  /** The component that holds the derived data. It is refreshed before any step that reads it. */
   readonly component?: AnyComponent;
-  /** A source may have been written, in rows that have all of `rowsWith`. Edits through the store are for watchers. */
+  /**
+   * A source may have been written, in rows that have all of `rowsWith`. Edits through the store go to watchers
+   * instead.
+   */
   markStale(rowsWith?: readonly AnyComponent[]): void;
   refresh?(): void;
 }
 
 export class Freshness {
   private readonly all: Derived[] = [];
-  /** Those with a source whose columns user code holds, and so may write at any time. */
+  /** The derived data whose source columns user code holds, and may therefore write at any time. */
   private readonly exposed: Derived[] = [];
 
   track(derived: Derived): void {

@@ -13,10 +13,10 @@ export const FACINGS = ['none', 'move', 'aim'] as const;
 export type Facing = (typeof FACINGS)[number];
 
 const SWITCHES = 36;
-/** Presses pile up while no tick runs. Those beyond this many changes are forgotten. */
+/** Presses pile up while no tick runs. At most this many changes of a switch are kept. */
 const MAX_BACKLOG = 16;
 
-// A player's words. The taker writes TAKEN and HEARD, and the page all the others.
+// The words of one player. The world's thread writes TAKEN and HEARD, and the page all the others.
 const CHANGES = 0;
 const TAKEN = SWITCHES;
 const HEARD = 2 * SWITCHES;

@@ -1,4 +1,4 @@
-// The first step of a tick. Inputs wait in queues, and each queue gives up one a tick. A queue belongs to one entity,
+// The first step of a tick. Inputs wait in queues, and a tick takes one input from each. A queue belongs to one entity,
 // or to a slot, whose input goes to every entity that names it: so a slot's player outlives any one ship.
 import type { Selector } from '../../../core/entities/filter.ts';
 import type { Table } from '../../../core/entities/table.ts';
@@ -34,7 +34,7 @@ export class Inputs {
   readonly mover: Mover;
   /** By target: a slot or an entity. No entity's handle is as small as a slot's number. */
   readonly queues = new Map<number, InputQueue>();
-  /** While this says no, every input counts as stale. */
+  /** While this returns false, as during a replay, every input is refused as stale. */
   admits: (() => boolean) | undefined;
   /** Hears of each input that is accepted. */
   onAccepted: ((target: number, input: CheckedInput) => void) | undefined;
@@ -69,7 +69,7 @@ export class Inputs {
     return ((this.queues.get(target)?.newest ?? -1) + 1) & 0xffff;
   }
 
-  /** Where a slot's player is: its first Player, or else its first entity with a place. Nothing if it has no entity. */
+  /** The position of a slot's first Player, or else of its first entity with a Transform, if there is any. */
   positionOf(slot: number): { x: number; y: number } | undefined {
     const { table, mover } = this;
     const [player, transform] = [table.slotOf(Player), table.slotOf(Transform)];

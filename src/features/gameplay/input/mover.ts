@@ -9,7 +9,7 @@ import type { Movement } from '../../physics/movement/movement.ts';
 import { Player, PlayerInput } from './components.ts';
 import type { CheckedInput } from './input.ts';
 
-/** The most by which rounding to float32 changes a number, as a share of it, twice over. */
+/** Twice the largest relative error of rounding to float32. */
 const FLOAT32_EPSILON = 2 ** -23;
 
 export class Mover {

@@ -1,4 +1,5 @@
-// Between ticks and while the game is paused, queries see the world as it is now. They get an index of their own, so that
+// Between ticks and while the game is paused, queries see the world as it is now. They get an index of their own, so
+// that
 // they alter no later tick. It is built at the first query, and rows that change after that are tested one by one until
 // there are too many.
 import type { Filter } from '../../../core/entities/filter.ts';
@@ -79,7 +80,7 @@ export class LiveIndex {
     this.movedRoots.length = 0;
     if (!moved) return this.invalidate();
     for (const row of moved) {
-      if (tree.hasMatrix(row)) composer.composeLine(row);
+      if (tree.hasMatrix(row)) composer.composeWithAncestors(row);
       this.noteChanged(row);
     }
   }

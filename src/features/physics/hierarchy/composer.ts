@@ -1,7 +1,7 @@
 // Transform into WorldTransform. The loops are in kernels/compose.ts.
 //
 // WorldTransform is derived, and composing twice gives the same bits as composing once. Every tick begins by bringing
-// it up to date, so whether anyone did so between ticks never shows in a later one; the hash leaves its values out.
+// it up to date, so composing between ticks cannot affect a later tick. The hash leaves its values out.
 import type { AnyComponent } from '../../../core/definitions/component.ts';
 import type { Views } from '../../../core/memory/regions.ts';
 import type { Simulation } from '../../../core/simulation.ts';
@@ -12,7 +12,7 @@ import { WorldTransform } from './components.ts';
 import { hierarchyMemory } from './memory.ts';
 
 const LINKED = { all: [WorldTransform] };
-/** Fewer pending rows than this do not repay a fork. */
+/** Fewer pending rows than this are not worth a parallel phase. */
 const MIN_WAVE_ROWS = 1024;
 /** Waves go on while each leaves at most this share, so that together they take linear time. */
 const MAX_SHARE_LEFT = 7 / 8;
@@ -27,7 +27,10 @@ export class Composer implements Derived {
   /** False while no row is linked. */
   private inUse = false;
   private watching = false;
-  /** Changes whenever a line may have. `composeLine` stops at a row that it has composed in this epoch. */
+  /**
+   * Changes whenever any row's ancestors may have changed. `composeWithAncestors` stops at a row that it has composed
+   * in this epoch.
+   */
   private epoch = 1;
 
   constructor(private readonly simulation: Simulation) {
@@ -39,7 +42,7 @@ export class Composer implements Derived {
   markStale(rowsWith?: readonly AnyComponent[]): void {
     if (rowsWith && !(this.inUse && this.simulation.selector.count({ all: rowsWith, any: LINKED.all }) > 0)) return;
     this.stale = true;
-    this.forgetLines();
+    this.forgetAllComposed();
   }
 
   /** Call after writing masks or link columns directly, as loading does. */
@@ -48,14 +51,14 @@ export class Composer implements Derived {
     this.markStale();
   }
 
-  forgetLines(): void {
+  forgetAllComposed(): void {
     if (this.epoch++ < LAST_EPOCH) return;
     this.memory.epochs.fill(0);
     this.epoch = 1;
   }
 
-  /** For a row with no children, whose line has changed. */
-  forgetLine(row: number): void {
+  /** For a row with no children, whose ancestors have changed. */
+  forgetComposed(row: number): void {
     this.memory.epochs[row] = 0;
   }
 
@@ -80,11 +83,11 @@ export class Composer implements Derived {
   }
 
   /** Composes one row that has a WorldTransform, after up to `ancestors` of those above it. */
-  composeLine(row: number, ancestors = this.simulation.context.table.rowCount): void {
+  composeWithAncestors(row: number, ancestors = this.simulation.context.table.rowCount): void {
     this.inUse = true;
     this.watch();
-    if (this.simulation.freshness.isExposed(this)) this.forgetLines();
-    this.kernels.composeLine(row, ancestors, this.epoch);
+    if (this.simulation.freshness.isExposed(this)) this.forgetAllComposed();
+    this.kernels.composeWithAncestors(row, ancestors, this.epoch);
   }
 
   private pendingRows(items: number): number {
@@ -93,12 +96,12 @@ export class Composer implements Derived {
     return count;
   }
 
-  /** Not before the first link, so that a flat world's edits have no watcher to tell. */
+  /** Watching starts at the first link, so that edits in a world with no hierarchy pay nothing. */
   private watch(): void {
     if (this.watching) return;
     this.watching = true;
     const { store } = this.simulation;
     store.watch({ changes: [Transform], onRowsWith: [WorldTransform], changed: () => this.markStale() });
-    store.watch({ changes: [WorldTransform], changed: (row) => this.forgetLine(row) });
+    store.watch({ changes: [WorldTransform], changed: (row) => this.forgetComposed(row) });
   }
 }

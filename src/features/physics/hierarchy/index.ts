@@ -1,4 +1,5 @@
-// Parents and children: links, prefabs, and WorldTransform, which is derived from the Transforms of a row's line.
+// Parents and children: links, prefabs, and WorldTransform, which is derived from the Transforms of a row and its
+// ancestors.
 import { defineFeature } from '../../../core/plugins/feature.ts';
 import { ON_CLIENTS, ALWAYS, PREDICTED } from '../../../core/systems/schedule.ts';
 import { builtInSystem } from '../../../core/systems/system.ts';
@@ -30,7 +31,7 @@ export const hierarchyPlugin = defineFeature<Links, Positions>({
       new Composer(simulation),
       simulation.context.get(hierarchyPlugin),
     ),
-  // To read WorldTransform is to have it composed. These are the points at which a game may count on that.
+  // A step that reads WorldTransform has it composed first. After these three, a game may count on it being up to date.
   steps: [
     { name: 'composeAtStart', at: 'start', modes: ALWAYS, whilePaused: true, reads: [WorldTransform] },
     { name: 'compose', at: hierarchy, modes: PREDICTED, reads: [WorldTransform] },

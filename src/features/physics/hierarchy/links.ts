@@ -86,7 +86,9 @@ export class Links implements EditHooks {
     this.store.destroy(child);
   }
 
-  /** Applies a blueprint to `row`, or to a new entity if that is −1. `parent` is the row that `childOf` named, or −1. */
+  /**
+   * Applies a blueprint to `row`, or to a new entity if that is −1. `parent` is the row that `childOf` named, or −1.
+   */
   build(blueprint: Blueprint, row: number, parent: number): Entity {
     this.checkBlueprint(blueprint, row, parent);
     const { parts } = blueprint;
@@ -182,13 +184,13 @@ export class Links implements EditHooks {
 
   private composeAround(root: number, below = NEARBY_ROWS): void {
     const { tree, composer } = this;
-    if (tree.firstChildOf(root) < 0) composer.forgetLine(root);
-    else composer.forgetLines();
+    if (tree.firstChildOf(root) < 0) composer.forgetComposed(root);
+    else composer.forgetAllComposed();
     const top = tree.hasMatrix(root) ? root : tree.parentOf(root);
-    if (top >= 0 && tree.hasMatrix(top)) composer.composeLine(top, NEARBY_ROWS);
+    if (top >= 0 && tree.hasMatrix(top)) composer.composeWithAncestors(top, NEARBY_ROWS);
     for (let row = tree.nextBelow(root, root); row >= 0; row = tree.nextBelow(root, row)) {
       if (below-- === 0) return composer.markStale();
-      if (tree.hasMatrix(row)) composer.composeLine(row, 0);
+      if (tree.hasMatrix(row)) composer.composeWithAncestors(row, 0);
     }
   }
 

@@ -9,9 +9,9 @@ export const hierarchyMemory = defineMemory('hierarchy', {
   /** For each work item, the length of that list, and the unfinished rows in it. */
   quadCounts: scratch('hierarchy', Int32Array, eachChunk(CHUNK_ROWS)),
   pendingCounts: scratch('hierarchy', Int32Array, eachChunk(CHUNK_ROWS)),
-  /** A line of ancestors, for the world's own thread. */
+  /** One row's ancestors, as a stack for the lead. */
   line: array(Int32Array, eachRow),
-  /** For each row, the epoch in which its whole line was last composed; see composer.ts. */
+  /** For each row, the epoch in which it and its ancestors were last composed; see composer.ts. */
   epochs: array(Int32Array, eachRow),
 });
 

@@ -1,4 +1,4 @@
-// Questions in world space about single entities. Each composes the line of ancestors that it needs, so the answers are
+// Questions in world space about single entities. Each composes the ancestors that it needs, so the answers are
 // up to date at any time, and have the same bits as the system `hierarchy` gives.
 import type { Slot, Table } from '../../../core/entities/table.ts';
 import { ShoalError } from '../../../core/errors.ts';
@@ -42,7 +42,7 @@ export class Poses {
   positionOf(row: number): Vector {
     const isLinked = this.tree.hasMatrix(row);
     if (!isLinked && !this.table.has(row, this.local)) return WORLD_SPACE.origin;
-    if (isLinked) this.composer.composeLine(row);
+    if (isLinked) this.composer.composeWithAncestors(row);
     const { x, y, z } = (isLinked ? this.composed : this.local).columns;
     return [x[row], y[row], this.dimensions === 3 ? z[row] : 0];
   }

@@ -51,7 +51,7 @@ class ChildOfPart implements Part {
 
 class PrefabPart implements Part {
   declare readonly kind: 'part';
-  /** Kept once this part has been some prefab's child. */
+  /** Cached once this part has been used as a prefab's child. */
   blueprint: Blueprint | undefined;
 
   constructor(

@@ -3,7 +3,7 @@
 // The first wave takes each chunk's rows in order, a quad (four rows) at a time, and finishes those whose parent came
 // earlier in the chunk: most of them, since trees tend to be spawned from the top. Each further wave finishes the rows
 // whose parent an earlier wave finished, and one thread walks whatever is left. A row's matrix is always its parent's
-// times its own, so the way there never shows in the result.
+// times its own, so the order of the waves cannot affect the result.
 import { BLOCK_ROWS, CHUNK_ROWS, ROW_BITS, ROW_MASK } from '../../../../core/kernels/constants';
 import {
   blockMayHave,
@@ -134,8 +134,10 @@ function inherits(row: i32): bool {
   return (getInt(entities.masks, parentRow(row)) & has.WorldTransform) != 0;
 }
 
-/** Composes one row that has a WorldTransform, after up to `ancestors` of those above it that this epoch has not seen. */
-export function composeLine(row: i32, ancestors: i32, epoch: i32): void {
+/**
+ * Composes one row that has a WorldTransform, after up to `ancestors` of those above it that this epoch has not seen.
+ */
+export function composeWithAncestors(row: i32, ancestors: i32, epoch: i32): void {
   let length = 0;
   for (; getInt(hierarchy.epochs, row) != epoch && length < ancestors && inherits(row); row = parentRow(row)) {
     setInt(hierarchy.line, length++, row);
