@@ -8,7 +8,13 @@ import { codeBlocks } from '../../scripts/markdown.ts';
 import { WORLD_OPTION_KEYS } from '../../src/world/settings.ts';
 
 const docs = readdirSync(join(root, 'docs')).filter((name) => name.endsWith('.md'));
-const pages = ['README.md', 'starter/README.md', 'examples/tide/README.md', ...docs.map((name) => `docs/${name}`)];
+const pages = [
+  'README.md',
+  'CHANGELOG.md',
+  'starter/README.md',
+  'examples/tide/README.md',
+  ...docs.map((name) => `docs/${name}`),
+];
 const read = (path: string) => readFileSync(join(root, path), 'utf8');
 
 /**
