@@ -1,5 +1,8 @@
-// A whole game tick: a solid crowd that follows a flow field among walls, and towers that shoot it.
+// A whole game tick: a crowd that follows a flow field among walls, and towers that shoot it. The walkers of `horde` are
+// solids, and those of `throng` are agents.
 import {
+  Agent,
+  agents,
   arrayField,
   box,
   circle,
@@ -17,6 +20,7 @@ import {
   Velocity,
   type GameOptions,
   type Part,
+  type Plugin,
   type World,
 } from 'shoal-engine';
 import { fillFlowField } from './flow-field.ts';
@@ -36,7 +40,8 @@ const SHOT_SPEED = 600;
 const SHOT_TICKS = 30;
 const LOOT_TICKS = 20;
 export const WALL = 1;
-const [WALKER, SHOT] = [2, 4];
+export const WALKER = 2;
+const SHOT = 4;
 
 export const Walker = defineComponent('Walker', { wounds: intField() });
 const Tower = defineComponent('Tower', { reload: intField() });
@@ -46,13 +51,22 @@ const Loot = defineComponent('Loot', { ticksLeft: intField(LOOT_TICKS) });
 const wall = [box({ width: TILE, height: TILE, layer: WALL }), Solid(), Static()];
 const shot = [circle({ radius: 2, layer: SHOT, mask: WALL | WALKER, fast: true }), Shot()];
 const loot = Loot();
-const walkers = [3, 4, 5].map((radius) => [
-  circle({ radius, layer: WALKER }),
-  Solid({ mass: radius }),
-  Velocity(),
-  Confine.clamp(),
-  Walker(),
-]);
+const RADII = [3, 4, 5];
+
+/** What keeps the walkers apart. */
+export interface Crowd {
+  plugins: Plugin[];
+  body(radius: number): Part[];
+}
+
+const ofSolids: Crowd = {
+  plugins: [],
+  body: (radius) => [circle({ radius, layer: WALKER }), Solid({ mass: radius })],
+};
+const ofAgents: Crowd = {
+  plugins: [agents],
+  body: (radius) => [circle({ radius, layer: WALKER, mask: SHOT }), Agent({ mass: radius })],
+};
 
 const aim = defineSystem({
   name: 'aim',
@@ -153,7 +167,8 @@ function handMade(across: number): Terrain {
   };
 }
 
-export function buildHorde(entities: number, terrainOf: (across: number) => Terrain): SceneSetup {
+export function buildHorde(entities: number, terrainOf: (across: number) => Terrain, crowd = ofSolids): SceneSetup {
+  const walkers = RADII.map((radius) => [...crowd.body(radius), Velocity(), Confine.clamp(), Walker()]);
   const bounds = squareFor(entities);
   const across = Math.ceil(bounds.maxX / TILE);
   const tiles = across * across;
@@ -206,7 +221,8 @@ export function buildHorde(entities: number, terrainOf: (across: number) => Terr
   };
 
   const shortLived = Math.ceil((towers * (SHOT_TICKS + 2 * LOOT_TICKS)) / RELOAD_TICKS);
-  const { plugins, systems = [], resources = [] } = terrain;
+  const { systems = [], resources = [] } = terrain;
+  const plugins = [...(terrain.plugins ?? []), ...crowd.plugins];
   return {
     game: { bounds, plugins, systems: [...systems, fade, strike, aim, die], resources: [Ground, ...resources], setup },
     limits: { capacity: entities + Math.ceil(2 * WALL_SHARE * tiles) + towers + shortLived + 64 },
@@ -216,4 +232,9 @@ export function buildHorde(entities: number, terrainOf: (across: number) => Terr
 export const horde: Scene = {
   description: 'A whole game: a solid crowd follows a flow field among walls, and towers shoot it.',
   build: (entities) => buildHorde(entities, handMade),
+};
+
+export const throng: Scene = {
+  description: 'A whole game: a crowd of agents follows a flow field among walls, and towers shoot it.',
+  build: (entities) => buildHorde(entities, handMade, ofAgents),
 };

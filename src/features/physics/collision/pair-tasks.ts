@@ -34,8 +34,8 @@ export class PairTasks {
     this.count = this.items = 0;
     if (moving.count === 0) return;
     for (const group of moving.groups) {
-      for (const other of moving.groups) if (other.id > group.id) this.addAcross(group, other);
-      for (const other of statics.groups) this.addAcross(group, other);
+      for (const other of moving.groups) if (other.id > group.id && canMeet(group, other)) this.addAcross(group, other);
+      for (const other of statics.groups) if (canMeet(group, other)) this.addAcross(group, other);
     }
     for (const group of moving.groups) {
       if (!canMeet(group, group)) continue;
@@ -44,8 +44,13 @@ export class PairTasks {
     }
   }
 
+  /** Lists only searches across groups: of each two that `meet`, whatever their layers. */
+  listAcross(groups: readonly Group[], meet: (a: Group, b: Group) => boolean): void {
+    this.count = this.items = 0;
+    for (const a of groups) for (const b of groups) if (a.id < b.id && meet(a, b)) this.addAcross(a, b);
+  }
+
   private addAcross(a: Group, b: Group): void {
-    if (!canMeet(a, b)) return;
     const aSeeks = a.members * this.seekingCost(a, b) <= b.members * this.seekingCost(b, a);
     const seekers = aSeeks ? a : b;
     const targets = aSeeks ? b : a;

@@ -29,6 +29,8 @@ export interface Advice {
   /** How many plans in a row have left cells crowded, and by what factor to narrow them. */
   attempt: number;
   narrowing: number;
+  /** Whether colliders that ignore each other are searched for pairs all the same. */
+  pairsAllLayers: boolean;
 }
 
 const MAX_REACH = 3.4e38;
@@ -75,7 +77,7 @@ function planPopulation({ test, count, sizes, samples }: Population, maxLevels: 
   const spacing = (product(spread) / count) ** (1 / spread.length);
   // Cells far narrower than the spacing would only make queries cross more of them. Colliders that ignore each other
   // are only ever searched from outside, which wider cells suit.
-  const ignoreEachOther = test.care >>> 16 !== 0;
+  const ignoreEachOther = test.care >>> 16 !== 0 && !advice.pairsAllLayers;
   const leastReach = (spacing * (ignoreEachOther ? 0.5 : 0.25)) / advice.narrowing;
   return levelsOf(sizes, leastReach, maxLevels).map((level) => ({
     test,

@@ -48,6 +48,8 @@ export class SpatialIndex {
   /** Its records are the `count` slots from `firstSlot` on. */
   firstSlot = 0;
   count = 0;
+  /** Set by a feature that searches the index for pairs whatever their layers. It only guides the plan. */
+  pairsAllLayers = false;
   private firstGroup = 0;
   private readonly header: Int32Array;
   private readonly kernels: CollisionKernels;
@@ -146,7 +148,8 @@ export class SpatialIndex {
   }
 
   private replan(scatter: () => void, growing: boolean): void {
-    const advice: Advice = { slack: growing ? GROWING_SLACK : TIGHT_SLACK, attempt: 0, narrowing: 1 };
+    const slack = growing ? GROWING_SLACK : TIGHT_SLACK;
+    const advice: Advice = { slack, attempt: 0, narrowing: 1, pairsAllLayers: this.pairsAllLayers };
     for (let last = Infinity; advice.attempt < MAX_ATTEMPTS; advice.attempt++) {
       const records = { ...this.records, start: this.firstSlot, end: this.endSlot };
       this.adopt(planGroups(records, advice), advice.attempt);

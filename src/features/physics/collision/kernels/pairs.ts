@@ -1,4 +1,4 @@
-// Finds the candidate pairs of a task, and hands them to narrow.ts.
+// Finds the candidate pairs of a task, and hands them to a tester: for contacts, that of narrow.ts.
 //
 // Within a group, a collider looks only ahead: at the rest of its cell and the next, then at runs of three cells in the
 // next row and layer. It compares their quantised boxes four at a time, a byte to a side.
@@ -22,6 +22,21 @@ class PairTask {
   /** Each work item takes this many seekers, against one of `slices` parts of the targets. */
   batch: i32;
   slices: i32;
+}
+
+/** A tester is a class with this one method and no fields. Kernels cannot pass a function, so they pass its type. */
+@unmanaged
+class ContactTester {
+  /** Takes the candidates up to the address `end`, and returns whether to go on. */
+  // @inline
+  test(end: usize, firstSeeker: i32, firstTarget: i32): bool {
+    return testCandidates(end, firstSeeker, firstTarget);
+  }
+}
+
+// @inline
+function test<Tester>(end: usize, firstSeeker: i32, firstTarget: i32): bool {
+  return changetype<Tester>(0).test(end, firstSeeker, firstTarget);
 }
 
 /** Candidates are tested once there are this many bytes of them, while their records are still in the cache. */
@@ -133,7 +148,8 @@ function scanSeekers<D>(group: Group, slot: i32, end: i32, addend: v128): i32 {
   return slot;
 }
 
-function pairWithin(group: Group, first: i32, end: i32): void {
+/** For at most MAX_BATCH seekers. Their targets are at most `rowStep + 1` cells further on, in 2D. */
+export function pairWithin<Tester>(group: Group, first: i32, end: i32): void {
   const start = group.start;
   const reach = group.rowStep + (game.dimensions == 3 ? group.layerStep : 0);
   const firstToWrap = group.firstCell + max(group.cellMask - reach, 0);
@@ -143,18 +159,18 @@ function pairWithin(group: Group, first: i32, end: i32): void {
     const addend = i32x4.splat(((slot - first) << ROW_BITS) - start);
     if (game.dimensions == 3) slot = scanSeekers<Deep>(group, slot, straightEnd, addend);
     else slot = scanSeekers<Flat>(group, slot, straightEnd, addend);
-    if (!testCandidates(scanned, first, start)) return;
+    if (!test<Tester>(scanned, first, start)) return;
   }
   while (slot < end) {
     let out = collision.candidates;
     for (; slot < end && out < collision.candidates + TEST_BYTES; slot++) {
       out = scanNearTheEnd(group, slot, i32x4.splat(((slot - first) << ROW_BITS) - start), out);
     }
-    if (!testCandidates(out, first, start)) return;
+    if (!test<Tester>(out, first, start)) return;
   }
 }
 
-function pairAcross(targets: Group, from: i32, to: i32, first: i32, end: i32): void {
+function pairAcross<Tester>(targets: Group, from: i32, to: i32, first: i32, end: i32): void {
   const start = targets.start;
   const is3d = game.dimensions == 3;
   let out = collision.candidates;
@@ -171,10 +187,10 @@ function pairAcross(targets: Group, from: i32, to: i32, first: i32, end: i32): v
     );
     out = collectSlice(targets, from, to, ((slot - first) << ROW_BITS) - start, out);
     if (out < collision.candidates + TEST_BYTES) continue;
-    if (!testCandidates(out, first, start)) return;
+    if (!test<Tester>(out, first, start)) return;
     out = collision.candidates;
   }
-  testCandidates(out, first, start);
+  test<Tester>(out, first, start);
 }
 
 // @inline
@@ -192,8 +208,7 @@ function taskOf(item: i32, taskCount: i32): PairTask {
   return taskAt(low);
 }
 
-export function findPairs(item: i32, taskCount: i32): void {
-  if (isOverLimit()) return;
+export function runPairTask<Tester>(item: i32, taskCount: i32): void {
   const task = taskOf(item, taskCount);
   const seekers = groupAt(task.seekers);
   const targets = groupAt(task.targets);
@@ -204,8 +219,12 @@ export function findPairs(item: i32, taskCount: i32): void {
   if (seekers != targets) {
     const sliceSlots = (targets.end - targets.start + slices - 1) / slices;
     const from = targets.start + (share % slices) * sliceSlots;
-    pairAcross(targets, from, min(from + sliceSlots, targets.end), first, end);
+    pairAcross<Tester>(targets, from, min(from + sliceSlots, targets.end), first, end);
   } else {
-    pairWithin(seekers, first, end);
+    pairWithin<Tester>(seekers, first, end);
   }
+}
+
+export function findPairs(item: i32, taskCount: i32): void {
+  if (!isOverLimit()) runPairTask<ContactTester>(item, taskCount);
 }

@@ -20,6 +20,12 @@ export function markArrival(row: i32): void {
   setInt(movement.arrivals, row, i32x4.extract_lane(checksumsFrom(row), 0));
 }
 
+/** Which of four rows are where they arrived, so that their paths count. */
+// @inline
+export function lanesWithPaths(row: i32): v128 {
+  return i32x4.eq(getFour(movement.arrivals, row), checksumsFrom(row));
+}
+
 // @inline
 export function isWhereItArrived(row: i32): bool {
   return getInt(movement.arrivals, row) == i32x4.extract_lane(checksumsFrom(row), 0);

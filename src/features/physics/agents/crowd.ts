@@ -1,0 +1,96 @@
+// The agents' phases, which are steps of the system `collision`.
+//   1. Before the index is built, each agent gets a body, and walls stop the long steps (kernels/bodies.ts).
+//   2. The moving index yields the pairs that overlap (kernels/search.ts), whose pushes are summed (kernels/pushes.ts).
+//   3. Each agent moves by its sums (kernels/move.ts), as far as the walls let it (kernels/travel.ts).
+import { Filter } from '../../../core/entities/filter.ts';
+import { SYSTEM_CHUNK_ROWS } from '../../../core/kernels/constants.ts';
+import type { Views } from '../../../core/memory/regions.ts';
+import type { Simulation } from '../../../core/simulation.ts';
+import { agentsKernels, type AgentsKernels } from '../../../generated/agents.ts';
+import type { Collision } from '../collision/collision.ts';
+import { Collider } from '../collision/components.ts';
+import { PairTasks } from '../collision/pair-tasks.ts';
+import { MIN_FORKED_COLLIDERS, type Group } from '../collision/spatial-index.ts';
+import { Transform } from '../movement/components.ts';
+import type { Walls } from '../walls/index.ts';
+import { Agent } from './components.ts';
+import * as format from './kernels/format.ts';
+import { agentsMemory } from './memory.ts';
+import { misuseOf } from './misuse.ts';
+
+const MOVED = [Transform];
+const AGENT = [Agent];
+/** An agent's reach for walls, with its step and its pushes, is typically this many radii. */
+const WALL_REACH = 1.5;
+
+/** Whether a group may have a member in one of these layers. */
+const hasAny = ({ members, anyFilter }: Group, layers: number): boolean =>
+  members > 0 && ((anyFilter & 0xffff) | format.NO_LAYER) & layers ? true : false;
+
+export class Crowd {
+  private readonly kernels: AgentsKernels;
+  private readonly memory: Views<typeof agentsMemory>;
+  private readonly agents: Filter;
+  private readonly colliders: Filter;
+  private readonly tasks: PairTasks;
+
+  constructor(
+    private readonly simulation: Simulation,
+    private readonly collision: Collision,
+    private readonly walls: Walls,
+  ) {
+    const { heap, table } = collision;
+    this.kernels = heap.kernelsOf(agentsKernels);
+    this.memory = heap.get(agentsMemory);
+    this.agents = new Filter(heap, table, this.memory.filter).write({ all: [Transform, Collider, Agent] });
+    this.colliders = new Filter(heap, table, this.memory.colliders).write({ all: [Transform, Collider] });
+    this.tasks = new PairTasks(heap, 2);
+    collision.movement.recordPathsOf(Agent);
+    collision.moving.pairsAllLayers = true;
+  }
+
+  beforeIndex(): void {
+    const { kernels, collision } = this;
+    const { pool, table } = collision;
+    const { header } = this.memory;
+    header.fill(0);
+    if (this.agents.listChunks(SYSTEM_CHUNK_ROWS) === 0) return;
+    pool.inline = collision.moving.count < MIN_FORKED_COLLIDERS;
+    pool.run(kernels.makeBodies, this.colliders.listChunks(SYSTEM_CHUNK_ROWS), table.rowCount);
+    pool.inline = false;
+    if (header[format.HEADER_MISUSED] > 0) throw misuseOf(table, header[format.HEADER_MISUSED] - 1);
+    if (header[format.HEADER_ANY_STOPPED]) this.simulation.freshness.wrote(MOVED, AGENT);
+  }
+
+  afterIndex(): void {
+    const { pool, table, moving } = this.collision;
+    if (this.memory.header[format.HEADER_AGENT_LAYERS] === 0 || moving.count === 0) return;
+    pool.inline = moving.count < MIN_FORKED_COLLIDERS;
+    this.sumPushes();
+    pool.run(this.kernels.moveAgents, this.agents.listChunks(SYSTEM_CHUNK_ROWS), table.rowCount);
+    pool.inline = false;
+  }
+
+  private readonly hasAgents = (group: Group): boolean => hasAny(group, this.memory.header[format.HEADER_AGENT_LAYERS]);
+
+  private readonly canPush = (a: Group, b: Group): boolean => {
+    const { header } = this.memory;
+    const pushers = header[format.HEADER_AGENT_LAYERS] | header[format.HEADER_SOLID_LAYERS];
+    return (this.hasAgents(a) && hasAny(b, pushers)) || (this.hasAgents(b) && hasAny(a, pushers));
+  };
+
+  private sumPushes(): void {
+    const { kernels, tasks } = this;
+    const { pool, moving } = this.collision;
+    let [stripes, largest] = [0, moving.groups[0]];
+    moving.groups.forEach((group, i) => {
+      if (this.hasAgents(group) && !(this.hasAgents(largest) && largest.members > group.members)) largest = group;
+      stripes += this.memory.stripes[i] = this.hasAgents(group) ? kernels.stripesOfEachParity(group.id) : 0;
+    });
+    pool.run(kernels.partStripe, stripes, 0);
+    pool.run(kernels.partStripe, stripes, 1);
+    tasks.listAcross(moving.groups, this.canPush);
+    pool.run(kernels.partGroups, tasks.items, tasks.count);
+    this.walls.prepare(WALL_REACH * largest.reach[0], moving.count);
+  }
+}

@@ -1,0 +1,32 @@
+// The agents' data in the buffer. This file is valid as AssemblyScript and as TypeScript.
+
+export const MIN_MASS = 1e-15;
+export const MAX_MASS = 1e15;
+/** A mass beside which every agent's is nothing. */
+export const IMMOVABLE = 1e30;
+
+/**
+ * Each row that has a moving collider has a body, which lasts for one collision pass. It is two vectors, on one cache line:
+ *   - floats: the x and y of its step in this tick, and its mass; then its team. A moving solid is IMMOVABLE,
+ *     and a collider that takes no part has none.
+ *   - sums over its neighbours, as whole numbers: the x and y of their pushes, how much they block its step, and their weight.
+ */
+export const BODY_WORDS = 8;
+export const BODY_SUMS = 16;
+/** The sums count this many quanta to the agent's radius, or to a weight of 1. */
+export const QUANTA = 8192;
+
+/** Overlaps wait in columns for their pushes to be worked out, at most this many at a time. */
+export const OVERLAP_BATCH = 256;
+export const OVERLAP_COLUMNS = 6;
+
+// The header, in words.
+/** The OR of the agents' layers, and that of the moving solids'. Each has NO_LAYER too, for one that is in none. */
+export const HEADER_AGENT_LAYERS = 0;
+export const HEADER_SOLID_LAYERS = 1;
+/** One more than the highest row whose Agent is misused. */
+export const HEADER_MISUSED = 2;
+/** Set once a wall has stopped a long step. */
+export const HEADER_ANY_STOPPED = 3;
+export const HEADER_WORDS = 4;
+export const NO_LAYER = 1 << 16;

@@ -1,0 +1,3 @@
+export { makeBodies } from './bodies';
+export { moveAgents } from './move';
+export { partGroups, partStripe, stripesOfEachParity } from './search';
