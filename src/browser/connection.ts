@@ -5,7 +5,7 @@ import { NO_ENTITY, type Entity } from '../core/entities/handles.ts';
 import { ShoalError } from '../core/errors.ts';
 import { relay, type RelayedLink } from '../net/client/relay.ts';
 import { checkLink, messageOf, type Link as ServerLink } from '../net/link.ts';
-import { checkToken } from '../net/wire/credentials.ts';
+import { checkToken } from '../net/wire/handshake.ts';
 import type { Link } from './link.ts';
 
 const SOCKET_PROTOCOLS: Record<string, string> = { 'ws:': 'ws:', 'wss:': 'wss:', 'http:': 'ws:', 'https:': 'wss:' };

@@ -4,7 +4,6 @@ import type { Application, BitmapFont } from 'pixi.js';
 import { checkKeys, refuse } from '../core/checks.ts';
 import { ShoalError, warn } from '../core/errors.ts';
 import type { WorkerFactory } from '../core/platform/types.ts';
-import { hostLimitsIn } from '../net/lockstep/limits.ts';
 import { withRecordedOptions } from '../saving/journal.ts';
 import { checkView, type ViewOptions } from '../features/drawing/view/projection.ts';
 import { NOT_ISOLATED } from '../world/create-world.ts';
@@ -111,7 +110,7 @@ export async function play<P>(game: Game<P>, options: PlayOptions<NoInfer<P>>): 
   try {
     return await start(game, options).catch((error: unknown) => {
       // A link that was handed over open cannot be opened again.
-      const limits = hostLimitsIn(error);
+      const limits = error instanceof ShoalError && error.limits;
       if (!limits || (typeof options.connect === 'object' && !(options.connect instanceof URL))) throw error;
       return start(game, { ...options, ...limits });
     });

@@ -57,14 +57,17 @@ export interface ErrorReport {
   code: ErrorCode;
   detail: string;
   stack: string;
+  /** The error's own properties: its code, and any plain data that a feature has added. */
+  properties?: object;
 }
 
 export function reportOf(error: ShoalError): ErrorReport {
-  return { code: error.code, detail: error.message.slice(error.code.length + 2), stack: error.stack ?? '' };
+  const { code, message, stack = '' } = error;
+  return { code, detail: message.slice(code.length + 2), stack, properties: { ...error } };
 }
 
 export function errorOf(report: ErrorReport): ShoalError {
-  const error = new ShoalError(report.code, report.detail);
+  const error = Object.assign(new ShoalError(report.code, report.detail), report.properties);
   if (report.stack) error.stack = report.stack;
   return error;
 }

@@ -1,15 +1,16 @@
 // All that the protocol asks of a transport: one connection that carries whole messages.
 import { checkInteger, refuse } from '../core/checks.ts';
 
-/** Why a connection ended. Later releases may add more. */
+/** Why a connection ended or was refused. Later releases may add more. */
 export type DropReason = (typeof DROP_REASONS)[number];
 
-/** A reason travels as its place in this list, so new ones go at the end. */
+/** A reason travels as its index in this list. Every release must find `protocol` at 2. */
 export const DROP_REASONS = [
   'closed',
   'shutdown',
   'protocol',
   'game',
+  'limits',
   'full',
   'origin',
   'malformed',
@@ -21,8 +22,24 @@ export const DROP_REASONS = [
   'kicked',
   'refused',
   'expired',
+  'restarted',
   'replaced',
+  'unreachable',
+  'overloaded',
 ] as const;
+
+/** Worlds that differ in these hand out rows differently, or fail at different loads. In lockstep they must agree. */
+export const LIMIT_KEYS = ['capacity', 'maxContacts', 'maxEvents', 'maxCommandBytes'] as const;
+export type Limits = Record<(typeof LIMIT_KEYS)[number], number>;
+
+declare module '../core/errors.ts' {
+  interface ShoalError {
+    /** On an error that ends a client's connection: why it ended, or was refused. */
+    reason?: DropReason;
+    /** With the reason `limits`: the options that the lockstep host's world was made with. */
+    limits?: Limits;
+  }
+}
 
 /** The least that a link must carry in one message, and the most that a client may send in one. */
 export const DATAGRAM_BYTES = 1200;

@@ -3,7 +3,6 @@ import type { Resource } from '../core/definitions/resource.ts';
 import { ShoalError } from '../core/errors.ts';
 import type { Schema } from '../core/schema.ts';
 import { isJob, isParallel, requiredBy, type System } from '../core/systems/system.ts';
-import { DEFAULT_PLUGINS } from './default-plugins.ts';
 
 function describeSystem(system: System): string {
   if (isJob(system)) return `job "${system.name}" (over ${system.count})`;
@@ -30,9 +29,7 @@ export function fingerprintOf({ game, plugins, components, resources, events, sy
         `frame "${name}" (${count} of ${width} × ${height}${durations ? `, for ${durations} s` : ''})`,
     ),
     `bounds ${JSON.stringify(game.bounds ?? null)}`,
-    ...plugins
-      .filter((plugin) => plugin.isFeature && !DEFAULT_PLUGINS.includes(plugin))
-      .map(({ name, limits = {} }) => `plugin "${name}" ${JSON.stringify(limits)}`),
+    ...plugins.map(({ name, limits = {} }) => `plugin "${name}" ${JSON.stringify(limits)}`),
   ];
 }
 

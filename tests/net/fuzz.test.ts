@@ -7,7 +7,7 @@ import { Violation } from '../../src/net/link.ts';
 import { Reader, Writer } from '../../src/net/wire/bytes.ts';
 import { Catalogue } from '../../src/net/wire/catalogue.ts';
 import { readFrame } from '../../src/net/wire/frame.ts';
-import { checkHello, readGoodbye } from '../../src/net/wire/handshake.ts';
+import { checkHelloHead, readGoodbye, readHello } from '../../src/net/wire/handshake.ts';
 import { CHUNK, GOODBYE, HELLO, POSES, REPORT, STATUS } from '../../src/net/wire/kinds.ts';
 import { readPoses } from '../../src/net/wire/poses.ts';
 import { readReport, writeReport } from '../../src/net/wire/report.ts';
@@ -58,12 +58,12 @@ test('every decoder gives a result in proportion to its message, or a violation'
   network.server.kick(1);
   const catalogue = new Catalogue(network.world.simulation.context);
   const decoders = {
-    [HELLO]: (from) => checkHello(from, catalogue.fingerprint),
+    [HELLO]: (from) => (checkHelloHead(from), readHello(new Reader(readChunk(from).payload), catalogue)),
     [GOODBYE]: readGoodbye,
     [REPORT]: (from) => (from.varint(), readReport(from)),
     [STATUS]: (from) => readStatus(from, catalogue),
     [POSES]: (from) => (from.varint(), readPoses(from)),
-    [CHUNK]: (from) => readFrame(new Reader(readChunk(from).payload), catalogue),
+    [CHUNK]: (from) => readFrame(new Reader(readChunk(from).payload.subarray(1)), catalogue),
   };
   const random = seeded(1);
   for (const [kind, decode] of Object.entries(decoders)) {

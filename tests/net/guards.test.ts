@@ -1,8 +1,10 @@
 // Each test breaks one rule over a link of its own, while an honest client plays on.
+import { readFileSync } from 'node:fs';
 import { defineComponent, defineGame, Replicated, Transform, Velocity } from 'shoal-engine';
 import { describe, expect, test } from 'vitest';
 import { Writer } from '../../src/net/wire/bytes.ts';
-import { CHUNK, HELLO, REPORT } from '../../src/net/wire/kinds.ts';
+import { RELEASE } from '../../src/net/wire/handshake.ts';
+import { CHUNK, EVENTS, HELLO, REPORT } from '../../src/net/wire/kinds.ts';
 import { shoalError } from '../support/worlds.ts';
 import arena, { declaration, find, Health, Say } from './fixtures/arena.ts';
 import { eventsOf, LOSSY, openNetwork, PERFECT } from './network.ts';
@@ -13,7 +15,7 @@ const NAN = 0x7fc00000;
 const packet = (kind, number = FAR_PACKET) => new Writer().u8(kind).varint(number);
 /** Up to its inputs: it has heard nothing and acknowledges nothing. */
 const report = (number) => packet(REPORT, number).varint(0).varint(0).u8(0);
-const event = () => packet(CHUNK).varint(1);
+const event = () => packet(CHUNK).varint(1).u8(EVENTS);
 
 async function withBystander(conditions, options) {
   const network = await openNetwork(arena, options);
@@ -208,7 +210,31 @@ describe('a client is told', () => {
     member.client.step();
     member.up.sent[0][5] = 7;
     network.until(() => member.error);
-    expect(member.error).toEqual(shoalError('PROTOCOL_MISMATCH', /protocol 1 and the client 7/));
+    expect(member.error).toEqual(shoalError('PROTOCOL_MISMATCH', /protocol 2 and the client 7/));
+  });
+
+  test('that it runs another release', async () => {
+    expect(RELEASE).toBe(JSON.parse(readFileSync('package.json', 'utf8')).version);
+    const network = await openNetwork(arena);
+    const member = await network.add();
+    member.client.step();
+    const [hello] = member.up.sent;
+    hello[Buffer.from(hello).indexOf(RELEASE)] = '9'.charCodeAt(0);
+    network.until(() => member.error);
+    expect(member.error).toEqual(shoalError('PROTOCOL_MISMATCH', /and the client 9\./));
+  });
+
+  // A client of protocol 1 sends this hello, and reads a goodbye's reason from its second byte and its text from the fifth.
+  test('in a form that every protocol reads', async () => {
+    const network = await openNetwork(arena);
+    const { down } = network.connect();
+    down.onMessage(Uint8Array.of(1, ...Buffer.from('SHOL'), 1, 0, 9, 9, 9, 9, 0));
+    const goodbye = Uint8Array.of(2, 2, 0, 0, ...Buffer.from('the server speaks protocol 2 and the client 1'));
+    expect(down.sent).toEqual([goodbye]);
+    const member = await network.add();
+    member.up.onMessage(goodbye);
+    network.run();
+    expect(member.error).toMatchObject({ code: 'PROTOCOL_MISMATCH', reason: 'protocol' });
   });
 
   test('that the server is full', async () => {

@@ -4,10 +4,11 @@ import { defineEvent, defineGame, entityListField, Replicated, textField } from 
 import { expect, test } from 'vitest';
 import { Violation } from '../../src/net/link.ts';
 import { Digest } from '../../src/net/lockstep/digest.ts';
-import { EVENT, PART, STATE, TICKS, writeDifference } from '../../src/net/lockstep/messages.ts';
+import { PART, STATE, TICKS, writeDifference } from '../../src/net/lockstep/messages.ts';
 import { compressPart, expandPart } from '../../src/net/lockstep/parts.ts';
 import { SealedTicks, Sealer, shapesOf } from '../../src/net/lockstep/sealed-ticks.ts';
 import { Reader, Writer } from '../../src/net/wire/bytes.ts';
+import { EVENTS } from '../../src/net/wire/kinds.ts';
 import { Shape } from '../../src/net/wire/shape.ts';
 import { captureWarnings, openWorld, shoalError } from '../support/worlds.ts';
 import { declaration as arenaDeclaration, find, Tag } from './fixtures/arena.ts';
@@ -139,11 +140,11 @@ const difference = (world, tick) =>
 
 test.each([
   ['an unknown kind', () => Uint8Array.of(9), 'malformed'],
-  ['a list that is too long', () => new Writer().u8(EVENT).u8(0).u8(2).u32(10_001).take(), 'malformed'],
-  ['a run past the end of its list', () => new Writer().u8(EVENT).u8(0).u8(2).u32(2).u8(1).u8(2).take(), 'malformed'],
+  ['a list that is too long', () => new Writer().u8(EVENTS).u8(0).u8(2).u32(10_001).take(), 'malformed'],
+  ['a run past the end of its list', () => new Writer().u8(EVENTS).u8(0).u8(2).u32(2).u8(1).u8(2).take(), 'malformed'],
   [
     'a text that is too long',
-    () => new Writer().u8(EVENT).u8(1).u8(2).u32(257).raw(new Uint8Array(257)).take(),
+    () => new Writer().u8(EVENTS).u8(1).u8(2).u32(257).raw(new Uint8Array(257)).take(),
     'malformed',
   ],
   ['a difference from a digest that was never taken', (world) => difference(world, 6000), 'malformed'],
@@ -179,7 +180,7 @@ test('a client that keeps claiming a difference gets one state for each digest',
   expect([saves, member.error]).toEqual([3, undefined]);
 });
 
-const head = (bytes) => new Writer().u8(STATE).varint(1).varint(bytes).take();
+const head = (bytes) => new Writer().u8(STATE).varint(1).varint(bytes).u8(0).take();
 const partOf = (bytes) => Uint8Array.of(PART, ...gzip(new Uint8Array(bytes)));
 
 test.each([

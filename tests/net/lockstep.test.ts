@@ -2,7 +2,6 @@ import { defineGame, defineSerialSystem, Disconnected, Joined, Left, Owner, Tran
 import { Camera, Child, childOf, Player } from 'shoal-engine';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { ownerOf } from '../../src/features/gameplay/replication/departures.ts';
-import { hostLimitsIn } from '../../src/net/lockstep/limits.ts';
 import { captureWarnings, openWorld, shoalError, workerFor } from '../support/worlds.ts';
 import skirmish, { Chat, declaration, Order, Restart, SPEED, Tally, Unit } from './fixtures/skirmish.ts';
 import { expectInStep, openMatch } from './lockstep-support.ts';
@@ -246,7 +245,7 @@ test.each([{ capacity: 5000 }, { maxContacts: 9 }, { maxEvents: 9 }, { maxComman
     const member = await match.enter(PERFECT, { maxEvents: 1234, ...options });
     match.network.until(() => member.error);
     expect(member.error).toEqual(shoalError('GAME_MISMATCH', /capacity: 3000, .* maxEvents: 1234/));
-    expect((await match.join(PERFECT, hostLimitsIn(member.error))).client.number).toBe(1);
+    expect((await match.join(PERFECT, member.error.limits)).client.number).toBe(1);
   },
 );
 
@@ -256,7 +255,7 @@ test('a game that differs in anything else gives no limits to retry with', async
   const member = await match.enter(PERFECT, { game, capacity: 9 });
   match.network.until(() => member.error);
   expect(member.error).toEqual(shoalError('GAME_MISMATCH', /lockstep/));
-  expect(hostLimitsIn(member.error)).toBeUndefined();
+  expect(member.error.limits).toBeUndefined();
   expect(() => defineGame({ replicate: { lockstep: 1 } })).toThrow(shoalError('INVALID_ARGUMENT', /lockstep/));
 });
 

@@ -5,7 +5,9 @@ import { createClient } from 'shoal-engine/net';
 import { describe, expect, test, vi } from 'vitest';
 import { defineFeature } from '../../src/core/plugins/feature.ts';
 import { Writer } from '../../src/net/wire/bytes.ts';
-import { CHALLENGE, CREDENTIALS, REPORT } from '../../src/net/wire/kinds.ts';
+import { Catalogue } from '../../src/net/wire/catalogue.ts';
+import { encodeHello, writeHelloHead } from '../../src/net/wire/handshake.ts';
+import { REPORT } from '../../src/net/wire/kinds.ts';
 import { shoalError } from '../support/worlds.ts';
 import { Cheat, declaration, describeWorld, find, Say, Score, Tag } from './fixtures/arena.ts';
 import { DELAYED, eventsOf, LOSSY, openNetwork, PERFECT } from './network.ts';
@@ -110,18 +112,20 @@ describe('admit', () => {
     await expect(refusal).rejects.toEqual(shoalError('INVALID_ARGUMENT', /has 4,097 bytes, and may have 4,096\. Send/));
   });
 
-  const piece = (number, last) => new Writer().u8(CREDENTIALS).varint(number * 2 + last);
+  const piece = (number, last) => writeHelloHead(new Writer()).varint(number * 2 + last);
   test.each([
-    ['endless credentials', 'oversized', [0, 1, 2, 3, 4].map((i) => piece(i, 0).raw(new Uint8Array(1000)))],
-    ['a long ticket', 'malformed', [piece(0, 1).varint(0).varint(65).raw(new Uint8Array(65))]],
-    ['a guessed ticket', 'expired', [piece(0, 1).varint(0).varint(1).u8(48)]],
-    ['a report before it is admitted', 'malformed', [new Writer().u8(REPORT).varint(0)]],
-    ['credentials twice', 'replayed', [piece(0, 1).u16(0), piece(1, 1).u16(0)]],
+    ['an endless hello', 'oversized', () => [0, 1, 2, 3, 4, 5, 6].map((i) => piece(i, 0).raw(new Uint8Array(1000)))],
+    ['a long ticket', 'malformed', (hello) => [piece(0, 1).raw(hello('x'.repeat(65)))]],
+    ['a guessed ticket', 'expired', (hello) => [piece(0, 1).raw(hello('0'))]],
+    ['a report before it is admitted', 'malformed', () => [new Writer().u8(REPORT).varint(0)]],
+    ['two hellos', 'replayed', (hello) => [piece(0, 1).raw(hello('')), piece(1, 1).raw(hello(''))]],
   ])('a client is dropped for %s', async (_, reason, messages) => {
-    const { network } = await open({ admit: () => true });
-    const member = await network.add(PERFECT, game, { token: '' });
-    network.until(() => member.down.sent.some(([kind]) => kind === CHALLENGE));
-    for (const message of messages) member.down.onMessage(message.take());
+    const { network, wait } = await open({ admit: () => true });
+    const catalogue = new Catalogue(network.world.simulation.context);
+    const { down } = network.connect();
+    const hello = (ticket) => encodeHello(catalogue, { token: '', ticket, reconnects: true });
+    for (const message of messages(hello)) down.onMessage(message.take());
+    await wait(1);
     expect(network.drops).toMatchObject([{ client: 0, reason }]);
   });
 });

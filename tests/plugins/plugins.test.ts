@@ -2,8 +2,6 @@ import { collision, defineComponent, defineEvent, defineGame, definePlugin, defi
 import { defineSerialSystem, Sprite } from 'shoal-engine';
 import { expect, test } from 'vitest';
 import fog from '../../examples/fog/game.ts';
-import { fingerprintOf } from '../../src/world/fingerprint.ts';
-import { schemaOf } from '../../src/world/schema.ts';
 import { openWorld, shoalError, worldOf } from '../support/worlds.ts';
 
 const system = (name, options = {}) => defineSerialSystem({ name, run() {}, ...options });
@@ -23,7 +21,7 @@ test('what a plugin requires comes first and is added, and a plugin listed twice
   expect(world.profile().systems.map(({ name }) => name)).toEqual(['(input)', ...order, '(end of tick)']);
 });
 
-test('moving definitions into a plugin changes neither the hash nor the fingerprint', async () => {
+test('moving definitions into a plugin keeps the hash', async () => {
   const [Fuse, Clock, Burnt] = [
     defineComponent('Fuse', { left: 3 }),
     defineResource('Clock', { t: 0 }),
@@ -42,7 +40,6 @@ test('moving definitions into a plugin changes neither the hash nor the fingerpr
   for (const world of worlds) world.step(2);
   expect(worlds[1].resource(Clock).t).toBe(2);
   expect(worlds[1].hash()).toBe(worlds[0].hash());
-  expect(fingerprintOf(schemaOf(games[1]))).toEqual(fingerprintOf(schemaOf(games[0])));
 });
 
 test("a plugin may have a default plugin's name", async () => {

@@ -5,7 +5,6 @@ import { createWorld, type World } from 'shoal-engine';
 import { listExports } from './exports.ts';
 import { builtInFields, hashesOf, playForRecording, RUNS, saveMidway, surveyOf, type Run } from './runs.ts';
 import { storedUrl } from './stored.ts';
-import { GREETING_GAMES, GUESTS, helloOf, openGuest, openServer, TICKS } from './wire.ts';
 
 const write = (name: string, contents: string | Uint8Array) => writeFileSync(storedUrl(name), contents, { flag: 'wx' });
 const writePins = (name: string, pins: object) => write(`${name}.json`, `${JSON.stringify(pins, null, 1)}\n`);
@@ -36,22 +35,7 @@ async function pinRun(name: string, run: Run): Promise<object> {
   return { live, replayed, saved, continued: run.hasSolids ? undefined : await inWorld(run, goOn) };
 }
 
-async function pinSession(): Promise<object> {
-  const server = await openServer();
-  const guests = await Promise.all(GUESTS.map((_, i) => openGuest(i)));
-  const fromGuests = guests.map(({ sent }) => sent);
-  for (let tick = 0; tick < TICKS; tick++) {
-    server.step(tick, fromGuests);
-    guests.forEach((guest, i) => guest.step(tick, server.sent[i]));
-  }
-  const outcomes = { server: server.outcome(), guests: guests.map((guest) => guest.outcome()) };
-  await Promise.all([server, ...guests].map(({ world }) => world.dispose()));
-  return { ...outcomes, fromServer: server.sent, fromGuests };
-}
-
-const [runs, hellos]: Record<string, unknown>[] = [{}, {}];
+const runs: Record<string, unknown> = {};
 for (const [name, run] of Object.entries(RUNS)) runs[name] = await pinRun(name, run);
-for (const [name, game] of Object.entries(GREETING_GAMES)) hellos[name] = await helloOf(game);
 writePins('runs', runs);
-writePins('wire', { hellos, ...(await pinSession()) });
 writePins('exports', { fields: builtInFields(), entries: listExports() });

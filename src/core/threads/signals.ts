@@ -46,8 +46,8 @@ export class Signals {
   /** Stops the world from any thread. A blocked thread hears no events, so the reason travels in the buffer too. */
   fail(error: ShoalError): void {
     if (Atomics.compareExchange(this.words, STATE, RUNNING, REPORTING) !== RUNNING) return;
-    const { code, detail, stack } = reportOf(error);
-    const report = { code, detail: detail.slice(0, REPORT_TEXT_LENGTH), stack: stack.slice(0, REPORT_TEXT_LENGTH) };
+    const { detail, stack, ...rest } = reportOf(error);
+    const report = { ...rest, detail: detail.slice(0, REPORT_TEXT_LENGTH), stack: stack.slice(0, REPORT_TEXT_LENGTH) };
     const bytes = new TextEncoder().encode(JSON.stringify(report));
     this.report.set(bytes);
     this.words[REPORT_BYTES] = bytes.length;

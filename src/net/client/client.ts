@@ -10,8 +10,10 @@ import type { Game } from '../../world/game.ts';
 import { WORLD_OPTION_KEYS, type WorldOptions } from '../../world/settings.ts';
 import type { World } from '../../world/world.ts';
 import { checkLink, type Link } from '../link.ts';
+import { Writer } from '../wire/bytes.ts';
 import { Catalogue } from '../wire/catalogue.ts';
-import { checkToken } from '../wire/credentials.ts';
+import { checkToken } from '../wire/handshake.ts';
+import { EVENTS } from '../wire/kinds.ts';
 import type { Follower } from './follower.ts';
 import { FrameFollower } from './frame-follower.ts';
 import { notAClientEvent } from './refusals.ts';
@@ -49,9 +51,7 @@ export class Client {
     world.simulation.isClient = !context.schema.game.replicate?.lockstep;
     this.catalogue = new Catalogue(context);
     this.session = new Session(this.catalogue, context.schema.game.tickRate, options, (connection, welcome) => {
-      const follower = new Follower(world, this.catalogue, connection, welcome, this.ready);
-      for (const event of this.held.splice(0)) follower.send(event);
-      return follower;
+      return new Follower(world, this.catalogue, connection, welcome, this.ready);
     });
     this.session.connect(link);
   }
@@ -90,12 +90,11 @@ export class Client {
 
   /** Sends one of the game's `replicate.clientEvents`. It reaches the server's systems once, unless the link breaks. */
   send(event: GameEvent): void {
-    const { failure, follower } = this.session;
+    const { failure } = this.session;
     if (failure) throw failure;
     const { type } = this.world.simulation.context.events.logFor(event);
     if (!this.catalogue.clientEvents.some((sent) => sent.type === type)) throw notAClientEvent(type.name);
-    if (follower) follower.send(event);
-    else if (this.held.push(event) > MAX_HELD_EVENTS && this.ready) this.held.shift();
+    if (this.held.push(event) > MAX_HELD_EVENTS && this.reconnecting) this.held.shift();
   }
 
   /**
@@ -111,6 +110,14 @@ export class Client {
   /** @internal */
   stepChecked(input: CheckedInput): void {
     const { session } = this;
+    const { connection, follower } = session;
+    for (const { type, values } of follower ? this.held.splice(0) : []) {
+      const index = this.catalogue.clientEvents.findIndex((sent) => sent.type === type);
+      const { shape } = this.catalogue.clientEvents[index];
+      const out = new Writer().u8(EVENTS).varint(index);
+      shape.write(out, shape.translate(shape.wordsOf(values), (entity) => follower!.toServer(entity)));
+      connection!.send(out.take());
+    }
     session.step(input);
     if (session.follower?.ready && session.follower !== this.shown) {
       this.earlierCorrections = this.corrections;
@@ -133,7 +140,7 @@ export class Client {
 
   /** @internal */
   leave(): void {
-    this.session.fail('closed', new ShoalError('DISPOSED', 'this client has been disposed of.'));
+    this.session.fail(new ShoalError('DISPOSED', 'this client has been disposed of.'));
   }
 }
 

@@ -3,33 +3,33 @@ import type { CheckedInput } from '../../features/gameplay/input/input.ts';
 import { DATAGRAM_BYTES, malformed, shielded, Violation, type DropReason, type Link } from '../link.ts';
 import { Reader, Writer } from '../wire/bytes.ts';
 import type { Catalogue } from '../wire/catalogue.ts';
-import { encodeCredentials, readWelcome, type Credentials, type Welcome } from '../wire/credentials.ts';
 import { MAX_FRAME_BYTES } from '../wire/frame.ts';
-import { encodeHello, readGoodbye, sayGoodbye } from '../wire/handshake.ts';
-import { CHALLENGE, CHUNK, CREDENTIALS, GOODBYE, REPORT, STATUS } from '../wire/kinds.ts';
+import { encodeHello, readGoodbye, readWelcome, sayGoodbye, writeHelloHead } from '../wire/handshake.ts';
+import type { Credentials, Goodbye, Welcome } from '../wire/handshake.ts';
+import { CHUNK, GOODBYE, REPORT, STATUS, WELCOME } from '../wire/kinds.ts';
 import { writeReport } from '../wire/report.ts';
 import { readStatus, type Status } from '../wire/status.ts';
 import { Inbox, Outbox, readChunk, writeChunk } from '../wire/stream.ts';
 import type { Follower } from './follower.ts';
+import { InputSender } from './input-sender.ts';
 
 /** How long a message goes unanswered before a lossy link is given it again. */
 const REPEAT_SECONDS = 0.25;
-/** Why a server may end a connection and still keep its seat. */
-const ACCIDENTS: readonly DropReason[] = ['closed', 'silent', 'slow'];
 /** The refusals whose detail says it all. */
-const REFUSALS: readonly DropReason[] = ['game', 'protocol', 'full', 'refused'];
-const UNREACHABLE = 'cannot reach the server. Check the address, and that its "origins" allow this page';
+const REFUSALS: readonly DropReason[] = ['game', 'limits', 'protocol', 'full', 'refused'];
+/** The reasons for which the network is to blame, so that the server may keep the client's seat. */
+const ACCIDENTS: readonly DropReason[] = ['closed', 'silent', 'slow', 'unreachable'];
+const UNREACHABLE: Goodbye = { reason: 'unreachable', detail: 'cannot reach the server. Check the address, and that its "origins" allow this page' };
+const LOST: Goodbye = { reason: 'closed', detail: 'the connection to the server was lost' };
 
 /** What a connection needs of its session. */
 export interface ConnectionOwner {
   readonly catalogue: Catalogue;
   readonly tickRate: number;
-  /** None if the client has no token and would not come back, so that it need not be challenged. */
-  readonly credentials: Credentials | undefined;
+  readonly credentials: Credentials;
   /** Gives what will follow the server over this connection. */
   welcomed(connection: Connection, welcome: Welcome): Follower;
-  /** `isAccident` says that the network is to blame, rather than what either end decided. */
-  ended(reason: DropReason, detail: string, isAccident: boolean): void;
+  ended(goodbye: Goodbye, isAccident: boolean): void;
   /** Hears of anything else that reading or following throws. */
   failed(thrown: unknown): void;
 }
@@ -42,8 +42,8 @@ export class Connection {
   private isOpen = true;
   private readonly inbox = new Inbox(MAX_FRAME_BYTES);
   private readonly outbox: Outbox;
-  /** The credentials, once the server has asked for them. */
-  private answer: Outbox | undefined;
+  private readonly hello: Outbox;
+  private readonly inputs = new InputSender();
   private readonly out = new Writer();
   private packets = 0;
   private tick = 0;
@@ -53,20 +53,22 @@ export class Connection {
     link: Link,
     private readonly owner: ConnectionOwner,
   ) {
-    this.link = shielded(link, (detail) => this.end('closed', detail, true));
+    this.link = shielded(link, (detail) => this.end({ reason: 'closed', detail }));
     this.outbox = new Outbox(link, DATAGRAM_BYTES);
+    this.hello = new Outbox(link, DATAGRAM_BYTES);
+    this.hello.push(encodeHello(owner.catalogue, owner.credentials));
   }
 
   listen(): void {
     this.link.listen(
       (message) => this.guarded(() => this.read(new Reader(message))),
-      () => this.end('closed', this.follower ? 'the connection to the server was lost' : UNREACHABLE, true),
+      () => this.end(this.follower ? LOST : UNREACHABLE),
     );
   }
 
   step(input: CheckedInput, silentSeconds: number): void {
     if (++this.tick - this.heardAt > silentSeconds * this.owner.tickRate) {
-      this.end('silent', `the server has sent nothing for ${silentSeconds} seconds`, true);
+      this.end({ reason: 'silent', detail: `the server has sent nothing for ${silentSeconds} seconds` });
     }
     this.guarded(() => (this.follower ? this.follower.step(input) : this.greet()));
   }
@@ -76,19 +78,25 @@ export class Connection {
     this.outbox.push(message);
   }
 
-  /** A follower calls this in every step, with inputs or without, since a report carries the acknowledgements. */
-  report(inputs: readonly CheckedInput[]): void {
-    const { out, link } = this;
-    link.send(writeReport(out.u8(REPORT).varint(this.packets++), this.status?.tick ?? 0, this.inbox, inputs).take());
+  /**
+   * A follower calls this in every step, with an input or without, since a report carries the acknowledgements. Returns
+   * the input as it was sent, unless this tick goes without.
+   */
+  report(given?: CheckedInput): CheckedInput | undefined {
+    const { out, link, status } = this;
+    const input = given && this.inputs.next(given, status);
+    const inputs = link.reliable ? (input ? [input] : []) : this.inputs.unreceived(status);
+    link.send(writeReport(out.u8(REPORT).varint(this.packets++), status?.tick ?? 0, this.inbox, inputs).take());
     this.outbox.flush(this.tick, this.repeatTicks, (chunk) =>
       link.send(writeChunk(out.u8(CHUNK).varint(this.packets++), chunk).take()),
     );
+    return input;
   }
 
   /** With a reason it says goodbye, which gives up the seat. */
   close(reason?: DropReason): void {
     this.isOpen = false;
-    if (reason) sayGoodbye(this.link, { reason, detail: '', line: 0 });
+    if (reason) sayGoodbye(this.link, { reason, detail: '' });
     else this.link.close();
   }
 
@@ -97,12 +105,8 @@ export class Connection {
   }
 
   private greet(): void {
-    const { link, out, owner, tick } = this;
-    if (this.answer) {
-      this.answer.flush(tick, this.repeatTicks, (chunk) => link.send(writeChunk(out.u8(CREDENTIALS), chunk).take()));
-    } else if (tick === 1 || (!link.reliable && tick % Math.ceil(this.repeatTicks) === 0)) {
-      link.send(encodeHello(owner.catalogue.fingerprint, owner.credentials !== undefined));
-    }
+    const { link, out } = this;
+    this.hello.flush(this.tick, this.repeatTicks, (chunk) => link.send(writeChunk(writeHelloHead(out), chunk).take()));
   }
 
   private read(from: Reader): void {
@@ -111,23 +115,15 @@ export class Connection {
     if (kind === CHUNK) this.inbox.receive(readChunk(from), (message) => this.readReliable(new Reader(message)));
     else if (kind === STATUS) this.readStatus(from);
     else if (kind === GOODBYE) this.readGoodbye(from);
-    else if (kind === CHALLENGE) this.readChallenge(from);
     // Over datagrams, a mode's message may overtake the welcome.
     else if (this.follower || this.link.reliable)
       (this.follower ?? malformed('it is not a welcome')).readLoose(kind, from);
   }
 
-  private readChallenge(from: Reader): void {
-    const credentials = this.owner.credentials ?? malformed('it asks for credentials that were not offered');
-    from.end();
-    if (this.answer) return;
-    this.answer = new Outbox(this.link, DATAGRAM_BYTES);
-    this.answer.push(encodeCredentials(credentials));
-  }
-
   private readReliable(from: Reader): void {
-    if (this.follower) return this.follower.read(from);
-    this.follower = this.owner.welcomed(this, readWelcome(from, this.answer !== undefined, this.owner.tickRate));
+    const kind = from.u8();
+    if (kind === WELCOME) this.follower = this.owner.welcomed(this, readWelcome(from, this.owner.tickRate));
+    else (this.follower ?? malformed('it is not a welcome')).read(kind, from);
   }
 
   private readStatus(from: Reader): void {
@@ -138,10 +134,10 @@ export class Connection {
   }
 
   private readGoodbye(from: Reader): void {
-    const { reason, detail, line } = readGoodbye(from);
-    const ours = this.owner.catalogue.fingerprint[line - 1];
+    const { reason, detail, data = [] } = readGoodbye(from);
+    const ours = reason === 'game' && this.owner.catalogue.fingerprint[data[0]];
     const opening = REFUSALS.includes(reason) ? '' : `the server ended the connection (${reason}): `;
-    this.end(reason, opening + detail + (ours ? `; this client has the ${ours}` : ''), ACCIDENTS.includes(reason));
+    this.end({ reason, detail: opening + detail + (ours ? `; this client has the ${ours}` : ''), data });
   }
 
   private guarded(work: () => void): void {
@@ -150,12 +146,12 @@ export class Connection {
       work();
     } catch (thrown) {
       if (thrown instanceof Violation)
-        this.end(thrown.reason, `refused what the server sent: ${thrown.message}`, false);
+        this.end({ reason: thrown.reason, detail: `refused what the server sent: ${thrown.message}` }, false);
       else this.owner.failed(thrown);
     }
   }
 
-  private end(reason: DropReason, detail: string, isAccident: boolean): void {
-    if (this.isOpen) this.owner.ended(reason, detail, isAccident);
+  private end(goodbye: Goodbye, isAccident = ACCIDENTS.includes(goodbye.reason)): void {
+    if (this.isOpen) this.owner.ended(goodbye, isAccident);
   }
 }

@@ -1,15 +1,14 @@
 // Follows a server that sends frames. They are read as they arrive, but change the world only in `step`, when the clock
 // reaches their tick.
-import type { GameEvent } from '../../core/definitions/event.ts';
 import type { Entity } from '../../core/entities/handles.ts';
 import type { CheckedInput } from '../../features/gameplay/input/input.ts';
 import type { World } from '../../world/world.ts';
 import { malformed, Violation } from '../link.ts';
-import { Writer, type Reader } from '../wire/bytes.ts';
+import type { Reader } from '../wire/bytes.ts';
 import type { Catalogue } from '../wire/catalogue.ts';
-import type { Welcome } from '../wire/credentials.ts';
+import type { Welcome } from '../wire/handshake.ts';
 import { MAX_FRAME_BYTES, readFrame, type Frame } from '../wire/frame.ts';
-import { POSES } from '../wire/kinds.ts';
+import { FRAME, POSES } from '../wire/kinds.ts';
 import { readPoses } from '../wire/poses.ts';
 import type { Status } from '../wire/status.ts';
 import { Clock } from './clock.ts';
@@ -33,9 +32,6 @@ export class FrameFollower implements Follower {
   private waitingBytes = 0;
   /** The tick of the first status to name the present player. */
   private playerSince: number;
-  /** Buttons from a tick that went without an input, which the next one carries. */
-  private unsentButtons = 0;
-  private readonly out = new Writer();
 
   /** `isReturning` says that the world holds what an earlier connection left. That is shown until the new state is due. */
   constructor(
@@ -59,7 +55,8 @@ export class FrameFollower implements Follower {
     return this.prediction.corrections;
   }
 
-  read(from: Reader): void {
+  read(kind: number, from: Reader): void {
+    if (kind !== FRAME) malformed('it is of an unknown kind');
     const bytes = from.remaining + FRAME_OVERHEAD_BYTES;
     if ((this.waitingBytes += bytes) > MAX_WAITING_BYTES) throw new Violation('slow', 'too many frames are waiting');
     const frame = readFrame(from, this.catalogue);
@@ -80,33 +77,26 @@ export class FrameFollower implements Follower {
     if (tick > (newest?.tick ?? -1) && player !== newest?.player) this.playerSince = tick;
   }
 
-  send(event: GameEvent): void {
-    const { type, values } = event;
-    const index = this.catalogue.clientEvents.findIndex((sent) => sent.type === type);
-    const { shape } = this.catalogue.clientEvents[index];
-    shape.write(this.out.varint(index), shape.translate(shape.wordsOf(values), this.replica.toServer));
-    this.connection.send(this.out.take());
+  toServer(entity: number): number {
+    return this.replica.toServer(entity);
   }
 
   step(input: CheckedInput): void {
     const { world, connection, replica, prediction, interval } = this;
     const { status } = connection;
-    if (!status) return connection.report([]);
+    if (!status) return void connection.report();
     const clock = (this.clock ??= new Clock(status.tick, interval, world.simulation.context.schema.game.tickRate));
     const before = clock.now;
     clock.advance();
     this.applyFrames(clock.now);
-    if (this.isReturning && !this.ready) return connection.report([]);
+    if (this.isReturning && !this.ready) return void connection.report();
     replica.advance(before, clock.now, interval);
     replica.place();
 
     world.paused = status.paused;
     prediction.reconcile(status, clock.now >= this.playerSince);
-    const buttons = (input.buttons | this.unsentButtons) >>> 0;
-    const rests = prediction.rest();
-    this.unsentButtons = rests ? buttons & ~prediction.buttons : 0;
-    const fresh = rests ? [] : [prediction.advance({ ...input, buttons })];
-    connection.report(connection.link.reliable ? fresh : prediction.unreceived(status.received));
+    const sent = connection.report(input);
+    if (sent) prediction.advance(sent);
     // Prediction may have pushed other entities about.
     replica.place();
     world.step();

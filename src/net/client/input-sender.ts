@@ -3,9 +3,8 @@
 import { isNewer, type CheckedInput } from '../../features/gameplay/input/input.ts';
 import { MAX_REPORTED_INPUTS } from '../wire/report.ts';
 import { NO_SEQUENCE, type Status } from '../wire/status.ts';
-import type { Connection } from './connection.ts';
 
-/** Just short of the wrap, so that every connection crosses it early and a fault there cannot hide. */
+/** Just short of the wrap, so that every connection crosses it early and tests cover it. */
 const FIRST_SEQUENCE = 2 ** 16 - 100;
 /** Inputs that may wait at the server, to absorb jitter. More is only lag. */
 const CUSHION = 2;
@@ -21,23 +20,15 @@ export class InputSender {
   private restedAt = NO_SEQUENCE;
   private mayRest = false;
 
-  constructor(private readonly connection: Connection) {}
-
-  /** Sends this tick's report. Returns the input that went with it, if one did. */
-  send(given: CheckedInput): CheckedInput | undefined {
-    const { connection, recent } = this;
-    const { status, link } = connection;
-    if (status && status !== this.paced) this.pace((this.paced = status));
-    const input = this.next(given);
-    if (input && recent.push(input) > MAX_REPORTED_INPUTS) recent.shift();
+  /** The inputs that the server has not acknowledged, for a link that may have lost them. */
+  unreceived(status: Status | undefined): CheckedInput[] {
     const received = status?.received ?? NO_SEQUENCE;
-    if (link.reliable) connection.report(input ? [input] : []);
-    else
-      connection.report(recent.filter(({ sequenceId }) => received === NO_SEQUENCE || isNewer(sequenceId, received)));
-    return input;
+    return this.recent.filter(({ sequenceId }) => received === NO_SEQUENCE || isNewer(sequenceId, received));
   }
 
-  private next(given: CheckedInput): CheckedInput | undefined {
+  /** This tick's input with its number, unless the tick goes without one. */
+  next(given: CheckedInput, status: Status | undefined): CheckedInput | undefined {
+    if (status && status !== this.paced) this.pace((this.paced = status));
     const buttons = (given.buttons | this.unsentButtons) >>> 0;
     this.mayRest = !this.mayRest;
     if (this.rests > 0 && this.mayRest) {
@@ -49,6 +40,7 @@ export class InputSender {
     const input = { ...given, buttons, sequenceId: this.nextSequence };
     this.unsentButtons = 0;
     this.nextSequence = (this.nextSequence + 1) & 0xffff;
+    if (this.recent.push(input) > MAX_REPORTED_INPUTS) this.recent.shift();
     return input;
   }
 

@@ -7,17 +7,12 @@ import { isNewer, type CheckedInput } from '../../features/gameplay/input/input.
 import { InputQueue } from '../../features/gameplay/input/inputs.ts';
 import type { World } from '../../world/world.ts';
 import type { Catalogue } from '../wire/catalogue.ts';
-import { MAX_REPORTED_INPUTS } from '../wire/report.ts';
 import { NO_SEQUENCE, playerStateOf, type PlayerState, type Status } from '../wire/status.ts';
 import type { Replica } from './replica.ts';
 import { inputPlugin } from '../../features/gameplay/input/index.ts';
 
-/** Just short of the wrap, so that every connection crosses it early and a fault there cannot hide. */
-const FIRST_SEQUENCE = 2 ** 16 - 100;
 /** The most inputs that are kept, and so the most that one correction runs again. */
 const MAX_UNCONFIRMED = 256;
-/** Inputs that may wait at the server, to absorb jitter. More is only lag. */
-const CUSHION = 2;
 
 interface Step {
   readonly input: CheckedInput;
@@ -27,30 +22,16 @@ interface Step {
 export class Prediction {
   player: Entity = NO_ENTITY;
   corrections = 0;
-  /** Those of the newest input. */
-  buttons = 0;
-  private nextSequence = FIRST_SEQUENCE;
   private readonly unconfirmed: Step[] = [];
   /** The state after the newest input that the server has applied. */
   private base: PlayerState | undefined;
   private checked: Status | undefined;
-  /** Ticks to go without an input, and the sequence before which the server's queue cannot show that they have. */
-  private rests = 0;
-  private restedAt = NO_SEQUENCE;
 
   constructor(
     private readonly world: World,
     private readonly catalogue: Catalogue,
     private readonly replica: Replica,
   ) {}
-
-  /** The newest inputs that the server has not acknowledged. */
-  unreceived(received: number): CheckedInput[] {
-    return this.unconfirmed
-      .slice(-MAX_REPORTED_INPUTS)
-      .map(({ input }) => input)
-      .filter(({ sequenceId }) => received === NO_SEQUENCE || isNewer(sequenceId, received));
-  }
 
   /** `isShown` says that the remote entities have reached the status's tick. */
   reconcile(status: Status, isShown: boolean): void {
@@ -61,7 +42,6 @@ export class Prediction {
     if (status === this.checked) return;
     this.checked = status;
     this.forgetApplied(status.applied);
-    this.pace(status);
     if (player === NO_ENTITY || !this.world.isAlive(player)) return;
 
     const { predicted } = this.catalogue;
@@ -75,24 +55,9 @@ export class Prediction {
     for (const step of this.unconfirmed) step.state = this.run(step.input);
   }
 
-  /**
-   * The server applies one input a tick, so a queue that a delay or a fast clock has built there never drains by itself.
-   * True if this tick should go without an input, to let it.
-   */
-  rest(): boolean {
-    if (this.rests === 0 || this.world.tick % 2 === 0) return false;
-    this.rests--;
-    this.restedAt = this.nextSequence;
-    return true;
-  }
-
-  /** Numbers the input and applies it. */
-  advance(given: CheckedInput): CheckedInput {
-    const input = { ...given, sequenceId: this.nextSequence };
-    this.buttons = input.buttons;
-    this.nextSequence = (this.nextSequence + 1) & 0xffff;
+  /** Applies an input that has just been sent. */
+  advance(input: CheckedInput): void {
     if (this.unconfirmed.push({ input, state: this.run(input) }) > MAX_UNCONFIRMED) this.unconfirmed.shift();
-    return input;
   }
 
   private take(player: Entity): void {
@@ -106,12 +71,6 @@ export class Prediction {
     while (applied !== NO_SEQUENCE && unconfirmed.length > 0 && !isNewer(unconfirmed[0].input.sequenceId, applied)) {
       this.base = unconfirmed.shift()!.state;
     }
-  }
-
-  private pace({ waiting, received }: Status): void {
-    if (this.rests > 0 || (this.restedAt !== NO_SEQUENCE && !isNewer(received, this.restedAt))) return;
-    this.restedAt = NO_SEQUENCE;
-    this.rests = Math.max(waiting - CUSHION, 0);
   }
 
   private run(input: CheckedInput): PlayerState | undefined {

@@ -29,7 +29,7 @@ export function relay(given: Link): { relayed: RelayedLink; leave(): void } {
     const copy = new Uint8Array(message);
     port.postMessage(copy, [copy.buffer]);
   }, onClose);
-  const leave = (): void => end(() => sayGoodbye(link, { reason: 'closed', detail: '', line: 0 }));
+  const leave = (): void => end(() => sayGoodbye(link, { reason: 'closed', detail: '' }));
   return { relayed: { port: port2, reliable: link.reliable, maxBytes: link.maxBytes }, leave };
 }
 

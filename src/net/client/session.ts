@@ -2,20 +2,21 @@
 // others until one is welcomed or the grace period is over. Whatever else goes wrong is kept for the client to throw.
 import { ShoalError, type ErrorCode } from '../../core/errors.ts';
 import type { CheckedInput } from '../../features/gameplay/input/input.ts';
-import { checkLink, messageOf, shielded, Violation, type DropReason, type Link } from '../link.ts';
+import { checkLink, LIMIT_KEYS, messageOf, shielded, type DropReason, type Limits, type Link } from '../link.ts';
 import type { Catalogue } from '../wire/catalogue.ts';
-import type { Credentials, Pass, Welcome } from '../wire/credentials.ts';
+import type { Credentials, Goodbye, Welcome } from '../wire/handshake.ts';
 import { Connection, type ConnectionOwner } from './connection.ts';
 import type { Follower } from './follower.ts';
 
 const SILENT_SECONDS = 10;
 /** A client that can come back loses little by giving up on a quiet link sooner. */
-const SILENT_SECONDS_WITH_PASS = 4;
+const SILENT_SECONDS_WITH_GRACE = 4;
 /** The pause before each attempt to come back. The last is repeated. */
 const RETRY_SECONDS = [0, 0.25, 0.5, 1, 2];
 
 const ERROR_CODES: Partial<Record<DropReason, ErrorCode>> = {
   game: 'GAME_MISMATCH',
+  limits: 'GAME_MISMATCH',
   protocol: 'PROTOCOL_MISMATCH',
   full: 'SERVER_FULL',
   refused: 'NOT_ADMITTED',
@@ -28,9 +29,15 @@ export interface SessionOptions {
   reconnect?: () => Link | PromiseLike<Link>;
 }
 
-/** A break that is being mended. */
+function errorFor({ reason, detail, data = [] }: Goodbye): ShoalError {
+  const error = Object.assign(new ShoalError(ERROR_CODES[reason] ?? 'DISCONNECTED', `${detail}.`), { reason });
+  if (reason === 'limits') error.limits = Object.fromEntries(LIMIT_KEYS.map((key, i) => [key, data[i]])) as Limits;
+  return error;
+}
+
+/** A break after which the client is trying to come back. */
 interface Outage {
-  readonly cause: string;
+  readonly cause: Goodbye;
   /** In ticks. */
   readonly giveUpAt: number;
   retryAt: number;
@@ -41,8 +48,10 @@ export class Session implements ConnectionOwner {
   /** The client's number, or 0 until it has been admitted. */
   number = 0;
   failure: ShoalError | undefined;
-  private connection: Connection | undefined;
-  private pass: Pass | undefined;
+  connection: Connection | undefined;
+  private ticket = '';
+  /** For how long it would try to come back after a break. */
+  private graceTicks = 0;
   private outage: Outage | undefined;
   private tick = 0;
 
@@ -53,10 +62,9 @@ export class Session implements ConnectionOwner {
     private readonly follow: (connection: Connection, welcome: Welcome) => Follower,
   ) {}
 
-  get credentials(): Credentials | undefined {
-    const { token, reconnect } = this.options;
-    if (this.pass) return { token: '', ticket: this.pass.ticket };
-    return token === undefined && !reconnect ? undefined : { token: token ?? '', ticket: '' };
+  get credentials(): Credentials {
+    const { token = '', reconnect } = this.options;
+    return { token, ticket: this.ticket, reconnects: reconnect !== undefined };
   }
 
   /** None before the welcome, and during an outage. */
@@ -73,53 +81,48 @@ export class Session implements ConnectionOwner {
     const { outage } = this;
     const tick = ++this.tick;
     if (outage && tick > outage.giveUpAt) {
-      const seconds = Math.round(this.pass!.graceTicks / this.tickRate);
-      this.fail(
-        'closed',
-        new ShoalError('DISCONNECTED', `${outage.cause}. It was not back within ${seconds} seconds.`),
-      );
+      const { reason, detail } = outage.cause;
+      const seconds = Math.round(this.graceTicks / this.tickRate);
+      this.fail(errorFor({ reason, detail: `${detail}. It was not back within ${seconds} seconds` }));
     } else if (outage && tick >= outage.retryAt) this.retry(outage);
-    this.connection?.step(input, this.pass ? SILENT_SECONDS_WITH_PASS : SILENT_SECONDS);
+    this.connection?.step(input, this.graceTicks > 0 ? SILENT_SECONDS_WITH_GRACE : SILENT_SECONDS);
   }
 
   welcomed(connection: Connection, welcome: Welcome): Follower {
-    if (this.pass && welcome.pass?.ticket !== this.pass.ticket) {
-      throw new Violation('expired', 'it is for another seat, so the server must have restarted');
-    }
-    this.number = welcome.client;
-    this.pass = this.options.reconnect && welcome.pass?.graceTicks ? welcome.pass : undefined;
+    ({ client: this.number, ticket: this.ticket } = welcome);
+    this.graceTicks = this.options.reconnect ? welcome.graceTicks : 0;
     this.outage = undefined;
     return this.follow(connection, welcome);
   }
 
-  ended(reason: DropReason, detail: string, isAccident: boolean): void {
-    const { pass, tick, connection } = this;
-    if (!isAccident || !pass)
-      return this.fail(reason, new ShoalError(ERROR_CODES[reason] ?? 'DISCONNECTED', `${detail}.`));
+  /** `isAccident` says that the network is to blame, rather than what either end decided. */
+  ended(cause: Goodbye, isAccident: boolean): void {
+    const { graceTicks, tick, connection } = this;
+    if (!isAccident || graceTicks === 0) return this.fail(errorFor(cause));
     this.connection = undefined;
     connection?.close();
-    const outage = (this.outage ??= { cause: detail, giveUpAt: tick + pass.graceTicks, retryAt: 0, attempts: 0 });
+    const outage = (this.outage ??= { cause, giveUpAt: tick + graceTicks, retryAt: 0, attempts: 0 });
     outage.retryAt = tick + RETRY_SECONDS[Math.min(outage.attempts++, RETRY_SECONDS.length - 1)] * this.tickRate;
   }
 
   failed(thrown: unknown): void {
     if (!(thrown instanceof ShoalError)) throw thrown;
-    this.fail('closed', thrown);
+    this.fail(thrown);
   }
 
   /** Ends the session for good, and gives up the seat. */
-  fail(reason: DropReason, failure: ShoalError): void {
+  fail(failure: ShoalError): void {
     if (this.failure) return;
     this.failure = failure;
     this.outage = undefined;
-    this.connection?.close(reason);
+    this.connection?.close(failure.reason ?? 'closed');
   }
 
   private retry(outage: Outage): void {
     outage.retryAt = Infinity;
     new Promise<Link>((resolve) => resolve(this.options.reconnect!())).then(
       (link) => this.resume(link),
-      (thrown) => this.failure ?? this.ended('closed', messageOf(thrown), true),
+      (thrown) => this.failure ?? this.ended({ reason: 'unreachable', detail: messageOf(thrown) }, true),
     );
   }
 

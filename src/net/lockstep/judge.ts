@@ -11,7 +11,7 @@ import type { TakenSeat } from '../server/seats.ts';
 import { Writer, type Reader } from '../wire/bytes.ts';
 import { describeDesync, type Desync } from './desync.ts';
 import { Digest, totalOf } from './digest.ts';
-import { DIFFERENCE, EVENT, MAX_STATE_BYTES, maxDifferenceBytes, PART, readDifference } from './messages.ts';
+import { DIFFERENCE, MAX_STATE_BYTES, maxDifferenceBytes, PART, readDifference } from './messages.ts';
 import { writeStateHead, type Difference, type Finding } from './messages.ts';
 import { compressPart, PART_BYTES } from './parts.ts';
 import { Sealer } from './sealed-ticks.ts';
@@ -70,9 +70,7 @@ export class Judge implements Mode {
     this.maxMessageBytes = maxDifferenceBytes(this.digest.names.length);
   }
 
-  receive(connection: Connection, from: Reader): void {
-    const kind = from.u8();
-    if (kind === EVENT) return connection.readEvent(from);
+  receive(connection: Connection, kind: number, from: Reader): void {
     if (kind !== DIFFERENCE) malformed('it is of an unknown kind');
     const difference = readDifference(from, this.digest.names.length);
     const member = this.memberOf(connection);

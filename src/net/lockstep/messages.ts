@@ -1,20 +1,18 @@
-// Lockstep's messages on the reliable streams. The first byte of each says what it is.
+// Lockstep's messages on the reliable streams. Their kinds are numbered on from those in wire/kinds.ts.
 import type { Reader, Writer } from '../wire/bytes.ts';
 import { malformed } from '../link.ts';
 
 // From the host.
 /** Some sealed ticks, which follow the last that were sent; see sealed-ticks.ts. */
-export const TICKS = 1;
+export const TICKS = 4;
 /** The head of a state, which takes the world's place before the next sealed tick. Its parts follow, among the ticks. */
-export const STATE = 2;
+export const STATE = 5;
 /** A part of the latest state; see parts.ts. */
-export const PART = 3;
+export const PART = 6;
 
 // From a client.
-/** One of the game's `clientEvents`. */
-export const EVENT = 1;
 /** Its digest differs from the host's. */
-export const DIFFERENCE = 2;
+export const DIFFERENCE = 7;
 
 export const MAX_STATE_BYTES = 2 ** 30;
 
@@ -33,14 +31,14 @@ export interface StateHead {
 }
 
 export function writeStateHead(out: Writer, { nextTick, bytes, finding }: StateHead): Writer {
-  out.u8(STATE).varint(nextTick).varint(bytes);
+  out.u8(STATE).varint(nextTick).varint(bytes).u8(finding ? 1 : 0);
   return finding ? out.varint(finding.column).varint(finding.tick) : out;
 }
 
 export function readStateHead(from: Reader, columns: number): StateHead {
   const [nextTick, bytes] = [from.varint(), from.varint()];
   if (bytes === 0 || bytes > MAX_STATE_BYTES) malformed('a state is empty, or larger than 1 GiB');
-  const finding = from.remaining > 0 ? { column: from.varint(), tick: from.varint() } : undefined;
+  const finding = from.flags(1) ? { column: from.varint(), tick: from.varint() } : undefined;
   if (finding && finding.column >= columns) malformed('it names an unknown column');
   from.end();
   return { nextTick, bytes, finding };

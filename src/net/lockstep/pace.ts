@@ -50,10 +50,11 @@ export class Pace {
     if ((struggle.ms += ms) < HOPELESS_SECONDS * 1000) return;
     this.struggle = undefined;
     if (behind < struggle.behind || behind < HOPELESS_SECONDS * this.tickRate) return;
-    throw new ShoalError(
+    const error = new ShoalError(
       'TOO_SLOW',
       `this machine is ${Math.round(behind / this.tickRate)} seconds behind the host, and cannot run the game fast ` +
         'enough to catch up. Give it more "threads", or make the game\'s ticks cheaper.',
     );
+    throw Object.assign(error, { reason: 'overloaded' });
   }
 }

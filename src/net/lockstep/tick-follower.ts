@@ -1,6 +1,5 @@
 // Follows a lockstep host. States and sealed ticks wait in one queue, in the order in which they came, and change the
 // world only in `step`. So the world never goes back, and the page hears of no event twice.
-import type { GameEvent } from '../../core/definitions/event.ts';
 import { NO_ENTITY, type Entity } from '../../core/entities/handles.ts';
 import { warn } from '../../core/errors.ts';
 import { PlayerInput } from '../../features/gameplay/input/components.ts';
@@ -10,17 +9,16 @@ import { Owner } from '../../features/gameplay/replication/components.ts';
 import type { World } from '../../world/world.ts';
 import type { Connection } from '../client/connection.ts';
 import type { Follower } from '../client/follower.ts';
-import { InputSender } from '../client/input-sender.ts';
 import { malformed, Violation } from '../link.ts';
 import { Writer, type Reader } from '../wire/bytes.ts';
 import type { Catalogue } from '../wire/catalogue.ts';
-import type { Welcome } from '../wire/credentials.ts';
+import type { Welcome } from '../wire/handshake.ts';
 import type { Shape } from '../wire/shape.ts';
 import type { Status } from '../wire/status.ts';
 import { showAhead } from './avatar.ts';
 import { describeDesync } from './desync.ts';
 import { Digest, totalOf } from './digest.ts';
-import { EVENT, MAX_STATE_BYTES, PART, readStateHead, STATE, TICKS, writeDifference } from './messages.ts';
+import { MAX_STATE_BYTES, PART, readStateHead, STATE, TICKS, writeDifference } from './messages.ts';
 import type { StateHead } from './messages.ts';
 import { Pace, STEP_BUDGET_MS } from './pace.ts';
 import { expandPart, PART_BYTES } from './parts.ts';
@@ -46,7 +44,6 @@ export class TickFollower implements Follower {
   private readonly shapes: readonly Shape[];
   private readonly digest: Digest;
   private readonly pace: Pace;
-  private readonly sender: InputSender;
   private readonly pending = new PendingInputs();
   private readonly queue: { item: IncomingState | SealedTicks; bytes: number }[] = [];
   private waitingBytes = 0;
@@ -61,22 +58,20 @@ export class TickFollower implements Follower {
 
   constructor(
     private readonly world: World,
-    private readonly catalogue: Catalogue,
+    _catalogue: Catalogue,
     private readonly connection: Connection,
     private readonly welcome: Welcome,
   ) {
     this.shapes = shapesOf(world.simulation);
     this.digest = new Digest(world.simulation);
     this.pace = new Pace(world.simulation.context.schema.game.tickRate, welcome.interval);
-    this.sender = new InputSender(connection);
   }
 
   get progress(): number {
     return this.latestState ? this.latestState.arrived / this.latestState.bytes : 0;
   }
 
-  read(from: Reader): void {
-    const kind = from.u8();
+  read(kind: number, from: Reader): void {
     const state = this.latestState;
     if (kind === TICKS && state) {
       const bytes = this.claim(from.remaining);
@@ -103,16 +98,13 @@ export class TickFollower implements Follower {
     this.pending.observe(status);
   }
 
-  send({ type, values }: GameEvent): void {
-    const index = this.catalogue.clientEvents.findIndex((sent) => sent.type === type);
-    const { shape } = this.catalogue.clientEvents[index];
-    shape.write(this.out.u8(EVENT).varint(index), shape.wordsOf(values));
-    this.connection.send(this.out.take());
+  toServer(entity: number): number {
+    return entity;
   }
 
   step(input: CheckedInput): void {
     // The input goes first, so that it does not wait for the ticks.
-    const sent = this.ready ? this.sender.send(input) : void this.connection.report([]);
+    const sent = this.connection.report(this.ready ? input : undefined);
     if (sent) this.pending.add(sent);
     if (!this.loadStates()) return;
     const started = performance.now();

@@ -6,10 +6,10 @@ import { formatCount } from '../../core/errors.ts';
 import { isNewer, type CheckedInput } from '../../features/gameplay/input/input.ts';
 import { DATAGRAM_BYTES, malformed, shielded, Violation, type DropReason, type Link } from '../link.ts';
 import { Reader, Writer } from '../wire/bytes.ts';
-import { MAX_CREDENTIALS_BYTES, readCredentials, writeWelcome, type Credentials } from '../wire/credentials.ts';
 import { readEvent, type EventRecord } from '../wire/frame.ts';
-import { checkHello, sayGoodbye } from '../wire/handshake.ts';
-import { CHALLENGE, CHUNK, CREDENTIALS, GOODBYE, HELLO, REPORT } from '../wire/kinds.ts';
+import { checkHelloHead, encodeWelcome, MAX_HELLO_BYTES, readHello, sayGoodbye } from '../wire/handshake.ts';
+import type { Credentials, Goodbye } from '../wire/handshake.ts';
+import { CHUNK, EVENTS, GOODBYE, HELLO, REPORT } from '../wire/kinds.ts';
 import { readReport, type Report } from '../wire/report.ts';
 import { NO_SEQUENCE, writeStatus, type Status } from '../wire/status.ts';
 import { Inbox, Outbox, readChunk, writeChunk, type Chunk } from '../wire/stream.ts';
@@ -33,14 +33,20 @@ export interface Ending {
   isAccident: boolean;
 }
 
+interface DropOptions extends Pick<Goodbye, 'data'> {
+  /** What the server hears in place of the detail. */
+  secret?: string;
+  isAccident?: boolean;
+}
+
 /** What a connection tells its server. */
 export interface ConnectionListener {
   /** The longest message that it takes, besides events. */
   readonly maxMessageBytes: number;
-  /** It runs the same game, and has given its credentials if it has any. It now waits for a `client` number. */
+  /** It runs the same release and the same game. It now waits for a `client` number. */
   applied(credentials: Credentials): void;
-  /** A message of its reliable stream has arrived. This may throw a Violation. */
-  received(from: Reader): void;
+  /** A message of the mode's own has arrived in its reliable stream. This may throw a Violation. */
+  received(kind: number, from: Reader): void;
   ended(ending: Ending): void;
 }
 
@@ -49,13 +55,13 @@ export class Connection {
   /** 0 until it is admitted. */
   client = 0;
   isOpen = true;
-  /** Whether it has been asked for credentials, and so expects a ticket. */
-  isChallenged = false;
+  /** Whether its client would open another link after a break. */
+  reconnects = false;
   isWelcomed = false;
   readonly events: EventRecord[] = [];
 
   private hasApplied = false;
-  private readonly credentials = new Inbox(MAX_CREDENTIALS_BYTES);
+  private readonly hello = new Inbox(MAX_HELLO_BYTES);
   private readonly inputs: CheckedInput[] = [];
   private received = NO_SEQUENCE;
   private applied = NO_SEQUENCE;
@@ -106,11 +112,11 @@ export class Connection {
     this.spokeAt = this.heardTick = this.tick;
   }
 
-  /** Ends it on purpose, and tells the client why. The server may hear a `secret` in place of the `detail`. */
-  drop(reason: DropReason, detail: string, { line = 0, secret = detail, isAccident = false } = {}): void {
+  /** Ends it on purpose, and tells the client why. */
+  drop(reason: DropReason, detail: string, { data, secret = detail, isAccident = false }: DropOptions = {}): void {
     if (!this.isOpen) return;
     this.isOpen = false;
-    sayGoodbye(this.link, { reason, detail, line });
+    sayGoodbye(this.link, { reason, detail, data });
     this.listener.ended({ reason, detail: secret, isAccident });
   }
 
@@ -147,8 +153,7 @@ export class Connection {
   welcome(ticket: string): void {
     const { interval, graceTicks } = this.terms;
     this.isWelcomed = true;
-    const pass = this.isChallenged ? { ticket, graceTicks } : undefined;
-    this.send(writeWelcome(this.out, { client: this.client, interval, pass }).take());
+    this.send(encodeWelcome({ client: this.client, interval, ticket, graceTicks }));
   }
 
   /** Queues a message that will arrive once and in order. */
@@ -205,35 +210,31 @@ export class Connection {
     const kind = from.u8();
     if (kind === GOODBYE) return this.drop('closed', 'it left');
     if (kind === HELLO) return this.readHello(from);
-    if (kind === CREDENTIALS && this.isChallenged) return this.readCredentials(from);
     if (this.client === 0) malformed('it is not a hello');
     if (kind !== REPORT && kind !== CHUNK) malformed('it is of an unknown kind');
     if (!this.guard.isFresh(from.varint())) return;
     this.spokeAt = this.tick;
     if (kind === REPORT) this.accept(readReport(from));
-    else this.inbox.receive(readChunk(from), (message) => this.listener.received(new Reader(message)));
+    else this.inbox.receive(readChunk(from), (message) => this.readReliable(new Reader(message)));
   }
 
   private readHello(from: Reader): void {
-    if (this.hasApplied || this.isChallenged) this.guard.repeatGreeting();
-    else {
-      const hello = checkHello(from, this.terms.catalogue.fingerprint);
-      if ('reason' in hello) return this.drop(hello.reason, hello.detail, { line: hello.line });
-      this.isChallenged = hello.offersCredentials && this.terms.challenges;
-      if (!this.isChallenged) this.apply({ token: '', ticket: '' });
-    }
-    if (!this.hasApplied) this.transmit(Uint8Array.of(CHALLENGE));
+    if (this.hasApplied) return this.guard.repeatHello();
+    checkHelloHead(from);
+    this.hello.receive(readChunk(from), (message) => {
+      if (this.hasApplied || !this.isOpen) return;
+      const hello = readHello(new Reader(message), this.terms.catalogue);
+      if ('reason' in hello) return this.drop(hello.reason, hello.detail, hello);
+      this.hasApplied = true;
+      this.reconnects = hello.reconnects;
+      this.listener.applied(hello);
+    });
   }
 
-  private readCredentials(from: Reader): void {
-    if (this.hasApplied) return this.guard.repeatGreeting();
-    const chunk = readChunk(from);
-    this.credentials.receive(chunk, (message) => this.hasApplied || this.apply(readCredentials(new Reader(message))));
-  }
-
-  private apply(credentials: Credentials): void {
-    this.hasApplied = true;
-    this.listener.applied(credentials);
+  private readReliable(from: Reader): void {
+    const kind = from.u8();
+    if (kind === EVENTS) this.readEvent(from);
+    else this.listener.received(kind, from);
   }
 
   private accept({ heardTick, ack, inputs }: Report): void {
@@ -252,7 +253,7 @@ export class Connection {
   }
 
   /** Reads one of the game's `clientEvents`, which then waits for the next tick. */
-  readEvent(from: Reader): void {
+  private readEvent(from: Reader): void {
     const record = readEvent(from, this.terms.catalogue.clientEvents);
     from.end();
     const { shape } = record.event;

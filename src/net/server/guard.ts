@@ -80,8 +80,8 @@ export class Guard {
     return true;
   }
 
-  /** A client repeats its hello and its credentials until they are answered, but only over a link that may lose them. */
-  repeatGreeting(): void {
+  /** A client repeats its hello until it is welcomed, but only over a link that may lose it. */
+  repeatHello(): void {
     if (this.reliable) throw replayed();
   }
 }

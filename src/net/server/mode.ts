@@ -6,8 +6,8 @@ import type { TakenSeat } from './seats.ts';
 export interface Mode {
   /** The longest message of its own that a client may send, if that is longer than a datagram. */
   readonly maxMessageBytes?: number;
-  /** Reads a message of a client's reliable stream as it arrives. It may throw a Violation, and must not change the world. */
-  receive(connection: Connection, from: Reader): void;
+  /** Reads such a message as it arrives. It may throw a Violation, and must not change the world. */
+  receive(connection: Connection, kind: number, from: Reader): void;
   /** The entity that a client means by a handle in one of its events, or 0. */
   entityOf(handle: number): number;
   /** Called when the world has been given all that has arrived, and is about to step. */

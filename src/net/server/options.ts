@@ -59,8 +59,6 @@ export interface Terms {
   readonly graceTicks: number;
   readonly maxClients: number;
   readonly maxBufferedBytes: number;
-  /** Whether the server has any use for a client's credentials. */
-  readonly challenges: boolean;
 }
 
 export function termsOf(world: World, options: ServerOptions<never>): Terms {
@@ -84,6 +82,5 @@ export function termsOf(world: World, options: ServerOptions<never>): Terms {
     graceTicks: Math.ceil(graceSeconds * tickRate),
     maxClients: checkInteger('"maxClients"', options.maxClients ?? DEFAULT_MAX_CLIENTS, 1, 65_535),
     maxBufferedBytes: checkInteger('"maxBufferedBytes"', options.maxBufferedBytes ?? 2 ** 22, 1, 2 ** 31),
-    challenges: admit !== undefined || graceSeconds > 0,
   };
 }

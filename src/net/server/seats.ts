@@ -85,7 +85,7 @@ export class Seats {
     const seat = this.byClient.get(connection.client);
     if (seat?.connection !== connection) return false;
     const { graceTicks } = this.terms;
-    const canReturn = connection.isChallenged || seat.account !== undefined;
+    const canReturn = connection.reconnects || seat.account !== undefined;
     const isKept = isAccident && graceTicks > 0 && canReturn && seat.hasJoined;
     seat.connection = undefined;
     seat.keptUntil = tick + graceTicks;

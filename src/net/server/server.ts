@@ -8,7 +8,7 @@ import { sentBy } from '../../features/gameplay/replication/components.ts';
 import { World } from '../../world/world.ts';
 import { checkLink, messageOf, type Link } from '../link.ts';
 import { Judge } from '../lockstep/judge.ts';
-import type { Credentials } from '../wire/credentials.ts';
+import type { Credentials } from '../wire/handshake.ts';
 import { decide } from './admission.ts';
 import { Connection, type ConnectionListener, type Ending } from './connection.ts';
 import { Replication } from './frames/replication.ts';
@@ -57,7 +57,7 @@ export class Server<R = unknown> {
     const listener: ConnectionListener = {
       maxMessageBytes: this.mode.maxMessageBytes ?? 0,
       applied: (credentials) => this.consider(connection, credentials, request),
-      received: (from) => this.mode.receive(connection, from),
+      received: (kind, from) => this.mode.receive(connection, kind, from),
       ended: (ending) => this.forget(connection, link, ending),
     };
     const connection: Connection = new Connection(checkLink(link), this.terms, listener, this.tick);

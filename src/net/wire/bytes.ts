@@ -44,6 +44,11 @@ export class Writer {
     return this;
   }
 
+  text(text: string): this {
+    const bytes = new TextEncoder().encode(text);
+    return this.varint(bytes.length).raw(bytes);
+  }
+
   /** A copy of what has been written. The writer is then empty. */
   take(): Uint8Array {
     const written = this.bytes.slice(0, this.length);
@@ -131,6 +136,11 @@ export class Reader {
   raw(count: number): Uint8Array {
     const at = this.claim(count);
     return this.bytes.subarray(at, at + count);
+  }
+
+  text(maxBytes: number): string {
+    const length = this.varint();
+    return length > maxBytes ? malformed('a text is too long') : new TextDecoder().decode(this.raw(length));
   }
 
   /** A count and that many items. Each item takes at least a byte, so a false count runs out with the message. */

@@ -13,7 +13,7 @@ import { requiredBy, type UserSystem } from '../../core/systems/system.ts';
 import { Animation, Camera, ScrollingBackground, Sprite } from '../../features/drawing/view/components.ts';
 import { fingerprintOf } from '../../world/fingerprint.ts';
 import type { ThreadContext } from '../../core/context.ts';
-import { limitLines } from '../lockstep/limits.ts';
+import { LIMIT_KEYS, type Limits } from '../link.ts';
 import { Shape } from './shape.ts';
 
 const ALWAYS_SENT = [Transform, Sprite, Owner, Animation, Camera, ScreenTransform, ScrollingBackground];
@@ -68,20 +68,17 @@ export class Catalogue {
   readonly clientEvents: readonly SentEvent[];
   /** A line for everything that the two copies of the game must share. */
   readonly fingerprint: readonly string[];
+  /** In lockstep, the limits that the two worlds must share. */
+  readonly limits: Limits | undefined;
 
   constructor(private readonly context: ThreadContext) {
-    const {
-      components = [],
-      resources = [],
-      events = [],
-      clientEvents = [],
-      view,
-    } = context.schema.game.replicate ?? {};
-    const lockstep = context.schema.game.replicate?.lockstep;
+    const { schema, settings } = context;
+    const { replicate = {} } = schema.game;
+    const { components = [], resources = [], events = [], clientEvents = [], view, lockstep } = replicate;
     if (components.includes(PlayerInput)) {
       invalid('replicate.components lists PlayerInput, but inputs go no further than the server. Remove it.');
     }
-    const predictors = (context.schema.systems as UserSystem[]).filter((system) => system.predicted);
+    const predictors = (schema.systems as UserSystem[]).filter((system) => system.predicted);
     // A serial system does not say what it touches.
     const touched = predictors.flatMap((system) =>
       system.kind === 'parallel' ? [...requiredBy(system), ...system.without] : components,
@@ -89,7 +86,7 @@ export class Catalogue {
     this.components = this.componentsOf([...ALWAYS_SENT, ...components], Transform, BESIDES_POSE);
     this.predicted = this.componentsOf(lockstep ? [] : [...ALWAYS_PREDICTED, ...touched], PlayerInput, LASTING_INPUT);
     this.resources = [...new Set(resources)].map((resource) => this.resourceOf(resource));
-    this.plugins = context.schema.plugins.filter(({ replicated }) => replicated);
+    this.plugins = schema.plugins.filter(({ replicated }) => replicated);
     [this.events, this.clientEvents] = [events, clientEvents].map((types) =>
       [...new Set(types)].map((type) => ({
         type,
@@ -103,10 +100,11 @@ export class Catalogue {
     const lists = [this.components, this.predicted, this.resources, this.events, this.clientEvents];
     const titles = ['replicated components', 'predicted components', 'replicated resources', 'replicated events'];
     this.fingerprint = [
-      ...fingerprintOf(context.schema),
+      ...fingerprintOf(schema),
       ...lists.map((list, i) => `${titles[i] ?? 'client events'} [${list.map(({ shape }) => shape.list.owner)}]`),
-      ...(lockstep ? limitLines(context.settings) : []),
+      lockstep ? `mode of lockstep, under rules ${settings.rules}` : 'mode of replication',
     ];
+    if (lockstep) this.limits = Object.fromEntries(LIMIT_KEYS.map((key) => [key, settings[key]])) as Limits;
   }
 
   /** Of the component `partial`, only the fields `names` are sent. */

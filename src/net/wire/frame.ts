@@ -5,6 +5,7 @@ import type { PluginParts } from '../../core/plugins/plugin.ts';
 import { malformed } from '../link.ts';
 import { ListWriter, Writer, type Reader } from './bytes.ts';
 import type { Catalogue, SentEvent } from './catalogue.ts';
+import { FRAME } from './kinds.ts';
 import { PoseWriter, readPoses, type Pose } from './poses.ts';
 import type { Changes, Shape, Words } from './shape.ts';
 
@@ -44,13 +45,13 @@ export interface EventRecord {
 
 export interface Frame {
   tick: number;
+  /** Entities that have died, and those that live on but are no longer sent to this client. */
   removed: number[];
+  hidden: number[];
   entities: EntityRecord[];
   poses: Pose[];
   resources: (ResourceRecord | PluginRecord)[];
   events: EventRecord[];
-  /** Entities that are removed but have not died. Only a game that can hear the difference is sent this list. */
-  hidden: number[];
 }
 
 /** Entities' records. An edit opens its entity's record, and the caller closes it. */
@@ -83,22 +84,21 @@ export class RecordWriter extends ListWriter {
 
 export class FrameWriter {
   readonly removed = new ListWriter();
+  readonly hidden = new ListWriter();
   readonly entities = new RecordWriter();
   readonly poses = new PoseWriter();
   readonly resources = new ListWriter();
   readonly events = new ListWriter();
-  readonly hidden = new ListWriter();
-  private readonly lists = [this.removed, this.entities, this.poses, this.resources, this.events];
+  private readonly lists = [this.removed, this.hidden, this.entities, this.poses, this.resources, this.events];
   private readonly out = new Writer();
 
   get isEmpty(): boolean {
-    return this.hidden.count === 0 && this.lists.every((list) => list.count === 0);
+    return this.lists.every((list) => list.count === 0);
   }
 
   take(tick: number): Uint8Array {
-    this.out.varint(tick);
+    this.out.u8(FRAME).varint(tick);
     for (const list of this.lists) list.moveTo(this.out);
-    if (this.hidden.count > 0) this.hidden.moveTo(this.out);
     return this.out.take();
   }
 }
@@ -107,11 +107,11 @@ export function readFrame(from: Reader, catalogue: Catalogue): Frame {
   const frame = {
     tick: from.varint(),
     removed: from.list(() => from.u32()),
+    hidden: from.list(() => from.u32()),
     entities: from.list(() => readEntity(from, catalogue)),
     poses: readPoses(from),
     resources: from.list(() => readResource(from, catalogue)),
     events: from.list(() => readEvent(from, catalogue.events)),
-    hidden: from.remaining > 0 ? from.list(() => from.u32()) : [],
   };
   from.end();
   return frame;

@@ -1,6 +1,6 @@
 // The first byte of each message says what it is.
 
-/** Client to server, until it is answered. */
+/** Client to server, until it is welcomed: a piece of its hello. */
 export const HELLO = 1;
 /** Either way: the connection ends, and why. */
 export const GOODBYE = 2;
@@ -12,7 +12,12 @@ export const REPORT = 4;
 export const STATUS = 5;
 /** Server to client: the poses of fast movers, which the next frame makes obsolete. */
 export const POSES = 6;
-/** Server to client, in answer to a hello that offers credentials: send them. */
-export const CHALLENGE = 7;
-/** Client to server, until it is welcomed: a piece of its token and ticket. */
-export const CREDENTIALS = 8;
+
+// The messages within the reliable streams. Lockstep has more of its own.
+
+/** From the server: which client this is. A whole state follows. */
+export const WELCOME = 1;
+/** From the server: what has changed. */
+export const FRAME = 2;
+/** From a client: some of the game's `clientEvents`. */
+export const EVENTS = 3;

@@ -12,11 +12,7 @@ export class Broadcast implements Audience {
   /** By the size of message that a link takes. */
   private readonly loose = new Map<number, Uint8Array[]>();
 
-  /** `tellsDeaths` says that clients tell an entity that is kept from them from one that has died. */
-  constructor(
-    private readonly mirror: Mirror,
-    private readonly tellsDeaths: boolean,
-  ) {}
+  constructor(private readonly mirror: Mirror) {}
 
   beginFrame(bulletin: Bulletin): void {
     const { mirror, writer } = this;
@@ -27,7 +23,7 @@ export class Broadcast implements Audience {
     for (let i = 0; i < touched.length; i++) {
       const row = touched[i];
       if (knownBefore[row] !== 0 && mirror.isReplaced(row)) {
-        (this.tellsDeaths && !mirror.hasDied(row) ? writer.hidden : writer.removed).next().u32(knownBefore[row]);
+        (mirror.hasDied(row) ? writer.removed : writer.hidden).next().u32(knownBefore[row]);
       }
       if (mirror.hasNews(row)) mirror.writeNews(writer, row);
     }

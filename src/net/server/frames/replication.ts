@@ -1,9 +1,8 @@
 // The mode in which the server alone runs the game, and sends its clients frames of what has changed.
-import { Despawned, ForOwner, LeftView } from '../../../features/gameplay/replication/components.ts';
+import { ForOwner } from '../../../features/gameplay/replication/components.ts';
 import type { World } from '../../../world/world.ts';
-import type { Reader } from '../../wire/bytes.ts';
+import { malformed } from '../../link.ts';
 import { playerStateOf } from '../../wire/status.ts';
-import type { Connection } from '../connection.ts';
 import type { Mode } from '../mode.ts';
 import type { Terms } from '../options.ts';
 import type { TakenSeat } from '../seats.ts';
@@ -31,7 +30,7 @@ export class Replication implements Mode {
     private readonly terms: Terms,
   ) {
     const { catalogue } = terms;
-    const { game, components, events } = world.simulation.context.schema;
+    const { game, components } = world.simulation.context.schema;
     this.cameras = new Cameras(world);
     this.mirror = new Mirror(world.simulation, catalogue, this.cameras);
     this.resources = [
@@ -42,14 +41,11 @@ export class Replication implements Mode {
     ];
     const hasRecipients = catalogue.events.some(({ recipientField }) => recipientField !== undefined);
     const isSelective = game.replicate?.view !== undefined || components.includes(ForOwner) || hasRecipients;
-    const tellsDeaths = events.includes(LeftView) || events.includes(Despawned);
-    this.audience = isSelective
-      ? new Views(world, this.mirror, this.cameras, tellsDeaths)
-      : new Broadcast(this.mirror, tellsDeaths);
+    this.audience = isSelective ? new Views(world, this.mirror, this.cameras) : new Broadcast(this.mirror);
   }
 
-  receive(connection: Connection, from: Reader): void {
-    connection.readEvent(from);
+  receive(): void {
+    malformed('it is of an unknown kind');
   }
 
   entityOf(handle: number): number {

@@ -24,12 +24,10 @@ export class Views implements Audience {
   private readonly byClient = new Map<number, Viewer>();
   private bulletin!: Bulletin;
 
-  /** `tellsDeaths` says that clients tell an entity that has left their view from one that has died. */
   constructor(
     private readonly world: World,
     private readonly mirror: Mirror,
     private readonly cameras: Cameras,
-    private readonly tellsDeaths: boolean,
   ) {
     const { schema, table } = world.simulation.context;
     const size = schema.game.replicate?.view;
@@ -113,7 +111,7 @@ export class Views implements Audience {
       const keeps = isTouched && mirror.isReplaced(row) ? 0 : had & has;
       for (let bits = had & ~keeps; bits !== 0; bits &= bits - 1) {
         const { hidden, removed } = viewers[word * 32 + lowestBit(bits)]!.frame;
-        (this.tellsDeaths && !mirror.hasDied(row) ? hidden : removed).next().u32(mirror.knownBefore[row]);
+        (mirror.hasDied(row) ? removed : hidden).next().u32(mirror.knownBefore[row]);
       }
       for (let bits = has & ~keeps; bits !== 0; bits &= bits - 1) {
         mirror.writeWhole(viewers[word * 32 + lowestBit(bits)]!.frame, row);
