@@ -8,8 +8,7 @@ import { GOODBYE } from '../net/wire/kinds.ts';
 export const MESSAGE_TYPE = 'shoal';
 /** The code with which Colyseus closes a socket on purpose. Each end then hears a goodbye, so that no seat is kept. */
 export const CONSENTED = 4000;
-export const farewell = (): Uint8Array =>
-  encodeGoodbye({ reason: 'shutdown', detail: 'the room was left or closed' });
+export const farewell = (): Uint8Array => encodeGoodbye({ reason: 'shutdown', detail: 'the room was left or closed' });
 
 /** What Shoal uses of the room that a Colyseus client has joined. */
 export interface ClientRoom {

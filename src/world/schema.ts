@@ -6,7 +6,6 @@ import { withRequired, type PluginParts } from '../core/plugins/plugin.ts';
 import type { Schema } from '../core/schema.ts';
 import { orderSystems } from '../core/systems/order.ts';
 import { isJob, isParallel, isPooled, requiredBy } from '../core/systems/system.ts';
-import { lockstepPlugin } from '../features/gameplay/replication/lockstep.ts';
 import { checkFrames, type Frame, type Frames } from '../features/drawing/view/frames.ts';
 import { DEFAULT_PLUGINS } from './default-plugins.ts';
 import type { AnyGame } from './game.ts';
@@ -51,7 +50,7 @@ export function schemaOf(game: AnyGame): Schema {
     throw new ShoalError('INVALID_ARGUMENT', `Shoal ${detail}`);
   }
   if (game?.kind !== 'game') refuse('the game', 'what defineGame returns', game);
-  const listed = withRequired([...(game.plugins ?? []), ...(game.replicate?.lockstep ? [lockstepPlugin] : [])]);
+  const listed = withRequired(game.plugins ?? []);
   const systemsOf = (plugins: readonly PluginParts[]): Schema['systems'] =>
     plugins.flatMap((each) => each.systems ?? []);
   const fromPlugins = [...new Set(systemsOf(listed))];

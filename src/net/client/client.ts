@@ -115,7 +115,10 @@ export class Client {
       const index = this.catalogue.clientEvents.findIndex((sent) => sent.type === type);
       const { shape } = this.catalogue.clientEvents[index];
       const out = new Writer().u8(EVENTS).varint(index);
-      shape.write(out, shape.translate(shape.wordsOf(values), (entity) => follower!.toServer(entity)));
+      shape.write(
+        out,
+        shape.translate(shape.wordsOf(values), (entity) => follower!.toServer(entity)),
+      );
       connection!.send(out.take());
     }
     session.step(input);

@@ -19,7 +19,10 @@ const REPEAT_SECONDS = 0.25;
 const REFUSALS: readonly DropReason[] = ['game', 'limits', 'protocol', 'full', 'refused'];
 /** The reasons for which the network is to blame, so that the server may keep the client's seat. */
 const ACCIDENTS: readonly DropReason[] = ['closed', 'silent', 'slow', 'unreachable'];
-const UNREACHABLE: Goodbye = { reason: 'unreachable', detail: 'cannot reach the server. Check the address, and that its "origins" allow this page' };
+const UNREACHABLE: Goodbye = {
+  reason: 'unreachable',
+  detail: 'cannot reach the server. Check the address, and that its "origins" allow this page',
+};
 const LOST: Goodbye = { reason: 'closed', detail: 'the connection to the server was lost' };
 
 /** What a connection needs of its session. */

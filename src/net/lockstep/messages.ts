@@ -31,7 +31,11 @@ export interface StateHead {
 }
 
 export function writeStateHead(out: Writer, { nextTick, bytes, finding }: StateHead): Writer {
-  out.u8(STATE).varint(nextTick).varint(bytes).u8(finding ? 1 : 0);
+  out
+    .u8(STATE)
+    .varint(nextTick)
+    .varint(bytes)
+    .u8(finding ? 1 : 0);
   return finding ? out.varint(finding.column).varint(finding.tick) : out;
 }
 

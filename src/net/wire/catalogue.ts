@@ -100,9 +100,9 @@ export class Catalogue {
     const lists = [this.components, this.predicted, this.resources, this.events, this.clientEvents];
     const titles = ['replicated components', 'predicted components', 'replicated resources', 'replicated events'];
     this.fingerprint = [
+      lockstep ? `mode of lockstep, under rules ${settings.rules}` : 'mode of replication',
       ...fingerprintOf(schema),
       ...lists.map((list, i) => `${titles[i] ?? 'client events'} [${list.map(({ shape }) => shape.list.owner)}]`),
-      lockstep ? `mode of lockstep, under rules ${settings.rules}` : 'mode of replication',
     ];
     if (lockstep) this.limits = Object.fromEntries(LIMIT_KEYS.map((key) => [key, settings[key]])) as Limits;
   }

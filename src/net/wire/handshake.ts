@@ -3,7 +3,7 @@
 import { refuse } from '../../core/checks.ts';
 import { formatCount, ShoalError } from '../../core/errors.ts';
 import { hashText } from '../../core/math/random.ts';
-import { DROP_REASONS, malformed, Violation, type DropReason, type Link } from '../link.ts';
+import { DROP_REASONS, LIMIT_KEYS, malformed, Violation, type DropReason, type Link } from '../link.ts';
 import { Writer, type Reader } from './bytes.ts';
 import type { Catalogue } from './catalogue.ts';
 import { GOODBYE, HELLO, WELCOME } from './kinds.ts';
@@ -75,7 +75,10 @@ const digestOf = (fingerprint: readonly string[]): number => hashText(fingerprin
 const shortHashes = (fingerprint: readonly string[]): number[] =>
   fingerprint.slice(0, MAX_LINES).map((line) => hashText(line) & 0xffff);
 
-export function encodeHello({ fingerprint, limits }: Catalogue, { token, ticket, reconnects }: Credentials): Uint8Array {
+export function encodeHello(
+  { fingerprint, limits }: Catalogue,
+  { token, ticket, reconnects }: Credentials,
+): Uint8Array {
   const out = new Writer().text(RELEASE).u32(digestOf(fingerprint));
   for (const list of [shortHashes(fingerprint), Object.values(limits ?? {})]) {
     out.varint(list.length);
@@ -97,7 +100,8 @@ export function readHello(from: Reader, { fingerprint, limits }: Catalogue): Cre
   if (digest !== digestOf(fingerprint)) return differenceOf(fingerprint, theirLines);
   const data = Object.values(limits ?? {});
   if (data.every((limit, i) => limit === theirLimits[i])) return { token, ticket, reconnects };
-  return { reason: 'limits', detail: `the host's world has other limits: ${JSON.stringify(limits)}`, data };
+  const listed = LIMIT_KEYS.map((key, i) => `${key}: ${data[i]}`).join(', ');
+  return { reason: 'limits', detail: `in lockstep a client needs the host's limits: ${listed}`, data };
 }
 
 function differenceOf(fingerprint: readonly string[], theirs: readonly number[]): Goodbye {
