@@ -41,10 +41,7 @@ export function planLayout(schema: Schema, settings: Settings, drawn = false): L
 /** A new, empty buffer for a world, with all that its threads need to attach to it. */
 export async function createAttachment(schema: Schema, settings: Settings, drawn = false): Promise<Attachment> {
   const layout = planLayout(schema, settings, drawn);
-  const replacements = schema.plugins.flatMap((plugin) => plugin.replacesKernels ?? []);
-  const kernels = [coreKernels, ...schema.plugins.flatMap((plugin) => plugin.kernels ?? [])].map(
-    (own) => replacements.find(({ name }) => name === own.name) ?? own,
-  );
+  const kernels = [coreKernels, ...schema.plugins.flatMap((plugin) => plugin.kernels ?? [])];
   const modules = await Promise.all(kernels.map(async (each) => [each.name, await compileKernels(each)] as const));
   return { layout, modules: Object.fromEntries(modules), memory: allocate(layout) };
 }

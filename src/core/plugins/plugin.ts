@@ -62,8 +62,6 @@ export interface PluginParts<State = never> extends Plugin {
   /** Plain data that the sizes of its memory may depend on. Two copies of a game must agree on it. */
   readonly limits?: object;
   readonly kernels?: KernelModule;
-  /** Its own builds of other features' kernels, which run in place of those of the same name. */
-  readonly replacesKernels?: readonly KernelModule[];
   /** Fetches code that only some worlds need, on each thread before `attach`. */
   fetchCode?(settings: Settings): Promise<void>;
   /** Fetches its code for the page; see features/drawing/view/drawer.ts. */

@@ -10,6 +10,7 @@ import {
   scratch,
 } from '../../../core/memory/regions.ts';
 import type { Sizing } from '../../../core/memory/regions.ts';
+import type { PluginParts } from '../../../core/plugins/plugin.ts';
 import { isParallel } from '../../../core/systems/system.ts';
 import * as format from './kernels/format.ts';
 
@@ -63,11 +64,31 @@ export const collisionMemory = defineMemory('collision', {
   /** For each swept row, its centre, its half extents and its path. */
   sweeps: array(Float32Array, ({ rows, game }) => rows * 3 * game.dimensions),
   legs: array(Float32Array, ({ rows, game }) => rows * format.MAX_LEGS * (1 + game.dimensions)),
+  /** Room for the classes `Shape` and `Normal`. */
+  shape: perThread(Float32Array, 20),
+  normal: perThread(Float64Array, 3),
   /** This thread's list of slots, pairs or rows. */
   candidates: perThread(Uint32Array, ({ rows }) => 2 * rows + 2 * format.NARROW_BATCH),
   /** Half of that, which holds any one group. */
   candidateRoom: constant('i32', ({ rows }) => rows + format.NARROW_BATCH),
 });
+
+const eachForm = ({ rows }: Sizing): number => rows * format.FORM_NUMBERS;
+
+/** Empty unless the game lists `orientedColliders`. Only the forms of oriented colliders are written. */
+export const orientedMemory = defineMemory(
+  'oriented',
+  {
+    isOn: constant('i32', 1),
+    /** By row: as the latest pass saw them, and as the index for queries between ticks does. */
+    forms: array(Float32Array, eachForm),
+    liveForms: array(Float32Array, eachForm),
+    /** In the order of the solids' bodies. */
+    bodyForms: array(Float32Array, eachForm),
+  },
+  ({ plugins }) =>
+    plugins.some(({ isFeature, name }: Partial<PluginParts>) => isFeature && name === 'orientedColliders'),
+);
 
 /** See static-index.ts. */
 export const staticsMemory = defineMemory('statics', {
@@ -174,6 +195,7 @@ export const neighboursMemory = defineMemory('neighbours', {
 
 export const COLLISION_MEMORY = [
   collisionMemory,
+  orientedMemory,
   staticsMemory,
   pagesMemory,
   scatterMemory,

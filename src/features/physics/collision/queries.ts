@@ -10,7 +10,7 @@ import type { ThreadContext } from '../../../core/context.ts';
 import { collisionKernels, type CollisionKernels } from '../../../generated/collision.ts';
 import type { Positions } from '../hierarchy/positions.ts';
 import { ALL_LAYERS, Collider, LAYER_SET, shapeValues } from './components.ts';
-import { collisionMemory, queriesMemory } from './memory.ts';
+import { collisionMemory, orientedMemory, queriesMemory } from './memory.ts';
 import { NeighbourLists } from './neighbour-lists.ts';
 import { describeHit, HitSorter, type HitList, type RayHit, type RayHits } from './ray-hits.ts';
 
@@ -66,7 +66,7 @@ export interface GridQueries {
 export class SpatialQueries {
   grid: GridQueries | undefined;
   /** Whether a shape with a radius keeps its sides too, as it does among oriented colliders. */
-  roundsBoxes = false;
+  readonly roundsBoxes: boolean;
   private readonly numbers: Float64Array;
   private readonly sorted: Uint32Array;
   private readonly unsorted: Uint32Array;
@@ -86,6 +86,7 @@ export class SpatialQueries {
     ({ candidates: this.unsorted, header: this.header } = heap.get(collisionMemory));
     this.kernels = heap.kernelsOf(collisionKernels);
     this.neighbours = new NeighbourLists(context);
+    this.roundsBoxes = heap.get(orientedMemory).isOn === 1;
   }
 
   /** The indexes that the running parallel system searches. */

@@ -5,10 +5,15 @@ import type { StoredWorld } from '../../../core/files/stored.ts';
 import { ROW_MASK } from '../../../core/kernels/constants.ts';
 import { floatsOf, wordsOf } from '../../../core/memory/words.ts';
 import type { Collision } from '../collision/collision.ts';
-import { RECORD_TAG, RECORD_WORDS, TAG_HUGE, TAG_RETIRED } from '../collision/kernels/format.ts';
-import { collisionMemory } from '../collision/memory.ts';
-import { FORM_NUMBERS, TAG_ORIENTED } from './kernels/format.ts';
-import { orientedMemory } from './memory.ts';
+import {
+  FORM_NUMBERS,
+  RECORD_TAG,
+  RECORD_WORDS,
+  TAG_HUGE,
+  TAG_ORIENTED,
+  TAG_RETIRED,
+} from '../collision/kernels/format.ts';
+import { collisionMemory, orientedMemory } from '../collision/memory.ts';
 
 const WHAT = 'list of oriented colliders';
 

@@ -4,7 +4,7 @@ import { ComponentPart, defineBuiltIn, type Part } from '../../../core/definitio
 import type { Slot, Table } from '../../../core/entities/table.ts';
 import { ShoalError } from '../../../core/errors.ts';
 import { Collider, COMMON_KEYS, type ColliderOptions } from '../collision/components.ts';
-import { LEAST_RADIUS } from './kernels/format.ts';
+import { LEAST_RADIUS } from '../collision/kernels/format.ts';
 
 /** A capsule's size. Its two centres lie `length` apart on the entity's own x axis. */
 export type CapsuleOptions = ColliderOptions & { length: number; radius: number };

@@ -3,25 +3,12 @@
 import { BLOCK_ROWS, ROW_MASK } from '../../../../core/kernels/constants';
 import { blockMayHave, getFloat, getFour, getInt, matchFour, setFloat } from '../../../../core/kernels/rows';
 import { atan2Four, cos, cosFour, sin, sinFour } from '../../../../core/kernels/trigonometry';
-import {
-  Animation,
-  Child,
-  Collider,
-  entities,
-  game,
-  has,
-  movement,
-  packing,
-  ScreenTransform,
-  ScrollingBackground,
-  Sprite,
-  Transform,
-  view,
-  WorldTransform,
-} from '../../../../generated/layout';
-import { ORIENTED, orientedLanes } from '../../../physics/collision/kernels/oriented';
-import { CELL_DISC, LAYER_BACK, LAYER_FRONT, LAYER_WORLD, PLAIN_SIZE, TILED_X, TILED_Y } from './format';
-import { LENS_CUT, LENS_DOWN, LENS_PAN_X, LENS_PAN_Y, LENS_VIEW_HEIGHT, LENS_VIEW_WIDTH } from './format';
+import { Animation, Child, Collider, entities, game, has, movement, packing } from '../../../../generated/layout';
+import { ScreenTransform, ScrollingBackground, Sprite, Transform, view } from '../../../../generated/layout';
+import { WorldTransform } from '../../../../generated/layout';
+import { orientedLanes } from '../../../physics/collision/kernels/shape';
+import { CELL_DISC, LAYER_BACK, LAYER_FRONT, LAYER_WORLD, LENS_CUT, LENS_DOWN, LENS_PAN_X, LENS_PAN_Y } from './format';
+import { LENS_VIEW_HEIGHT, LENS_VIEW_WIDTH, PLAIN_SIZE, TILED_X, TILED_Y } from './format';
 import { cellCount, firstCell, frameOf, frameSide, sideOf } from './frame-table';
 import { lens } from './shared';
 
@@ -186,16 +173,14 @@ function draftShapes(block: i32): void {
     const borrows = v128.and(unsized, i32x4.eq(v128.and(masks, collider), collider));
     if (v128.any_true(borrows)) {
       const radius = getFour(Collider.radius, row);
-      let isCircle = f32x4.gt(radius, zero);
-      if (ORIENTED) isCircle = v128.andnot(isCircle, orientedLanes(row));
+      const turns = orientedLanes(row);
+      const isCircle = v128.andnot(f32x4.gt(radius, zero), turns);
       const diameter = f32x4.add(radius, radius);
       width = v128.bitselect(v128.bitselect(diameter, getFour(Collider.width, row), isCircle), width, borrows);
       height = v128.bitselect(v128.bitselect(diameter, getFour(Collider.height, row), isCircle), height, borrows);
-      if (ORIENTED) {
-        const margin = v128.and(diameter, v128.and(orientedLanes(row), borrows));
-        width = f32x4.add(width, margin);
-        height = f32x4.add(height, margin);
-      }
+      const margin = v128.and(diameter, v128.and(turns, borrows));
+      width = f32x4.add(width, margin);
+      height = f32x4.add(height, margin);
       round = v128.or(round, v128.and(isCircle, borrows));
       offsetX = v128.and(getFour(Collider.offsetX, row), borrows);
       offsetY = v128.and(getFour(Collider.offsetY, row), borrows);

@@ -1,21 +1,15 @@
 // The debug overlay: a record for the outline of each visible collider and for the normal of each visible contact.
 // They follow the sprites' records in no order. A thread gathers a batch in its draft, then claims room for it.
-import { isOriented, ORIENTED, shapeForm } from '../../../physics/collision/kernels/oriented';
-import {
-  readRow,
-  shapeHalfX,
-  shapeHalfY,
-  shapeIsRound,
-  shapeX,
-  shapeY,
-} from '../../../physics/collision/kernels/shape';
 import { BLOCK_ROWS, CHUNK_ROWS, ROW_MASK } from '../../../../core/kernels/constants';
 import { chunkEnd, chunkStart, getFloat, getInt } from '../../../../core/kernels/rows';
 import { atan2 } from '../../../../core/kernels/trigonometry';
 import { contacts, entities, has, packing } from '../../../../generated/layout';
-import { CELL_BOX, CELL_BOX_OUTLINE, CELL_DISC_OUTLINE, LAYER_OVERLAY, RECORD_BYTES, TEXEL_BYTES } from './format';
-import { LENS_REACH_X, LENS_REACH_Y, LENS_X, LENS_Y, LENS_ZOOM } from './format';
-import { furthestPoint, isMetAtPoint, outlineOriented } from './oriented';
+import { coreXOf, coreYOf, cosineOf, formRadiusOf, furthestPoint } from '../../../physics/collision/kernels/forms';
+import { isMetAtPoint, sineOf } from '../../../physics/collision/kernels/forms';
+import { lastShape, readRow } from '../../../physics/collision/kernels/shape';
+import { scaled, xOf, yOf } from '../../../physics/movement/kernels/vectors';
+import { CELL_BOX, CELL_BOX_OUTLINE, CELL_DISC_OUTLINE, LAYER_OVERLAY, LENS_REACH_X, LENS_REACH_Y } from './format';
+import { LENS_X, LENS_Y, LENS_ZOOM, RECORD_BYTES, TEXEL_BYTES } from './format';
 import { countIn, isHidden, lens } from './shared';
 
 const MOVER_COLOUR = <i32>0xff40ff70;
@@ -40,7 +34,7 @@ function flush(poses: usize, room: i32): void {
   waiting = 0;
 }
 
-export function add(x: f32, y: f32, width: f32, height: f32, angle: f32, colour: i32, cell: i32): void {
+function add(x: f32, y: f32, width: f32, height: f32, angle: f32, colour: i32, cell: i32): void {
   const reach = max(width, height) / 2;
   if (abs(x - lens(LENS_X)) > lens(LENS_REACH_X) + reach || abs(y - lens(LENS_Y)) > lens(LENS_REACH_Y) + reach) return;
   const turns = (<i32>nearest(angle * <f32>(32768 / Math.PI))) & 0xffff;
@@ -50,27 +44,37 @@ export function add(x: f32, y: f32, width: f32, height: f32, angle: f32, colour:
   waiting++;
 }
 
+/** A capsule is a box between two circles. */
+function outlineOriented(x: f32, y: f32, form: v128, colour: i32): void {
+  const isUpright = coreYOf(form) > coreXOf(form);
+  const alongX = <f32>(isUpright ? -sineOf(form) : cosineOf(form));
+  const alongY = <f32>(isUpright ? cosineOf(form) : sineOf(form));
+  const half = <f32>max(coreXOf(form), coreYOf(form));
+  const across = <f32>(2 * (min(coreXOf(form), coreYOf(form)) + formRadiusOf(form)));
+  add(x, y, 2 * half, across, atan2(alongY, alongX), colour, CELL_BOX_OUTLINE);
+  if (formRadiusOf(form) == 0) return;
+  add(x - alongX * half, y - alongY * half, across, across, 0, colour, CELL_DISC_OUTLINE);
+  add(x + alongX * half, y + alongY * half, across, across, 0, colour, CELL_DISC_OUTLINE);
+}
+
+/** Reads a row into `lastShape`, and returns whether it has a shape to show. */
 // @inline
 function readCollider(row: i32): bool {
   const needed = has.Collider | has.Transform;
-  return (getInt(entities.masks, row) & needed) == needed && !isHidden(row) && readRow(row);
+  return (getInt(entities.masks, row) & needed) == needed && !isHidden(row) && readRow(row).isFinite;
 }
 
 export function outlineChunk(item: i32, rowCount: i32, poses: usize, room: i32): void {
   for (let row = chunkStart(item), end = chunkEnd(item, rowCount); row < end; row++) {
     if (!readCollider(row)) continue;
+    const shape = lastShape();
     const colour = getInt(entities.masks, row) & has.Static ? STATIC_COLOUR : MOVER_COLOUR;
-    const cell = shapeIsRound ? CELL_DISC_OUTLINE : CELL_BOX_OUTLINE;
-    if (ORIENTED && isOriented()) outlineOriented(colour);
-    else add(shapeX, shapeY, 2 * shapeHalfX, 2 * shapeHalfY, 0, colour, cell);
+    const cell = shape.isRound ? CELL_DISC_OUTLINE : CELL_BOX_OUTLINE;
+    if (shape.turns) outlineOriented(xOf(shape.centre), yOf(shape.centre), shape.form, colour);
+    else add(xOf(shape.centre), yOf(shape.centre), 2 * xOf(shape.half), 2 * yOf(shape.half), 0, colour, cell);
     if (waiting >= BLOCK_ROWS) flush(poses, room);
   }
   flush(poses, room);
-}
-
-// @inline
-function middleOfOverlap(a: f32, halfA: f32, b: f32, halfB: f32): f32 {
-  return (max(a - halfA, b - halfB) + min(a + halfA, b + halfB)) / 2;
 }
 
 /** A normal starts where the shapes meet: on the edge of a round one, or in the middle of what two boxes share. */
@@ -78,31 +82,27 @@ function addNormal(contact: i32): void {
   const normalX = getFloat(contacts.normalX, contact);
   const normalY = getFloat(contacts.normalY, contact);
   if ((normalX == 0 && normalY == 0) || !readCollider(getInt(contacts.rowB, contact) & ROW_MASK)) return;
-  const otherX = shapeX;
-  const otherY = shapeY;
-  const otherHalfX = shapeHalfX;
-  const otherHalfY = shapeHalfY;
-  const otherIsRound = shapeIsRound;
-  const otherTurns = ORIENTED && isOriented();
-  const otherForm = ORIENTED ? shapeForm() : f32x4.splat(0);
+  const shape = lastShape();
+  const otherCentre = shape.centre;
+  const otherHalf = shape.half;
+  const otherForm = shape.form;
+  const otherIsRound = shape.isRound;
+  const otherTurns = shape.turns;
   if (!readCollider(getInt(contacts.rowA, contact) & ROW_MASK)) return;
 
-  let x = middleOfOverlap(shapeX, shapeHalfX, otherX, otherHalfX);
-  let y = middleOfOverlap(shapeY, shapeHalfY, otherY, otherHalfY);
-  if (shapeIsRound) {
-    x = shapeX + normalX * shapeHalfX;
-    y = shapeY + normalY * shapeHalfX;
-  } else if (otherIsRound) {
-    x = otherX - normalX * otherHalfX;
-    y = otherY - normalY * otherHalfX;
-  } else if (ORIENTED && (otherTurns || isOriented())) {
-    const isSmaller = shapeHalfX + shapeHalfY < otherHalfX + otherHalfY;
-    const isOwn =
-      isMetAtPoint(shapeForm(), normalX, normalY) || (isSmaller && !isMetAtPoint(otherForm, normalX, normalY));
-    const point = isOwn ? furthestPoint(shapeForm(), normalX, normalY) : furthestPoint(otherForm, -normalX, -normalY);
-    x = (isOwn ? shapeX : otherX) + f32x4.extract_lane(point, 0);
-    y = (isOwn ? shapeY : otherY) + f32x4.extract_lane(point, 1);
+  const low = f32x4.max(f32x4.sub(shape.centre, shape.half), f32x4.sub(otherCentre, otherHalf));
+  const high = f32x4.min(f32x4.add(shape.centre, shape.half), f32x4.add(otherCentre, otherHalf));
+  let start = scaled(f32x4.add(low, high), 0.5);
+  if (shape.isRound || otherIsRound || shape.turns || otherTurns) {
+    const isSmaller = xOf(shape.half) + yOf(shape.half) < xOf(otherHalf) + yOf(otherHalf);
+    const isPointed =
+      isMetAtPoint(shape.form, normalX, normalY) || (isSmaller && !isMetAtPoint(otherForm, normalX, normalY));
+    if (shape.isRound || (!otherIsRound && isPointed))
+      start = f32x4.add(shape.centre, furthestPoint(shape.form, normalX, normalY));
+    else start = f32x4.add(otherCentre, furthestPoint(otherForm, -normalX, -normalY));
   }
+  const x = xOf(start);
+  const y = yOf(start);
   const half = NORMAL_LENGTH / 2 / lens(LENS_ZOOM);
   const width = NORMAL_WIDTH / lens(LENS_ZOOM);
   add(x + normalX * half, y + normalY * half, 2 * half, width, atan2(normalY, normalX), NORMAL_COLOUR, CELL_BOX);

@@ -5,7 +5,7 @@ import { at, blockMayHave, getFour, getInt, matchFour } from '../../../../core/k
 import { Agent, agents, Collider, entities, has, masksOf, movement } from '../../../../generated/layout';
 import { highHalves, highLanes, lowHalves, lowLanes } from '../../collision/kernels/memory';
 import { lanesWithPaths, markArrival } from '../../movement/kernels/paths';
-import { pathOf, positionOf, setPath } from '../../walls/kernels/columns';
+import { pathOf, positionOf, setPath } from '../../movement/kernels/columns';
 import { confineAfterPush } from '../../walls/kernels/rows';
 import { BODY_SUMS, HEADER_AGENT_LAYERS, HEADER_ANY_STOPPED, HEADER_MISUSED, HEADER_SOLID_LAYERS } from './format';
 import { IMMOVABLE, MAX_MASS, MIN_MASS, NO_LAYER } from './format';

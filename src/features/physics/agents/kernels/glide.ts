@@ -3,9 +3,9 @@
 import { ROW_MASK } from '../../../../core/kernels/constants';
 import { getInt, setFloat } from '../../../../core/kernels/rows';
 import { bounds, Collider, Transform } from '../../../../generated/layout';
-import { dot, FLOAT_EPSILON, halfExtents, largest, radiusOf, scaled, vector } from '../../collision/kernels/vectors';
-import { xOf, yOf } from '../../collision/kernels/vectors';
-import { positionOf } from '../../walls/kernels/columns';
+import { dot, FLOAT_EPSILON, halfExtents, largest, radiusOf, scaled, vector } from '../../movement/kernels/vectors';
+import { xOf, yOf } from '../../movement/kernels/vectors';
+import { positionOf } from '../../movement/kernels/columns';
 import { ALL_FILTERS, findWalls, nextWall, rewindWalls, scratchWall } from '../../walls/kernels/search';
 import { HEAD_ON, SMALL } from './travel';
 

@@ -3,7 +3,7 @@ import { BLOCK_ROWS, SYSTEM_CHUNK_ROWS } from '../../../../core/kernels/constant
 import { at, blockMayHave, finiteLanes, getFour, getInt, setFour, setLanes } from '../../../../core/kernels/rows';
 import { Agent, agents, bounds, Collider, entities, has, Transform } from '../../../../generated/layout';
 import { highHalves, highLanes, lowHalves, lowLanes } from '../../collision/kernels/memory';
-import { vector } from '../../collision/kernels/vectors';
+import { vector } from '../../movement/kernels/vectors';
 import { lanesNearWalls } from '../../walls/kernels/near';
 import { confineAfterPush } from '../../walls/kernels/rows';
 import { BODY_SUMS, QUANTA } from './format';

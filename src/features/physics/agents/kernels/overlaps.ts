@@ -3,19 +3,12 @@ import { ROW_BITS, ROW_MASK } from '../../../../core/kernels/constants';
 import { at, getInt } from '../../../../core/kernels/rows';
 import { agents, collision } from '../../../../generated/layout';
 import { RECORD_TAG, TAG_HUGE, TAG_SOLID, TAG_SWEPT } from '../../collision/kernels/format';
-import { normalX, normalY, separation } from '../../collision/kernels/geometry';
+import { lastNormal, separation } from '../../collision/kernels/geometry';
 import { packingFor } from '../../collision/kernels/lanes';
 import { filterIn, highHalves, highLanes, lowHalves, lowLanes } from '../../collision/kernels/memory';
 import { RECORD_BYTES, recordAt, rowIn, tagIn } from '../../collision/kernels/memory';
-import {
-  readSlot,
-  shapeCoreX,
-  shapeCoreY,
-  shapeHalfX,
-  shapeRadius,
-  shapeX,
-  shapeY,
-} from '../../collision/kernels/shape';
+import { readSlot } from '../../collision/kernels/shape';
+import { radiusOf, xOf, yOf } from '../../movement/kernels/vectors';
 import { OVERLAP_BATCH } from './format';
 import { dot } from './lanes';
 import { addPushes, OFFSET_X, OFFSET_Y, RADIUS_A, RADIUS_B, ROW_A, ROW_B } from './pushes';
@@ -35,23 +28,44 @@ function write(out: usize, rowA: i32, rowB: i32, x: f32, y: f32, radiusA: f32, r
 function testUnusual(out: usize, first: i32, second: i32): usize {
   const slot = tagIn(first) & TAG_SOLID ? second : first;
   const other = first ^ second ^ slot;
-  readSlot(slot);
-  const x = shapeX;
-  const y = shapeY;
-  const radius = shapeHalfX;
-  readSlot(other);
+  let shape = readSlot(slot);
+  const x = xOf(shape.centre);
+  const y = yOf(shape.centre);
+  const radius = xOf(shape.half);
+  shape = readSlot(other);
   if ((tagIn(other) & TAG_SOLID) == 0) {
-    const dx = shapeX - x;
-    const dy = shapeY - y;
-    const reach = radius + shapeHalfX;
-    return dx * dx + dy * dy < reach * reach ? write(out, rowIn(slot), rowIn(other), dx, dy, radius, shapeHalfX) : out;
+    const dx = xOf(shape.centre) - x;
+    const dy = yOf(shape.centre) - y;
+    const reach = radius + xOf(shape.half);
+    return dx * dx + dy * dy < reach * reach
+      ? write(out, rowIn(slot), rowIn(other), dx, dy, radius, xOf(shape.half))
+      : out;
   }
   if ((filterIn(slot) & (filterIn(other) >>> 16)) == 0) return out;
   const depth =
-    radius - <f32>separation(<f64>x - shapeX, <f64>y - shapeY, 0, shapeCoreX(), shapeCoreY(), 0, shapeRadius());
+    radius -
+    <f32>(
+      separation(
+        <f64>x - xOf(shape.centre),
+        <f64>y - yOf(shape.centre),
+        0,
+        xOf(shape.size),
+        yOf(shape.size),
+        0,
+        radiusOf(shape.size),
+      )
+    );
   if (!(depth > 0)) return out;
   // The solid stands in as a circle that overlaps as deeply, from the same side.
-  return write(out, rowIn(slot), rowIn(other), <f32>-normalX * radius, <f32>-normalY * radius, radius, depth);
+  return write(
+    out,
+    rowIn(slot),
+    rowIn(other),
+    <f32>-lastNormal().x * radius,
+    <f32>-lastNormal().y * radius,
+    radius,
+    depth,
+  );
 }
 
 // @inline

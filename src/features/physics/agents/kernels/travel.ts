@@ -3,10 +3,10 @@ import { ROW_MASK } from '../../../../core/kernels/constants';
 import { getInt } from '../../../../core/kernels/rows';
 import { Collider } from '../../../../generated/layout';
 import { highHalves, lowHalves } from '../../collision/kernels/memory';
-import { readRow, shapeHalfX } from '../../collision/kernels/shape';
-import { dot, halfExtents, largest, scaled, shapeCentre, vector, xOf, yOf } from '../../collision/kernels/vectors';
+import { readRow } from '../../collision/kernels/shape';
+import { dot, halfExtents, largest, scaled, vector, xOf, yOf } from '../../movement/kernels/vectors';
 import { slideCircle } from '../../walls/kernels/circle';
-import { moveRow } from '../../walls/kernels/columns';
+import { moveRow } from '../../movement/kernels/columns';
 import { ALL_FILTERS, findWalls, nextWall, scratchWall } from '../../walls/kernels/search';
 
 /** An agent goes round a static that is at most this many times as wide as the agent, */
@@ -70,8 +70,9 @@ function slide(from: v128, to: v128, step: v128, radius: f32, layer: i32): v128 
 
 /** Takes a row back by the `step` that it has just made, and from there to `move` beyond where it is now. */
 export function travel(row: i32, step: v128, move: v128): void {
-  if (!readRow(row)) return;
-  const centre = shapeCentre();
+  const shape = readRow(row);
+  if (!shape.isFinite) return;
+  const centre = shape.centre;
   const layer = getInt(Collider.layer, row) & 0xffff;
-  moveRow(row, centre, slide(f32x4.sub(centre, step), f32x4.add(centre, move), step, shapeHalfX, layer));
+  moveRow(row, centre, slide(f32x4.sub(centre, step), f32x4.add(centre, move), step, xOf(shape.half), layer));
 }

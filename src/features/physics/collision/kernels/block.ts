@@ -4,23 +4,15 @@ import { BLOCK_ROWS } from '../../../../core/kernels/constants';
 import { isDeep } from '../../../../core/kernels/dimensions';
 import { at, blockMayHave, getFour, getInt, matchFour, setFour, sizesOf, unionOf } from '../../../../core/kernels/rows';
 import { compareBlock } from '../../../../core/kernels/select';
-import { Collider, entities, has, scatter, Transform } from '../../../../generated/layout';
-import {
-  SAVED_EVENTS,
-  SAVED_ROUND,
-  SAVED_SOLID,
-  TAG_BENT,
-  TAG_EVENTS,
-  TAG_ROUND,
-  TAG_SOLID,
-  TAG_SWEPT,
-} from './format';
+import { Collider, entities, has, oriented, scatter, Transform } from '../../../../generated/layout';
+import { rowHas } from '../../movement/kernels/columns';
+import { scaled } from '../../movement/kernels/vectors';
+import { LIVE_INDEX, MOVING_INDEX, SAVED_EVENTS, SAVED_ROUND, SAVED_SOLID, TAG_BENT, TAG_EVENTS } from './format';
+import { TAG_HUGE, TAG_ORIENTED, TAG_ROUND, TAG_SOLID, TAG_SWEPT } from './format';
+import { PAD_FACTOR } from './group';
 import { endOf, endTimeOf, isBent } from './legs';
-import { PAD_FACTOR } from './memory';
-import { keepForm, ORIENTED, orientedRows } from './oriented';
 import { savedColumn } from './saved';
-import { endPathAt, pathX, pathY, pathZ, readPath, readRow, storeSweep } from './shape';
-import { filterOfRow, shapeHalfX, shapeHalfY, shapeHalfZ, shapeIsRound, shapeX, shapeY, shapeZ } from './shape';
+import { filterOfRow, formAt, orientedLanes, readPath, readRow, Shape, storeSweep } from './shape';
 
 // Where each column starts, in bytes. They are in the order of the saved shapes.
 const COLUMN_BYTES = BLOCK_ROWS * 4;
@@ -96,39 +88,59 @@ function addTags(firstRow: i32): void {
   }
 }
 
-/** Writes one axis: the shape's own extent, or with a path the bounds of all of it. */
-// @inline
-function setAxis(to: usize, centre: f32, half: f32, path: f32, swept: bool): void {
-  const wider = half + abs(path) * 0.5;
-  store<f32>(to, centre - path * 0.5);
-  store<f32>(to, swept ? wider + (abs(centre) + wider) * (PAD_FACTOR - 1) : half, BLOCK_HALF_X);
+function storeBounds(to: usize, centre: v128, half: v128): void {
+  v128.store32_lane(to, centre, 0, BLOCK_X);
+  v128.store32_lane(to, centre, 1, BLOCK_Y);
+  v128.store32_lane(to, centre, 2, BLOCK_Z);
+  v128.store32_lane(to, half, 0, BLOCK_HALF_X);
+  v128.store32_lane(to, half, 1, BLOCK_HALF_Y);
+  v128.store32_lane(to, half, 2, BLOCK_HALF_Z);
 }
 
-/** Writes the bounds of all legs of the path of the row that was just read, and ends its path where they do. */
-function setBentBounds(to: usize, row: i32): void {
-  let low = f32x4(shapeX - pathX, shapeY - pathY, shapeZ - pathZ, 0);
-  let high = low;
-  let leg = -1;
-  do {
-    low = f32x4.pmin(low, endOf(row, ++leg));
-    high = f32x4.pmax(high, endOf(row, leg));
-  } while (endTimeOf(row, leg) < 1);
-  endPathAt(endOf(row, leg));
-  const span = f32x4.sub(high, low);
-  setAxis(to + BLOCK_X, f32x4.extract_lane(high, 0), shapeHalfX, f32x4.extract_lane(span, 0), true);
-  setAxis(to + BLOCK_Y, f32x4.extract_lane(high, 1), shapeHalfY, f32x4.extract_lane(span, 1), true);
-  setAxis(to + BLOCK_Z, f32x4.extract_lane(high, 2), shapeHalfZ, f32x4.extract_lane(span, 2), true);
-  store<i32>(to, load<i32>(to, BLOCK_TAG) | TAG_BENT, BLOCK_TAG);
+/** Writes the bounds of a shape's whole path, and keeps the shape. Returns the flags for its tag. */
+function storeSwept(to: usize, shape: Shape, row: i32): i32 {
+  let end = shape.centre;
+  let span = shape.path;
+  if (isBent(row)) {
+    let low = (end = f32x4.sub(end, span));
+    let leg = -1;
+    do {
+      low = f32x4.pmin(low, endOf(row, ++leg));
+      end = f32x4.pmax(end, endOf(row, leg));
+    } while (endTimeOf(row, leg) < 1);
+    span = f32x4.sub(end, low);
+    // The shape goes to the end of its last leg, with its path still reaching back to the start.
+    shape.path = f32x4.add(shape.path, f32x4.sub(endOf(row, leg), shape.centre));
+    shape.centre = endOf(row, leg);
+  }
+  const half = f32x4.add(shape.half, scaled(f32x4.abs(span), 0.5));
+  const rounding = scaled(f32x4.add(f32x4.abs(end), half), PAD_FACTOR - 1);
+  storeBounds(to, f32x4.sub(end, scaled(span, 0.5)), f32x4.add(half, rounding));
+  storeSweep(shape, row);
+  return isBent(row) ? TAG_SWEPT | TAG_BENT : TAG_SWEPT;
 }
 
-/** The rows of a block that have an offset, a parent or, if it matters, a fast collider. */
+/** Reads one row into a place of the block, with its path if `sweeps`. It writes only the shape's flags into the tag. */
+function readOne(row: i32, to: usize, sweeps: bool, isLive: bool): void {
+  const shape = readRow(row);
+  let tag = row | (shape.isRound ? TAG_ROUND : 0);
+  if (sweeps && shape.isFinite && readPath(shape, row)) tag |= storeSwept(to, shape, row);
+  else storeBounds(to, shape.centre, shape.half);
+  if (shape.turns) v128.store(formAt(row, isLive), shape.turnedForm);
+  // TAG_HUGE keeps the record out of every test in float32, which would go by its bounds.
+  store<i32>(to, shape.turns ? tag | TAG_ORIENTED | TAG_HUGE : tag, BLOCK_TAG);
+}
+
+/** The rows of a block that have an offset, a parent, an oriented collider or, if it matters, a fast one. */
 // @inline
 function unusualRows<D>(firstRow: i32, sweeps: bool): u64 {
   let rows = rowsNotZero(Collider.offsetX, firstRow) | rowsNotZero(Collider.offsetY, firstRow);
   if (isDeep<D>()) rows |= rowsNotZero(Collider.offsetZ, firstRow);
   if (sweeps) rows |= rowsNotZero(Collider.fast, firstRow);
   if (blockMayHave(firstRow, has.Child)) rows |= compareBlock(at(entities.masks, firstRow), has.Child, has.Child);
-  return ORIENTED ? rows | orientedRows(firstRow) : rows;
+  for (let i = 0; oriented.isOn && i < BLOCK_ROWS; i += 4)
+    rows |= (<u64>i32x4.bitmask(orientedLanes(firstRow + i))) << i;
+  return rows;
 }
 
 // @inline
@@ -136,50 +148,30 @@ function rowsNotZero(column: usize, firstRow: i32): u64 {
   return v128.any_true(unionOf(column, firstRow)) ? ~compareBlock(at(column, firstRow), -1, 0) : 0;
 }
 
-function readUnusual(firstRow: i32, rows: u64, sweeps: bool): void {
-  for (; rows != 0; rows &= rows - 1) {
-    const row = firstRow + <i32>ctz(rows);
-    const swept = readRow(row) && sweeps && readPath(row);
-    const to = at(scatter.block, row - firstRow);
-    setAxis(to + BLOCK_X, shapeX, shapeHalfX, pathX, swept);
-    setAxis(to + BLOCK_Y, shapeY, shapeHalfY, pathY, swept);
-    setAxis(to + BLOCK_Z, shapeZ, shapeHalfZ, pathZ, swept);
-    if (ORIENTED) store<i32>(to, keepForm(load<i32>(to, BLOCK_TAG)), BLOCK_TAG);
-    if (!swept) continue;
-    if (isBent(row)) setBentBounds(to, row);
-    storeSweep(row);
-    store<i32>(to, load<i32>(to, BLOCK_TAG) | TAG_SWEPT, BLOCK_TAG);
-  }
-}
-
 /** `rows` has a bit for each row of the block that is wanted. The others get values that mean nothing. */
 // @inline
-export function readShapes<D>(firstRow: i32, rows: u64, sweeps: bool = false): void {
+export function readShapes<D>(firstRow: i32, rows: u64, sweeps: bool = false, isLive: bool = false): void {
   readPlain<D>(firstRow);
-  rows &= unusualRows<D>(firstRow, sweeps);
-  if (rows != 0) readUnusual(firstRow, rows, sweeps);
+  for (rows &= unusualRows<D>(firstRow, sweeps); rows != 0; rows &= rows - 1) {
+    readOne(firstRow + <i32>ctz(rows), at(scatter.block, <i32>ctz(rows)), sweeps, isLive);
+  }
 }
 
 /** The shapes, with the filters and tags that an index needs. */
 // @inline
-export function readBlock<D>(firstRow: i32, rows: u64, sweeps: bool): void {
-  readShapes<D>(firstRow, rows, sweeps);
+export function readBlock<D>(firstRow: i32, rows: u64, index: i32): void {
+  readShapes<D>(firstRow, rows, index == MOVING_INDEX, index == LIVE_INDEX);
   readFilters(firstRow);
   if (blockMayHave(firstRow, has.Solid) || v128.any_true(unionOf(Collider.events, firstRow))) addTags(firstRow);
 }
 
 /** Reads one row, without its path, into place `i` of the block. */
 export function readIntoBlock(row: i32, i: i32): void {
-  readRow(row);
   const to = at(scatter.block, i);
-  setAxis(to + BLOCK_X, shapeX, shapeHalfX, 0, false);
-  setAxis(to + BLOCK_Y, shapeY, shapeHalfY, 0, false);
-  setAxis(to + BLOCK_Z, shapeZ, shapeHalfZ, 0, false);
-  const solid = getInt(entities.masks, row) & has.Solid ? TAG_SOLID : 0;
-  const events = getInt(Collider.events, row) ? TAG_EVENTS : 0;
+  readOne(row, to, false, false);
+  const flags = (rowHas(row, has.Solid) ? TAG_SOLID : 0) | (getInt(Collider.events, row) ? TAG_EVENTS : 0);
   store<i32>(to, filterOfRow(row), BLOCK_FILTER);
-  store<i32>(to, row | solid | events | (shapeIsRound ? TAG_ROUND : 0), BLOCK_TAG);
-  if (ORIENTED) store<i32>(to, keepForm(load<i32>(to, BLOCK_TAG)), BLOCK_TAG);
+  store<i32>(to, load<i32>(to, BLOCK_TAG) | flags, BLOCK_TAG);
 }
 
 // @inline

@@ -4,10 +4,11 @@ import { CHUNK_ROWS, ROW_BITS, ROW_MASK } from '../../../../core/kernels/constan
 import { absorb } from '../../../../core/kernels/hash';
 import { at, getFloat, getInt } from '../../../../core/kernels/rows';
 import { collision, contacts, game } from '../../../../generated/layout';
+import { xOf, yOf, zOf } from '../../movement/kernels/vectors';
 import { HEADER_ALL_TIMED, HEADER_DIGEST, TAG_RETIRED, TAG_SWEPT } from './format';
 import { filterIn, rowIn, tagIn } from './memory';
 import { savedFlags } from './saved';
-import { readSlot, shapeHalfX, shapeHalfY, shapeHalfZ, shapeX, shapeY, shapeZ } from './shape';
+import { readSlot } from './shape';
 
 // @inline
 function words(high: i32, low: i32): u64 {
@@ -24,10 +25,10 @@ export function digestShapes(item: i32, staticsEnd: i32, end: i32): void {
   let sum: u64 = 0;
   for (let slot = item * CHUNK_ROWS; slot < min((item + 1) * CHUNK_ROWS, end); slot++) {
     if (tagIn(slot) & TAG_RETIRED) continue;
-    readSlot(slot);
+    const shape = readSlot(slot);
     let hash = absorb(0, words(rowIn(slot) | (savedFlags(slot, staticsEnd) << ROW_BITS), filterIn(slot)));
-    hash = absorb(absorb(hash, floats(shapeX, shapeY)), floats(shapeHalfX, shapeHalfY));
-    sum += game.dimensions == 3 ? absorb(hash, floats(shapeZ, shapeHalfZ)) : hash;
+    hash = absorb(absorb(hash, floats(xOf(shape.centre), yOf(shape.centre))), floats(xOf(shape.half), yOf(shape.half)));
+    sum += game.dimensions == 3 ? absorb(hash, floats(zOf(shape.centre), zOf(shape.half))) : hash;
   }
   atomic.add<i32>(at(collision.header, HEADER_DIGEST), <i32>sum);
 }

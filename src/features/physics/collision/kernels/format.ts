@@ -36,11 +36,17 @@ export const TAG_SWEPT = 1 << 24;
 export const TAG_HUGE = 1 << 25;
 /** Swept along a path that walls have turned. Its legs are in `collision.legs`. */
 export const TAG_BENT = 1 << 26;
-// Bit 27 is the oriented colliders'.
+/** The record is the bounds of an oriented collider. Its form is in `oriented.forms`. */
+export const TAG_ORIENTED = 1 << 27;
 /** A static that has changed since it was filed. Its filter is 0, so nothing meets it or finds it. */
 export const TAG_RETIRED = 1 << 30;
 /** A sphere, whose radius is each of its half extents. */
 export const TAG_ROUND = 1 << 31;
+
+/** 2^-60, the radius of an oriented box. It marks the shape as one that turns, and counts as 0. */
+export const LEAST_RADIUS = 8.673617379884035e-19;
+/** A form is one vector; see forms.ts. */
+export const FORM_NUMBERS = 4;
 
 /** A cell is 64 quanta wide, and a collider at most this many, which leaves room for rounding. */
 export const CELL_SHIFT = 6;

@@ -1,20 +1,34 @@
 // A point or a ray against a rounded box at the origin: half extents and a radius. Two shapes meet when the vector
 // between their centres lies in the rounded box that is their sum, so this serves every pair, one at a time and in
 // float64. narrow.ts is the same test for four pairs in float32.
-import { game } from '../../../../generated/layout';
-
-/** The outward normal that the last call found. */
-export let normalX: f64 = 0;
-export let normalY: f64 = 0;
-export let normalZ: f64 = 0;
+import { collision, game } from '../../../../generated/layout';
 
 export const MISS: f64 = -1;
 
+@unmanaged
+export class Normal {
+  x: f64;
+  y: f64;
+  z: f64;
+
+  // @inline
+  get vector(): v128 {
+    return f32x4(<f32>this.x, <f32>this.y, <f32>this.z, 0);
+  }
+}
+
+/** The thread's own record, which each test fills with the outward normal that it found. */
+// @inline
+export function lastNormal(): Normal {
+  return changetype<Normal>(collision.normal);
+}
+
 // @inline
 export function setNormal(x: f64, y: f64, z: f64): void {
-  normalX = x;
-  normalY = y;
-  normalZ = z;
+  const normal = lastNormal();
+  normal.x = x;
+  normal.y = y;
+  normal.z = z;
 }
 
 // @inline
@@ -33,16 +47,16 @@ export function separation(x: f64, y: f64, z: f64, halfX: f64, halfY: f64, halfZ
   const outZ = gapZ > 0 ? gapZ : 0;
   const distance = sqrt(outX * outX + outY * outY + outZ * outZ);
   if (distance > 0) {
-    normalX = copysign(outX / distance, x) + 0;
-    normalY = copysign(outY / distance, y) + 0;
-    normalZ = outZ > 0 ? towards(z, outZ / distance) : 0;
+    setNormal(
+      copysign(outX / distance, x) + 0,
+      copysign(outY / distance, y) + 0,
+      outZ > 0 ? towards(z, outZ / distance) : 0,
+    );
     return distance - radius;
   }
   const byX = gapX >= gapY && gapX >= gapZ;
   const byY = !byX && gapY >= gapZ;
-  normalX = byX ? towards(x, 1) : 0;
-  normalY = byY ? towards(y, 1) : 0;
-  normalZ = byX || byY ? 0 : towards(z, 1);
+  setNormal(byX ? towards(x, 1) : 0, byY ? towards(y, 1) : 0, byX || byY ? 0 : towards(z, 1));
   return (byX ? gapX : byY ? gapY : gapZ) - radius;
 }
 
@@ -98,9 +112,11 @@ export function timeOfImpact(
   if (radius == 0) {
     const time = max(max(inX, inY), inZ);
     if (!(time >= 0 && time <= limit && time <= min(min(outX, outY), outZ)) || time == Infinity) return MISS;
-    normalX = time == inX ? towards(-dx, 1) : 0;
-    normalY = time != inX && time == inY ? towards(-dy, 1) : 0;
-    normalZ = time != inX && time != inY ? towards(-dz, 1) : 0;
+    setNormal(
+      time == inX ? towards(-dx, 1) : 0,
+      time != inX && time == inY ? towards(-dy, 1) : 0,
+      time != inX && time != inY ? towards(-dz, 1) : 0,
+    );
     return time;
   }
 

@@ -2,6 +2,7 @@
 // the index is built. Each is stored as the time at which it ends, and then where. The last ends at time 1.
 import { at, getFloat, getInt, setFloat } from '../../../../core/kernels/rows';
 import { collision, entities, game, has, movement } from '../../../../generated/layout';
+import { loadVector, storeVector } from '../../movement/kernels/vectors';
 import { MAX_LEGS } from './format';
 
 // @inline
@@ -16,15 +17,13 @@ export function endTimeOf(row: i32, leg: i32): f32 {
 
 // @inline
 export function endOf(row: i32, leg: i32): v128 {
-  const end = v128.load(legAt(row, leg), 4);
-  return v128.and(end, i32x4(-1, -1, game.dimensions == 3 ? -1 : 0, 0));
+  return loadVector(legAt(row, leg) + 4);
 }
 
 // @inline
 export function setLeg(row: i32, leg: i32, endTime: f32, end: v128): void {
   setFloat(legAt(row, leg), 0, endTime);
-  v128.store64_lane(legAt(row, leg), end, 0, 4);
-  if (game.dimensions == 3) v128.store32_lane(legAt(row, leg), end, 2, 12);
+  storeVector(legAt(row, leg) + 4, end);
 }
 
 // @inline

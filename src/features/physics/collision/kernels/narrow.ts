@@ -7,13 +7,13 @@ import { ROW_BITS, ROW_MASK } from '../../../../core/kernels/constants';
 import { Deep, Flat, isDeep } from '../../../../core/kernels/dimensions';
 import { at, getFour, getInt, setFloat, setInt } from '../../../../core/kernels/rows';
 import { collision, contacts, game, narrow } from '../../../../generated/layout';
-import { HEADER_CONTACTS, HEADER_TAGS, NARROW_BATCH, RECORD_TAG } from './format';
-import { TAG_EVENTS, TAG_HUGE, TAG_SOLID, TAG_SWEPT } from './format';
-import { MISS, normalX, normalY, normalZ } from './geometry';
+import { HEADER_CONTACTS, HEADER_TAGS, NARROW_BATCH, RECORD_TAG, TAG_EVENTS, TAG_HUGE, TAG_SOLID } from './format';
+import { TAG_SWEPT } from './format';
+import { lastNormal, MISS } from './geometry';
 import { packingFor } from './lanes';
-import { depthsByRecord, filterIn, filtersMeet, RECORD_BYTES, recordAt, rowIn, tagIn } from './memory';
-import { highHalves, highLanes, loadPairs, lowHalves, lowLanes } from './memory';
-import { sweptDepth, timeOfContact } from './sweep';
+import { depthsByRecord, filterIn, filtersMeet, highHalves, highLanes, loadPairs, lowHalves, lowLanes } from './memory';
+import { RECORD_BYTES, recordAt, rowIn, tagIn } from './memory';
+import { findFirstTouch } from './sweep';
 
 // The columns of `narrow.hits`, in bytes.
 const COLUMN = (NARROW_BATCH + 16) * 4;
@@ -36,14 +36,15 @@ export function claim(count: i32, tags: i32): i32 {
   return first + count > collision.maxContacts ? -1 : first;
 }
 
-/** A pair with a path or a huge size, in float64. A pair that starts the tick touching has time 0. */
+/** A pair with a path, a turn or a huge size, in float64. A pair that starts the tick touching has time 0. */
 function testInFloat64(slot: i32, other: i32): void {
   const ordered = rowIn(slot) < rowIn(other);
   const slotA = ordered ? slot : other;
   const slotB = ordered ? other : slot;
   if (!filtersMeet(filterIn(slotA), filterIn(slotB))) return;
 
-  const time = timeOfContact(slotA, slotB);
+  const touch = findFirstTouch(slotA, slotB);
+  const time = f64x2.extract_lane(touch, 0);
   if (time == MISS) return;
   const tagA = tagIn(slotA);
   const tagB = tagIn(slotB);
@@ -52,10 +53,10 @@ function testInFloat64(slot: i32, other: i32): void {
   if (contact < 0) return;
   setInt(contacts.rowA, contact, (tagA & ROW_MASK) | tags);
   setInt(contacts.rowB, contact, tagB & ROW_MASK);
-  setFloat(contacts.normalX, contact, <f32>normalX);
-  setFloat(contacts.normalY, contact, <f32>normalY);
-  setFloat(contacts.normalZ, contact, <f32>normalZ);
-  setFloat(contacts.depth, contact, <f32>min<f64>(sweptDepth, f32.MAX_VALUE));
+  setFloat(contacts.normalX, contact, <f32>lastNormal().x);
+  setFloat(contacts.normalY, contact, <f32>lastNormal().y);
+  setFloat(contacts.normalZ, contact, <f32>lastNormal().z);
+  setFloat(contacts.depth, contact, <f32>min<f64>(f64x2.extract_lane(touch, 1), f32.MAX_VALUE));
   setFloat(contacts.time, contact, <f32>abs(time));
 }
 

@@ -2,12 +2,13 @@
 import { Deep, Flat, isDeep } from '../../../../core/kernels/dimensions';
 import { at } from '../../../../core/kernels/rows';
 import { collision, game } from '../../../../generated/layout';
+import { radiusOf, xOf, yOf, zOf } from '../../movement/kernels/vectors';
 import { aimBetween, listNearby } from './collect';
+import { gapBetweenForms } from './form-geometry';
 import { separation } from './geometry';
 import { Group, groupAt } from './group';
-import { gapBetweenForms, isOriented, ORIENTED, shapeForm } from './oriented';
 import { beginQuery, NO_GROUP, NO_ROW, Query } from './query';
-import { shapeCoreX, shapeCoreY, shapeCoreZ, shapeRadius, shapeX, shapeY, shapeZ } from './shape';
+import { lastShape } from './shape';
 import { setSieve, sieveSlots } from './sieve';
 
 /** The sieve narrows to the best distance so far after this many slots, a multiple of four. */
@@ -18,11 +19,12 @@ const TIE_MARGIN: f64 = 1.000000000001;
 /** How far the query's point is from the shape that was just read: 0 inside it. */
 // @inline
 export function distanceToShape(query: Query): f64 {
-  const x = query.x - shapeX;
-  const y = query.y - shapeY;
-  const z = query.z - shapeZ;
-  if (ORIENTED && isOriented()) return max<f64>(gapBetweenForms(x, y, shapeForm(), f32x4.splat(0)), 0);
-  return max<f64>(separation(x, y, z, shapeCoreX(), shapeCoreY(), shapeCoreZ(), shapeRadius()), 0);
+  const shape = lastShape();
+  const x = query.x - xOf(shape.centre);
+  const y = query.y - yOf(shape.centre);
+  const z = query.z - zOf(shape.centre);
+  if (shape.turns) return max<f64>(gapBetweenForms(x, y, shape.form, f32x4.splat(0)), 0);
+  return max<f64>(separation(x, y, z, xOf(shape.size), yOf(shape.size), zOf(shape.size), radiusOf(shape.size)), 0);
 }
 
 // @inline

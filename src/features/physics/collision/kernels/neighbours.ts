@@ -12,7 +12,6 @@ import { LATEST_PASS, MAX_NEARBY, NEIGHBOUR_SLOTS, RECORD_TAG, TAG_HUGE, TAG_SWE
 import { groupAt, PAD, padded } from './group';
 import { packLanes } from './lanes';
 import { depthAt, filterIn, highHalves, highLanes, loadPairs, lowHalves, lowLanes, recordAt, rowIn } from './memory';
-import { ORIENTED } from './oriented';
 import { beginQuery, NO_GROUP, NO_ROW, Query } from './query';
 import { rankSort } from './rank-sort';
 import { RELATIVE_ERROR, squareOutside } from './sieve';
@@ -106,7 +105,7 @@ function fillColumns<D>(count: i32, radius: f32): void {
       loadPairs(at(c, RECORD_TAG), at(d, RECORD_TAG)),
     );
     // A swept or an oriented record has only bounds, so it is never surely a neighbour.
-    const isStill = i32x4.eq(v128.and(tags, i32x4.splat(ORIENTED ? TAG_SWEPT | TAG_HUGE : TAG_SWEPT)), zero);
+    const isStill = i32x4.eq(v128.and(tags, i32x4.splat(TAG_SWEPT | TAG_HUGE)), zero);
     const isRound = v128.and(isStill, i32x4.shr_s(tags, 31));
     let front = lowLanes(v128.load(a), v128.load(b));
     let back = lowLanes(v128.load(c), v128.load(d));

@@ -1,13 +1,14 @@
 // Finds the colliders that touch a rounded box, for `overlap` and `within`.
 import { at } from '../../../../core/kernels/rows';
 import { collision, queries } from '../../../../generated/layout';
+import { radiusOf, xOf, yOf, zOf } from '../../movement/kernels/vectors';
 import { aimAt, collect, listNearby } from './collect';
+import { gapBetweenForms } from './form-geometry';
 import { MAX_SORTED } from './format';
 import { Group, groupAt } from './group';
-import { gapBetweenForms, isOriented, ORIENTED, shapeForm } from './oriented';
 import { beginQuery, NO_GROUP, NO_ROW, Query } from './query';
 import { rankSort } from './rank-sort';
-import { shapeCoreX, shapeCoreY, shapeCoreZ, shapeRadius, shapeX, shapeY, shapeZ } from './shape';
+import { lastShape } from './shape';
 import { IN_DOUBT, setSieve, sieveRows } from './sieve';
 
 /** Twice the positive part of a gap, without a branch. */
@@ -19,15 +20,21 @@ function doubleOutside(gap: f64): f64 {
 /** Writes `row` to `out` if the shape that was just read touches the query's, and returns the next place. */
 function addIfTouching(query: Query, row: i32, out: usize): usize {
   if (row == NO_ROW) return out;
-  if (ORIENTED && isOriented()) {
+  const shape = lastShape();
+  if (shape.turns) {
     const core = f32x4(<f32>query.vectorX, <f32>query.vectorY, 0, 0);
     store<i32>(out, row);
-    return at(out, <i32>(gapBetweenForms(query.x - shapeX, query.y - shapeY, shapeForm(), core) <= query.distance));
+    return at(
+      out,
+      <i32>(
+        (gapBetweenForms(query.x - xOf(shape.centre), query.y - yOf(shape.centre), shape.form, core) <= query.distance)
+      ),
+    );
   }
-  const x = doubleOutside(abs(query.x - shapeX) - shapeCoreX() - query.vectorX);
-  const y = doubleOutside(abs(query.y - shapeY) - shapeCoreY() - query.vectorY);
-  const z = doubleOutside(abs(query.z - shapeZ) - shapeCoreZ() - query.vectorZ);
-  const reach = 2 * (query.distance + shapeRadius());
+  const x = doubleOutside(abs(query.x - xOf(shape.centre)) - xOf(shape.size) - query.vectorX);
+  const y = doubleOutside(abs(query.y - yOf(shape.centre)) - yOf(shape.size) - query.vectorY);
+  const z = doubleOutside(abs(query.z - zOf(shape.centre)) - zOf(shape.size) - query.vectorZ);
+  const reach = 2 * (query.distance + radiusOf(shape.size));
   store<i32>(out, row);
   return at(out, <i32>(x * x + y * y + z * z <= reach * reach));
 }

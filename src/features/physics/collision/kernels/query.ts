@@ -52,7 +52,7 @@ export class Query {
     return this.indexes & SEARCH_CHANGED_ROWS ? isWanted & (load<u8>(queries.isChanged + row) ^ 1) : isWanted;
   }
 
-  /** Reads the shape in a slot and returns its row, if the query may find it. Otherwise it returns NO_ROW. */
+  /** Reads a slot into `lastShape` and returns its row, if the query may find it. Otherwise it returns NO_ROW. */
   // @inline
   readSlot(slot: i32): i32 {
     if ((filterIn(slot) & this.layers) == 0 || !this.isCurrent(rowIn(slot))) return NO_ROW;
@@ -71,7 +71,7 @@ export class Query {
     const row = getInt(queries.changedRows, 1 + i);
     const collides = has.Transform | has.Collider;
     if (row == this.ignoredRow || (getInt(entities.masks, row) & collides) != collides) return NO_ROW;
-    return (filterOfRow(row) & this.layers) != 0 && readRow(row) ? row : NO_ROW;
+    return (filterOfRow(row) & this.layers) != 0 && readRow(row).isFinite ? row : NO_ROW;
   }
 
   /** Takes a row as the answer if it is the best so far, and returns whether it is. */

@@ -1,13 +1,14 @@
 // Finds the first collider along a ray, or all of them. A ray with a thickness is the path of a circle.
 import { at, getInt } from '../../../../core/kernels/rows';
 import { collision, game, queries } from '../../../../generated/layout';
+import { radiusOf, xOf, yOf, zOf } from '../../movement/kernels/vectors';
 import { aimAt, collect } from './collect';
-import { MISS, normalX, normalY, normalZ, setNormal, timeOfImpact } from './geometry';
+import { timeBetweenForms } from './form-geometry';
+import { lastNormal, MISS, setNormal, timeOfImpact } from './geometry';
 import { Group, groupAt } from './group';
 import { distanceToShape } from './nearest';
-import { isOriented, ORIENTED, shapeForm, timeBetweenForms } from './oriented';
 import { beginQuery, NO_GROUP, NO_ROW, Query } from './query';
-import { shapeCoreX, shapeCoreY, shapeCoreZ, shapeRadius, shapeX, shapeY, shapeZ } from './shape';
+import { lastShape } from './shape';
 
 /** A stretch of the ray costs about as much as testing this many members. */
 const MEMBERS_PER_STRETCH = 8;
@@ -21,31 +22,16 @@ function distanceAlong(query: Query): f64 {
     setNormal(0 - query.vectorX, 0 - query.vectorY, 0 - query.vectorZ);
     return 0;
   }
-  if (ORIENTED && isOriented()) {
-    const cast = f32x4(0, 0, 0, <f32>query.thickness);
-    return timeBetweenForms(
-      query.x - shapeX,
-      query.y - shapeY,
-      query.vectorX,
-      query.vectorY,
-      shapeForm(),
-      cast,
-      Infinity,
-    );
-  }
-  return timeOfImpact(
-    query.x - shapeX,
-    query.y - shapeY,
-    query.z - shapeZ,
-    query.vectorX,
-    query.vectorY,
-    query.vectorZ,
-    shapeCoreX(),
-    shapeCoreY(),
-    shapeCoreZ(),
-    shapeRadius() + query.thickness,
-    Infinity,
-  );
+  const shape = lastShape();
+  const x = query.x - xOf(shape.centre);
+  const y = query.y - yOf(shape.centre);
+  const dx = query.vectorX;
+  const dy = query.vectorY;
+  if (shape.turns) return timeBetweenForms(x, y, dx, dy, shape.form, f32x4(0, 0, 0, <f32>query.thickness), Infinity);
+  const z = query.z - zOf(shape.centre);
+  const size = shape.size;
+  const radius = query.thickness + radiusOf(size);
+  return timeOfImpact(x, y, z, dx, dy, query.vectorZ, xOf(size), yOf(size), zOf(size), radius, Infinity);
 }
 
 /** A collider is named by its slot, or by the complement of its place among the changed rows. */
@@ -56,9 +42,9 @@ function read(query: Query, collider: i32): i32 {
 
 // @inline
 function keepNormal(query: Query): void {
-  query.normalX = normalX;
-  query.normalY = normalY;
-  query.normalZ = normalZ;
+  query.normalX = lastNormal().x;
+  query.normalY = lastNormal().y;
+  query.normalZ = lastNormal().z;
 }
 
 /** Several stretches may come upon one collider, so it is listed by the one that has the hit between its ends. */

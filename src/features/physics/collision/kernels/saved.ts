@@ -2,18 +2,11 @@
 import { CHUNK_ROWS } from '../../../../core/kernels/constants';
 import { at, setFloat, setInt } from '../../../../core/kernels/rows';
 import { collision, entities, game } from '../../../../generated/layout';
-import {
-  SAVED_EVENTS,
-  SAVED_MOVING,
-  SAVED_ROUND,
-  SAVED_SOLID,
-  SAVED_STATIC,
-  TAG_EVENTS,
-  TAG_RETIRED,
-  TAG_SOLID,
-} from './format';
+import { xOf, yOf, zOf } from '../../movement/kernels/vectors';
+import { SAVED_EVENTS, SAVED_MOVING, SAVED_ROUND, SAVED_SOLID, SAVED_STATIC, TAG_EVENTS, TAG_RETIRED } from './format';
+import { TAG_ROUND, TAG_SOLID } from './format';
 import { filterIn, recordAt, rowIn, tagIn } from './memory';
-import { readSlot, shapeHalfX, shapeHalfY, shapeHalfZ, shapeIsRound, shapeX, shapeY, shapeZ } from './shape';
+import { readSlot } from './shape';
 
 // The columns. The one for y and the one for z follow each for x.
 const CENTRE = 0;
@@ -26,11 +19,11 @@ export function savedColumn(column: i32): usize {
   return at(recordAt(collision.firstLiveSlot), column * entities.rowStride);
 }
 
-/** For the slot that was last read. A static stays in its index after a load, so it needs all of its tags. */
+/** A static stays in its index after a load, so it needs all of its tags. */
 // @inline
 export function savedFlags(slot: i32, staticsEnd: i32): i32 {
   const tags = (tagIn(slot) & TAG_SOLID ? SAVED_SOLID : 0) | (tagIn(slot) & TAG_EVENTS ? SAVED_EVENTS : 0);
-  return (slot < staticsEnd ? SAVED_STATIC | tags : SAVED_MOVING) | (shapeIsRound ? SAVED_ROUND : 0);
+  return (slot < staticsEnd ? SAVED_STATIC | tags : SAVED_MOVING) | (tagIn(slot) & TAG_ROUND ? SAVED_ROUND : 0);
 }
 
 /** Copies a chunk of the slots up to `end`, where the statics come first. A row is current in one slot only. */
@@ -38,14 +31,14 @@ export function saveShapes(item: i32, staticsEnd: i32, end: i32): void {
   for (let slot = item * CHUNK_ROWS; slot < min((item + 1) * CHUNK_ROWS, end); slot++) {
     if (tagIn(slot) & TAG_RETIRED) continue;
     const row = rowIn(slot);
-    readSlot(slot);
-    setFloat(savedColumn(CENTRE), row, shapeX);
-    setFloat(savedColumn(CENTRE + 1), row, shapeY);
-    setFloat(savedColumn(HALF), row, shapeHalfX);
-    setFloat(savedColumn(HALF + 1), row, shapeHalfY);
+    const shape = readSlot(slot);
+    setFloat(savedColumn(CENTRE), row, xOf(shape.centre));
+    setFloat(savedColumn(CENTRE + 1), row, yOf(shape.centre));
+    setFloat(savedColumn(HALF), row, xOf(shape.half));
+    setFloat(savedColumn(HALF + 1), row, yOf(shape.half));
     if (game.dimensions == 3) {
-      setFloat(savedColumn(CENTRE + 2), row, shapeZ);
-      setFloat(savedColumn(HALF + 2), row, shapeHalfZ);
+      setFloat(savedColumn(CENTRE + 2), row, zOf(shape.centre));
+      setFloat(savedColumn(HALF + 2), row, zOf(shape.half));
     }
     setInt(savedColumn(FILTER), row, filterIn(slot));
     setInt(savedColumn(FLAGS), row, savedFlags(slot, staticsEnd));

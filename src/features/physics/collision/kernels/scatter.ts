@@ -1,18 +1,17 @@
 // Building an index, first phase: each collider becomes a record, appended to a page of its bin.
 // The order of records depends on the threads, so nothing that a game can see may depend on it.
 import { BLOCK_ROWS, ROW_MASK, SYSTEM_CHUNK_ROWS } from '../../../../core/kernels/constants';
-import { isDeep, Deep, Flat } from '../../../../core/kernels/dimensions';
-import { compareBlock } from '../../../../core/kernels/select';
+import { Deep, Flat, isDeep } from '../../../../core/kernels/dimensions';
 import { at, blockMayHave, finiteLanes, getInt } from '../../../../core/kernels/rows';
+import { compareBlock } from '../../../../core/kernels/select';
 import { entities, game, has, pool, scatter, statics } from '../../../../generated/layout';
 import { noteNonFinite } from '../../movement/kernels/non-finite';
 import { BLOCK_FILTER, BLOCK_HALF_X, BLOCK_HALF_Y, BLOCK_HALF_Z, BLOCK_TAG, BLOCK_X, BLOCK_Y, BLOCK_Z } from './block';
 import { readBlock, readIntoBlock, readSavedBlock } from './block';
-import { BIN_SHIFT, CELL_SHIFT, MOVING_INDEX, REACH_PER_DISTANCE, RECORD_TAG, STATIC_INDEX, TAG_HUGE } from './format';
-import { SAVED_COLUMNS, SAVED_MOVING, SAVED_STATIC } from './format';
+import { BIN_SHIFT, CELL_SHIFT, REACH_PER_DISTANCE, RECORD_TAG, SAVED_COLUMNS, SAVED_MOVING } from './format';
+import { SAVED_STATIC, STATIC_INDEX, TAG_HUGE } from './format';
 import { endGroupToFill, firstGroupToFill, Group, groupAt, PAD, PAD_FACTOR } from './group';
 import { highHalves, highLanes, lowHalves, lowLanes, ROUNDER } from './memory';
-import { keepFormsFor, ORIENTED } from './oriented';
 import { Cursor, CURSOR_SHIFT, cursorOf, pagedDepthAt, pagedRecordAt } from './pages';
 import { savedColumn } from './saved';
 
@@ -171,7 +170,7 @@ function scatterRowsIn<D>(start: i32, end: i32, index: i32, excluded: i32): void
     if (!blockMayHave(block, required)) continue;
     const rows = compareBlock(at(entities.masks, block), required | excluded, required);
     if (rows == 0) continue;
-    readBlock<D>(block, rows, index == MOVING_INDEX);
+    readBlock<D>(block, rows, index);
     fileBlock<D>(rows);
   }
 }
@@ -180,7 +179,6 @@ function scatterRowsIn<D>(start: i32, end: i32, index: i32, excluded: i32): void
 export function scatterRows(item: i32, index: i32, rowCount: i32, excluded: i32): void {
   const start = getInt(entities.chunks, item) * SYSTEM_CHUNK_ROWS;
   const end = min(start + SYSTEM_CHUNK_ROWS, rowCount);
-  if (ORIENTED) keepFormsFor(index);
   if (game.dimensions == 3) scatterRowsIn<Deep>(start, end, index, excluded);
   else scatterRowsIn<Flat>(start, end, index, excluded);
 }
@@ -189,7 +187,6 @@ export function scatterRows(item: i32, index: i32, rowCount: i32, excluded: i32)
 export function scatterRecent(item: i32, count: i32): void {
   const required = has.Transform | has.Collider | has.Static;
   let rows: u64 = 0;
-  if (ORIENTED) keepFormsFor(STATIC_INDEX);
   for (let i = 0; i < min(BLOCK_ROWS, count - item * BLOCK_ROWS); i++) {
     const row = getInt(statics.recentRows, item * BLOCK_ROWS + i);
     if ((getInt(entities.masks, row) & required) != required) continue;

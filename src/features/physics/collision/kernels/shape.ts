@@ -1,269 +1,205 @@
-// One collider's shape in the world, read from its row or from a record. A function cannot return several numbers,
-// so the shape is left in these globals, which belong to the calling thread.
+// One collider's shape in the world, read from its row or from a record of an index.
 import { ROW_MASK } from '../../../../core/kernels/constants';
-import { at, getFloat, getInt } from '../../../../core/kernels/rows';
+import { at, getFloat, getFour, getInt } from '../../../../core/kernels/rows';
 import { cos, sin } from '../../../../core/kernels/trigonometry';
-import {
-  Child,
-  Collider,
-  collision,
-  entities,
-  game,
-  has,
-  movement,
-  Transform,
-  WorldTransform,
-} from '../../../../generated/layout';
-import { isWhereItArrived } from '../../movement/kernels/paths';
-import { RECORD_HALF_X, RECORD_HALF_Y, RECORD_TAG, RECORD_X, RECORD_Y, TAG_SWEPT } from './format';
-import { depthAt, recordAt } from './memory';
-import { ORIENTED, orientRow, orientSlot } from './oriented';
+import { Child, Collider, collision, entities, game, has, oriented, Transform } from '../../../../generated/layout';
+import { WorldTransform } from '../../../../generated/layout';
+import { getVector, pathOf, positionOf, rowHas } from '../../movement/kernels/columns';
+import { isFiniteVector, isZero, loadVector, scaled, storeVector, vector, xOf } from '../../movement/kernels/vectors';
+import { yOf, zOf } from '../../movement/kernels/vectors';
+import { LEAST_RADIUS, TAG_ORIENTED, TAG_SWEPT } from './format';
+import { formAlong, reachOf } from './forms';
+import { depthAt, recordAt, tagIn } from './memory';
 
-export let shapeX: f32 = 0;
-export let shapeY: f32 = 0;
-export let shapeZ: f32 = 0;
-/** A sphere's half extents are all its radius. */
-export let shapeHalfX: f32 = 0;
-export let shapeHalfY: f32 = 0;
-export let shapeHalfZ: f32 = 0;
-export let shapeIsRound = false;
-/** The path that ends at the shape's centre. It is zero unless the collider is fast. */
-export let pathX: f32 = 0;
-export let pathY: f32 = 0;
-export let pathZ: f32 = 0;
-
-// @inline
-function length(x: f32, y: f32, z: f32): f32 {
-  return <f32>sqrt<f64>(<f64>x * x + <f64>y * y + <f64>z * z);
-}
-
-/** The dot product of a vector with one row of a linked entity's matrix. */
-// @inline
-function through(row: i32, fromX: usize, fromY: usize, fromZ: usize, x: f32, y: f32, z: f32): f32 {
-  const flat = getFloat(fromX, row) * x + getFloat(fromY, row) * y;
-  return game.dimensions == 3 ? flat + getFloat(fromZ, row) * z : flat;
-}
-
-function setSize(row: i32, scaleX: f32, scaleY: f32, scaleZ: f32): void {
-  const radius = getFloat(Collider.radius, row);
-  shapeIsRound = radius > 0;
-  if (shapeIsRound) {
-    shapeHalfX = shapeHalfY = radius * max(max(scaleX, scaleY), scaleZ);
-    shapeHalfZ = game.dimensions == 3 ? shapeHalfX : 0;
-  } else {
-    shapeHalfX = abs(getFloat(Collider.width, row)) * 0.5 * scaleX;
-    shapeHalfY = abs(getFloat(Collider.height, row)) * 0.5 * scaleY;
-    shapeHalfZ = game.dimensions == 3 ? abs(getFloat(Collider.depth, row)) * 0.5 * scaleZ : 0;
-  }
-  if (ORIENTED) orientRow(row, scaleX, scaleY);
-}
-
-/** Makes the shape a box, in 2D. */
-// @inline
-export function setBounds(halfX: f32, halfY: f32): void {
-  shapeIsRound = false;
-  shapeHalfX = halfX;
-  shapeHalfY = halfY;
-}
-
-function readLinked(row: i32, x: f32, y: f32, z: f32): void {
-  const is3d = game.dimensions == 3;
-  shapeX =
-    getFloat(WorldTransform.x, row) + through(row, WorldTransform.xx, WorldTransform.yx, WorldTransform.zx, x, y, z);
-  shapeY =
-    getFloat(WorldTransform.y, row) + through(row, WorldTransform.xy, WorldTransform.yy, WorldTransform.zy, x, y, z);
-  shapeZ = is3d
-    ? getFloat(WorldTransform.z, row) + through(row, WorldTransform.xz, WorldTransform.yz, WorldTransform.zz, x, y, z)
-    : 0;
-  setSize(
-    row,
-    length(
-      getFloat(WorldTransform.xx, row),
-      getFloat(WorldTransform.xy, row),
-      is3d ? getFloat(WorldTransform.xz, row) : 0,
-    ),
-    length(
-      getFloat(WorldTransform.yx, row),
-      getFloat(WorldTransform.yy, row),
-      is3d ? getFloat(WorldTransform.yz, row) : 0,
-    ),
-    is3d
-      ? length(getFloat(WorldTransform.zx, row), getFloat(WorldTransform.zy, row), getFloat(WorldTransform.zz, row))
-      : 0,
-  );
-}
-
-/** Adds a scaled offset to the centre, turned about z, then y, then x. */
-function addTurned(row: i32, x: f32, y: f32, z: f32): void {
-  let angle = getFloat(Transform.rotation, row);
-  let before = x;
-  x = before * cos(angle) - y * sin(angle);
-  y = before * sin(angle) + y * cos(angle);
-  if (game.dimensions == 3) {
-    angle = getFloat(Transform.rotationY, row);
-    before = z;
-    z = before * cos(angle) - x * sin(angle);
-    x = before * sin(angle) + x * cos(angle);
-    angle = getFloat(Transform.rotationX, row);
-    before = y;
-    y = before * cos(angle) - z * sin(angle);
-    shapeZ += before * sin(angle) + z * cos(angle);
-  }
-  shapeX += x;
-  shapeY += y;
-}
-
-function readRoot(row: i32, x: f32, y: f32, z: f32): void {
-  const is3d = game.dimensions == 3;
-  const scaleX = getFloat(Transform.scaleX, row);
-  const scaleY = getFloat(Transform.scaleY, row);
-  const scaleZ: f32 = is3d ? getFloat(Transform.scaleZ, row) : 0;
-  shapeX = getFloat(Transform.x, row);
-  shapeY = getFloat(Transform.y, row);
-  shapeZ = is3d ? getFloat(Transform.z, row) : 0;
-  if (x != 0 || y != 0 || z != 0) addTurned(row, x * scaleX, y * scaleY, z * scaleZ);
-  setSize(row, abs(scaleX), abs(scaleY), abs(scaleZ));
-}
-
-// @inline
-export function isLinked(row: i32): bool {
-  return (getInt(entities.masks, row) & (has.Child | has.WorldTransform)) == (has.Child | has.WorldTransform);
-}
-
-/** Reads the shape of a row that has a Collider, and returns whether it is finite. */
-export function readRow(row: i32): bool {
-  const x = getFloat(Collider.offsetX, row);
-  const y = getFloat(Collider.offsetY, row);
-  const z: f32 = game.dimensions == 3 ? getFloat(Collider.offsetZ, row) : 0;
-  if (isLinked(row)) readLinked(row, x, y, z);
-  else readRoot(row, x, y, z);
-  pathX = pathY = pathZ = 0;
-  return isFinite(abs(shapeX) + shapeHalfX) && isFinite(abs(shapeY) + shapeHalfY) && isFinite(abs(shapeZ) + shapeHalfZ);
-}
-
-/** After `readRow`: reads the path of this tick's movement, and returns whether there is one to sweep. */
-export function readPath(row: i32): bool {
-  if (getInt(Collider.fast, row) == 0 || !isWhereItArrived(row)) return false;
-  const x = getFloat(movement.movedX, row);
-  const y = getFloat(movement.movedY, row);
-  const z = getFloat(movement.movedZ, row);
-  const parent = getInt(Child.parent, row) & ROW_MASK;
-  if (isLinked(row) && (getInt(entities.masks, parent) & has.WorldTransform) != 0) {
-    pathX = through(parent, WorldTransform.xx, WorldTransform.yx, WorldTransform.zx, x, y, z);
-    pathY = through(parent, WorldTransform.xy, WorldTransform.yy, WorldTransform.zy, x, y, z);
-    pathZ =
-      game.dimensions == 3 ? through(parent, WorldTransform.xz, WorldTransform.yz, WorldTransform.zz, x, y, z) : 0;
-  } else {
-    pathX = x;
-    pathY = y;
-    pathZ = z;
-  }
-  const distance = abs(pathX) + abs(pathY) + abs(pathZ);
-  if (distance > 0 && isFinite(distance)) return true;
-  pathX = pathY = pathZ = 0;
-  return false;
-}
-
-/** Puts the shape at the end of its path as walls have turned it, with the path still reaching back to the start. */
-export function endPathAt(end: v128): void {
-  pathX += f32x4.extract_lane(end, 0) - shapeX;
-  pathY += f32x4.extract_lane(end, 1) - shapeY;
-  pathZ += f32x4.extract_lane(end, 2) - shapeZ;
-  shapeX = f32x4.extract_lane(end, 0);
-  shapeY = f32x4.extract_lane(end, 1);
-  shapeZ = f32x4.extract_lane(end, 2);
-}
-
-/** The shape and the path of a row whose record holds only their bounds. A 2D game has no room for the last three. */
+/** Geometry takes every shape as a box with rounded edges: a core with a radius around it. A sphere's core is a point. */
 @unmanaged
-class Sweep {
-  x: f32;
-  y: f32;
-  halfX: f32;
-  halfY: f32;
-  pathX: f32;
-  pathY: f32;
-  z: f32;
-  halfZ: f32;
-  pathZ: f32;
-}
+export class Shape {
+  centre: v128;
+  /** A sphere's half extents are all its radius. */
+  half: v128;
+  /** The path that ends at the centre. It is zero unless the collider is fast. */
+  path: v128;
+  /** Set only for an oriented collider. */
+  turnedForm: v128;
+  isRound: bool;
+  /** Whether it is an oriented collider. Its half extents are then only its bounds. */
+  turns: bool;
 
-// @inline
-function sweepOf(row: i32): Sweep {
-  return changetype<Sweep>(at(collision.sweeps, row * 3 * game.dimensions));
-}
+  /** The core's half extents, then the radius. */
+  // @inline
+  get size(): v128 {
+    return this.isRound ? f32x4(0, 0, 0, xOf(this.half)) : this.half;
+  }
 
-export function storeSweep(row: i32): void {
-  const sweep = sweepOf(row);
-  sweep.x = shapeX;
-  sweep.y = shapeY;
-  sweep.halfX = shapeHalfX;
-  sweep.halfY = shapeHalfY;
-  sweep.pathX = pathX;
-  sweep.pathY = pathY;
-  if (game.dimensions == 2) return;
-  sweep.z = shapeZ;
-  sweep.halfZ = shapeHalfZ;
-  sweep.pathZ = pathZ;
-}
+  /** In 2D; see forms.ts. */
+  // @inline
+  get form(): v128 {
+    return this.turns ? this.turnedForm : this.size;
+  }
 
-function loadSweep(row: i32): void {
-  const sweep = sweepOf(row);
-  const is3d = game.dimensions == 3;
-  shapeX = sweep.x;
-  shapeY = sweep.y;
-  shapeZ = is3d ? sweep.z : 0;
-  shapeHalfX = sweep.halfX;
-  shapeHalfY = sweep.halfY;
-  shapeHalfZ = is3d ? sweep.halfZ : 0;
-  pathX = sweep.pathX;
-  pathY = sweep.pathY;
-  pathZ = is3d ? sweep.pathZ : 0;
-}
-
-/** Reads the shape and the path in a slot of an index. */
-// @inline
-export function readSlot(slot: i32): void {
-  const record = recordAt(slot);
-  const tag = getInt(record, RECORD_TAG);
-  shapeIsRound = tag < 0;
-  if (ORIENTED) orientSlot(slot);
-  if (tag & TAG_SWEPT) {
-    loadSweep(tag & ROW_MASK);
-  } else {
-    shapeX = getFloat(record, RECORD_X);
-    shapeY = getFloat(record, RECORD_Y);
-    shapeHalfX = getFloat(record, RECORD_HALF_X);
-    shapeHalfY = getFloat(record, RECORD_HALF_Y);
-    shapeZ = game.dimensions == 3 ? getFloat(depthAt(slot), 0) : 0;
-    shapeHalfZ = game.dimensions == 3 ? getFloat(depthAt(slot), 1) : 0;
-    pathX = pathY = pathZ = 0;
+  // @inline
+  get isFinite(): bool {
+    return isFiniteVector(f32x4.add(f32x4.abs(this.centre), this.half));
   }
 }
 
-// Geometry takes every shape as a box with rounded edges: a sphere is a point with a radius.
-
+/** The thread's own record, which each of the functions below fills anew. */
 // @inline
-export function shapeRadius(): f64 {
-  return shapeIsRound ? shapeHalfX : 0;
-}
-
-// @inline
-export function shapeCoreX(): f64 {
-  return shapeIsRound ? 0 : shapeHalfX;
-}
-
-// @inline
-export function shapeCoreY(): f64 {
-  return shapeIsRound ? 0 : shapeHalfY;
-}
-
-// @inline
-export function shapeCoreZ(): f64 {
-  return shapeIsRound ? 0 : shapeHalfZ;
+export function lastShape(): Shape {
+  return changetype<Shape>(collision.shape);
 }
 
 // @inline
 export function filterOfRow(row: i32): i32 {
   return (getInt(Collider.layer, row) & 0xffff) | (getInt(Collider.mask, row) << 16);
+}
+
+/** Which of four rows have an oriented collider: with that plugin, one that has both a radius and a side. */
+// @inline
+export function orientedLanes(row: i32): v128 {
+  const zero = f32x4.splat(0);
+  if (!oriented.isOn) return zero;
+  const side = f32x4.pmax(getFour(Collider.width, row), getFour(Collider.height, row));
+  return v128.and(f32x4.gt(getFour(Collider.radius, row), zero), f32x4.gt(side, zero));
+}
+
+// @inline
+function isLinked(row: i32): bool {
+  return (getInt(entities.masks, row) & (has.Child | has.WorldTransform)) == (has.Child | has.WorldTransform);
+}
+
+/** One column of a linked row's matrix: where its own axis points in the world. */
+// @inline
+function axisIn(row: i32, axis: i32): v128 {
+  if (axis == 0) return getVector(WorldTransform.xx, WorldTransform.xy, WorldTransform.xz, row);
+  if (axis == 1) return getVector(WorldTransform.yx, WorldTransform.yy, WorldTransform.yz, row);
+  return game.dimensions == 3
+    ? getVector(WorldTransform.zx, WorldTransform.zy, WorldTransform.zz, row)
+    : f32x4.splat(0);
+}
+
+/** A vector in a linked row's own space, as a vector in the world. */
+function toWorld(row: i32, local: v128): v128 {
+  const flat = f32x4.add(scaled(axisIn(row, 0), xOf(local)), scaled(axisIn(row, 1), yOf(local)));
+  return game.dimensions == 3 ? f32x4.add(flat, scaled(axisIn(row, 2), zOf(local))) : flat;
+}
+
+// @inline
+function lengthOf(a: v128): f32 {
+  return <f32>sqrt<f64>(<f64>xOf(a) * xOf(a) + <f64>yOf(a) * yOf(a) + <f64>zOf(a) * zOf(a));
+}
+
+/** An offset, turned by a row's rotations about z, then y, then x. */
+function rotated(row: i32, offset: v128): v128 {
+  let angle = getFloat(Transform.rotation, row);
+  const x = xOf(offset) * cos(angle) - yOf(offset) * sin(angle);
+  const y = xOf(offset) * sin(angle) + yOf(offset) * cos(angle);
+  if (game.dimensions == 2) return vector(x, y, 0);
+  angle = getFloat(Transform.rotationY, row);
+  const z = zOf(offset) * cos(angle) - x * sin(angle);
+  const finalX = zOf(offset) * sin(angle) + x * cos(angle);
+  angle = getFloat(Transform.rotationX, row);
+  return vector(finalX, y * cos(angle) - z * sin(angle), y * sin(angle) + z * cos(angle));
+}
+
+function readForm(row: i32, core: v128, scale: v128): v128 {
+  let x = getFloat(WorldTransform.xx, row);
+  let y = getFloat(WorldTransform.xy, row);
+  if (!isLinked(row)) {
+    x = cos(getFloat(Transform.rotation, row));
+    y = sin(getFloat(Transform.rotation, row));
+  } else if (xOf(scale) == 0) {
+    x = yOf(scale) == 0 ? 1 : getFloat(WorldTransform.yy, row);
+    y = -getFloat(WorldTransform.yx, row);
+  }
+  const radius = getFloat(Collider.radius, row);
+  return formAlong(x, y, xOf(core), yOf(core), radius > <f32>LEAST_RADIUS ? radius * max(xOf(scale), yOf(scale)) : 0);
+}
+
+/** Reads the shape of a row that has a Collider, without its path. */
+export function readRow(row: i32): Shape {
+  const shape = lastShape();
+  const offset = getVector(Collider.offsetX, Collider.offsetY, Collider.offsetZ, row);
+  let scale = getVector(Transform.scaleX, Transform.scaleY, Transform.scaleZ, row);
+  if (isLinked(row)) {
+    shape.centre = f32x4.add(
+      getVector(WorldTransform.x, WorldTransform.y, WorldTransform.z, row),
+      toWorld(row, offset),
+    );
+    scale = vector(lengthOf(axisIn(row, 0)), lengthOf(axisIn(row, 1)), lengthOf(axisIn(row, 2)));
+  } else {
+    shape.centre = positionOf(row);
+    if (!isZero(offset)) shape.centre = f32x4.add(shape.centre, rotated(row, f32x4.mul(offset, scale)));
+    scale = f32x4.abs(scale);
+  }
+  shape.path = f32x4.splat(0);
+
+  const radius = getFloat(Collider.radius, row);
+  shape.turns = i32x4.extract_lane(orientedLanes(row), 0) != 0;
+  shape.isRound = radius > 0 && !shape.turns;
+  if (shape.isRound) {
+    const half = radius * max(max(xOf(scale), yOf(scale)), zOf(scale));
+    shape.half = vector(half, half, game.dimensions == 3 ? half : 0);
+    return shape;
+  }
+  shape.half = f32x4.mul(
+    scaled(f32x4.abs(getVector(Collider.width, Collider.height, Collider.depth, row)), 0.5),
+    scale,
+  );
+  if (!shape.turns) return shape;
+  shape.turnedForm = readForm(row, shape.half, scale);
+  shape.half = vector(<f32>reachOf(shape.turnedForm, 1, 0), <f32>reachOf(shape.turnedForm, 0, 1), 0);
+  return shape;
+}
+
+/** Gives a row's shape the path of this tick's movement, and returns whether there is one to sweep. */
+export function readPath(shape: Shape, row: i32): bool {
+  if (getInt(Collider.fast, row) == 0) return false;
+  const parent = getInt(Child.parent, row) & ROW_MASK;
+  const path = isLinked(row) && rowHas(parent, has.WorldTransform) ? toWorld(parent, pathOf(row)) : pathOf(row);
+  const distance = abs(xOf(path)) + abs(yOf(path)) + abs(zOf(path));
+  if (!(distance > 0 && isFinite(distance))) return false;
+  shape.path = path;
+  return true;
+}
+
+// A record has only the bounds of a shape that is swept or oriented. The rest is kept by row.
+
+/** A sweep is three vectors, each with a float for each dimension: the centre, the half extents and the path. */
+// @inline
+function sweepAt(row: i32, part: i32): usize {
+  return at(collision.sweeps, (3 * row + part) * game.dimensions);
+}
+
+export function storeSweep(shape: Shape, row: i32): void {
+  storeVector(sweepAt(row, 0), shape.centre);
+  storeVector(sweepAt(row, 1), shape.half);
+  storeVector(sweepAt(row, 2), shape.path);
+}
+
+// @inline
+export function formAt(row: i32, isLive: bool): usize {
+  return (isLive ? oriented.liveForms : oriented.forms) + ((<usize>row) << 4);
+}
+
+/** Reads the shape and the path in a slot of an index. */
+// @inline
+export function readSlot(slot: i32): Shape {
+  const shape = lastShape();
+  const tag = tagIn(slot);
+  shape.isRound = tag < 0;
+  shape.turns = (tag & TAG_ORIENTED) != 0;
+  if (tag & TAG_ORIENTED) shape.turnedForm = v128.load(formAt(tag & ROW_MASK, slot >= collision.firstLiveSlot));
+  if (tag & TAG_SWEPT) {
+    shape.centre = loadVector(sweepAt(tag & ROW_MASK, 0));
+    shape.half = loadVector(sweepAt(tag & ROW_MASK, 1));
+    shape.path = loadVector(sweepAt(tag & ROW_MASK, 2));
+  } else {
+    const flat = v128.load(recordAt(slot));
+    const depth = game.dimensions == 3 ? v128.load64_zero(depthAt(slot)) : f32x4.splat(0);
+    shape.centre = i32x4.shuffle(flat, depth, 0, 1, 4, 7);
+    shape.half = i32x4.shuffle(flat, depth, 2, 3, 5, 7);
+    shape.path = f32x4.splat(0);
+  }
+  return shape;
 }

@@ -3,13 +3,13 @@ import { BLOCK_ROWS, SYSTEM_CHUNK_ROWS } from '../../../../core/kernels/constant
 import { Deep, Flat, isDeep } from '../../../../core/kernels/dimensions';
 import { at, getFloat, getFour, getInt, matchFour, setFour, setInt } from '../../../../core/kernels/rows';
 import { compareBlock } from '../../../../core/kernels/select';
-import { entities, game, has, scatter, Solid, solids, Velocity } from '../../../../generated/layout';
+import { entities, game, has, oriented, scatter, Solid, solids, Velocity } from '../../../../generated/layout';
 import { BLOCK_HALF_X, BLOCK_HALF_Y, BLOCK_HALF_Z, BLOCK_TAG, BLOCK_X, BLOCK_Y } from '../../collision/kernels/block';
 import { BLOCK_Z, readShapes } from '../../collision/kernels/block';
 import { bump } from '../../collision/kernels/entries';
 import { accumulate, highHalves, highLanes, lowHalves, lowLanes } from '../../collision/kernels/memory';
-import { ORIENTED } from '../../collision/kernels/oriented';
-import { FLOAT_EPSILON, rowHas, scaled } from '../../collision/kernels/vectors';
+import { rowHas } from '../../movement/kernels/columns';
+import { FLOAT_EPSILON, scaled } from '../../movement/kernels/vectors';
 import { followPath } from '../../walls/kernels/rows';
 import { ALIGNED_COUNT, AT_WALL, bodyOf, bounceAt, BOUNCES, BUILD, DEPTH, GENERAL, MOTION, ROUND } from './body';
 import { runsOf } from './body';
@@ -144,7 +144,7 @@ export function makeBodies(item: i32, rowCount: i32): void {
     } else {
       readShapes<Flat>(block, rows);
       fillBodies<Flat>(block);
-      if (ORIENTED) orientBodies(block, rows);
+      if (oriented.isOn) orientBodies(block, rows);
     }
   }
 }

@@ -5,7 +5,8 @@
 import { ROW_MASK } from '../../../../core/kernels/constants';
 import { at, getFloat, getInt } from '../../../../core/kernels/rows';
 import { Child, game, has, solids } from '../../../../generated/layout';
-import { rowHas, vector } from '../../collision/kernels/vectors';
+import { rowHas } from '../../movement/kernels/columns';
+import { vector } from '../../movement/kernels/vectors';
 import { SET_STARTS } from './format';
 
 // In bytes.

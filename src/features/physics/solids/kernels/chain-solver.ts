@@ -5,7 +5,7 @@
 // isotonic regression: neighbours that are out of order are pooled, and share their mean by mass.
 import { getFloat } from '../../../../core/kernels/rows';
 import { Solid, solids } from '../../../../generated/layout';
-import { along, axisOf, FLOAT_EPSILON, onAxis } from '../../collision/kernels/vectors';
+import { along, axisOf, FLOAT_EPSILON, onAxis } from '../../movement/kernels/vectors';
 import { Mover } from '../../walls/kernels/mover';
 import { moverOf } from '../../walls/kernels/rows';
 import { findFirstWall } from '../../walls/kernels/slide';

@@ -12,9 +12,8 @@ import { aimAt, collect } from '../../collision/kernels/collect';
 import { MOVING_INDEX, RECORD_FILTER, RECORD_TAG, TAG_SOLID } from '../../collision/kernels/format';
 import { endGroupOf, firstGroupOf, groupAt } from '../../collision/kernels/group';
 import { filtersMeet, recordAt } from '../../collision/kernels/memory';
-import { ORIENTED } from '../../collision/kernels/oriented';
 import { filterOfRow } from '../../collision/kernels/shape';
-import { along, laneOf, onAxis, scaled, xOf, yOf, zOf } from '../../collision/kernels/vectors';
+import { along, laneOf, onAxis, scaled, xOf, yOf, zOf } from '../../movement/kernels/vectors';
 import { addMark, ALIGNED, ALIGNED_COUNT, anchorOf, bodyHalves, bodyOf, canPushEachOther, CHAINED } from './body';
 import { isMarked, isRound, TRAITS, TURNS } from './body';
 import { addMember, solveChain } from './chain-solver';
@@ -35,7 +34,7 @@ function coreOf(body: usize): v128 {
 
 /** Whether two bodies, `offset` apart, would meet with their normal on the axis. */
 function areInLine(a: usize, b: usize, offset: v128, axis: i32): bool {
-  if (ORIENTED && (load<i32>(a, TRAITS) | load<i32>(b, TRAITS)) & TURNS) return false;
+  if ((load<i32>(a, TRAITS) | load<i32>(b, TRAITS)) & TURNS) return false;
   const gaps = f32x4.sub(f32x4.abs(offset), f32x4.add(coreOf(a), coreOf(b)));
   const leeway = LEEWAY * min(along(bodyHalves(a), axis), along(bodyHalves(b), axis));
   const widest = min(along(gaps, axis), isRound(a) || isRound(b) ? leeway : -leeway);

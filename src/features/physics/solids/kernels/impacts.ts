@@ -4,11 +4,11 @@ import { ROW_MASK } from '../../../../core/kernels/constants';
 import { getFloat, getInt, setFloat, setInt } from '../../../../core/kernels/rows';
 import { collision, contacts, game, has, Solid, solids } from '../../../../generated/layout';
 import { HEADER_CONTACTS, TAG_SOLID, TAG_SWEPT } from '../../collision/kernels/format';
+import { leastHalfOfForm } from '../../collision/kernels/forms';
 import { isBent } from '../../collision/kernels/legs';
-import { isOriented, leastHalfOfForm, ORIENTED, shapeForm } from '../../collision/kernels/oriented';
-import { readRow, shapeHalfX, shapeHalfY, shapeHalfZ } from '../../collision/kernels/shape';
-import { dot, largest, rowHas, scaled } from '../../collision/kernels/vectors';
-import { pathOf, setVelocity, velocityOf } from '../../walls/kernels/columns';
+import { readRow } from '../../collision/kernels/shape';
+import { pathOf, rowHas, setVelocity, velocityOf } from '../../movement/kernels/columns';
+import { dot, largest, scaled, xOf, yOf, zOf } from '../../movement/kernels/vectors';
 import { followPath, isFast } from '../../walls/kernels/rows';
 import { addMark, canPushEachOther, isMarked, STOPPED } from './body';
 import { inverseMassOf } from './rows';
@@ -18,9 +18,9 @@ import { normalOf } from './strips';
 const GRAZE: f32 = 0.01;
 
 function leastHalfOf(row: i32): f32 {
-  readRow(row);
-  if (ORIENTED && isOriented()) return leastHalfOfForm(shapeForm());
-  return min(min(shapeHalfX, shapeHalfY), game.dimensions == 3 ? shapeHalfZ : Infinity);
+  const shape = readRow(row);
+  if (shape.turns) return leastHalfOfForm(shape.form);
+  return min(min(xOf(shape.half), yOf(shape.half)), game.dimensions == 3 ? zOf(shape.half) : Infinity);
 }
 
 /** How far a solid that a wall has turned went, in a direction that its path no longer tells. */

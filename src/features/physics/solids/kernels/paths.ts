@@ -4,12 +4,11 @@
 // its contacts. The rest are traced before the contacts are found, so that nothing beyond a wall meets them.
 import { BLOCK_ROWS, SYSTEM_CHUNK_ROWS } from '../../../../core/kernels/constants';
 import { at, getFour, getInt, matchFour, sizesOf } from '../../../../core/kernels/rows';
-import { Collider, entities, game, has, movement, solids, Transform } from '../../../../generated/layout';
+import { Collider, entities, game, has, movement, oriented, solids, Transform } from '../../../../generated/layout';
 import { setStraight } from '../../collision/kernels/legs';
-import { ORIENTED } from '../../collision/kernels/oriented';
-import { largest, scaled } from '../../collision/kernels/vectors';
+import { pathOf, setPath } from '../../movement/kernels/columns';
 import { markArrival } from '../../movement/kernels/paths';
-import { pathOf, setPath } from '../../walls/kernels/columns';
+import { largest, scaled } from '../../movement/kernels/vectors';
 import { wallGrid } from '../../walls/kernels/grid';
 import { isFast, isShort, moverOf, retrace, storeMover } from '../../walls/kernels/rows';
 import { UNSWEPT } from '../../walls/kernels/slide';
@@ -56,7 +55,7 @@ function longLanes(row: i32): v128 {
     scale = f32x4.pmin(scale, sizesOf(Transform.scaleZ, row));
   }
   const radius = getFour(Collider.radius, row);
-  const half = ORIENTED
+  const half = oriented.isOn
     ? f32x4.add(radius, scaled(side, 0.5))
     : v128.bitselect(radius, scaled(side, 0.5), f32x4.gt(radius, f32x4.splat(0)));
   return f32x4.gt(length, scaled(f32x4.mul(half, scale), 0.999));

@@ -3,9 +3,8 @@
 // Each pair gets the exact impulse for those two bodies, so no pass adds energy, and at a bounce of 1 none loses any.
 // A body that rests on a wall takes only the part of a push that runs along it, and the other body takes the rest.
 import { Deep, Flat, isDeep } from '../../../../core/kernels/dimensions';
-import { game } from '../../../../generated/layout';
+import { game, oriented } from '../../../../generated/layout';
 import { highHalves, highLanes, lowHalves, lowLanes } from '../../collision/kernels/memory';
-import { ORIENTED } from '../../collision/kernels/oriented';
 import { BOUNCES, BUILD, dampingOf, DEPTH, MOTION, TURNS } from './body';
 import { bouncesOf, firstFields, lastFields, storeDepths, storeMotions, storePositions } from './four-bodies';
 import { storeTraits } from './four-bodies';
@@ -18,6 +17,9 @@ const LEAST_SQUARE: f32 = 1e-30;
 const GREATEST_SQUARE: f32 = 1e36;
 /** Two bodies whose inverse masses along their normal add up to less than this cannot move. */
 const LEAST_YIELD: f32 = 1e-32;
+
+/** Beside Flat and Deep, for a 2D game with oriented colliders. The other two loops then have no calls. */
+type Turning = u8;
 
 // @inline
 function dots<D>(ax: v128, ay: v128, az: v128, bx: v128, by: v128, bz: v128): v128 {
@@ -154,7 +156,7 @@ function relax<D>(pair: usize, end: usize, surveys: bool): void {
     nz = signed(nz, z);
     const radii = f32x4.add(v128.and(halfXA, roundA), v128.and(halfXB, roundB));
     let depth = f32x4.pmax(zero, f32x4.sub(radii, distance));
-    if (ORIENTED) {
+    if (sizeof<D>() == sizeof<Turning>()) {
       const turns = i32x4.ne(v128.and(v128.or(traitsA, traitsB), i32x4.splat(TURNS)), zero);
       const lanes = i32x4.bitmask(turns);
       if (lanes != 0) {
@@ -280,10 +282,12 @@ function less(value: v128, normal: v128, amount: v128): v128 {
 
 export function surveyJams(first: usize, end: usize): void {
   if (game.dimensions == 3) relax<Deep>(first, end, true);
+  else if (oriented.isOn) relax<Turning>(first, end, true);
   else relax<Flat>(first, end, true);
 }
 
 export function relaxAny(first: usize, end: usize): void {
   if (game.dimensions == 3) relax<Deep>(first, end, false);
+  else if (oriented.isOn) relax<Turning>(first, end, false);
   else relax<Flat>(first, end, false);
 }

@@ -3,7 +3,7 @@ import { BLOCK_ROWS, SYSTEM_CHUNK_ROWS } from '../../../../core/kernels/constant
 import { at, blockMayHave, getFloat } from '../../../../core/kernels/rows';
 import { compareBlock } from '../../../../core/kernels/select';
 import { entities, has, Solid } from '../../../../generated/layout';
-import { rowHas } from '../../collision/kernels/vectors';
+import { rowHas } from '../../movement/kernels/columns';
 
 /** 0 for a solid that nothing pushes. */
 // @inline

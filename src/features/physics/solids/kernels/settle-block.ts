@@ -5,7 +5,7 @@ import { isDeep } from '../../../../core/kernels/dimensions';
 import { at, finiteLanes, getFour, matchFour, setLanes } from '../../../../core/kernels/rows';
 import { bounds, entities, has, solids, Transform, Velocity } from '../../../../generated/layout';
 import { highHalves, lowHalves } from '../../collision/kernels/memory';
-import { FLOAT_EPSILON, scaled } from '../../collision/kernels/vectors';
+import { FLOAT_EPSILON, scaled } from '../../movement/kernels/vectors';
 import { lanesNearWalls } from '../../walls/kernels/near';
 import { BUILD, DEPTH, GENERAL, MOTION } from './body';
 import { firstFields, lastFields } from './four-bodies';

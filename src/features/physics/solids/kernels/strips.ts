@@ -9,7 +9,8 @@ import { contacts, game, has, solids } from '../../../../generated/layout';
 import { bump } from '../../collision/kernels/entries';
 import { TAG_SOLID } from '../../collision/kernels/format';
 import { accumulate } from '../../collision/kernels/memory';
-import { axisOf, rowHas, vector } from '../../collision/kernels/vectors';
+import { rowHas } from '../../movement/kernels/columns';
+import { axisOf, vector } from '../../movement/kernels/vectors';
 import { addMark, ALIGNED, ALIGNED_COUNT, AT_WALL, canPushEachOther, GENERAL, raiseFlag } from './body';
 import { HEADER_ANY_ALIGNED, MAX_BUCKETS, MAX_STRIPS, SET_STARTS, SPANNING_SET, SPLIT_BLOCK } from './format';
 

@@ -1,6 +1,6 @@
 // The walls for a circle in 2D that is not a solid.
 import { lowHalves } from '../../collision/kernels/memory';
-import { largest } from '../../collision/kernels/vectors';
+import { largest } from '../../movement/kernels/vectors';
 import { pushOutOfWalls } from './escape';
 import { beginMover, findWallsTowards } from './mover';
 import { ALL_FILTERS } from './search';

@@ -1,9 +1,8 @@
 // Getting a mover out of walls that it starts in, because it was put there or they were put on it.
 import { bounds, game } from '../../../../generated/layout';
-import { MISS } from '../../collision/kernels/geometry';
-import { ORIENTED, timeBetweenForms } from '../../collision/kernels/oriented';
-import { along, halfExtents, lastNormal, onAxis, radiusOf, scaled, xOf, yOf } from '../../collision/kernels/vectors';
-import { zOf } from '../../collision/kernels/vectors';
+import { timeBetweenForms } from '../../collision/kernels/form-geometry';
+import { lastNormal, MISS } from '../../collision/kernels/geometry';
+import { along, halfExtents, onAxis, radiusOf, scaled, xOf, yOf, zOf } from '../../movement/kernels/vectors';
 import { wallGrid } from './grid';
 import { findWallsTowards, gapToWall, isBuried, Mover, offsetOn } from './mover';
 import { nextWall, scratchWall, Wall } from './search';
@@ -26,7 +25,7 @@ function isInLine(mover: Mover, wall: Wall, axis: i32): bool {
 function distanceIn(mover: Mover, wall: Wall, axis: i32, side: f32): f32 {
   const ahead = <f32>-offsetOn(mover, wall, axis) * side;
   const half = along(halfExtents(wall.size), axis);
-  if (!(ORIENTED && wall.turns)) return isInLine(mover, wall, axis) ? ahead - half : NaN;
+  if (!wall.turns) return isInLine(mover, wall, axis) ? ahead - half : NaN;
   // A point comes at the wall from twice as far as the wall's bounds reach.
   const x = axis == 0 ? <f64>(-2 * side * half) : offsetOn(mover, wall, 0);
   const y = axis == 1 ? <f64>(-2 * side * half) : offsetOn(mover, wall, 1);
@@ -108,7 +107,7 @@ export function pushOutOfWalls(mover: Mover): void {
       if (!(depth > deepest || (depth == deepest && wall.id < id))) continue;
       deepest = depth;
       id = wall.id;
-      normal = lastNormal();
+      normal = lastNormal().vector;
       bounce = wall.bounce;
     }
     if (id < 0) return;

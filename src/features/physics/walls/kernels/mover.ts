@@ -3,11 +3,11 @@
 // A mover is tested with a thin skin taken off. So it glides over what it rests on, and over the seams between tiles,
 // whatever the rounding. When it stops, it is put back on the surface.
 import { game, walls } from '../../../../generated/layout';
-import { MISS, separation, setNormal, timeOfImpact } from '../../collision/kernels/geometry';
-import { gapBetweenForms, leastHalfOfForm, ORIENTED, reachOf } from '../../collision/kernels/oriented';
-import { timeBetweenForms } from '../../collision/kernels/oriented';
-import { along, dot, FLOAT_EPSILON, halfExtents, isFiniteVector, largest } from '../../collision/kernels/vectors';
-import { lastNormal, radiusOf, scaled, xOf, yOf, zOf } from '../../collision/kernels/vectors';
+import { gapBetweenForms, timeBetweenForms } from '../../collision/kernels/form-geometry';
+import { leastHalfOfForm, reachOf } from '../../collision/kernels/forms';
+import { lastNormal, MISS, separation, setNormal, timeOfImpact } from '../../collision/kernels/geometry';
+import { along, dot, FLOAT_EPSILON, halfExtents, isFiniteVector, largest } from '../../movement/kernels/vectors';
+import { radiusOf, scaled, xOf, yOf, zOf } from '../../movement/kernels/vectors';
 import { findWalls, rewindWalls, Wall } from './search';
 
 /** The skin is this share of the mover's size, and this share of its distance from the origin: four roundings. */
@@ -99,7 +99,7 @@ function isWithinOn(mover: Mover, wall: Wall, axis: i32): bool {
 /** Whether the mover's centre is in the wall's core. */
 // @inline
 export function isBuried(mover: Mover, wall: Wall): bool {
-  if (ORIENTED && wall.turns)
+  if (wall.turns)
     return gapBetweenForms(offsetOn(mover, wall, 0), offsetOn(mover, wall, 1), wall.form, f32x4.splat(0)) < 0;
   return isWithinOn(mover, wall, 0) && isWithinOn(mover, wall, 1) && isWithinOn(mover, wall, 2);
 }
@@ -126,7 +126,7 @@ function gapToTurned(mover: Mover, wall: Wall): f64 {
  * centre is outside of. A seam between two tiles is never such a face.
  */
 export function gapToWall(mover: Mover, wall: Wall): f64 {
-  if (ORIENTED && (mover.turns || wall.turns)) return gapToTurned(mover, wall);
+  if (mover.turns || wall.turns) return gapToTurned(mover, wall);
   const isOutside = !isBuried(mover, wall);
   return separation(
     offsetOn(mover, wall, 0),
@@ -143,11 +143,11 @@ export function gapToWall(mover: Mover, wall: Wall): f64 {
 export function timeToWall(mover: Mover, wall: Wall, path: v128): f64 {
   const gap = gapToWall(mover, wall);
   // The distance to a convex shape, once it stops falling, never falls again.
-  const closing = -dot(path, lastNormal());
+  const closing = -dot(path, lastNormal().vector);
   if (!(closing > 0) || closing < gap * 0.999) return MISS;
   const x = offsetOn(mover, wall, 0);
   const y = offsetOn(mover, wall, 1);
-  if (ORIENTED && (mover.turns || wall.turns)) {
+  if (mover.turns || wall.turns) {
     if (!(gap <= 0)) return timeBetweenForms(x, y, xOf(path), yOf(path), wall.form, mover.innerForm, 1);
     // A path that has been deflected along a slanted face may still close on it by a few roundings.
     return closing < 8 * FLOAT_EPSILON * largest(f32x4.add(f32x4.abs(mover.centre), f32x4.abs(path))) ? MISS : 0;

@@ -2,7 +2,7 @@
 // are drawn into a bitmap, which wraps and ignores z. A set bit only means "search", so no result depends on the bitmap.
 import { walls } from '../../../../generated/layout';
 import { lowHalves, ROUNDER } from '../../collision/kernels/memory';
-import { halfExtents, xOf, yOf } from '../../collision/kernels/vectors';
+import { halfExtents, xOf, yOf } from '../../movement/kernels/vectors';
 import { lanesNearGrid, wallGrid } from './grid';
 import { ALL_FILTERS, findStatics, nextWall, scratchWall } from './search';
 

@@ -1,13 +1,12 @@
 // Moving a row's collider among the walls. A solid meets walls as it meets any collider, and they deflect its velocity.
 // Any other row meets the walls whose mask has its layer, and keeps its velocity.
 import { getFloat, getInt } from '../../../../core/kernels/rows';
-import { bounds, Collider, has, Solid } from '../../../../generated/layout';
-import { isOriented, leastHalfOfForm, ORIENTED, shapeForm, shrunkForm } from '../../collision/kernels/oriented';
+import { bounds, Collider, has, oriented, Solid } from '../../../../generated/layout';
+import { leastHalfOfForm, shrunkForm } from '../../collision/kernels/forms';
 import { filterOfRow, readRow } from '../../collision/kernels/shape';
-import { dot, halfExtents, isFiniteVector, largest, radiusOf, rowHas, scaled } from '../../collision/kernels/vectors';
-import { shapeCentre, shapeSize, vector } from '../../collision/kernels/vectors';
+import { moveRow, pathOf, positionOf, rowHas, setPath, setVelocity, velocityOf } from '../../movement/kernels/columns';
 import { confineRow, isOutOfBounds, wraps } from '../../movement/kernels/move';
-import { moveRow, pathOf, positionOf, setPath, setVelocity, velocityOf } from './columns';
+import { dot, halfExtents, isFiniteVector, largest, radiusOf, scaled, vector } from '../../movement/kernels/vectors';
 import { pushOutOfWalls } from './escape';
 import { beginMover, Mover } from './mover';
 import { ALL_FILTERS } from './search';
@@ -20,15 +19,15 @@ export function isFast(row: i32): bool {
 
 /** A row's collider as the thread's mover. `reach` is how far it may go. */
 export function moverOf(row: i32, reach: f32): Mover {
-  readRow(row);
+  const shape = readRow(row);
   const isSolid = rowHas(row, has.Solid);
-  const mover = beginMover(shapeCentre(), shapeSize(), filterOfRow(row) | (isSolid ? 0 : ALL_FILTERS << 16), reach);
+  const mover = beginMover(shape.centre, shape.size, filterOfRow(row) | (isSolid ? 0 : ALL_FILTERS << 16), reach);
   if (isSolid) {
     mover.velocity = velocityOf(row);
     mover.bounce = getFloat(Solid.bounce, row);
   }
-  mover.turns = ORIENTED && isOriented();
-  if (ORIENTED) mover.innerForm = shrunkForm(shapeForm(), mover.skin);
+  mover.turns = shape.turns;
+  if (oriented.isOn) mover.innerForm = shrunkForm(shape.form, mover.skin);
   return mover;
 }
 
@@ -64,7 +63,7 @@ export function followPath(row: i32, time: f32): i32 {
 /** Whether a path is too short to take the mover through a wall without touching it still. */
 // @inline
 export function isShort(mover: Mover, path: v128): bool {
-  if (ORIENTED && mover.turns) return sqrt(dot(path, path)) < leastHalfOfForm(mover.innerForm);
+  if (mover.turns) return sqrt(dot(path, path)) < leastHalfOfForm(mover.innerForm);
   const radius = radiusOf(mover.size);
   if (radius > 0) return dot(path, path) < radius * radius;
   return i32x4.all_true(f32x4.le(f32x4.abs(path), halfExtents(mover.size)));

@@ -7,9 +7,9 @@ import { aimAt, collect } from '../../collision/kernels/collect';
 import { STATIC_INDEX, TAG_SOLID } from '../../collision/kernels/format';
 import { endGroupOf, firstGroupOf, groupAt } from '../../collision/kernels/group';
 import { filterIn, filtersMeet, rowIn, tagIn } from '../../collision/kernels/memory';
-import { isOriented, ORIENTED, shapeForm } from '../../collision/kernels/oriented';
 import { readSlot } from '../../collision/kernels/shape';
-import { rowHas, shapeCentre, shapeSize, vector, xOf, yOf, zOf } from '../../collision/kernels/vectors';
+import { rowHas } from '../../movement/kernels/columns';
+import { vector, xOf, yOf, zOf } from '../../movement/kernels/vectors';
 import { wallGrid } from './grid';
 
 /** A filter that meets every wall that anything can meet. */
@@ -102,11 +102,11 @@ export function nextWall(wall: Wall): bool {
   if (next == end) return nextLine < endLine && nextCell(wall);
   const slot = load<i32>(next);
   next += 4;
-  readSlot(slot);
-  wall.centre = shapeCentre();
-  wall.size = shapeSize();
-  wall.turns = ORIENTED && isOriented();
-  if (ORIENTED) wall.form = shapeForm();
+  const shape = readSlot(slot);
+  wall.centre = shape.centre;
+  wall.size = shape.size;
+  wall.turns = shape.turns;
+  wall.form = shape.form;
   wall.id = rowIn(slot);
   wall.bounce = getFloat(Solid.bounce, wall.id);
   return true;

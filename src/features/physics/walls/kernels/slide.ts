@@ -1,9 +1,9 @@
 // A mover never jumps to where its velocity or a push would take it. It goes there in straight legs, and each wall that
 // it meets deflects the rest of its way. So nothing passes through a wall.
 import { MAX_LEGS } from '../../collision/kernels/format';
-import { MISS } from '../../collision/kernels/geometry';
+import { lastNormal, MISS } from '../../collision/kernels/geometry';
 import { setLeg } from '../../collision/kernels/legs';
-import { along, axisOf, dot, laneOf, lastNormal, scaled } from '../../collision/kernels/vectors';
+import { along, axisOf, dot, laneOf, scaled } from '../../movement/kernels/vectors';
 import { findWallsTowards, gapToWall, Mover, restingPlace, timeToWall } from './mover';
 import { nextWall, scratchWall } from './search';
 
@@ -33,7 +33,7 @@ export function findFirstWall(mover: Mover, target: v128): f64 {
     if (time == MISS || !(time < earliest || (time == earliest && wall.id < id))) continue;
     earliest = time;
     id = wall.id;
-    mover.hitNormal = lastNormal();
+    mover.hitNormal = lastNormal().vector;
     mover.hitBounce = max(mover.bounce, wall.bounce);
     const axis = axisOf(mover.hitNormal);
     if (axis >= 0) mover.hitSurface = restingPlace(mover, wall, axis, along(mover.hitNormal, axis));
@@ -81,9 +81,9 @@ export function comeToRest(mover: Mover): i32 {
   let below = f32x4.splat(Infinity);
   for (findWallsTowards(mover, mover.centre); nextWall(wall);) {
     const gap = gapToWall(mover, wall);
-    const axis = axisOf(lastNormal());
+    const axis = axisOf(lastNormal().vector);
     if (axis < 0 || gap > 2 * mover.skin) continue;
-    const side = along(lastNormal(), axis);
+    const side = along(lastNormal().vector, axis);
     blocked |= blockedBit(axis, side < 0);
     if (gap < 0 || gap >= mover.skin) continue;
     const surface = f32x4.splat(restingPlace(mover, wall, axis, side));

@@ -2,9 +2,9 @@
 // So its whole way is followed again here, edge to edge.
 import { getInt } from '../../../../core/kernels/rows';
 import { entities, game, has } from '../../../../generated/layout';
-import { largest, rowHas, scaled, vector, xOf, yOf, zOf } from '../../collision/kernels/vectors';
+import { positionOf, rowHas, setPath, setPosition, setVelocity } from '../../movement/kernels/columns';
 import { isWhereItArrived, markArrival } from '../../movement/kernels/paths';
-import { positionOf, setPath, setPosition, setVelocity } from './columns';
+import { largest, scaled, vector, xOf, yOf, zOf } from '../../movement/kernels/vectors';
 import { pushOutOfWalls } from './escape';
 import { edgesOf, isFast, isShort, moverOf } from './rows';
 import { findFirstWall, putOnSurface, turnAtWall } from './slide';

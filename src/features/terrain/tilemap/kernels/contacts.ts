@@ -9,24 +9,25 @@ import { endOf, endTimeOf } from '../../../physics/collision/kernels/legs';
 import { filtersMeet, highHalves, highLanes, lowHalves, lowLanes } from '../../../physics/collision/kernels/memory';
 import { recordAt } from '../../../physics/collision/kernels/memory';
 import { claim } from '../../../physics/collision/kernels/narrow';
-import { pathX, pathY, readSlot, shapeHalfX, shapeHalfY, shapeIsRound } from '../../../physics/collision/kernels/shape';
-import { shapeX, shapeY } from '../../../physics/collision/kernels/shape';
-import { lanesNearGrid, wallGrid, WallGrid } from '../../../physics/walls/kernels/grid';
-import { addFacesAlong, addFacesAt, beginShape, dropRepeats, faceAt, faceCount } from './faces';
+import { readSlot } from '../../../physics/collision/kernels/shape';
+import { xOf, yOf } from '../../../physics/movement/kernels/vectors';
+import { lanesNearGrid, WallGrid, wallGrid } from '../../../physics/walls/kernels/grid';
+import { countFaces, dropRepeats, faceAt } from './face-list';
+import { addFacesAlong, addFacesAt, beginShape } from './faces';
 import { SLOTS_PER_ITEM } from './format';
 
 /** A leg ends on the wall that turned it, or a rounding short of that, so it is followed a little further. */
 const OVERRUN: f64 = 1.0001;
 
 function findFaces(grid: WallGrid, slot: i32, tag: i32): void {
-  readSlot(slot);
-  beginShape(shapeHalfX, shapeHalfY, shapeIsRound);
-  let x = <f64>shapeX - pathX;
-  let y = <f64>shapeY - pathY;
+  const shape = readSlot(slot);
+  beginShape(shape);
+  let x = <f64>xOf(shape.centre) - xOf(shape.path);
+  let y = <f64>yOf(shape.centre) - yOf(shape.path);
   addFacesAt(grid, x, y);
   if ((tag & TAG_SWEPT) == 0) return;
-  const atStart = faceCount;
-  if ((tag & TAG_BENT) == 0) addFacesAlong(grid, x, y, pathX, pathY, 0, 1);
+  const atStart = countFaces();
+  if ((tag & TAG_BENT) == 0) addFacesAlong(grid, x, y, xOf(shape.path), yOf(shape.path), 0, 1);
   for (let leg = 0, since: f32 = 0; tag & TAG_BENT && since < 1; since = endTimeOf(tag & ROW_MASK, leg++)) {
     const end = endOf(tag & ROW_MASK, leg);
     const dx = f32x4.extract_lane(end, 0) - x;
@@ -42,13 +43,13 @@ function findFaces(grid: WallGrid, slot: i32, tag: i32): void {
 function publish(grid: WallGrid, tag: i32): void {
   const row = tag & ROW_MASK;
   const tags = tag & (TAG_EVENTS | TAG_SOLID | TAG_SWEPT);
-  const first = claim(faceCount, tags);
+  const first = claim(countFaces(), tags);
   if (first < 0) return;
-  const firstHit = atomic.add<i32>(hits.count, faceCount);
+  const firstHit = atomic.add<i32>(hits.count, countFaces());
   setInt(hits.firstOfRow, row, firstHit);
   // A contact's normal points from its lower row to its higher.
   const sign: f32 = row < grid.row ? -1 : 1;
-  for (let i = 0; i < faceCount; i++) {
+  for (let i = 0; i < countFaces(); i++) {
     const face = faceAt(i);
     // The pair begins and ends once, however many faces it has.
     setInt(contacts.rowA, first + i, min(row, grid.row) | (i == 0 ? tags : tags & ~TAG_EVENTS));
@@ -83,7 +84,7 @@ export function findWallContacts(item: i32, firstSlot: i32, endSlot: i32): void 
       const tag = getInt(recordAt(slot), RECORD_TAG);
       if (!filtersMeet(getInt(recordAt(slot), RECORD_FILTER), grid.filter) || (tag & ROW_MASK) == grid.row) continue;
       findFaces(grid, slot, tag);
-      if (faceCount > 0) publish(grid, tag);
+      if (countFaces() > 0) publish(grid, tag);
     }
   }
 }

@@ -1,71 +1,31 @@
 // The faces of the walls that one shape touches. A face is a whole straight run of wall beside open ground, or for a
 // circle also a corner that sticks out. So the edges between wall cells are never met. This works in x and y only.
-import { hits } from '../../../../generated/layout';
-import { MISS, normalX, normalY, separation, timeOfImpact } from '../../../physics/collision/kernels/geometry';
-import { gapBetweenForms, isOriented, ORIENTED, shapeForm } from '../../../physics/collision/kernels/oriented';
-import { timeBetweenForms } from '../../../physics/collision/kernels/oriented';
+import { gapBetweenForms, timeBetweenForms } from '../../../physics/collision/kernels/form-geometry';
+import { lastNormal, MISS, separation, timeOfImpact } from '../../../physics/collision/kernels/geometry';
+import { Shape } from '../../../physics/collision/kernels/shape';
+import { radiusOf, xOf, yOf } from '../../../physics/movement/kernels/vectors';
 import { WallGrid } from '../../../physics/walls/kernels/grid';
-import { FACE_BYTES, MAX_FACES } from './format';
+import { addFace, clearFaces, signOf } from './face-list';
 import { addOrientedFace, finishOrientedFaces } from './oriented';
 
-const NO_EDGE = -2;
 /** Four roundings of a float32, so that a solid that rests on a wall goes on touching it. */
 const ROUNDING: f64 = 0.00000024;
-
-@unmanaged
-export class Face {
-  /** Out of the wall. */
-  normalX: f32;
-  normalY: f32;
-  depth: f32;
-  time: f32;
-  cell: i32;
-  /** The grid's lines that it lies on, doubled and with a bit for the side, or NO_EDGE. A corner has both. */
-  edgeX: i32;
-  edgeY: i32;
-}
-
-/** The thread's list, in order of time. */
-export let faceCount = 0;
 
 // The shape: a box, or a point with a radius.
 let coreX: f64 = 0;
 let coreY: f64 = 0;
 let radius: f64 = 0;
+// An oriented shape, of which that box is only the bounds.
+let turns = false;
+let form = f32x4(0, 0, 0, 0);
 
-// @inline
-export function faceAt(index: i32): Face {
-  return changetype<Face>(hits.faces + <usize>index * FACE_BYTES);
-}
-
-export function beginShape(halfX: f64, halfY: f64, isRound: bool): void {
-  coreX = isRound ? 0 : halfX;
-  coreY = isRound ? 0 : halfY;
-  radius = isRound ? halfX : 0;
-  faceCount = 0;
-}
-
-export function addFace(grid: WallGrid, column: i32, line: i32, outX: f64, outY: f64, depth: f64, time: f32): void {
-  let index = faceCount;
-  while (index > 0 && faceAt(index - 1).time > time) index--;
-  if (index == MAX_FACES) return;
-  faceCount = min(faceCount + 1, MAX_FACES);
-  const face = faceAt(index);
-  if (index + 1 < faceCount) {
-    memory.copy(changetype<usize>(faceAt(index + 1)), changetype<usize>(face), (faceCount - 1 - index) * FACE_BYTES);
-  }
-  face.normalX = <f32>outX;
-  face.normalY = <f32>outY;
-  face.depth = <f32>min<f64>(max<f64>(depth, 0), f32.MAX_VALUE);
-  face.time = time;
-  face.cell = line * grid.width + column;
-  face.edgeX = outX == 0 ? NO_EDGE : 2 * column + <i32>(outX > 0);
-  face.edgeY = outY == 0 ? NO_EDGE : 2 * line + <i32>(outY > 0);
-}
-
-// @inline
-export function signOf(value: f64): i32 {
-  return <i32>(value > 0) - <i32>(value < 0);
+export function beginShape(shape: Shape): void {
+  coreX = xOf(shape.size);
+  coreY = yOf(shape.size);
+  radius = radiusOf(shape.size);
+  turns = shape.turns;
+  form = shape.form;
+  clearFaces();
 }
 
 /** Whether a wall cell has open ground on each of these sides. */
@@ -136,8 +96,8 @@ export function addFacesAt(grid: WallGrid, x: f64, y: f64): void {
       column <= last;
       column = grid.findWall(line, column + 1, last)
     ) {
-      if (ORIENTED && isOriented()) {
-        addOrientedFace(grid, column, line, x, y, shapeForm(), reach);
+      if (turns) {
+        addOrientedFace(grid, column, line, x, y, form, reach);
         continue;
       }
       const sideX = signOf(homeX - column);
@@ -161,15 +121,15 @@ export function addFacesAt(grid: WallGrid, x: f64, y: f64): void {
       }
     }
   }
-  if (ORIENTED && isOriented()) finishOrientedFaces();
+  if (turns) finishOrientedFaces();
 }
 
 /** When the shape, which is at (x, y) from a cell's centre, runs into it: MISS if it never does, or touches it already. */
 // @inline
 function timeToCell(grid: WallGrid, x: f64, y: f64, dx: f64, dy: f64): f64 {
-  if (ORIENTED && isOriented()) {
+  if (turns) {
     const cell = f32x4(grid.tileWidth / 2, grid.tileHeight / 2, 0, 0);
-    return gapBetweenForms(x, y, cell, shapeForm()) <= 0 ? MISS : timeBetweenForms(x, y, dx, dy, cell, shapeForm(), 1);
+    return gapBetweenForms(x, y, cell, form) <= 0 ? MISS : timeBetweenForms(x, y, dx, dy, cell, form, 1);
   }
   const halfX = coreX + <f64>grid.tileWidth / 2;
   const halfY = coreY + <f64>grid.tileHeight / 2;
@@ -194,23 +154,8 @@ export function addFacesAlong(grid: WallGrid, x: f64, y: f64, dx: f64, dy: f64, 
       column = grid.findWall(line, column + 1, last)
     ) {
       const time = timeToCell(grid, x - grid.xOf(<f64>column + 0.5), y - grid.yOf(<f64>line + 0.5), dx, dy);
-      if (time == MISS || !isBare(grid, column, line, signOf(normalX), signOf(normalY))) continue;
-      addFace(grid, column, line, normalX, normalY, 0, <f32>(since + (until - since) * time));
+      if (time == MISS || !isBare(grid, column, line, signOf(lastNormal().x), signOf(lastNormal().y))) continue;
+      addFace(grid, column, line, lastNormal().x, lastNormal().y, 0, <f32>(since + (until - since) * time));
     }
   }
-}
-
-// @inline
-function isSameFace(a: Face, b: Face): bool {
-  return (a.edgeX == b.edgeX && a.edgeX != NO_EDGE) || (a.edgeY == b.edgeY && a.edgeY != NO_EDGE);
-}
-
-/** A path meets a face cell by cell, and only the first meeting counts. The first `kept` faces are known to differ. */
-export function dropRepeats(kept: i32): void {
-  for (let next = kept; next < faceCount; next++) {
-    let earlier = kept - 1;
-    while (earlier >= 0 && !isSameFace(faceAt(earlier), faceAt(next))) earlier--;
-    if (earlier < 0) memory.copy(changetype<usize>(faceAt(kept++)), changetype<usize>(faceAt(next)), FACE_BYTES);
-  }
-  faceCount = kept;
 }

@@ -1,8 +1,8 @@
 // The walls' part in spatial queries. Each function goes on with the query that the colliders have just answered.
 import { queries } from '../../../../generated/layout';
-import { MISS, normalX, normalY, timeOfImpact } from '../../../physics/collision/kernels/geometry';
+import { lastNormal, MISS, timeOfImpact } from '../../../physics/collision/kernels/geometry';
 import { Query } from '../../../physics/collision/kernels/query';
-import { wallGrid, WallGrid } from '../../../physics/walls/kernels/grid';
+import { WallGrid, wallGrid } from '../../../physics/walls/kernels/grid';
 
 /** How far the wall that `nearestWall` found is. */
 let wallDistance: f64 = 0;
@@ -128,7 +128,7 @@ function castCircleOver(grid: WallGrid, query: Query, from: f64, length: f64): v
       const fromX = query.x - grid.xOf(<f64>column + 0.5);
       const fromY = query.y - grid.yOf(<f64>line + 0.5);
       const distance = timeOfImpact(fromX, fromY, 0, dx, dy, 0, halfX, halfY, Infinity, radius, Infinity);
-      if (distance != MISS) offerHit(query, grid.row, distance, normalX, normalY, 0);
+      if (distance != MISS) offerHit(query, grid.row, distance, lastNormal().x, lastNormal().y, 0);
     }
   }
 }

@@ -1,8 +1,5 @@
 // Arithmetic on one shape at a time. A vector is x, y, z and 0. A size is a core's half extents, then the radius around it.
-import { getInt } from '../../../../core/kernels/rows';
-import { entities, game } from '../../../../generated/layout';
-import { normalX, normalY, normalZ } from './geometry';
-import { shapeCoreX, shapeCoreY, shapeCoreZ, shapeRadius, shapeX, shapeY, shapeZ } from './shape';
+import { game } from '../../../../generated/layout';
 
 export const FLOAT_EPSILON: f32 = 0.00000011920929;
 
@@ -84,25 +81,20 @@ export function halfExtents(size: v128): v128 {
   return v128.and(f32x4.add(size, i32x4.shuffle(size, size, 3, 3, 3, 3)), axes);
 }
 
-/** The normal that geometry.ts last found. */
 // @inline
-export function lastNormal(): v128 {
-  return vector(<f32>normalX, <f32>normalY, <f32>normalZ);
+export function isZero(a: v128): bool {
+  return !v128.any_true(f32x4.ne(a, f32x4.splat(0)));
 }
 
-// The shape that shape.ts last read.
+// In memory, a vector has only a float for each of the game's dimensions.
 
 // @inline
-export function shapeCentre(): v128 {
-  return vector(shapeX, shapeY, shapeZ);
-}
-
-// @inline
-export function shapeSize(): v128 {
-  return f32x4(<f32>shapeCoreX(), <f32>shapeCoreY(), <f32>shapeCoreZ(), <f32>shapeRadius());
+export function loadVector(address: usize): v128 {
+  return v128.and(v128.load(address), i32x4(-1, -1, game.dimensions == 3 ? -1 : 0, 0));
 }
 
 // @inline
-export function rowHas(row: i32, bits: i32): bool {
-  return (getInt(entities.masks, row) & bits) != 0;
+export function storeVector(address: usize, a: v128): void {
+  v128.store64_lane(address, a, 0);
+  if (game.dimensions == 3) v128.store32_lane(address, a, 2, 8);
 }

@@ -22,7 +22,7 @@ export function turnOf(form: v128): f64 {
 }
 
 // @inline
-export function radiusOf(form: v128): f64 {
+export function formRadiusOf(form: v128): f64 {
   return f32x4.extract_lane(form, 3);
 }
 
@@ -49,16 +49,40 @@ export function formAlong(x: f64, y: f64, coreX: f32, coreY: f32, radius: f32): 
 export function reachOf(form: v128, x: f64, y: f64): f64 {
   const cosine = cosineOf(form);
   const sine = sineOf(form);
-  return coreXOf(form) * abs(x * cosine + y * sine) + coreYOf(form) * abs(y * cosine - x * sine) + radiusOf(form);
+  return coreXOf(form) * abs(x * cosine + y * sine) + coreYOf(form) * abs(y * cosine - x * sine) + formRadiusOf(form);
 }
 
 /** Half of a form's thickness where it is thinnest. */
 export function leastHalfOfForm(form: v128): f32 {
-  return <f32>(min(coreXOf(form), coreYOf(form)) + radiusOf(form));
+  return <f32>(min(coreXOf(form), coreYOf(form)) + formRadiusOf(form));
 }
 
 /** The form with a thin skin taken off: from its radius, and as far as that is not enough, from its core. */
 export function shrunkForm(form: v128, skin: f32): v128 {
-  const rest = max<f32>(skin - <f32>radiusOf(form), 0);
+  const rest = max<f32>(skin - <f32>formRadiusOf(form), 0);
   return f32x4.pmax(f32x4.sub(form, f32x4(rest, rest, 0, skin)), f32x4(0, 0, -1, 0));
+}
+
+/** A side that is this close to square with a direction counts as a face, whose middle is taken. */
+const SQUARE: f64 = 0.001;
+
+// @inline
+function endOf(core: f64, share: f64): f64 {
+  return abs(share) < SQUARE ? 0 : copysign(core, share);
+}
+
+/** The point of a form that is furthest along a unit vector. */
+export function furthestPoint(form: v128, x: f32, y: f32): v128 {
+  const cosine = cosineOf(form);
+  const sine = sineOf(form);
+  const along = endOf(coreXOf(form), x * cosine + y * sine);
+  const across = endOf(coreYOf(form), y * cosine - x * sine);
+  const pointX = along * cosine - across * sine + x * formRadiusOf(form);
+  return f32x4(<f32>pointX, <f32>(along * sine + across * cosine + y * formRadiusOf(form)), 0, 0);
+}
+
+/** Whether that point is alone, and not part of a flat side. */
+export function isMetAtPoint(form: v128, x: f32, y: f32): bool {
+  const isSquareToX = coreXOf(form) > 0 && abs(x * cosineOf(form) + y * sineOf(form)) < SQUARE;
+  return !isSquareToX && !(coreYOf(form) > 0 && abs(y * cosineOf(form) - x * sineOf(form)) < SQUARE);
 }

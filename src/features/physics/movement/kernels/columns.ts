@@ -1,11 +1,16 @@
 // A row's columns as vectors.
 import { getFloat, getInt, setFloat } from '../../../../core/kernels/rows';
 import { entities, game, has, movement, Transform, Velocity } from '../../../../generated/layout';
-import { isFiniteVector, vector, xOf, yOf, zOf } from '../../collision/kernels/vectors';
-import { isWhereItArrived } from '../../movement/kernels/paths';
+import { isWhereItArrived } from './paths';
+import { isFiniteVector, vector, xOf, yOf, zOf } from './vectors';
 
 // @inline
-function getVector(x: usize, y: usize, z: usize, row: i32): v128 {
+export function rowHas(row: i32, bits: i32): bool {
+  return (getInt(entities.masks, row) & bits) != 0;
+}
+
+// @inline
+export function getVector(x: usize, y: usize, z: usize, row: i32): v128 {
   return vector(getFloat(x, row), getFloat(y, row), game.dimensions == 3 ? getFloat(z, row) : 0);
 }
 

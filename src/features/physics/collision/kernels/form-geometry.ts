@@ -1,8 +1,8 @@
-// Two forms against each other, in float64. As in collision's geometry.ts, they meet when the vector between their
+// Two forms against each other, in float64. As in geometry.ts, they meet when the vector between their
 // centres lies in their sum, and the normal is left there. Here the sum is a rounded octagon, with an edge on each side
 // for each of the four axes of the two cores.
-import { MISS, normalX, normalY, setNormal } from '../../collision/kernels/geometry';
-import { coreXOf, coreYOf, cosineOf, radiusOf, sineOf, turnOf } from './forms';
+import { coreXOf, coreYOf, cosineOf, formRadiusOf, sineOf, turnOf } from './forms';
+import { lastNormal, MISS, setNormal } from './geometry';
 
 /** The float32 before 1. The solids take a normal with a whole 1 in it for the face of a box that is not turned. */
 const ALMOST_ONE: f64 = 0.9999999403953552;
@@ -79,7 +79,7 @@ export function gapBetweenForms(x: f64, y: f64, first: v128, second: v128): f64 
   exactX = (isOutside ? awayX : faceX) / length;
   exactY = (isOutside ? awayY : faceY) / length;
   setNormal(shortOfOne(exactX, exactY), shortOfOne(exactY, exactX), 0);
-  return (isOutside ? sqrt(leastSquare) : widest) - radiusOf(a) - radiusOf(b);
+  return (isOutside ? sqrt(leastSquare) : widest) - formRadiusOf(a) - formRadiusOf(b);
 }
 
 /**
@@ -89,15 +89,15 @@ export function gapBetweenForms(x: f64, y: f64, first: v128, second: v128): f64 
 export function timeBetweenForms(x: f64, y: f64, dx: f64, dy: f64, first: v128, second: v128, limit: f64): f64 {
   const sizes = coreXOf(first) + coreYOf(first) + coreXOf(second) + coreYOf(second);
   const tolerance = TOLERANCE * (abs(x) + abs(y) + sizes);
-  const isSharp = radiusOf(first) + radiusOf(second) <= 1000 * tolerance;
+  const isSharp = formRadiusOf(first) + formRadiusOf(second) <= 1000 * tolerance;
   let time: f64 = 0;
   let gap = gapBetweenForms(x, y, first, second);
   for (let step = 0; gap > tolerance && step < MAX_STEPS; step++) {
     const closing = -(dx * exactX + dy * exactY);
     time += gap / closing;
     if (!(closing > 0 && time <= limit && time < Infinity)) return MISS;
-    const beforeX = normalX;
-    const beforeY = normalY;
+    const beforeX = lastNormal().x;
+    const beforeY = lastNormal().y;
     gap = gapBetweenForms(x + dx * time, y + dy * time, first, second);
     // On a shape with no thickness, only the way that the point came tells which side it is on.
     if (isSharp && gap <= tolerance) setNormal(beforeX, beforeY, 0);
