@@ -108,7 +108,8 @@ export {
   type TilemapOptions,
 } from './features/terrain/tilemap/index.ts';
 export type { CreateMapOptions } from './features/terrain/tilemap/build.ts';
-export type { CellRule, CostRule } from './features/terrain/tilemap/ground.ts';
+export type { CellRule, CostRule } from './features/terrain/tilemap/rules.ts';
+export type { Area } from './features/terrain/tilemap/raster.ts';
 export type { LoadedMap, LoadMapOptions } from './features/terrain/tilemap/load.ts';
 
 // Networking

@@ -65,7 +65,8 @@ export class Link {
   }
 
   /** The world is still empty, and its clock is held for `'starting'`. */
-  static async open(schema: Schema, settings: Settings, worker: WorkerFactory): Promise<Link> {
+  static async open(schema: Schema, given: Settings, worker: WorkerFactory): Promise<Link> {
+    const settings = { ...given, pageUrl: document.baseURI };
     const attachment = await createAttachment(schema, settings, true);
     const link = new Link(await Heap.attach(attachment, 0), schema, settings);
     try {

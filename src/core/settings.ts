@@ -11,6 +11,8 @@ export interface Settings {
   check: boolean;
   /** Which version of the rules it runs under: `RULES`, unless it replays an older recording. */
   rules: number;
+  /** Under `play`, the page's address, which a worker cannot find out. Files hold addresses relative to it. */
+  pageUrl?: string;
 }
 
 /** Goes up with each release that changes what a correct game computes. CHANGELOG.md says what did. */

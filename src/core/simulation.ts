@@ -41,6 +41,8 @@ export class Simulation<Facade = unknown> {
   randomState = 0;
   paused = false;
   params: unknown = {};
+  /** Each gives params as a file should hold them, and leaves the original as it is. */
+  readonly paramFilters: ((params: unknown) => unknown)[] = [];
   /** How long the last tick took. */
   tickMs = 0;
   /** True during a tick and during `setup`. */
@@ -100,6 +102,10 @@ export class Simulation<Facade = unknown> {
   /** What a feature's `start` made. */
   get<State>(feature: Plugin & { start?(simulation: never): State }): State {
     return madeBy(this.states, feature);
+  }
+
+  paramsForFile(params = this.params): unknown {
+    return this.paramFilters.reduce((filtered, filter) => filter(filtered), params);
   }
 
   /** Goes through the plugins in order, to call one of their hooks. */

@@ -6,6 +6,23 @@ import type { LevelFile } from './files.ts';
 /** Deeper than any editor nests groups or properties, and far from the end of the stack. */
 export const MAX_DEPTH = 100;
 
+/** Estimates, in bytes. */
+const JSON_COSTS = { '{': 56, '[': 48, ',': 4, ':': 16 };
+const FIELDS_BYTES = 160;
+const VALUE_BYTES = 12;
+
+/** About what a value takes once it is copied or saved, when none of its parts is shared any more. */
+export function sizeOf(value: unknown): number {
+  let size = 0;
+  for (const waiting = [value]; waiting.length > 0; size += VALUE_BYTES) {
+    const next = waiting.pop();
+    if (typeof next === 'string') size += next.length;
+    else if (Array.isArray(next)) for (const item of next) waiting.push(item);
+    else if (typeof next === 'object' && next) for (const entry of Object.entries(next)) waiting.push(...entry);
+  }
+  return size;
+}
+
 export class Fields {
   readonly raw: Record<string, unknown>;
 
@@ -14,17 +31,21 @@ export class Fields {
     readonly file: LevelFile,
     private readonly path: readonly string[] = [],
   ) {
-    if (typeof raw !== 'object' || raw === null || Array.isArray(raw)) this.fail(`is ${describe(raw)}, not an object`);
+    if (typeof raw !== 'object' || raw === null || Array.isArray(raw)) this.fail('is not an object');
     if (path.length > MAX_DEPTH) file.damaged(`it is nested more than ${MAX_DEPTH} deep`);
     this.raw = raw as Record<string, unknown>;
   }
 
   static ofJson(text: string, file: LevelFile): Fields {
+    file.spendOnParsing(text, JSON_COSTS);
     let parsed: unknown;
     try {
       parsed = JSON.parse(text);
     } catch (thrown) {
-      file.damaged(`its JSON is damaged or cut short (${(thrown as Error).message.replace(/\s+/g, ' ')})`);
+      // The parser's message quotes the text, and a level can name any file.
+      const [, position] = /in JSON at position (\d+)[^"]*$/.exec((thrown as Error).message) ?? [];
+      const where = position ? ` at character ${Number(position) + 1}` : '';
+      file.damaged(`its JSON is damaged or cut short${where}, or it is another kind of file`);
     }
     return new Fields(parsed, file);
   }
@@ -99,6 +120,7 @@ export class Fields {
   }
 
   list(key: string): Fields[] {
+    this.file.spendOnRecords(this.array(key).length * FIELDS_BYTES);
     return this.array(key).map((item, i) => {
       const { name, identifier = name, __identifier: label = identifier } = (item ?? {}) as Record<string, unknown>;
       return new Fields(item, this.file, [...this.path, label ? `${key}[${describe(label)}]` : `${key}[${i}]`]);

@@ -1,19 +1,24 @@
-// Reads the files of one level. They share a budget of bytes with the cells that they unpack to, which is charged
-// before the memory is taken.
+// Reads the files of one level. They share a budget of bytes with all that is built from them, which is charged before
+// the memory is taken.
 import { openFile, urlOf } from '#platform';
 import { checkInteger, refuse } from '../core/checks.ts';
 import { formatCount, ShoalError, wrapError } from '../core/errors.ts';
 
 /** Options of `loadTiled` and `loadLdtk`. */
 export interface LoadLevelOptions {
-  /** The most that a level's files and its unpacked cells may take together. Default 256 MiB. */
+  /** The most memory that a level's files, and all that is built from them, may take together. Default 256 MiB. */
   maxBytes?: number;
 }
 
 interface Budget {
   readonly limit: number;
   spent: number;
+  /** What is left of `FREE_RECORD_BYTES`. */
+  free: number;
 }
+
+/** The sizes of records are estimates, so the few that any small level has are not counted. */
+const FREE_RECORD_BYTES = 2 ** 18;
 
 export class LevelFile {
   /** As a person would write it, for messages. */
@@ -29,7 +34,7 @@ export class LevelFile {
   }
 
   static at(source: string | URL, { maxBytes = 256 * 2 ** 20 }: LoadLevelOptions): LevelFile {
-    const budget = { limit: checkInteger('"maxBytes"', maxBytes, 1, 2 ** 31), spent: 0 };
+    const budget = { limit: checkInteger('"maxBytes"', maxBytes, 1, 2 ** 31), spent: 0, free: FREE_RECORD_BYTES };
     try {
       if (source instanceof URL || (typeof source === 'string' && source))
         return new LevelFile(urlOf(`${source}`), budget);
@@ -62,13 +67,29 @@ export class LevelFile {
     throw new ShoalError('BAD_LEVEL', `cannot use ${this.name}: ${cause}.`);
   }
 
-  spend(bytes: number): void {
+  spend(bytes: number, advice = ''): void {
     if ((this.budget.spent += bytes) <= this.budget.limit) return;
     throw new ShoalError(
       'LEVEL_LIMIT',
-      `${this.name} takes the level past ${formatCount(this.budget.limit)} bytes of files and unpacked cells. ` +
-        'Split the level, or raise "maxBytes".',
+      `${this.name} takes the level past ${formatCount(this.budget.limit)} bytes of memory. ` +
+        `Split the level, or raise "maxBytes".${advice}`,
     );
+  }
+
+  /** For objects, lists and the like, by an estimate of what they take. */
+  spendOnRecords(bytes: number, advice?: string): void {
+    const free = Math.min(bytes, this.budget.free);
+    this.budget.free -= free;
+    this.spend(bytes - free, advice);
+  }
+
+  /** Before parsing: `costs` has the bytes that a parser builds for each occurrence of a character. */
+  spendOnParsing(text: string, costs: Readonly<Record<string, number>>, advice?: string): void {
+    for (const [character, cost] of Object.entries(costs)) {
+      let count = 0;
+      for (let at = text.indexOf(character); at >= 0; at = text.indexOf(character, at + 1)) count++;
+      this.spendOnRecords(count * cost, advice);
+    }
   }
 
   allocateCells(width: number, height: number): Uint32Array<ArrayBuffer> {

@@ -1,11 +1,12 @@
 // The entry `shoal-engine/levels`: reads the files of Tiled and LDtk, in a page and in Node.
 export { loadLdtk, type LdtkOptions } from './ldtk/project.ts';
-export { loadTiled } from './tiled/map.ts';
+export { loadTiled, type TiledOptions } from './tiled/map.ts';
 export type { LoadLevelOptions } from './files.ts';
 export type {
   ImageLayer,
   Level,
   LevelLayer,
+  LevelNeighbour,
   LevelObject,
   LevelProperties,
   LevelValue,
@@ -14,4 +15,5 @@ export type {
   TileLayer,
   Tileset,
   ValueLayer,
+  WorldPlace,
 } from '../features/terrain/tilemap/level.ts';

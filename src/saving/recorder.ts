@@ -34,7 +34,7 @@ export class Recorder {
     params: unknown,
     private readonly hashEvery: number | undefined,
   ) {
-    this.params = writeData(this.file, params);
+    this.params = writeData(this.file, simulation.paramsForFile(params));
   }
 
   input(target: number, input: CheckedInput): void {
@@ -47,7 +47,7 @@ export class Recorder {
 
   /** Throws, and records nothing, if the parameters cannot be stored. */
   beforeReset(params: unknown): void {
-    this.write([RESET, this.resets.push(writeData(this.file, params)) - 1]);
+    this.write([RESET, this.resets.push(writeData(this.file, this.simulation.paramsForFile(params))) - 1]);
   }
 
   beforeLoad(bytes: Uint8Array | ArrayBuffer, dropUnknown: boolean): void {

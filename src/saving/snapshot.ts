@@ -73,7 +73,7 @@ function saveClock(file: FileWriter, simulation: Simulation): object {
     random: randomState >>> 0,
     paused,
     droppedSpawns: commands.droppedSpawns,
-    params: storedParams(file, simulation.params),
+    params: storedParams(file, simulation.paramsForFile()),
   };
 }
 

@@ -53,8 +53,12 @@ export const WORLD_OPTION_KEYS = [
 export const MAX_THREADS = 64;
 
 export function settingsOf(options: WorldOptions<unknown> & { rules?: number }): Settings {
-  const whole = (name: Exclude<keyof Settings, 'check'>, fallback: number, min: number, max: number): number =>
-    checkInteger(`"${name}"`, options[name] ?? fallback, min, max);
+  const whole = (
+    name: Exclude<keyof Settings, 'check' | 'pageUrl'>,
+    fallback: number,
+    min: number,
+    max: number,
+  ): number => checkInteger(`"${name}"`, options[name] ?? fallback, min, max);
   if (options.worker !== undefined && typeof options.worker !== 'function') {
     refuse('"worker"', 'a function that returns a new Worker', options.worker);
   }

@@ -129,3 +129,24 @@ test.each([
 ])('%s: %s', async (code, message, content) => {
   await expect(loadLdtk(save({ 'a.ldtk': content }))).rejects.toThrow(shoalError(code, message));
 });
+
+const WHOLE = { x: 1, y: 1, width: 8, height: 18 };
+
+test.each([
+  ['Stretch', WHOLE, undefined],
+  ['FitInside', WHOLE, { x: 6, y: 0, width: 4, height: 9 }],
+  ['FullSizeUncropped', WHOLE, { x: 4, y: -9, width: 8, height: 18 }],
+  ['FullSizeCropped', { x: 1, y: 10, width: 8, height: 9 }, { x: 4, y: 0, width: 8, height: 9 }],
+  ['Cover', { x: 1, y: 14.5, width: 8, height: 4.5 }, undefined],
+])("%s fits an entity's picture around its pivot, also in files before 1.0", async (tileRenderMode, crop, tileBox) => {
+  for (const __tile of [
+    { tilesetUid: 9, x: 1, y: 1, w: 8, h: 18 },
+    { tilesetUid: 9, srcRect: [1, 1, 8, 18] },
+  ]) {
+    const bat = { __identifier: 'Bat', defUid: 5, px: [0, 0], __pivot: [0.5, 1], width: 16, height: 9, __tile };
+    const file = project(level('One', [layer('Entities', { entityInstances: [bat] })]));
+    const entities = [{ uid: 5, tileRenderMode }];
+    const { layers, tilesets } = await loadLdtk(save({ 'a.ldtk': { ...file, defs: { ...defs, entities } } }));
+    expect([tilesets[2].tiles[0].crop, layers[0].objects[0].tileBox]).toEqual([crop, tileBox]);
+  }
+});

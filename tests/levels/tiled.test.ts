@@ -205,3 +205,12 @@ test('maxBytes counts files and cells together', async () => {
   await expect(loadTiled(path, { maxBytes: map.length + 24 })).resolves.toMatchObject({ width: 3 });
   await expect(loadTiled(path, { maxBytes: map.length + 23 })).rejects.toThrow(shoalError('LEVEL_LIMIT'));
 });
+
+test("keeps Tiled 1.12's opacity of objects, blend modes and skew", async () => {
+  const body =
+    '<group mode="add"><objectgroup><object opacity="0.25"/></objectgroup><objectgroup mode="overlay"/></group>';
+  expect(await loadTiled(save({ 'a.tmx': tmx(body, { orientation: 'oblique', skewx: 4, skewy: -2 }) }))).toMatchObject({
+    skew: { x: 4, y: -2 },
+    layers: [{ blendMode: 'add', objects: [{ opacity: 0.25 }] }, { blendMode: 'overlay' }],
+  });
+});

@@ -1,18 +1,41 @@
+import { loadLdtk } from 'shoal-engine/levels';
 import { expect, test } from 'vitest';
+import { save } from '../levels/support.ts';
 import { SMALL, usePuppet } from '../browser/support.ts';
 import { isNear, pixelsOf } from '../support/browser.ts';
-import { image, layer, levelOf, noise, paint, randomCells } from './painter.ts';
+import { aseprite } from './aseprite-file.ts';
+import { image, layer, levelOf, noise, paint, png, randomCells, withPlainArrays } from './painter.ts';
 
 const openViewer = usePuppet(new URL('fixtures/viewer.html', import.meta.url));
 const { width: WIDTH, height: HEIGHT } = SMALL.viewport;
 const HOME = { x: WIDTH / 2, y: HEIGHT / 2, zoom: 1 };
 const [RED, GREEN, BLUE, PINK] = [0xff0000, 0x00ff00, 0x0000ff, 0xff00ff];
 
-async function show(params, camera = HOME) {
-  const { page, errors } = await openViewer(SMALL);
-  await page.evaluate(([params, camera]) => window.start(params, camera), [params, camera]);
-  return { page, errors };
+/** The page counts as lying in `folder`, and `files` has what is served under /games. */
+async function show(params, camera = HOME, { folder = '/', files = {} } = {}) {
+  const asked = [];
+  const prepare = (page) =>
+    page.route('**/games/**', (route) => {
+      const { pathname } = new URL(route.request().url());
+      asked.push(pathname);
+      return route.fulfill({ status: files[pathname] ? 200 : 404, body: files[pathname] });
+    });
+  const opened = await openViewer({ ...SMALL, prepare });
+  await opened.page.evaluate(
+    ([params, camera, href]) => {
+      document.head.append(Object.assign(document.createElement('base'), { href }));
+      return window.start(params, camera);
+    },
+    [params, camera, folder],
+  );
+  return { ...opened, asked };
 }
+
+/** The level as a page would have read it from the folder at `url`. */
+const servedFrom = (url, level) => JSON.parse(JSON.stringify(level).replace(/file:[^"]*\/shoal-levels-\w+/g, url));
+const sheet = (source, firstgid = 1) =>
+  `<tileset firstgid="${firstgid}" tilewidth="16" tileheight="16"><image source="${source}"/></tileset>`;
+const plain = (color) => png(16, 16, () => color);
 
 /** Red, green and blue tiles of 16, with pink all round each. */
 const swatches = (more = '') =>
@@ -133,4 +156,82 @@ test("a picture that a server knows as a file is found in the page's own level",
   const ours = [showing('/caves/tiles.png'), showing(`${level.tilesets[0].image}#/keep/tiles.png`)];
   const { page } = await show({ level: showing('file:keep/tiles.png'), ours });
   expect((await pixelsOf(page)).find(GREEN).count).toBe(256);
+});
+
+test('a save opens with its pictures after the game has moved, and without them if they are gone', async () => {
+  const origin = new URL(openViewer.address()).origin;
+  const level = await levelOf(sheet('art/a.png') + layer([1, 0, 0, 0, 0, 0]));
+  const saveOf = async (url) => {
+    const files = { '/games/old/art/a.png': plain(RED) };
+    const { page } = await show({ level: servedFrom(url, level) }, HOME, { folder: '/games/old/', files });
+    return page.evaluate(async () => [...(await window.app.save())]);
+  };
+  // With its pictures on another host, a save keeps whole URLs, as all those of 0.2 did.
+  const [relative, whole] = [await saveOf(`${origin}/games/old`), await saveOf('http://localhost:1/games/old')];
+  expect(Buffer.from(relative).toString()).not.toContain('games/old');
+
+  const moved = { folder: '/games/new/', files: { '/games/new/art/a.png': plain(GREEN) } };
+  for (const [bytes, params, green, warned] of [
+    [relative, {}, 256, 0],
+    [whole, { ours: servedFrom(`${origin}/games/new`, level) }, 256, 0],
+    [whole, {}, 0, 1],
+  ]) {
+    const { page, warnings } = await show(params, HOME, moved);
+    await page.evaluate(async (bytes) => {
+      await window.app.load(Uint8Array.from(bytes));
+      await window.app.reset();
+      await window.app.step();
+    }, bytes);
+    expect([(await pixelsOf(page)).find(GREEN).count, warnings.length]).toEqual([green, warned]);
+  }
+});
+
+test('a tileset that no cell shows may be missing, and an .aseprite is fetched only when a cell shows it', async () => {
+  const body = sheet('a.png') + sheet('gone.png', 2) + sheet('b.aseprite', 3) + layer([1, 0, 0, 0, 0, 0]);
+  const blue = { x: 0, y: 0, width: 16, height: 8, pixels: Array(128).fill([0, 0, 255, 255]).flat() };
+  const files = {
+    '/games/a.png': plain(RED),
+    '/games/b.aseprite': aseprite({ width: 16, height: 16, layers: [{ cel: blue }] }),
+  };
+  const { page, asked } = await show({ level: servedFrom('/games', await levelOf(body)) }, HOME, { files });
+  expect((await pixelsOf(page)).find(RED).count).toBe(256);
+  expect(asked).not.toContain('/games/b.aseprite');
+  await page.evaluate(() => (window.app.send(window.Put({ x: 1, y: 0, tile: 3 })), window.app.step()));
+  await expect.poll(async () => (await pixelsOf(page)).find(BLUE).count, { timeout: 60_000 }).toBe(128);
+});
+
+test("a tileset is cut by its picture's real size, with the layer's blend mode and the object's opacity", async () => {
+  const picture = image(48, 32, (x, y) => (y < 16 && x >= 32 ? GREEN : x < 16 && y >= 16 ? BLUE : RED));
+  const stale = `<tileset firstgid="1" tilewidth="16" tileheight="16" columns="2">${picture.replace('"48"', '"32"')}</tileset>`;
+  const faint = '<objectgroup><object gid="3" x="32" y="16" opacity="0.5"/></objectgroup>';
+  const level = await levelOf(stale + layer([3, 1, 0, 0, 0, 0]) + layer([0, 4, 0, 0, 0, 0], 'mode="add"') + faint);
+  const pixels = await pixelsOf((await show({ level })).page);
+  expect([pixels.at(8, 8), pixels.at(24, 8), isNear(pixels.at(40, 8), 0x8000, 2)]).toEqual([GREEN, PINK, true]);
+});
+
+test("LDtk's entities are drawn fitted, repeated and in nine slices", async () => {
+  const modes = ['FitInside', 'Repeat', 'NineSlice'];
+  const entityInstances = modes.map((__identifier, i) => ({
+    ...{ __identifier, defUid: i, px: [0, 32 * i], __pivot: [0, 0], width: 40, height: 16 },
+    __tile: { tilesetUid: 9, x: 0, y: 0, w: 8, h: 8 },
+  }));
+  const defs = {
+    entities: modes.map((tileRenderMode, uid) => ({ uid, tileRenderMode, nineSliceBorders: [2, 2, 2, 2] })),
+    tilesets: [{ uid: 9, identifier: 'a', relPath: 'a.png', tileGridSize: 8, pxWid: 8, pxHei: 8 }],
+  };
+  const layerInstances = [{ __type: 'Entities', __identifier: 'All', entityInstances }];
+  const path = save({ 'a.ldtk': { defs, levels: [{ identifier: 'A', pxWid: 96, pxHei: 96, layerInstances }] } });
+  const framed = (x, y, width, height, border) =>
+    x >= width ? 0 : Math.min(x, y, width - 1 - x, height - 1 - y) < border ? RED : GREEN;
+  const files = { '/games/a.png': png(8, 8, (x, y) => framed(x, y, 8, 8, 2)) };
+  const level = servedFrom('/games', withPlainArrays(await loadLdtk(path)));
+  const pixels = await pixelsOf((await show({ level, spawn: modes }, HOME, { files })).page);
+  const twins = [
+    (x, y) => framed(x, y, 16, 16, 4),
+    (x, y) => framed(x % 8, y % 8, 8, 8, 2),
+    (x, y) => framed(x, y, 40, 16, 2),
+  ];
+  const places = Array.from({ length: 40 * 16 }, (_, i) => [i % 40, Math.floor(i / 40)]);
+  const wrong = twins.map((twin, i) => places.filter(([x, y]) => pixels.at(x, 32 * i + y) !== twin(x, y)).length);
+  expect(wrong).toEqual([0, 0, 0]);
 });

@@ -7,14 +7,17 @@ let seed = 1;
 const random = (count: number): number => (seed = (seed * 48271) % 2147483647) % count;
 
 /** `colorAt` gives 0xRRGGBB, or null for transparent. */
-export function image(width: number, height: number, colorAt): string {
-  const png = new PNG({ width, height });
+export function png(width: number, height: number, colorAt): Buffer {
+  const picture = new PNG({ width, height });
   for (let i = 0; i < width * height; i++) {
     const color = colorAt(i % width, Math.floor(i / width));
-    png.data.writeUInt32BE(color === null ? 0 : color * 256 + 255, 4 * i);
+    picture.data.writeUInt32BE(color === null ? 0 : color * 256 + 255, 4 * i);
   }
-  return `<image format="png" width="${width}" height="${height}"><data encoding="base64">${PNG.sync.write(png).toString('base64')}</data></image>`;
+  return PNG.sync.write(picture);
 }
+
+export const image = (width: number, height: number, colorAt): string =>
+  `<image format="png" width="${width}" height="${height}"><data encoding="base64">${png(width, height, colorAt).toString('base64')}</data></image>`;
 
 export const noise = () => (random(4) === 0 ? null : random(2 ** 24));
 export const randomCells = (count, tiles) =>
@@ -22,8 +25,10 @@ export const randomCells = (count, tiles) =>
 export const layer = (cells, attributes = '') => `<layer ${attributes}><data encoding="csv">${cells}</data></layer>`;
 
 /** With plain arrays, which reach a page whole. */
-export async function levelOf(body: string, attributes = {}) {
-  const level = await loadTiled(save({ 'a.tmx': tmx(body, attributes) }));
+export const levelOf = async (body: string, attributes = {}) =>
+  withPlainArrays(await loadTiled(save({ 'a.tmx': tmx(body, attributes) })));
+
+export function withPlainArrays(level) {
   return { ...level, layers: level.layers.map((each) => (each.cells ? { ...each, cells: [...each.cells] } : each)) };
 }
 

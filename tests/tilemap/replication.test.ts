@@ -41,10 +41,7 @@ test('early and late joiners follow the map over a lossy link, through edits, a 
   });
   expect(settled()).toEqual([cellsOf(world), cellsOf(world)]);
   const { tilesets } = members[0].world.simulation.get(map).art;
-  expect([tilesets[0].image, tilesets[1].tiles[5].image]).toEqual([
-    'file:fixtures/ground.png',
-    'file:fixtures/art/chest.png',
-  ]);
+  expect([tilesets[0].image, tilesets[1].tiles[5].image]).toEqual(['fixtures/ground.png', 'fixtures/art/chest.png']);
 
   world.clear();
   settled();

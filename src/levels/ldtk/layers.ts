@@ -6,12 +6,11 @@ import {
   type ImageLayer,
   type LayerBase,
   type LevelLayer,
-  type LevelObject,
-  type LevelProperties,
   type TileLayer,
   type ValueLayer,
 } from '../../features/terrain/tilemap/level.ts';
-import { Fields } from '../fields.ts';
+import type { Fields } from '../fields.ts';
+import { readEntity } from './entities.ts';
 import type { Tilesets } from './tilesets.ts';
 
 type Grid = Omit<GridLayer, 'cells'>;
@@ -21,13 +20,11 @@ function plainLayer(name: string): LayerBase {
   return { name, type: '', groups: [], visible: true, opacity: 1, tint: 0xffffff, ...placement, properties: {} };
 }
 
-export function fieldsOf(owner: Fields): LevelProperties {
-  const entries = owner.list('fieldInstances').map((field) => [field.text('__identifier'), field.raw.__value ?? null]);
-  return Object.fromEntries(entries) as LevelProperties;
-}
+/** The project's definitions of layers and of entities, by their `uid`. */
+export type Definitions = (uid: unknown) => Fields;
 
-export function readLayer(layer: Fields, definitions: Map<unknown, Fields>, tilesets: Tilesets): LevelLayer[] {
-  const definition = definitions.get(layer.raw.layerDefUid) ?? new Fields({}, layer.file);
+export function readLayer(layer: Fields, definitionOf: Definitions, tilesets: Tilesets): LevelLayer[] {
+  const definition = definitionOf(layer.raw.layerDefUid);
   const base: LayerBase = {
     ...plainLayer(layer.text('__identifier')),
     visible: layer.flag('visible', true),
@@ -39,7 +36,9 @@ export function readLayer(layer: Fields, definitions: Map<unknown, Fields>, tile
   };
   const type = layer.choice('__type', ['Entities', 'IntGrid', 'Tiles', 'AutoLayer']);
   if (type === 'Entities') {
-    const objects = layer.list('entityInstances').map((entity) => readEntity(entity, base, tilesets));
+    const objects = layer
+      .list('entityInstances')
+      .map((entity) => readEntity(entity, definitionOf(entity.raw.defUid), base, tilesets));
     return [{ kind: 'objects', ...base, objects, topDown: false }];
   }
   const size = layer.integer('__gridSize', 1);
@@ -96,34 +95,6 @@ function readTiles(layer: Fields, grid: Grid, definition: Fields, tilesets: Tile
     for (const cell of covered) depths[cell] = depth + 1;
   }
   return stack;
-}
-
-function readEntity(entity: Fields, layer: LayerBase, tilesets: Tilesets): LevelObject {
-  const [[x, y], [pivotX, pivotY]] = [
-    entity.numbers('px', 2),
-    entity.has('__pivot') ? entity.numbers('__pivot', 2) : [0, 0],
-  ];
-  const [anchorX, anchorY] = [x + layer.offsetX, y + layer.offsetY];
-  const [width, height] = [entity.number('width', 0), entity.number('height', 0)];
-  const picture = entity.child('__tile');
-  return {
-    id: entity.text('iid', ''),
-    name: entity.text('__identifier'),
-    type: entity.text('__identifier'),
-    shape: 'rectangle',
-    x: anchorX + width * (0.5 - pivotX),
-    y: anchorY + height * (0.5 - pivotY),
-    anchorX,
-    anchorY,
-    width,
-    height,
-    rotation: 0,
-    visible: true,
-    tile: picture.has('x') ? tilesets.tileOfPicture(picture) : 0,
-    points: [],
-    text: '',
-    properties: fieldsOf(entity),
-  };
 }
 
 export function backgroundOf(level: Fields, project: Fields): ImageLayer[] {

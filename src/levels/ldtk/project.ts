@@ -1,11 +1,13 @@
 // One level of an LDtk project as a Level, with its top left corner at the world's origin.
 import { checkKeys, refuse } from '../../core/checks.ts';
 import { describe, ShoalError } from '../../core/errors.ts';
-import type { Level } from '../../features/terrain/tilemap/level.ts';
+import type { Level, WorldPlace } from '../../features/terrain/tilemap/level.ts';
 import { Fields } from '../fields.ts';
 import { LevelFile, type LoadLevelOptions } from '../files.ts';
-import { backgroundOf, fieldsOf, readLayer } from './layers.ts';
+import { fieldsOf } from './entities.ts';
+import { backgroundOf, readLayer, type Definitions } from './layers.ts';
 import { Tilesets } from './tilesets.ts';
+import { placeOf } from './world.ts';
 
 /** Options of `loadLdtk`. */
 export interface LdtkOptions extends LoadLevelOptions {
@@ -24,7 +26,8 @@ export async function loadLdtk(source: string | URL, options: LdtkOptions = {}):
   if (project.has('layerInstances')) project.fail('is one level of a project. Load the .ldtk file, and name the level');
   if (!project.has('defs')) project.fail('is not an LDtk project. For a Tiled map, use loadTiled');
 
-  let level = chooseLevel(project, options);
+  const chosen = chooseLevel(project, options);
+  let { level } = chosen;
   if (!level.has('layerInstances')) {
     const separate = file.sibling(level.text('externalRelPath'));
     level = Fields.ofJson(await separate.text(), separate);
@@ -32,12 +35,7 @@ export async function loadLdtk(source: string | URL, options: LdtkOptions = {}):
   }
 
   const instances = level.list('layerInstances').reverse();
-  const definitions = new Map(
-    project
-      .child('defs')
-      .list('layers')
-      .map((layer) => [layer.raw.uid, layer]),
-  );
+  const definitions = definitionsOf(project.child('defs'));
   const tilesets = new Tilesets(project.child('defs'));
   const layers = instances.flatMap((instance) => readLayer(instance, definitions, tilesets));
   const tileSize = commonestGrid(instances) ?? project.integer('defaultGridSize', 1, 16);
@@ -53,6 +51,7 @@ export async function loadLdtk(source: string | URL, options: LdtkOptions = {}):
     y: 0,
     renderOrder: 'right-down',
     stagger: null,
+    world: chosen.place,
     parallaxOriginX: width / 2,
     parallaxOriginY: height / 2,
     background: level.color('__bgColor')?.rgb ?? null,
@@ -62,11 +61,19 @@ export async function loadLdtk(source: string | URL, options: LdtkOptions = {}):
   };
 }
 
-function chooseLevel(project: Fields, { level = 0, world }: LdtkOptions): Fields {
+function definitionsOf(defs: Fields): Definitions {
+  const byUid = new Map([...defs.list('entities'), ...defs.list('layers')].map((each) => [each.raw.uid, each]));
+  return (uid) => byUid.get(uid) ?? new Fields({}, defs.file);
+}
+
+function chooseLevel(project: Fields, { level = 0, world }: LdtkOptions): { level: Fields; place: WorldPlace } {
   if (typeof level !== 'string' && !Number.isInteger(level)) refuse('"level"', 'a name or a whole number', level);
   const worlds = project.array('worlds').length > 0 ? project.list('worlds') : [project.over({ identifier: 'World' })];
-  const levels = (world === undefined ? worlds : [choose(worlds, 'world', world)]).flatMap((one) => one.list('levels'));
-  return choose(levels, 'level', level);
+  const searched = world === undefined ? worlds : [choose(worlds, 'world', world)];
+  const levels = searched.map((one) => one.list('levels'));
+  const chosen = choose(levels.flat(), 'level', level);
+  const home = levels.findIndex((list) => list.includes(chosen));
+  return { level: chosen, place: placeOf(chosen, levels[home], searched[home]) };
 
   function choose(candidates: Fields[], kind: string, wanted: string | number): Fields {
     const found = candidates.filter(({ raw }, i) => [raw.identifier, raw.iid, i].includes(wanted));

@@ -1,5 +1,11 @@
 // LDtk's tilesets, numbered one after another as Tiled would.
-import { TILE_MASK, type TileDetails, type Tileset } from '../../features/terrain/tilemap/level.ts';
+import {
+  TILE_MASK,
+  type Crop,
+  type TileDetails,
+  type Tileset,
+  type Tiling,
+} from '../../features/terrain/tilemap/level.ts';
 import type { Fields } from '../fields.ts';
 
 const SPANNING = { name: 'entities', image: null, columns: 0, margin: 0, spacing: 0, properties: {} };
@@ -47,16 +53,16 @@ export class Tilesets {
     return tileset.firstTile + index(y) * tileset.columns + index(x);
   }
 
-  /** An entity's picture can span several tiles. Such a one becomes a tile of a collection after the tilesets. */
-  tileOfPicture(picture: Fields): number {
-    const [x, y, width, height] = ['x', 'y', 'w', 'h'].map((key) => picture.number(key));
-    const tile = this.tileAt(picture, 'tilesetUid', x, y);
-    const { image, tileWidth } = this.byUid.get(picture.number('tilesetUid'))!;
-    if (width === tileWidth && height === tileWidth) return tile;
-    const key = [tile, width, height].join();
+  /** An entity's picture that is not exactly one tile becomes a tile of a collection after the tilesets. */
+  tileOfPicture(picture: Fields, crop: Crop, tiling?: Tiling): number {
+    const tile = this.tileAt(picture, 'tilesetUid', crop.x, crop.y);
+    const { image, tileWidth, margin, spacing, firstTile } = this.byUid.get(picture.number('tilesetUid'))!;
+    const isOnGrid = [crop.x, crop.y].every((at) => (at - margin) % (tileWidth + spacing) === 0);
+    if (isOnGrid && !tiling && crop.width === tileWidth && crop.height === tileWidth) return tile;
+    const key = JSON.stringify([firstTile, crop, tiling]);
     if (!this.spanning.has(key)) {
       if (this.spanning.size === 0) this.all.push({ ...this.all[0], ...SPANNING, firstTile: this.nextTile, tiles: {} });
-      this.all.at(-1)!.tiles[this.spanning.size] = { ...plainTile(), image, crop: { x, y, width, height } };
+      this.all.at(-1)!.tiles[this.spanning.size] = { ...plainTile(), image, crop, ...(tiling && { tiling }) };
       this.spanning.set(key, this.nextTile++);
     }
     return this.spanning.get(key)!;

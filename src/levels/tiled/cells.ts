@@ -1,13 +1,11 @@
 // A tile layer's cells, from each of Tiled's encodings. An infinite map has them in chunks.
-import { Decompress } from 'fzstd';
 import { ShoalError } from '../../core/errors.ts';
 import { expand } from '../../core/files/compression.ts';
 import type { Crop } from '../../features/terrain/tilemap/level.ts';
 import type { Fields } from '../fields.ts';
+import { expandZstd } from './zstd.ts';
 
 const MIN_COORDINATE = -(2 ** 31);
-/** A flag in the header of a zstd frame. */
-const SINGLE_SEGMENT = 0x20;
 
 function areaOf(chunk: Fields): Crop {
   const [x, y] = [chunk.integer('x', MIN_COORDINATE), chunk.integer('y', MIN_COORDINATE)];
@@ -67,7 +65,7 @@ function unpack(holder: Fields, compression: string, target: Uint8Array): void {
   try {
     const packed = bytesOf(holder.text('data'));
     if (compression === '') append(packed);
-    else if (compression === 'zstd') new Decompress(append).push(withSmallWindow(packed, target.length), true);
+    else if (compression === 'zstd') expandZstd(packed, target.length, append);
     else expand(packed, append);
   } catch (thrown) {
     if (thrown instanceof ShoalError) throw thrown;
@@ -81,14 +79,4 @@ function bytesOf(base64: string): Uint8Array {
   const bytes = new Uint8Array(text.length);
   for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
   return bytes;
-}
-
-/** The decoder takes the memory that a frame's header asks for, up to 2 GB, where `size` bytes are all that it can need. */
-function withSmallWindow(packed: Uint8Array, size: number): Uint8Array {
-  const header = new DataView(packed.buffer);
-  const [flags, window] = [packed[4], packed[5]];
-  if (!(flags & SINGLE_SEGMENT)) packed[5] = Math.min(window, Math.max(22 - Math.clz32(size), 0) << 3);
-  // A single segment's window is its content, whose size takes 4 or 8 bytes if it is over 64 kB.
-  else if (flags >> 6 >= 2 && header.getUint32(5, true) > size) throw new Error('it is longer than its layer');
-  return packed;
 }

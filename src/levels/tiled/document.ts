@@ -1,5 +1,5 @@
 // Reads any of Tiled's files. XML is rearranged into the shape of Tiled's JSON, so that one reader serves both.
-import { parseXml, XmlElement } from '@rgrove/parse-xml';
+import { parseXml, XmlElement, type XmlError } from '@rgrove/parse-xml';
 import { Fields, MAX_DEPTH } from '../fields.ts';
 import type { LevelFile } from '../files.ts';
 
@@ -7,21 +7,33 @@ type Json = Record<string, unknown>;
 
 const LAYER_TYPES: Json = { layer: 'tilelayer', objectgroup: 'objectgroup', imagelayer: 'imagelayer', group: 'group' };
 
-export async function readDocument(file: LevelFile, kind: 'map' | 'tileset' | 'template'): Promise<Fields> {
+/** Estimates, in bytes, of what the parser and `convert` build for a tag and for an attribute. */
+const XML_COSTS = { '<': 200, '=': 40 };
+const POINT_BYTES_PER_CHARACTER = 16;
+const TOO_DEEP = `it is nested more than ${MAX_DEPTH} deep`;
+const KINDS = ['map', 'tileset', 'template', 'world'] as const;
+
+/** A level can name any file, so no message quotes one until it has proved to be one of Tiled's. */
+export async function readDocument(file: LevelFile, ...kinds: (typeof KINDS)[number][]): Promise<Fields> {
   const text = (await file.text()).trimStart();
   const document = text.startsWith('<') ? new Fields(parse(text, file), file) : Fields.ofJson(text, file);
   if (document.has('jsonVersion') || document.has('layerInstances')) document.fail('is from LDtk. Use loadLdtk');
-  // Early JSON does not say what it is.
-  const found = document.text('type', kind);
-  return found === kind ? document : document.fail(`holds a "${found}", not a Tiled ${kind}`);
+  // Early JSON does not say what it is, and nor need a world that was written by hand.
+  const type = (document.raw.type ??= document.has('maps') || document.has('patterns') ? 'world' : kinds[0]);
+  if (kinds.some((kind) => kind === type)) return document;
+  const found = KINDS.find((kind) => kind === type);
+  return document.fail(`${found ? `holds a "${found}",` : 'is'} not a Tiled ${kinds[0]}`);
 }
 
 function parse(text: string, file: LevelFile): Json {
+  const advice = /<data>\s*<(tile|chunk)/.test(text) ? ' In CSV or Base64, its tile layers would take far less.' : '';
+  file.spendOnParsing(text, XML_COSTS, advice);
   let root: XmlElement;
   try {
     root = parseXml(text).root!;
   } catch (thrown) {
-    file.damaged(`its XML is damaged or cut short: ${(thrown as Error).message.split('\n')[0]}`);
+    const { line, column } = thrown as XmlError;
+    file.damaged(line ? `its XML is damaged or cut short at line ${line}, column ${column}` : TOO_DEEP);
   }
   return { ...convert(root, file, 0), type: root.name };
 }
@@ -33,7 +45,7 @@ function elementsOf({ children }: XmlElement, name?: string): XmlElement[] {
 }
 
 function convert(element: XmlElement, file: LevelFile, depth: number): Json {
-  if (depth > MAX_DEPTH) file.damaged(`it is nested more than ${MAX_DEPTH} deep`);
+  if (depth > MAX_DEPTH) file.damaged(TOO_DEEP);
   const json: Json = { ...element.attributes };
   const inner = (child: XmlElement): Json => convert(child, file, depth + 1);
   const append = (key: string, item: Json): void => {
@@ -49,7 +61,7 @@ function convert(element: XmlElement, file: LevelFile, depth: number): Json {
     else if (name === 'properties' || name === 'animation') json[name] = elementsOf(child).map(inner);
     else if (name === 'item') append('items', inner(child));
     else if (name === 'ellipse' || name === 'point' || name === 'capsule') json[name] = true;
-    else if (name === 'polygon' || name === 'polyline') json[name] = pointsOf(attributes.points ?? '');
+    else if (name === 'polygon' || name === 'polyline') json[name] = pointsOf(attributes.points ?? '', file);
     else if (name === 'text') json.text = { text: child.text };
     else if (name === 'image') Object.assign(json, imageOf(child));
     else if (name === 'data') Object.assign(json, attributes, dataOf(child));
@@ -59,7 +71,8 @@ function convert(element: XmlElement, file: LevelFile, depth: number): Json {
   return json;
 }
 
-function pointsOf(points: string): Json[] {
+function pointsOf(points: string, file: LevelFile): Json[] {
+  file.spendOnRecords(points.length * POINT_BYTES_PER_CHARACTER);
   return (points.match(/\S+/g) ?? []).map((point) => point.split(',')).map(([x, y]) => ({ x, y }));
 }
 

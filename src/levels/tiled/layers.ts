@@ -1,6 +1,6 @@
 // Tiled's layers. Groups are flattened, and hand down how they look.
 import type { Crop, LayerBase, Level, LevelLayer } from '../../features/terrain/tilemap/level.ts';
-import type { Fields } from '../fields.ts';
+import { sizeOf, type Fields } from '../fields.ts';
 import { readCells, readChunks } from './cells.ts';
 import { readObject, type ObjectSpace } from './objects.ts';
 import { propertiesOf } from './properties.ts';
@@ -21,6 +21,8 @@ export interface MapContext {
 export function flatten(parent: Fields, group?: LayerBase): FlatLayer[] {
   return parent.list('layers').flatMap((fields) => {
     const tint = fields.color('tintcolor');
+    const mode = fields.text('mode', 'normal');
+    const blendMode = mode === 'normal' ? group?.blendMode : mode;
     const base: LayerBase = {
       name: fields.text('name', ''),
       type: fields.text('class', ''),
@@ -28,12 +30,15 @@ export function flatten(parent: Fields, group?: LayerBase): FlatLayer[] {
       visible: fields.flag('visible', true) && (group?.visible ?? true),
       opacity: fields.number('opacity', 1) * (tint?.alpha ?? 1) * (group?.opacity ?? 1),
       tint: multiplyColors(tint?.rgb, group?.tint),
+      ...(blendMode && { blendMode }),
       offsetX: fields.number('offsetx', 0) + (group?.offsetX ?? 0),
       offsetY: fields.number('offsety', 0) + (group?.offsetY ?? 0),
       parallaxX: fields.number('parallaxx', 1) * (group?.parallaxX ?? 1),
       parallaxY: fields.number('parallaxy', 1) * (group?.parallaxY ?? 1),
       properties: propertiesOf(fields),
     };
+    // Each layer has a list of the groups around it.
+    fields.file.spendOnRecords(sizeOf(base));
     return fields.raw.type === 'group' ? flatten(fields, base) : [{ fields, base }];
   });
 }

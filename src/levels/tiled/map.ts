@@ -1,5 +1,5 @@
 // A Tiled map as a Level. The world's coordinates are those of the editor's canvas.
-import { checkKeys } from '../../core/checks.ts';
+import { checkKeys, refuse } from '../../core/checks.ts';
 import type { Level } from '../../features/terrain/tilemap/level.ts';
 import type { Fields } from '../fields.ts';
 import { LevelFile, type LoadLevelOptions } from '../files.ts';
@@ -9,10 +9,31 @@ import { flatten, readLayer } from './layers.ts';
 import { propertiesOf } from './properties.ts';
 import { loadTemplates } from './templates.ts';
 import { loadTileset } from './tilesets.ts';
+import { mapOfWorld } from './world.ts';
 
-/** Reads a Tiled map, in XML or JSON, with its tilesets and templates. `source` is a URL, or in Node also a path. */
-export async function loadTiled(source: string | URL, options: LoadLevelOptions = {}): Promise<Level> {
-  const map = await readDocument(LevelFile.at(source, checkKeys('loadTiled', options, ['maxBytes'])), 'map');
+/** Options of `loadTiled`. */
+export interface TiledOptions extends LoadLevelOptions {
+  /** Of a `.world` file: the map's path as the world has it, or its place there counted from 0. Default: the first. */
+  level?: string | number;
+  /** Of a `.world` file with patterns: the names of its maps' files, since a page cannot list a folder. */
+  files?: readonly string[];
+}
+
+/**
+ * Reads a Tiled map, in XML or JSON, with its tilesets and templates. `source` is the URL of the map or of a `.world`
+ * file, or in Node also its path.
+ */
+export async function loadTiled(source: string | URL, options: TiledOptions = {}): Promise<Level> {
+  const { level, files = [] } = checkKeys('loadTiled', options, ['level', 'files', 'maxBytes']);
+  if (!Array.isArray(files)) refuse('"files"', 'a list of names', files);
+  const document = await readDocument(LevelFile.at(source, options), 'map', 'world');
+  if (document.raw.type === 'map')
+    return level === undefined ? readMap(document) : refuse('"level"', 'given only with a .world file', level);
+  const { map, place } = await mapOfWorld(document, level ?? 0, files);
+  return { ...(await readMap(map)), world: place };
+}
+
+async function readMap(map: Fields): Promise<Level> {
   const orientation = map.choice('orientation', ['orthogonal', 'isometric', 'staggered', 'hexagonal', 'oblique']);
   const [tileWidth, tileHeight] = [map.integer('tilewidth', 1), map.integer('tileheight', 1)];
   const declared = { x: 0, y: 0, width: map.integer('width', 0), height: map.integer('height', 0) };
@@ -41,6 +62,7 @@ export async function loadTiled(source: string | URL, options: LoadLevelOptions 
     y: isometric ? ((firstX + firstY) * tileHeight) / 2 : firstY * stride('y', tileHeight),
     renderOrder: map.choice('renderorder', ['right-down', 'right-up', 'left-down', 'left-up'], 'right-down'),
     stagger,
+    ...(orientation === 'oblique' && { skew: { x: map.number('skewx', 0), y: map.number('skewy', 0) } }),
     parallaxOriginX: map.number('parallaxoriginx', 0),
     parallaxOriginY: map.number('parallaxoriginy', 0),
     background: map.color('backgroundcolor')?.rgb ?? null,

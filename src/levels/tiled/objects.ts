@@ -2,7 +2,7 @@
 // tile a point that its tileset chooses. A level gives the centre.
 import { cos, sin } from '../../core/math/trigonometry.ts';
 import { TILE_MASK, tilesetOf, type LevelObject, type Tileset } from '../../features/terrain/tilemap/level.ts';
-import type { Fields } from '../fields.ts';
+import { sizeOf, type Fields } from '../fields.ts';
 import { propertiesOf, typeOf } from './properties.ts';
 
 interface Point {
@@ -32,6 +32,9 @@ export interface ObjectSpace {
   /** For an isometric map, the width of a cell over its height. */
   isometricRatio?: number;
 }
+
+/** An estimate of what an object takes without its text, properties and points. */
+const OBJECT_BYTES = 256;
 
 const WITHIN_TILE: ObjectSpace = { tilesets: [], origin: { x: 0, y: 0 } };
 
@@ -70,7 +73,8 @@ export function readObject(object: Fields, space = WITHIN_TILE): LevelObject {
   const anchor = project(space, object.number('x', 0), object.number('y', 0));
   const [anchorX, anchorY] = [space.origin.x + anchor.x, space.origin.y + anchor.y];
   const rotation = (object.number('rotation', 0) / 180) * Math.PI;
-  return {
+  const opacity = object.number('opacity', 1);
+  const read: LevelObject = {
     id: object.integer('id', 0, 0),
     name: object.text('name', ''),
     type: typeOf(object) || (details?.type ?? ''),
@@ -84,11 +88,15 @@ export function readObject(object: Fields, space = WITHIN_TILE): LevelObject {
     height,
     rotation,
     visible: object.flag('visible', true),
+    ...(opacity !== 1 && { opacity }),
     tile,
     points,
     text: object.child('text').text('text', ''),
     properties: { ...details?.properties, ...propertiesOf(object) },
   };
+  // Its template and its tile can give it far more than its own line of the file.
+  object.file.spendOnRecords(sizeOf([read.name, read.type, read.text, read.properties, points]) + OBJECT_BYTES);
+  return read;
 }
 
 function spanOf(points: readonly Point[], axis: keyof Point): [number, number] {

@@ -9,6 +9,9 @@ import { loadTileset, type LoadedTileset } from './tilesets.ts';
 /** The numbers left to a map's last tileset when another is put after it. The file need not say how many it uses. */
 const TILESET_ROOM = 2 ** 20;
 
+/** An estimate of what each of a template's attributes takes in an instance. */
+const KEY_BYTES = 32;
+
 /** Reads each template that `objects` name, once. A tileset that the map lacks is added to `tilesets`. */
 export async function loadTemplates(objects: Fields[], tilesets: LoadedTileset[]): Promise<(object: Fields) => Fields> {
   const instances = objects.filter((object) => object.has('template'));
@@ -20,6 +23,7 @@ export async function loadTemplates(objects: Fields[], tilesets: LoadedTileset[]
   return (object) => {
     if (!object.has('template')) return object;
     const template = { ...templates.get(object.text('template')) };
+    object.file.spendOnRecords(Object.keys(template).length * KEY_BYTES);
     if (MARKED_SHAPES.some((shape) => object.has(shape))) for (const shape of MARKED_SHAPES) delete template[shape];
     const merged = object.over(template);
     merged.raw.properties = { ...(template.properties as object), ...propertiesOf(object) };

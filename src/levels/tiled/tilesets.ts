@@ -28,6 +28,7 @@ export async function loadTileset(reference: Fields, firstTile: number): Promise
     tileWidth,
     tileHeight,
     columns: fields.has('image') ? fields.integer('columns', 0, 0) || Math.max(fitting, 0) : 0,
+    followsPicture: true,
     margin,
     spacing,
     offsetX: offset.number('x', 0),

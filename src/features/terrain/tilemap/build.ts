@@ -89,6 +89,8 @@ export function createMap(state: MapState, options: CreateMapOptions): Entity {
     ...grid,
     ...corner,
     isometric: false,
+    subdivide: 1,
+    paths: [],
     layers: layers.map((name) => [hashOfName(name), TILES, width, height]),
   };
   checkFits(state, shape);
@@ -100,6 +102,7 @@ export function createMap(state: MapState, options: CreateMapOptions): Entity {
     ...NO_ART,
     ...corner,
     smooth: checkSmooth(options),
+    needsAllTilesets: true,
     tilesets: tilesets.map((set, i) => completeTileset(set, i, tileSize)),
     layers: [...tiles, ...walls],
   };
@@ -112,7 +115,7 @@ function completeTileset(given: Partial<Tileset>, index: number, tileSize: numbe
     ...{ columns: 0, margin: 0, spacing: 0, offsetX: 0, offsetY: 0, sizing: 'stretch', properties: {}, tiles: {} },
   };
   const name = `tilesets[${index}]`;
-  const tileset = { ...defaults, ...checkKeys(name, given, Object.keys(defaults)) };
+  const tileset = { ...defaults, ...checkKeys(name, given, [...Object.keys(defaults), 'followsPicture']) };
   if (given.image !== null && typeof given.image !== 'string') refuse(`${name}.image`, 'a URL, as text', given.image);
   if (index > 0) checkInteger(`${name}.firstTile`, given.firstTile, 2, 2 ** 28);
   for (const key of ['tileWidth', 'tileHeight'] as const) checkInteger(`${name}.${key}`, tileset[key], 1, 2 ** 14);

@@ -5,6 +5,7 @@ import { hashText } from '../../../core/math/random.ts';
 import type { Heap } from '../../../core/memory/heap.ts';
 import type { Views } from '../../../core/memory/regions.ts';
 import { FIRST_LAYER, STAMP_CELLS, tilemapMemory } from './memory.ts';
+import type { CellGrid } from './raster.ts';
 
 export const TILES = 0;
 export const VALUES = 1;
@@ -69,13 +70,18 @@ export class Grid {
     ];
   }
 
-  /** The plane of a layer, given by its name or its place among those of its kind. */
+  /** The plane of a layer, given by its name, its path or its place among those of its kind. */
   planeOf(layer: string | number, kind: number): number {
     const { planes } = this;
     const nameHash = typeof layer === 'string' ? hashOfName(layer) : NaN;
     for (let plane = FIRST_LAYER, place = 0; plane < planes.length; plane++) {
       if (planes[plane].kind === kind && (planes[plane].nameHash === nameHash || place++ === layer)) return plane;
     }
+    const pathHash = typeof layer === 'string' ? hashOfName(layer.replace(/^\/?/, '/')) : NaN;
+    const atPath = planes.findIndex(
+      (plane, i) => plane.kind === kind && this.memory.layerPaths[i - FIRST_LAYER] === pathHash,
+    );
+    if (atPath >= 0) return atPath;
     this.requireMap();
     throw new ShoalError(
       'INVALID_ARGUMENT',
@@ -93,10 +99,24 @@ export class Grid {
 
   /** The index of a cell that is about to be written. */
   indexOf(plane: number, x: number, y: number): number {
-    this.requireMap();
-    if (plane < FIRST_LAYER && this.memory.isometric[0]) throw notOrthogonal();
+    if (plane < FIRST_LAYER) this.ground();
+    else this.requireMap();
     const { width, height } = this.planes[plane];
     return checkInteger('cellX', x, 0, width - 1) + checkInteger('cellY', y, 0, height - 1) * width;
+  }
+
+  /** The grid of walls and costs, of a map that has one. */
+  ground(): CellGrid {
+    const { x, y, tileWidth, tileHeight, isometric } = this.requireMap();
+    if (isometric[0]) throw notOrthogonal();
+    return {
+      x: x[0],
+      y: y[0],
+      tileWidth: tileWidth[0],
+      tileHeight: tileHeight[0],
+      width: this.width,
+      height: this.height,
+    };
   }
 
   /** The cell that a world point is in, along x (0) or y (1). It can lie outside the map. */

@@ -1,139 +1,159 @@
-// Which of a level's cells are walls, and what they cost, by the game's rules.
-import { checkInteger, checkKeys, refuse } from '../../../core/checks.ts';
-import { describe, ShoalError } from '../../../core/errors.ts';
-import { detailsOf, TILE_MASK, type Level, type TileLayer, type ValueLayer } from './level.ts';
-import type { MapShape } from './state.ts';
+// Paints a level's walls and costs onto one grid, from its cells, its tiles' shapes and its objects.
+import { detailsOf, FLIP_DIAGONAL, FLIP_X, FLIP_Y, tilesetOf } from './level.ts';
+import type { Level, LevelObject, ObjectLayer, TileLayer, ValueLayer } from './level.ts';
+import { figuresOf, moved, placed, rasterize, type CellGrid, type Figure, type Point } from './raster.ts';
+import type { LayerRule } from './rules.ts';
 
-/** Chooses the cells that meet all of its conditions. */
-export interface CellRule {
-  /** Cells that are not empty in the layers of this name. Of an IntGrid, its values count and its tiles do not. */
-  layer?: string;
-  /** Tiles that have this property, unless it is false, 0 or empty. */
-  property?: string;
-  /** Tiles of this class. */
-  type?: string;
-  /** These values of an IntGrid, by number or name. */
-  values?: readonly (number | string)[];
-  /** Tiles that have a collision shape. The whole cell counts. */
-  shapes?: true;
-}
-
-/** Gives cells a cost for navigation. */
-export interface CostRule extends CellRule {
-  /** From 1 to 255. The default is the value of the rule's `property`. */
-  cost?: number;
-}
-
-type Layer = TileLayer | ValueLayer;
-export type GroundGrid = Omit<MapShape, 'layers' | 'isometric'>;
-
-const RULE_KEYS = ['layer', 'property', 'type', 'values', 'shapes'];
-
-/** A rule, resolved for one layer: what it makes of a cell, or 0. */
-export interface Painter {
-  layer: Layer;
-  valueOf(cell: number): number;
-}
-
-export function paintersOf(
-  level: Level,
-  option: 'walls' | 'costs',
-  rules: CostRule | readonly CostRule[] = [],
-): Painter[] {
-  return [rules].flat().flatMap((rule) => {
-    checkKeys(`a rule in "${option}"`, rule, option === 'costs' ? [...RULE_KEYS, 'cost'] : RULE_KEYS);
-    const { property, type, values, shapes } = rule;
-    if (!RULE_KEYS.some((key) => rule[key as keyof CellRule]))
-      refuse(`a rule in "${option}"`, `one with ${RULE_KEYS.join(' or ')}`, rule);
-    if (values !== undefined && !Array.isArray(values)) refuse('"values"', 'an array', values);
-    const asksOfTile = Boolean(property || type || shapes);
-    const layers = layersOf(level, rule.layer, values ? 'values' : asksOfTile ? 'tiles' : undefined);
-    for (const name of values?.filter((value) => typeof value === 'string') ?? []) {
-      const names = layers.flatMap((layer) => Object.values((layer as ValueLayer).names));
-      if (!names.includes(name)) throw unknownName('IntGrid value', name, names);
-    }
-    return layers.map((layer) => ({
-      layer,
-      valueOf(cell) {
-        const details = asksOfTile ? detailsOf(level.tilesets, cell) : undefined;
-        const typed =
-          property && details && Object.hasOwn(details.properties, property) ? details.properties[property] : undefined;
-        // A new property in Tiled is text, and early versions had nothing else.
-        const given = typeof typed === 'string' && /^\s*\d+\s*$/.test(typed) ? Number(typed) : typed;
-        if (property && (!given || given === 'false')) return 0;
-        if ((type && details?.type !== type) || (shapes && !details?.shapes.length)) return 0;
-        if (values && !values.includes(cell) && !values.includes((layer as ValueLayer).names[cell])) return 0;
-        return option === 'walls'
-          ? 1
-          : checkInteger(`the cost of cells in "${layer.name}"`, rule.cost ?? given, 1, 255);
-      },
-    }));
-  });
-}
-
-export function unknownName(what: string, name: unknown, names: readonly string[]): ShoalError {
-  const known = [...new Set(names)].join(', ') || 'none';
-  return new ShoalError('INVALID_ARGUMENT', `the level has no ${what} named ${describe(name)}. It has: ${known}.`);
-}
-
-function layersOf(level: Level, name: string | undefined, kind: Layer['kind'] | undefined): Layer[] {
-  const grids = level.layers.filter((layer): layer is Layer => 'cells' in layer && layer.kind === (kind ?? layer.kind));
-  if (name === undefined) return grids;
-  const named = grids.filter((layer) => layer.name === name);
-  if (named.length === 0)
-    throw unknownName(
-      `layer of ${kind ?? 'cells'}`,
-      name,
-      grids.map((layer) => layer.name),
-    );
-  const values = named.filter((layer) => layer.kind === 'values');
-  return values.length > 0 ? values : named;
-}
+type CellLayer = TileLayer | ValueLayer;
 
 /** The walls lie where the editor shows them: on the finest grid among the layers that have any, with its offset. */
-export function groundGrid(level: Level, walls: readonly Painter[]): GroundGrid {
-  const gridOf = (
-    { width, height, tileWidth, tileHeight }: Level | Layer,
-    offsetX: number,
-    offsetY: number,
-  ): GroundGrid => ({
-    ...{ width, height, tileWidth, tileHeight },
-    ...{ x: level.x + offsetX, y: level.y + offsetY },
-  });
+export function groundGrid(level: Level, walls: readonly LayerRule[], subdivide: number): CellGrid {
   const [finest] = walls
-    .filter((painter) => painter.layer.cells.some(remembering(painter)))
-    .map(({ layer }) => layer)
+    .flatMap((rule) => ('cells' in rule.layer && rule.layer.cells.some(cellValues(level, rule)) ? rule.layer : []))
     .sort((a, b) => a.tileWidth - b.tileWidth);
-  return finest ? gridOf(finest, finest.offsetX, finest.offsetY) : gridOf(level, 0, 0);
-}
-
-function remembering({ layer, valueOf }: Painter): (cell: number) => number {
-  const known = new Map<number, number>();
-  let [last, lastValue] = [0, 0];
-  return (cell) => {
-    if (cell === 0) return 0;
-    if (cell === last) return lastValue;
-    const key = layer.kind === 'tiles' ? cell & TILE_MASK : cell;
-    if (!known.has(key)) known.set(key, valueOf(key));
-    last = cell;
-    return (lastValue = known.get(key)!);
+  const { width, height, tileWidth, tileHeight } = finest ?? level;
+  return {
+    width: width * subdivide,
+    height: height * subdivide,
+    tileWidth: tileWidth / subdivide,
+    tileHeight: tileHeight / subdivide,
+    x: level.x + (finest?.offsetX ?? 0),
+    y: level.y + (finest?.offsetY ?? 0),
   };
 }
 
-/** Each cell takes what lies at its middle, the later painter winning. */
-export function paint(level: Level, grid: GroundGrid, painters: readonly Painter[], background: number): Uint8Array {
-  const plane = new Uint8Array(grid.width * grid.height).fill(background);
-  for (const painter of painters) {
-    const { cells, width, height, tileWidth, tileHeight, offsetX, offsetY } = painter.layer;
-    const valueOf = remembering(painter);
+/** Each cell takes what lies at its centre, and a later rule paints over an earlier one. */
+export class Ground {
+  readonly cells: Uint8Array;
+
+  constructor(
+    private readonly level: Level,
+    private readonly grid: CellGrid,
+    background: number,
+  ) {
+    this.cells = new Uint8Array(grid.width * grid.height).fill(background);
+  }
+
+  paint(rules: readonly LayerRule[], followsShapes: boolean): Uint8Array {
+    for (const rule of rules) {
+      const { layer } = rule;
+      if (layer.kind === 'objects') this.paintObjects(layer, rule);
+      else if (layer.kind === 'tiles' && rule.shapes && followsShapes) this.paintShapes(layer, rule);
+      else this.paintCells(layer, rule);
+    }
+    return this.cells;
+  }
+
+  private paintCells(
+    { cells, width, height, tileWidth, tileHeight, offsetX, offsetY }: CellLayer,
+    rule: LayerRule,
+  ): void {
+    const { level, grid } = this;
+    const valueOf = cellValues(level, rule);
     for (let y = 0; y < grid.height; y++) {
       const line = Math.floor((grid.y + (y + 0.5) * grid.tileHeight - level.y - offsetY) / tileHeight);
       for (let x = 0; line >= 0 && line < height && x < grid.width; x++) {
         const column = Math.floor((grid.x + (x + 0.5) * grid.tileWidth - level.x - offsetX) / tileWidth);
         const value = column >= 0 && column < width ? valueOf(cells[line * width + column]) : 0;
-        if (value !== 0) plane[y * grid.width + x] = value;
+        if (value !== 0) this.cells[y * grid.width + x] = value;
       }
     }
   }
-  return plane;
+
+  private paintObjects({ objects }: ObjectLayer, rule: LayerRule): void {
+    for (const object of objects) {
+      const { type, properties, tile } = object;
+      const value = rule.valueOf({ type, properties, shapes: detailsOf(this.level.tilesets, tile)?.shapes });
+      if (value === 0) continue;
+      const figures = rule.shapes ? shapesOfObject(this.level, object) : figuresOf(object);
+      rasterize(figures, this.grid, (line, start, end) => this.fill(line, start, end, value));
+    }
+  }
+
+  /** A tile's shapes are rasterised once for each way in which its cell can lie on the grid, and then stamped. */
+  private paintShapes(layer: TileLayer, rule: LayerRule): void {
+    const { level, grid } = this;
+    const valueOf = cellValues(level, rule);
+    const stamps = new Map<string, number[]>();
+    layer.cells.forEach((tile, i) => {
+      const value = valueOf(tile);
+      if (value === 0) return;
+      const x = (level.x + layer.offsetX - grid.x + (i % layer.width) * layer.tileWidth) / grid.tileWidth;
+      const y = (level.y + layer.offsetY - grid.y + Math.floor(i / layer.width) * layer.tileHeight) / grid.tileHeight;
+      const [column, line] = [Math.floor(x), Math.floor(y)];
+      const key = `${tile} ${x - column} ${y - line}`;
+      if (!stamps.has(key)) stamps.set(key, this.stampOf(shapesInCell(level, layer, tile), x - column, y - line));
+      const spans = stamps.get(key)!;
+      for (let at = 0; at < spans.length; at += 3)
+        this.fill(line + spans[at], column + spans[at + 1], column + spans[at + 2], value);
+    });
+  }
+
+  /** The line, start and end of each span, from the cell in which the figures' origin lies at x, y. */
+  private stampOf(figures: readonly Figure[], x: number, y: number): number[] {
+    const { width, height, tileWidth, tileHeight } = this.grid;
+    // A shape can reach a whole map's length from its cell, in any direction.
+    const corner = { x: -(width + x) * tileWidth, y: -(height + y) * tileHeight };
+    const spans: number[] = [];
+    rasterize(figures, { ...corner, width: 2 * width, height: 2 * height, tileWidth, tileHeight }, (line, start, end) =>
+      spans.push(line - height, start - width, end - width),
+    );
+    return spans;
+  }
+
+  private fill(line: number, start: number, end: number, value: number): void {
+    const { width, height } = this.grid;
+    if (line >= 0 && line < height && end > 0)
+      this.cells.fill(value, line * width + Math.max(start, 0), line * width + Math.min(end, width));
+  }
+}
+
+/** What a rule makes of each number in its layer's cells. The rule is asked once for each number. */
+function cellValues({ tilesets }: Level, { layer, valueOf }: LayerRule): (cell: number) => number {
+  const known = new Map<number, number>();
+  let [last, lastValue] = [0, 0];
+  return (cell) => {
+    if (cell === 0) return 0;
+    if (cell === last) return lastValue;
+    if (!known.has(cell))
+      known.set(cell, valueOf(layer.kind === 'tiles' ? (detailsOf(tilesets, cell) ?? {}) : { value: cell }));
+    last = cell;
+    return (lastValue = known.get(cell)!);
+  };
+}
+
+function sizeOf({ tilesets }: Level, tile: number): Point {
+  const { tileWidth, tileHeight } = tilesetOf(tilesets, tile)!;
+  const { width, height } = detailsOf(tilesets, tile)?.crop ?? { width: tileWidth, height: tileHeight };
+  return { x: width, y: height };
+}
+
+/** A tile's shapes with its flips, where the tile is drawn from `corner` at `size`. */
+function shapesOfTile(level: Level, tile: number, corner: Point, size: Point): Figure[] {
+  const own = sizeOf(level, tile);
+  return moved(detailsOf(level.tilesets, tile)!.shapes.flatMap(figuresOf), (point) => {
+    const shares = [point.x / own.x, point.y / own.y];
+    const [x, y] = tile & FLIP_DIAGONAL ? shares.reverse() : shares;
+    return { x: corner.x + size.x * (tile & FLIP_X ? 1 - x : x), y: corner.y + size.y * (tile & FLIP_Y ? 1 - y : y) };
+  });
+}
+
+function shapesOfObject(level: Level, { tile, x, y, width, height, rotation }: LevelObject): Figure[] {
+  return placed(shapesOfTile(level, tile, { x: -width / 2, y: -height / 2 }, { x: width, y: height }), x, y, rotation);
+}
+
+/** From the cell's top left corner. The tile is placed as the shader `CELL_QUADS` places it. */
+function shapesInCell(level: Level, { tileWidth, tileHeight, anchorX, anchorY }: TileLayer, tile: number): Figure[] {
+  const { sizing, offsetX, offsetY } = tilesetOf(level.tilesets, tile)!;
+  const own = sizeOf(level, tile);
+  const stretch = [tileWidth / own.x, tileHeight / own.y];
+  const [scaleX, scaleY] =
+    sizing === 'stretch' ? stretch : stretch.map(() => (sizing === 'fit' ? Math.min(...stretch) : 1));
+  const sides = [own.x * scaleX, own.y * scaleY];
+  const [width, height] = tile & FLIP_DIAGONAL ? sides.reverse() : sides;
+  const corner = {
+    x: (tileWidth - width) * (sizing === 'fit' ? 0.5 : anchorX) + offsetX * scaleX,
+    y: (tileHeight - height) * (sizing === 'fit' ? 0.5 : anchorY) + offsetY * scaleY,
+  };
+  return shapesOfTile(level, tile, corner, { x: width, y: height });
 }

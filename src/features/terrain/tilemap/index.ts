@@ -13,6 +13,7 @@ import { limitsOf, type TilemapOptions } from './limits.ts';
 import { loadLevel, type LoadedMap, type LoadMapOptions } from './load.ts';
 import { COSTS, hitsMemory, WALLS } from './memory.ts';
 import { tilemapFeature, type TilemapFeature } from './plugin.ts';
+import { checkArea, figuresOf, rasterize, type Area } from './raster.ts';
 import { writeCommand, type MapState } from './state.ts';
 import { hitCell } from './walls.ts';
 
@@ -43,7 +44,7 @@ export interface MapInfo {
 
 /**
  * A tile map, to list under `plugins`. A change that is given a `Tick` is a command: it takes effect when the system
- * ends. A layer is given by its name, or by its place among those of its kind.
+ * ends. A layer is given by its name, its path, or its place among those of its kind.
  */
 export interface Tilemap extends Plugin {
   /** @internal The same object. */
@@ -58,12 +59,17 @@ export interface Tilemap extends Plugin {
   /** The cell that a world point is in, which can be outside the map. */
   cellX(from: WorldOrTick, x: number, y: number): number;
   cellY(from: WorldOrTick, x: number, y: number): number;
+  /** The tile that a world point is in. It differs from the cell if the map was loaded with `subdivide`. */
+  tileX(from: WorldOrTick, x: number, y: number): number;
+  tileY(from: WorldOrTick, x: number, y: number): number;
   /** The middle of a cell, in the world. */
   centerX(from: WorldOrTick, cellX: number, cellY: number): number;
   centerY(from: WorldOrTick, cellX: number, cellY: number): number;
   /** False outside the map. */
   isWall(from: WorldOrTick, cellX: number, cellY: number): boolean;
   setWall(to: WorldOrTick, cellX: number, cellY: number, isWall: boolean): void;
+  /** Sets all the cells whose centres lie in a shape. What lies outside the map is ignored. */
+  fillWalls(to: WorldOrTick, shape: Area, isWall: boolean): void;
   /**
    * The wall cell that a row touched in the latest collision pass, or null. With `i`, that of its `i`th contact with
    * the map's entity.
@@ -74,6 +80,7 @@ export interface Tilemap extends Plugin {
   /** How many times as long a cell counts for navigation: a whole number from 1, the default, to 255. 0 outside the map. */
   cost(from: WorldOrTick, cellX: number, cellY: number): number;
   setCost(to: WorldOrTick, cellX: number, cellY: number, cost: number): void;
+  fillCosts(to: WorldOrTick, shape: Area, cost: number): void;
   /** A tile's number with its flips, or 0. Walls are apart from tiles, so setting one changes no wall. */
   tile(from: WorldOrTick, layer: string | number, cellX: number, cellY: number): number;
   setTile(to: WorldOrTick, layer: string | number, cellX: number, cellY: number, tile: number): void;
@@ -102,16 +109,31 @@ export function tilemap(options: TilemapOptions = {}): Tilemap {
     return world?.simulation ? world.simulation.get(feature) : refuse('the first argument', 'a world', world);
   }
 
-  function write(to: WorldOrTick, plane: number, cellX: number, cellY: number, value: number): void {
-    const index = gridOf(to).indexOf(plane, cellX, cellY);
+  function writeRun(to: WorldOrTick, plane: number, start: number, end: number, value: number): void {
     const { context } = to as Tick;
-    if (!context) return stateOf(to as World).write(plane, index, value);
-    context.commands.open(writeCommand);
-    context.commands.write(plane);
-    context.commands.write(index);
-    context.commands.write(value);
+    if (context) {
+      context.commands.open(writeCommand);
+      context.commands.writeNumbers([plane, start, end, value]);
+    } else for (let index = start; index < end; index++) stateOf(to as World).write(plane, index, value);
   }
 
+  function write(to: WorldOrTick, plane: number, cellX: number, cellY: number, value: number): void {
+    const index = gridOf(to).indexOf(plane, cellX, cellY);
+    writeRun(to, plane, index, index + 1, value);
+  }
+
+  function fill(to: WorldOrTick, plane: number, area: Area, value: number): void {
+    const grid = gridOf(to).ground();
+    rasterize(figuresOf(checkArea(area)), grid, (line, start, end) =>
+      writeRun(to, plane, line * grid.width + start, line * grid.width + end, value),
+    );
+  }
+
+  const tileAt = (grid: Grid, axis: 0 | 1, x: number, y: number): number =>
+    Math.floor(grid.cellAt(axis, x, y) / grid.memory.subdivide[0]);
+  const checkWall = (isWall: boolean): number =>
+    typeof isWall === 'boolean' ? Number(isWall) : refuse('isWall', 'true or false', isWall);
+  const checkCost = (cost: number): number => checkInteger('a cost', cost, 1, 255);
   // Flips set with `|` make a negative number.
   const checkCell = (name: string, value: number): number => checkInteger(name, value, -(2 ** 31), 2 ** 32 - 1) >>> 0;
 
@@ -127,12 +149,13 @@ export function tilemap(options: TilemapOptions = {}): Tilemap {
     entity: (from) => gridOf(from).memory.entity[0] as Entity,
     cellX: (from, x, y) => gridOf(from).cellAt(0, x, y),
     cellY: (from, x, y) => gridOf(from).cellAt(1, x, y),
+    tileX: (from, x, y) => tileAt(gridOf(from), 0, x, y),
+    tileY: (from, x, y) => tileAt(gridOf(from), 1, x, y),
     centerX: (from, x, y) => gridOf(from).centerOf(0, x, y),
     centerY: (from, x, y) => gridOf(from).centerOf(1, x, y),
     isWall: (from, x, y) => gridOf(from).read(WALLS, x, y) !== 0,
-    setWall(to, x, y, isWall) {
-      write(to, WALLS, x, y, typeof isWall === 'boolean' ? Number(isWall) : refuse('isWall', 'true or false', isWall));
-    },
+    setWall: (to, x, y, isWall) => write(to, WALLS, x, y, checkWall(isWall)),
+    fillWalls: (to, shape, isWall) => fill(to, WALLS, shape, checkWall(isWall)),
     hitCell(from, row, i = 0) {
       const { heap, table } = contextOf(from);
       checkInteger('the row', row, 0, table.capacity - 1);
@@ -144,7 +167,8 @@ export function tilemap(options: TilemapOptions = {}): Tilemap {
       return cellOf(from, nearestWall(checkFinite('x', x), checkFinite('y', y), 0, 0, maxDistance));
     },
     cost: (from, x, y) => gridOf(from).read(COSTS, x, y),
-    setCost: (to, x, y, cost) => write(to, COSTS, x, y, checkInteger('a cost', cost, 1, 255)),
+    setCost: (to, x, y, cost) => write(to, COSTS, x, y, checkCost(cost)),
+    fillCosts: (to, shape, cost) => fill(to, COSTS, shape, checkCost(cost)),
     tile: (from, layer, x, y) => gridOf(from).read(gridOf(from).planeOf(layer, TILES), x, y),
     setTile: (to, layer, x, y, tile) => write(to, gridOf(to).planeOf(layer, TILES), x, y, checkCell('a tile', tile)),
     value: (from, layer, x, y) => gridOf(from).read(gridOf(from).planeOf(layer, VALUES), x, y),

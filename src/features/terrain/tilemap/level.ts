@@ -31,16 +31,47 @@ export interface Level {
   renderOrder: 'right-down' | 'right-up' | 'left-down' | 'left-up';
   /** How the cells of a staggered or hexagonal map interlock. */
   stagger: { axis: 'x' | 'y'; index: 'odd' | 'even'; sideLength: number } | null;
+  /** In an oblique map, how far each line of cells is moved along x, and each column along y. */
+  skew?: { x: number; y: number };
+  /** Where it lies among the levels of an LDtk project, or of a Tiled world. */
+  world?: WorldPlace;
   /** With the camera here, parallax moves nothing. */
   parallaxOriginX: number;
   parallaxOriginY: number;
   /** As 0xRRGGBB. */
   background: number | null;
   properties: LevelProperties;
+  /** @internal See addresses.ts. */
+  isOnDisk?: boolean;
   /** In the order of their `firstTile`. */
   tilesets: Tileset[];
   /** Bottom first, with groups flattened. */
   layers: LevelLayer[];
+}
+
+/** A level's place in its editor's world. The level's own coordinates do not include it. */
+export interface WorldPlace {
+  /** Where the level's 0, 0 is. */
+  x: number;
+  y: number;
+  /** LDtk's storey: 0 is the ground, and higher is above. */
+  depth: number;
+  neighbours: LevelNeighbour[];
+}
+
+/** A level that touches another, or lies over or under it. */
+export interface LevelNeighbour {
+  /** Its name in LDtk, or its file's path as a Tiled world has it. */
+  name: string;
+  /** What to give a loader as `level`: LDtk's `iid`, or else the name. */
+  id: string;
+  /** North is up. */
+  side: `${'north' | 'south'}${'' | '-east' | '-west'}` | 'east' | 'west' | 'above' | 'below' | 'overlap';
+  /** Its place and size in the world. */
+  x: number;
+  y: number;
+  width: number;
+  height: number;
 }
 
 /** A part of a picture, in pixels. */
@@ -64,6 +95,8 @@ export interface Tileset {
   tileHeight: number;
   /** 0 for a collection, or if the file leaves it to the picture's width. */
   columns: number;
+  /** Whether the picture's real width decides the columns, whatever `columns` says, as in Tiled. */
+  followsPicture?: boolean;
   margin: number;
   spacing: number;
   /** Moves every tile as it is drawn. */
@@ -83,10 +116,19 @@ export interface TileDetails {
   /** In a collection: the picture's URL, and which part of it, if the file says. */
   image: string | null;
   crop: Crop | null;
+  /** For an LDtk entity whose picture is repeated to fill it. */
+  tiling?: Tiling;
   /** Tiles of the same tileset, by their number within it. */
   animation: { tile: number; seconds: number }[];
   /** Collision shapes, from the tile's top left corner. */
   shapes: LevelObject[];
+}
+
+/** The size to fill with copies of a picture, and its top, right, bottom and left borders, which stay at the edges. */
+export interface Tiling {
+  width: number;
+  height: number;
+  borders: number[];
 }
 
 /** What every layer has. Its groups' visibility, opacity, tint, offset and parallax are worked in. */
@@ -99,6 +141,8 @@ export interface LayerBase {
   opacity: number;
   /** As 0xRRGGBB. */
   tint: number;
+  /** Tiled's name for it, such as `'multiply'`, unless it is normal. */
+  blendMode?: string;
   offsetX: number;
   offsetY: number;
   /** 1 moves with the world, and 0 stays with the camera. */
@@ -180,12 +224,21 @@ export interface LevelObject {
   /** In radians, from x toward y, around its centre. */
   rotation: number;
   visible: boolean;
+  /** From 0 to 1, if it is not 1. */
+  opacity?: number;
   /** The tile that it shows, with its flips, or 0. */
   tile: number;
+  /** Where that tile is drawn, from the object's top left corner, if it does not fill the object exactly. */
+  tileBox?: Crop;
   /** The corners of a polygon or polyline, from the centre and before the rotation. */
   points: { x: number; y: number }[];
   text: string;
   properties: LevelProperties;
+}
+
+/** Such as `/Cellar/Walls`. */
+export function pathOf({ groups = [], name }: LayerBase): string {
+  return `/${[...groups, name].join('/')}`;
 }
 
 /** The tileset that a tile's number falls in. Flips are ignored. */

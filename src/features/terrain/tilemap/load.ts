@@ -1,22 +1,18 @@
 // `map.load`: a level's cells, looks and objects. All is worked out and checked before the world changes.
 import { checkFinite, checkKeys, refuse } from '../../../core/checks.ts';
-import type { Part } from '../../../core/definitions/component.ts';
 import { NO_ENTITY, NO_ROW, type Entity } from '../../../core/entities/handles.ts';
 import { ShoalError } from '../../../core/errors.ts';
 import { hierarchyPlugin } from '../../physics/hierarchy/index.ts';
 import { checkedBlueprint } from '../../physics/hierarchy/prefab.ts';
-import { Transform } from '../../physics/movement/components.ts';
-import { Sprite } from '../../drawing/view/components.ts';
-import { looksOf, pictureFrame, wallArt, type Art, type LayerArt } from './art.ts';
+import { BLEND_MODES, looksOf, wallArt, type Art, type LayerArt } from './art.ts';
 import { checkColor, checkFits, checkSmooth, install } from './build.ts';
 import { hashOfName, notOrthogonal, STACKED, TILES, VALUES, type LayerShape } from './grid.ts';
-import { groundGrid, paint, paintersOf, unknownName, type CellRule, type CostRule } from './ground.ts';
-import { detailsOf, FLIP_X, FLIP_Y, TILE_MASK, tilesetOf } from './level.ts';
-import type { Level, LevelLayer, LevelObject, ObjectLayer } from './level.ts';
+import { Ground, groundGrid } from './ground.ts';
+import { pathOf, type Level, type LevelLayer, type LevelObject } from './level.ts';
 import { FIRST_LAYER } from './memory.ts';
+import { spawnsOf, type ObjectRules } from './objects.ts';
+import { layersNamed, resolveRules, type CellRule, type CostRule } from './rules.ts';
 import type { MapShape, MapState } from './state.ts';
-
-type Parts = Part | readonly Part[];
 
 /** What `map.load` takes. */
 export interface LoadMapOptions {
@@ -24,12 +20,14 @@ export interface LoadMapOptions {
   walls?: CellRule | readonly CellRule[];
   /** Where several choose a cell, the last counts. */
   costs?: CostRule | readonly CostRule[];
+  /** Makes the grid of walls and costs this much finer than the tiles. The default is 1. */
+  subdivide?: 1 | 2 | 4;
   /**
    * The parts for each type of object, or a function that gives them, or null to spawn nothing. They come after a
    * `Transform` at the object's centre and, if it shows a tile, a `Sprite`. Other tile objects are drawn as scenery.
    */
-  objects?: Readonly<Record<string, Parts | ((object: LevelObject, layer: ObjectLayer) => Parts | null)>>;
-  /** By layer name. Any other layer is one above the layer before it, and by default the top one is at −1. */
+  objects?: ObjectRules;
+  /** By a layer's name or path. Any other layer is one above the layer before it, and by default the top one is at −1. */
   zIndex?: Readonly<Record<string, number>>;
   /** Draws the walls in this colour, over the layers. */
   wallColor?: number;
@@ -45,24 +43,11 @@ export interface LoadedMap {
 }
 
 export function loadLevel(state: MapState, level: Level, options: LoadMapOptions): LoadedMap {
-  checkKeys('map.load', options, ['walls', 'costs', 'objects', 'zIndex', 'wallColor', 'smooth']);
+  checkKeys('map.load', options, ['walls', 'costs', 'subdivide', 'objects', 'zIndex', 'wallColor', 'smooth']);
   checkLevel(level);
-  const isometric = level.orientation === 'isometric';
-  const [walls, costs] = [paintersOf(level, 'walls', options.walls), paintersOf(level, 'costs', options.costs)];
-  if (isometric && walls.length + costs.length > 0) throw notOrthogonal();
-  const ground = groundGrid(level, walls);
-  const grids = level.layers.filter((layer) => 'cells' in layer);
-  const layers = grids.map((layer): LayerShape => {
-    const kind = layer.kind === 'values' ? VALUES : layer.stacked ? STACKED : TILES;
-    return [hashOfName(layer.name), kind, layer.width, layer.height];
-  });
-  const shape: MapShape = { ...ground, isometric, layers };
-  checkFits(state, shape);
-  const cells = [paint(level, ground, walls, 0), paint(level, ground, costs, 1), ...grids.map((layer) => layer.cells)];
-
+  const { shape, cells } = planesOf(state, level, options);
   const depths = depthsOf(level, options.zIndex);
-  const pictures: number[] = [];
-  const parts = partsOf(level, options.objects, depths, pictures);
+  const { parts, pictures } = spawnsOf(level, options.objects, depths);
   if (pictures.length > state.limits.maxPictures) {
     const detail = `this level's objects show ${pictures.length} different tiles, and "maxPictures" is ${state.limits.maxPictures}.`;
     throw new ShoalError('LEVEL_LIMIT', `${detail} Raise it in tilemap.`);
@@ -71,6 +56,7 @@ export function loadLevel(state: MapState, level: Level, options: LoadMapOptions
   const blueprints = [...parts].map(([object, own]) => [object, checkedBlueprint(context.table, own)] as const);
   edits.requireRoomFor(blueprints.reduce((sum, [, { size }]) => sum + size, Number(state.entity === NO_ENTITY)));
 
+  const grids = level.layers.filter((layer) => 'cells' in layer);
   const drawn = level.layers.flatMap((layer, i) =>
     artOf(layer, depths[i], FIRST_LAYER + grids.indexOf(layer as never), parts),
   );
@@ -85,6 +71,7 @@ export function loadLevel(state: MapState, level: Level, options: LoadMapOptions
     parallaxOriginX,
     parallaxOriginY,
     tilesets: tilesets.map(looksOf),
+    isOnDisk: level.isOnDisk,
     layers: drawn,
     pictures,
     smooth: checkSmooth(options),
@@ -97,6 +84,31 @@ export function loadLevel(state: MapState, level: Level, options: LoadMapOptions
     return [object, links.build(blueprint, NO_ROW, parentRow)];
   });
   return { entity, spawned: new Map(spawned) };
+}
+
+function planesOf(
+  state: MapState,
+  level: Level,
+  { subdivide = 1, ...options }: LoadMapOptions,
+): { shape: MapShape; cells: ArrayLike<number>[] } {
+  if (![1, 2, 4].includes(subdivide)) refuse('"subdivide"', '1, 2 or 4', subdivide);
+  const isometric = level.orientation === 'isometric';
+  const grids = level.layers.filter((layer) => 'cells' in layer);
+  // Under earlier rules, a layer of objects did not count even if it had the name of a layer of walls.
+  const ruled = state.simulation.context.settings.rules < 3 ? { ...level, layers: grids } : level;
+  const [walls, costs] = [resolveRules(ruled, 'walls', options.walls), resolveRules(ruled, 'costs', options.costs)];
+  if (isometric && (walls.length + costs.length > 0 || subdivide > 1)) throw notOrthogonal();
+  const grid = groundGrid(level, walls, subdivide);
+  const layers = grids.map((layer): LayerShape => {
+    const kind = layer.kind === 'values' ? VALUES : layer.stacked ? STACKED : TILES;
+    return [hashOfName(layer.name), kind, layer.width, layer.height];
+  });
+  const shape = { ...grid, isometric, layers, subdivide, paths: grids.map((layer) => hashOfName(pathOf(layer))) };
+  checkFits(state, shape);
+  const ground = [walls, costs].map((rules, background) =>
+    new Ground(level, grid, background).paint(rules, subdivide > 1),
+  );
+  return { shape, cells: [...ground, ...grids.map((layer) => layer.cells)] };
 }
 
 function checkLevel(level: Level): void {
@@ -114,52 +126,26 @@ function checkLevel(level: Level): void {
 }
 
 function depthsOf({ layers }: Level, given: LoadMapOptions['zIndex'] = {}): number[] {
-  const names = layers.map(({ name }) => name);
   if (typeof given !== 'object') refuse('"zIndex"', 'an object of numbers, by layer name', given);
-  for (const name in given) if (!names.includes(name)) throw unknownName('layer', name, names);
+  const depths = new Map<LevelLayer, number>();
+  for (const name in given) {
+    for (const layer of layersNamed(layers, name, 'layer'))
+      depths.set(layer, checkFinite(`zIndex.${name}`, given[name]));
+  }
   let depth = -layers.length - 1;
-  return names.map(
-    (name) => (depth = Object.hasOwn(given, name) ? checkFinite(`zIndex.${name}`, given[name]) : depth + 1),
-  );
+  return layers.map((layer) => (depth = depths.get(layer) ?? depth + 1));
 }
 
-/** Adds to `pictures` each tile that a sprite shows. */
-function partsOf(
-  level: Level,
-  rules: LoadMapOptions['objects'] = {},
-  depths: number[],
-  pictures: number[],
-): Map<LevelObject, Part[]> {
-  checkKeys('"objects"', rules, Object.keys(rules ?? {}));
-  const parts = new Map<LevelObject, Part[]>();
-  level.layers.forEach((layer, i) => {
-    if (layer.kind !== 'objects') return;
-    for (const object of layer.objects.filter(({ type }) => Object.hasOwn(rules, type))) {
-      const rule = rules[object.type];
-      const own = typeof rule === 'function' ? rule(object, layer) : rule;
-      if (own === null) continue;
-      const { x, y, rotation, width, height, tile } = object;
-      const first = [Transform({ x, y, rotation })];
-      const hasPicture =
-        tile !== 0 && (detailsOf(level.tilesets, tile)?.image ?? tilesetOf(level.tilesets, tile)?.image);
-      if (hasPicture && object.visible && layer.visible) {
-        if (!pictures.includes(tile & TILE_MASK)) pictures.push(tile & TILE_MASK);
-        const frame = pictureFrame(pictures.indexOf(tile & TILE_MASK));
-        first.push(
-          Transform({ scaleX: tile & FLIP_X ? -1 : 1, scaleY: tile & FLIP_Y ? -1 : 1 }),
-          Sprite({ frame, width, height, tint: layer.tint, alpha: layer.opacity, zIndex: depths[i] }),
-        );
-      }
-      parts.set(object, first.concat(own));
-    }
-  });
-  return parts;
+function blendModeOf({ name, blendMode }: LevelLayer): LayerArt['blendMode'] {
+  const mode = BLEND_MODES.find((known) => known === blendMode);
+  if (mode === blendMode) return mode;
+  return refuse(`the blend mode of the layer "${name}"`, `normal, ${BLEND_MODES.join(', ')}`, blendMode);
 }
 
 function artOf(layer: LevelLayer, zIndex: number, plane: number, spawned: Map<LevelObject, unknown>): LayerArt[] {
   if (!layer.visible || layer.kind === 'values') return [];
   const { opacity, tint, offsetX, offsetY, parallaxX, parallaxY } = layer;
-  const looks = { opacity, tint, offsetX, offsetY, parallaxX, parallaxY, zIndex };
+  const looks = { opacity, tint, offsetX, offsetY, parallaxX, parallaxY, zIndex, blendMode: blendModeOf(layer) };
   if (layer.kind === 'tiles') {
     const { kind, width, height, tileWidth, tileHeight, anchorX, anchorY, loose } = layer;
     return [{ ...looks, kind, width, height, tileWidth, tileHeight, anchorX, anchorY, loose, plane }];
@@ -170,6 +156,14 @@ function artOf(layer: LevelLayer, zIndex: number, plane: number, spawned: Map<Le
   }
   const scenery = layer.objects.filter((object) => object.shape === 'tile' && object.visible && !spawned.has(object));
   if (layer.topDown) scenery.sort((a, b) => a.anchorY - b.anchorY);
-  const objects = scenery.map(({ tile, x, y, width, height, rotation }) => ({ tile, x, y, width, height, rotation }));
+  const objects = scenery.map(({ tile, x, y, width, height, rotation, opacity }) => ({
+    tile,
+    x,
+    y,
+    width,
+    height,
+    rotation,
+    opacity,
+  }));
   return objects.length > 0 ? [{ ...looks, kind: 'objects', objects }] : [];
 }

@@ -46,6 +46,8 @@ export const tilemapMemory = defineMemory('tilemap', {
   y: array(Float32Array, 1),
   tileWidth: array(Float32Array, 1),
   tileHeight: array(Float32Array, 1),
+  /** How many of these cells lie along a tile. */
+  subdivide: array(Int32Array, 1),
   /** 1 for an isometric map, which has no walls. */
   isometric: array(Int32Array, 1),
   /** The entity that names the walls in contacts and queries. */
@@ -62,6 +64,8 @@ export const tilemapMemory = defineMemory('tilemap', {
   layerCount: array(Int32Array, 1),
   /** A `LayerShape` for each layer, as words. */
   layerShapes: array(Int32Array, 4 * MAX_LAYERS),
+  /** The hash of each layer's path. */
+  layerPaths: array(Int32Array, MAX_LAYERS),
   layerCells: array(Uint32Array, layerCells),
   /** The page's textures have whole lines, so the last plane's can run on into this. */
   overrun: array(Uint32Array, STAMP_CELLS),

@@ -6,7 +6,7 @@ import { pictureFrame } from './art.ts';
 import { Grid } from './grid.ts';
 import { hitsMemory, tilemapMemory, type TilemapLimits } from './memory.ts';
 import { mapReplicator } from './replication.ts';
-import { readMap, saveMap } from './saving.ts';
+import { readMap, saveMap, storedParams } from './saving.ts';
 import { MapEntity, MapState, writeCommand, type MapForPage } from './state.ts';
 import { joinContacts, joinQueries, readHits, saveHits } from './walls.ts';
 
@@ -26,7 +26,11 @@ export function tilemapFeature(limits: TilemapLimits): TilemapFeature {
       joinQueries(context);
       return new Grid(context.heap);
     },
-    start: (simulation) => joinContacts(new MapState(simulation, simulation.context.get(feature), limits)),
+    start(simulation) {
+      const state = new MapState(simulation, simulation.context.get(feature), limits);
+      simulation.paramFilters.push((params) => storedParams(state, params));
+      return joinContacts(state);
+    },
     steps: [{ name: 'countTick', at: 'end', modes: ON_CLIENTS, run: ({ grid }) => void grid.memory.tick[0]++ }],
     commands: [writeCommand],
     reset(state) {

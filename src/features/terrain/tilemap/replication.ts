@@ -1,12 +1,12 @@
 // A map on the wire: all of it for a joiner or when it is replaced, and otherwise the cells that have changed.
 import { NO_ENTITY } from '../../../core/entities/handles.ts';
 import type { Replicator, WireReader, WireWriter } from '../../../core/plugins/plugin.ts';
-import type { Art } from './art.ts';
+import { withoutFolders } from './addresses.ts';
 import { install } from './build.ts';
 import type { Plane } from './grid.ts';
 import { unmetNeeds } from './limits.ts';
 import { COSTS, WALLS } from './memory.ts';
-import { readShape, type Checks } from './saving.ts';
+import { readArt, readShape, type Checks } from './saving.ts';
 import type { MapState } from './state.ts';
 
 const NO_MAP = 0;
@@ -42,7 +42,7 @@ function sender(state: MapState): ReturnType<Replicator<MapState>['sender']> {
 
 function writeMap({ entity, shape, art, grid }: MapState, out: WireWriter): void {
   if (entity === NO_ENTITY) return void out.varint(NO_MAP);
-  const text = new TextEncoder().encode(withoutFolders({ shape, art }));
+  const text = new TextEncoder().encode(JSON.stringify({ shape, art: withoutFolders(art) }));
   out.varint(WHOLE_MAP).varint(text.length).raw(text);
   // Each cell's value, doubled. An odd one is followed by how often it repeats.
   for (const { cells } of grid.planes) {
@@ -52,23 +52,6 @@ function writeMap({ entity, shape, art, grid }: MapState, out: WireWriter): void
       else out.varint(2 * cells[start] + 1).varint(end - start);
     }
   }
-}
-
-/** JSON in which pictures' paths start at the last folder that they share. Clients need no more of the server's disk. */
-function withoutFolders(map: object): string {
-  const isFile = (key: string, value: unknown): value is string => key === 'image' && String(value).startsWith('file:');
-  const paths: string[][] = [];
-  JSON.stringify(map, (key, value: unknown) => (isFile(key, value) && paths.push(value.split('/')), value));
-  let shared = 2;
-  while (paths[0] && paths.every((path) => shared < path.length - 1 && path[shared] === paths[0][shared])) shared++;
-  return JSON.stringify(map, (key, value: unknown) =>
-    isFile(key, value)
-      ? `file:${value
-          .split('/')
-          .slice(shared - 1)
-          .join('/')}`
-      : value,
-  );
 }
 
 function receive(state: MapState, from: WireReader, malformed: (problem: string) => never): void {
@@ -100,7 +83,7 @@ function receive(state: MapState, from: WireReader, malformed: (problem: string)
       }
       return values;
     });
-    install(state, shape, checks.record(map.art, '') as unknown as Art, cells);
+    install(state, shape, readArt(checks, map.art), cells);
   } else damaged();
 }
 

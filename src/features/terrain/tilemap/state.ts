@@ -20,6 +20,10 @@ export interface MapShape {
   tileHeight: number;
   isometric: boolean;
   layers: LayerShape[];
+  /** How many cells of walls lie along a tile. */
+  subdivide: number;
+  /** The hash of each layer's path, if it came from a level. */
+  paths: number[];
 }
 
 export interface MapForPage {
@@ -28,8 +32,19 @@ export interface MapForPage {
   epoch: number;
 }
 
-const NO_MAP: MapShape = { width: 0, height: 0, x: 0, y: 0, tileWidth: 0, tileHeight: 0, isometric: false, layers: [] };
-const NUMBERS = ['width', 'height', 'x', 'y', 'tileWidth', 'tileHeight'] as const;
+const NO_MAP: MapShape = {
+  width: 0,
+  height: 0,
+  x: 0,
+  y: 0,
+  tileWidth: 0,
+  tileHeight: 0,
+  isometric: false,
+  layers: [],
+  subdivide: 1,
+  paths: [],
+};
+const NUMBERS = ['width', 'height', 'x', 'y', 'tileWidth', 'tileHeight', 'subdivide'] as const;
 
 export interface MapWatcher {
   /** A cell has a new value. `index` counts line by line. */
@@ -67,6 +82,7 @@ export class MapState {
     memory.entity[0] = entity;
     memory.layerCount[0] = shape.layers.length;
     memory.layerShapes.set(shape.layers.flat());
+    memory.layerPaths.fill(0).set(shape.paths);
     memory.epoch[0]++;
     memory.revision[0]++;
     this.grid.planes.forEach((plane, i) => {
@@ -82,7 +98,7 @@ export class MapState {
 
   /** A tile also takes the place of those that were stacked on it. */
   write(plane: number, index: number, value: number): void {
-    // A client's guess could not be taken back, so it waits for the server's word.
+    // A client's guess could not be taken back, so it waits for the server's change.
     if (this.simulation.isClient) return;
     const { planes } = this.grid;
     this.writeOne(plane, index, value);
@@ -103,10 +119,11 @@ export class MapState {
   }
 }
 
+/** Gives a run of cells one value. */
 export const writeCommand: FeatureCommand<MapState> = {
   apply(state, reader) {
-    const [plane, index, value] = [reader.read(), reader.read(), reader.read()];
+    const [plane, start, end, value] = [reader.read(), reader.read(), reader.read(), reader.read()];
     // An earlier command may have destroyed the map.
-    if (state.entity !== NO_ENTITY) state.write(plane, index, value);
+    for (let index = start; index < end && state.entity !== NO_ENTITY; index++) state.write(plane, index, value);
   },
 };

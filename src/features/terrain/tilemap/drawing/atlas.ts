@@ -1,7 +1,8 @@
 // All of a map's tilesets in one picture, so that a layer is one draw call whatever tiles it mixes.
 import { formatCount, ShoalError } from '../../../../core/errors.ts';
-import type { Crop, Tileset } from '../level.ts';
-import { createCanvas, type Picture, type Pictures } from './pictures.ts';
+import { detailsOf, TILE_MASK, tilesetOf, type Crop, type Tileset } from '../level.ts';
+import { createCanvas, type Picture } from './pictures.ts';
+import { tile } from './tiling.ts';
 
 export interface AtlasTile extends Crop {
   tileset: Tileset;
@@ -13,41 +14,66 @@ export interface Atlas {
   tiles: Map<number, AtlasTile>;
 }
 
-export async function buildAtlas(tilesets: readonly Tileset[], pictures: Pictures, maxSide: number): Promise<Atlas> {
-  const sources = tilesets.flatMap((tileset) => [
-    ...(tileset.image ? [{ tileset, id: -1, url: tileset.image }] : []),
-    ...Object.entries(tileset.tiles).flatMap(([id, { image }]) =>
-      image ? [{ tileset, id: Number(id), url: image }] : [],
+/** The addresses of the pictures that a tile can show, with those of its animation. */
+export function addressesOfTile(tilesets: readonly Tileset[], tile: number): string[] {
+  const tileset = tilesetOf(tilesets, tile);
+  if (!tileset) return [];
+  const ids = [
+    (tile & TILE_MASK) - tileset.firstTile,
+    ...(detailsOf(tilesets, tile)?.animation ?? []).map((frame) => frame.tile),
+  ];
+  return ids.flatMap((id) => tileset.tiles[id]?.image ?? tileset.image ?? []);
+}
+
+/** `load` gives undefined for a picture to leave out. */
+export async function buildAtlas(
+  tilesets: readonly Tileset[],
+  load: (address: string, transparentColor: number | null) => Promise<Picture | undefined>,
+  maxSide: number,
+): Promise<Atlas> {
+  // An id of −1 stands for all the tiles of a sheet.
+  const sources = tilesets.flatMap((tileset) =>
+    [[-1, tileset] as const, ...Object.entries(tileset.tiles)].flatMap(([id, { image }]) =>
+      image ? [{ tileset, id: Number(id), image }] : [],
     ),
-  ]);
-  const loaded = await Promise.all(sources.map(({ url, tileset }) => pictures.get(url, tileset.transparentColor)));
-  const { places, width, height } = pack([...new Set(loaded)], maxSide);
+  );
+  const pictures = await Promise.all(sources.map(({ image, tileset }) => load(image, tileset.transparentColor)));
+  const loaded = sources.flatMap(({ tileset, id }, i) => {
+    const picture = pictures[i];
+    const { crop, tiling } = tileset.tiles[id] ?? {};
+    if (!picture) return [];
+    if (!crop || !tiling) return { tileset, id, picture, crop };
+    checkTextureSize("an entity's picture", tiling.width, tiling.height, maxSide);
+    return { tileset, id, picture: tile(picture, crop, tiling), crop: null };
+  });
+  const { places, width, height } = pack([...new Set(loaded.map(({ picture }) => picture))], maxSide);
   const context = createCanvas(width, height);
   for (const [picture, { x, y }] of places) context.drawImage(picture, x, y);
 
-  // A later tileset takes over the numbers from its first, even if the picture before it has grown since.
   const tiles = new Map<number, AtlasTile>();
-  sources.forEach(({ tileset, id }, i) => {
-    const place = places.get(loaded[i])!;
-    const add = (id: number, { x, y, width, height }: Crop): void =>
-      void tiles.set(tileset.firstTile + id, { x: place.x + x, y: place.y + y, width, height, tileset });
-    if (id >= 0) add(id, tileset.tiles[id].crop ?? { ...place, x: 0, y: 0 });
-    else cut(tileset, place).forEach((crop, id) => add(id, crop));
-  });
+  for (const { tileset, id, picture, crop } of loaded) {
+    const place = places.get(picture)!;
+    const add = ({ x, y, width, height }: Crop, id: number): void => {
+      // A later tileset keeps its numbers, even if the picture before it has grown.
+      if (tilesetOf(tilesets, tileset.firstTile + id) !== tileset) return;
+      tiles.set(tileset.firstTile + id, { x: place.x + x, y: place.y + y, width, height, tileset });
+    };
+    if (id >= 0) add(crop ?? { ...place, x: 0, y: 0 }, id);
+    else cut(tileset, place).forEach(add);
+  }
   return { canvas: context.canvas, tiles };
 }
 
-function cut(
-  { tileWidth: width, tileHeight: height, margin, spacing, columns: stated }: Tileset,
-  picture: Crop,
-): Crop[] {
+function cut(tileset: Tileset, picture: Crop): Crop[] {
+  const { tileWidth: width, tileHeight: height, margin, spacing } = tileset;
   const fitting = (side: number, tile: number): number => Math.floor((side - margin + spacing) / (tile + spacing));
   const [across, lines] = [fitting(picture.width, width), fitting(picture.height, height)];
+  const columns = (!tileset.followsPicture && tileset.columns) || across;
   const crops: Crop[] = [];
   for (let line = 0; line < lines; line++) {
-    for (let column = 0; column < Math.min(across, stated || across); column++) {
+    for (let column = 0; column < Math.min(across, columns); column++) {
       const [x, y] = [margin + column * (width + spacing), margin + line * (height + spacing)];
-      crops[line * (stated || across) + column] = { x, y, width, height };
+      crops[line * columns + column] = { x, y, width, height };
     }
   }
   return crops;

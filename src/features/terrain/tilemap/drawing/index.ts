@@ -3,27 +3,28 @@
 import type { ImageSource, Texture, WebGLRenderer } from 'pixi.js';
 import type { Drawer, DrawingHost, Look } from '../../../drawing/view/drawer.ts';
 import { pictureFrame } from '../art.ts';
-import { Grid } from '../grid.ts';
+import { Grid, type Plane } from '../grid.ts';
 import { WALLS } from '../memory.ts';
 import type { MapForPage } from '../state.ts';
-import { buildAtlas, checkTextureSize, type Atlas } from './atlas.ts';
+import { checkTextureSize, type Atlas } from './atlas.ts';
 import { ImageView, SceneryView, TileView, WallView, type LayerView, type Scene } from './layer-views.ts';
-import { createCanvas, Pictures, type Picture } from './pictures.ts';
+import { MapPictures } from './map-pictures.ts';
+import { createCanvas, type Picture } from './pictures.ts';
 import { TileTable } from './tile-table.ts';
 
 class MapDrawer implements Drawer {
   readonly textures: Record<string, Texture> = {};
   private readonly grid: Grid;
-  private readonly pictures: Pictures;
+  private readonly pictures: MapPictures;
   private readonly maxSide: number;
   /** Sprites hold on to it, so it stays when its picture changes. */
   private readonly atlasSource: ImageSource;
-  /** Kept, since a game that starts over loads the same tilesets again. */
-  private lastAtlas: { tilesets: string; atlas: Atlas } | undefined;
   private scene: Scene | undefined;
   private views: LayerView[] = [];
   private epoch = 0;
   private changes = 0;
+  /** A cell has a tile whose picture was not needed until now. */
+  private lacksPicture = false;
   private following: Promise<void> | undefined;
   private isStarted = false;
   private isDisposed = false;
@@ -32,8 +33,8 @@ class MapDrawer implements Drawer {
     const { pixi, heap, renderer, params } = host;
     const { gl } = renderer as WebGLRenderer;
     this.grid = new Grid(heap);
-    this.pictures = new Pictures(params);
     this.maxSide = gl.getParameter(gl.MAX_TEXTURE_SIZE) as number;
+    this.pictures = new MapPictures(params, this.maxSide);
     const source = (this.atlasSource = new pixi.ImageSource({ resource: createCanvas(1, 1).canvas }));
     for (let i = 0; i < this.grid.memory.maxPictures; i++) {
       this.textures[pictureFrame(i)] = new pixi.Texture({ source, frame: new pixi.Rectangle(0, 0, 1, 1) });
@@ -41,7 +42,7 @@ class MapDrawer implements Drawer {
   }
 
   async ready(): Promise<void> {
-    // One that is under way may be for the map before.
+    // A load that is under way may be for the map before.
     await this.following?.catch(() => {});
     if (this.grid.memory.epoch[0] !== this.epoch) await this.catchUp();
     this.isStarted = true;
@@ -53,7 +54,7 @@ class MapDrawer implements Drawer {
 
   update(look: Look): void {
     const { epoch, changes, tick } = this.grid.memory;
-    if (Atomics.load(epoch, 0) !== this.epoch) {
+    if (Atomics.load(epoch, 0) !== this.epoch || this.lacksPicture) {
       if (this.isStarted && !this.following) {
         this.catchUp().catch((error: unknown) => {
           this.isStarted = false;
@@ -69,21 +70,20 @@ class MapDrawer implements Drawer {
 
   private async follow(): Promise<void> {
     const map = (await this.host.ask()) as MapForPage;
-    const { tilesets, layers } = map.art;
-    const key = JSON.stringify(tilesets);
-    const [atlas, ...images] = await Promise.all([
-      this.lastAtlas?.tilesets === key ? this.lastAtlas.atlas : buildAtlas(tilesets, this.pictures, this.maxSide),
-      ...layers.map((layer) =>
-        layer.kind === 'image' ? this.pictures.get(layer.image!, layer.transparentColor) : undefined,
-      ),
-    ]);
+    const planes = this.grid.planesFor(map.shape.width, map.shape.height, map.shape.layers);
+    const [atlas, ...images] = await this.pictures.load(map.art, planes);
     if (this.isDisposed) return;
     this.clear();
-    this.lastAtlas = { tilesets: key, atlas };
-    this.show(map, atlas, images);
+    this.lacksPicture = false;
+    this.show(map, planes, atlas, images);
   }
 
-  private show({ art, shape, epoch }: MapForPage, atlas: Atlas, images: (Picture | undefined)[]): void {
+  private show(
+    { art, shape, epoch }: MapForPage,
+    planes: Plane[],
+    atlas: Atlas,
+    images: (Picture | undefined)[],
+  ): void {
     const { host, maxSide, atlasSource } = this;
     const scaleMode = art.smooth ? 'linear' : 'nearest';
     if (atlasSource.resource !== atlas.canvas) {
@@ -94,14 +94,16 @@ class MapDrawer implements Drawer {
     atlasSource.scaleMode = scaleMode;
     atlasSource.style.update();
 
-    const scene = (this.scene = { host, art, table: new TileTable(host.pixi, atlas), atlas: atlasSource, maxSide });
-    const planes = this.grid.planesFor(shape.width, shape.height, shape.layers);
+    const onNewTile = (tile: number): void => void (this.lacksPicture ||= this.pictures.lacks(art, tile));
+    const table = new TileTable(host.pixi, atlas);
+    const scene = (this.scene = { host, art, table, atlas: atlasSource, maxSide, onNewTile });
     this.epoch = epoch;
-    this.views = art.layers.map((layer, i) => {
+    this.views = art.layers.flatMap((layer, i): LayerView | [] => {
       if (layer.kind === 'tiles') return new TileView(scene, layer, planes[layer.plane]);
       if (layer.kind === 'walls') return new WallView(scene, layer, shape, planes[WALLS]);
       if (layer.kind === 'objects') return new SceneryView(scene, layer);
-      const resource = images[i]!;
+      const resource = images[i];
+      if (!resource) return [];
       checkTextureSize(`the picture ${layer.image}`, resource.width, resource.height, maxSide);
       return new ImageView(scene, layer, new host.pixi.ImageSource({ resource, scaleMode }));
     });

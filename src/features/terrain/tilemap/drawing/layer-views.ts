@@ -16,6 +16,8 @@ export interface Scene {
   table: TileTable;
   atlas: TextureSource;
   maxSide: number;
+  /** Hears of each tile that a layer's cells show for the first time. */
+  onNewTile(tile: number): void;
 }
 
 const vec4 = (...values: number[]): { value: Float32Array; type: 'vec4<f32>' } => ({
@@ -38,7 +40,8 @@ export abstract class LayerView {
     protected readonly size = [1, 1],
   ) {
     const { pixi } = scene.host;
-    this.container = new pixi.Container({ label: `tilemap ${layer.kind}`, tint: layer.tint, alpha: layer.opacity });
+    const { kind, tint, opacity: alpha, blendMode = 'inherit' } = layer;
+    this.container = new pixi.Container({ label: `tilemap ${kind}`, tint, alpha, blendMode });
     this.uniforms = new pixi.UniformGroup({
       uGrid: vec4(0, 0, grid.width, grid.height),
       uWindow: vec4(0, 0, 0, 0),
@@ -95,7 +98,7 @@ export abstract class LayerView {
     return this.container.addChild(mesh);
   }
 
-  protected addList(items: readonly (SceneryArt['objects'][number] & { opacity?: number })[]): void {
+  protected addList(items: readonly SceneryArt['objects'][number][]): void {
     const { host, table } = this.scene;
     const drawn = items.filter(({ tile }) => table.shown(tile));
     if (drawn.length === 0) return;
@@ -221,6 +224,7 @@ export class TileView extends LayerView {
     for (let i = 0, last = 0; i < cells.length; i++) {
       if (cells[i] === last || seenTiles.has((last = cells[i]) | 0)) continue;
       seenTiles.add(last | 0);
+      this.scene.onNewTile(last);
       for (const picture of this.scene.table.picturesOf(last)) {
         const { sizing, offsetX, offsetY } = picture.tileset;
         const { width, height } = sizing === 'stretch' ? grid : picture;
