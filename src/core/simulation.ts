@@ -10,9 +10,18 @@ import { formatCount, ShoalError, wrapError } from './errors.ts';
 import { hashText, mix, MULBERRY_STEP, mulberryOutput } from './math/random.ts';
 import { madeBy, type Plugin, type PluginParts } from './plugins/plugin.ts';
 import { Freshness } from './systems/freshness.ts';
+import type { Guess } from './systems/guess.ts';
+import type { RowRunner } from './systems/row-runner.ts';
 import { systemFailure } from './systems/runner.ts';
 import { ALWAYS, PREDICTED, Schedule, type BoundStep, type Step } from './systems/schedule.ts';
-import type { PooledSystem, SerialSystem, System, UserSystem } from './systems/system.ts';
+import {
+  isParallel,
+  requiredBy,
+  type PooledSystem,
+  type SerialSystem,
+  type System,
+  type UserSystem,
+} from './systems/system.ts';
 import { Pool } from './threads/pool.ts';
 
 /** Hears of all that reaches a world from outside, to record it or to replay it. */
@@ -35,6 +44,7 @@ export class Simulation<Facade = unknown> {
   readonly edits: Edits;
   readonly commands: CommandReader;
   readonly freshness = new Freshness();
+  readonly schedule: Schedule;
 
   tickNumber = 0;
   seed: number;
@@ -64,7 +74,6 @@ export class Simulation<Facade = unknown> {
   private readonly states = new Map<Plugin, unknown>();
   /** The plugins with a hook before or after each system on the pool. */
   private readonly aroundSystems: [PluginParts, never][] = [];
-  private readonly schedule: Schedule;
   private turnName = '';
   private resetIsDue = false;
   /** Why the world can step no more. */
@@ -161,9 +170,13 @@ export class Simulation<Facade = unknown> {
     if (at.kind === 'built-in') return [{ ...passEvents, modes: ALWAYS }];
     const { predicted, whilePaused } = at as UserSystem;
     const run = (): void => this.runSystem(at as UserSystem, index);
+    const runOnRow = (_: never, { row, tickNumber }: Guess): void => {
+      if (!predicted || !isParallel(at) || (at.when && !at.when(this.world as never))) return;
+      (this.context.runners.get(at) as RowRunner).tryOn(row, tickNumber, this.randomKeyOf(at, tickNumber));
+    };
     return [
       { ...passEvents, modes: ['client'] },
-      { name: 'run', at, whilePaused, modes: predicted ? PREDICTED : ['tick'], run },
+      { name: 'run', at, whilePaused, modes: predicted ? PREDICTED : ['tick'], run, runOnRow },
     ];
   }
 
@@ -189,7 +202,8 @@ export class Simulation<Facade = unknown> {
       plugin.beforeSystem?.(state, runner.writtenInPlace, items, system);
     const streams = runner.run(this.pool, items, tickNumber, this.randomKeyOf(system, tickNumber));
     for (const { 0: plugin, 1: state } of this.aroundSystems) plugin.afterSystem?.(state, system);
-    this.freshness.wrote(runner.written);
+    if (isParallel(system)) this.freshness.wrote(runner.written, requiredBy(system), system.without);
+    else this.freshness.wrote(runner.written);
     try {
       this.commands.apply(streams);
     } catch (thrown) {

@@ -1,7 +1,7 @@
 // What a lockstep page draws for its own player, which `showAhead` puts in the world for as long as it packs a frame.
 import { Camera, childOf, defineGame, defineSerialSystem, defineSystem, Joined, Owner } from 'shoal-engine';
 import { Confine, PlayerInput, Transform, Velocity, WorldTransform } from 'shoal-engine';
-import { box, capsule, orientedColliders, Player, Solid, Static } from 'shoal-engine';
+import { Agent, agents, box, capsule, circle, orientedColliders, Player, Solid, Static } from 'shoal-engine';
 import { expect, test } from 'vitest';
 import skirmish, { SPEED, WALL_X } from './fixtures/skirmish.ts';
 import { expectInStep, openMatch } from './lockstep-support.ts';
@@ -58,23 +58,32 @@ test('the ship is not shown in a wall or beyond the bounds', async () => {
   expectInStep(match, [member], 20);
 });
 
-test('a capsule is shown stopping with its end at a wall', async () => {
+test.each([
+  ['a capsule', orientedColliders, [capsule({ length: 60, radius: 4 }), Solid()], 34],
+  ['an agent', agents, [circle({ radius: 4 }), Agent()], 4],
+])('%s is shown sliding along a thin wall, just where the host will have it', async (_, plugin, parts, reach) => {
   const admit = defineSerialSystem({
     name: 'admit',
     run(world) {
       for (const client of world.events(Joined).client) {
-        world.spawn(Player({ speed: 120 }), capsule({ length: 60, radius: 4 }), Solid(), Owner({ client }));
-        world.spawn(Transform({ x: 110 }), box({ width: 20, height: 200 }), Solid(), Static());
+        world.spawn(Player({ speed: 900 }), ...parts, Owner({ client }));
+        world.spawn(Transform({ x: 101 }), box({ width: 2, height: 4000 }), Solid(), Static());
       }
     },
   });
-  const game = defineGame({ plugins: [orientedColliders], systems: [admit], replicate: { lockstep: true } });
-  const match = await openMatch(game);
+  const match = await openMatch(defineGame({ plugins: [plugin], systems: [admit], replicate: { lockstep: true } }));
   const member = await match.join(DELAYED);
-  const seen = watch(member, (world, ship) => world.get(ship, Transform).x);
-  member.input = { moveX: 1 };
-  match.network.run(90);
-  expect(Math.max(...seen)).toBeCloseTo(100 - 34, -0.7);
+  match.network.run(60);
+  const seen = watch(member, (world, ship) => world.get(ship, Transform));
+  member.input = { moveX: 0.6, moveY: 0.8 };
+  match.network.run(30);
+  const shown = seen.at(-1);
+  member.input = {};
+  match.network.run(60);
+  expectInStep(match, [member], 20);
+  expect(Math.max(...seen.map(({ x }) => x))).toBeCloseTo(100 - reach, 1);
+  const { x, y } = match.world.get(member.client.player, Transform);
+  expect([shown.x, shown.y]).toEqual([expect.closeTo(x, 1), expect.closeTo(y, 1)]);
 });
 
 test('a predicted system moves the player and its children ahead, and its commands are dropped', async () => {

@@ -96,6 +96,15 @@ export class Selector {
     return this.filter.write(query).matchChunk(0, this.table.rowCount, this.found.byteOffset);
   }
 
+  /** Whether any row matches. It stops at the first chunk that has one. */
+  some(query: Query): boolean {
+    this.filter.write(query);
+    for (let chunk = 0; chunk * CHUNK_ROWS < this.table.rowCount; chunk++) {
+      if (this.filter.matchChunk(chunk, CHUNK_ROWS, this.found.byteOffset) > 0) return true;
+    }
+    return false;
+  }
+
   /** Makes the chunks that may hold all of these components the next kernel's work items, and returns how many. */
   listChunks(query: Query): number {
     return this.filter.write(query).listChunks(CHUNK_ROWS);

@@ -8,10 +8,10 @@ export interface Derived {
   /** The component that holds the derived data. It is refreshed before any step that reads it. */
   readonly component?: AnyComponent;
   /**
-   * A source may have been written, in rows that have all of `rowsWith`. Edits through the store go to watchers
-   * instead.
+   * A source may have been written, in rows that have all of `rowsWith` and none of `rowsWithout`. Edits through the store
+   * go to watchers instead.
    */
-  markStale(rowsWith?: readonly AnyComponent[]): void;
+  markStale(rowsWith?: readonly AnyComponent[], rowsWithout?: readonly AnyComponent[]): void;
   refresh?(): void;
 }
 
@@ -24,9 +24,13 @@ export class Freshness {
     this.all.push(derived);
   }
 
-  wrote(components: readonly AnyComponent[], rowsWith?: readonly AnyComponent[]): void {
+  wrote(
+    components: readonly AnyComponent[],
+    rowsWith?: readonly AnyComponent[],
+    rowsWithout?: readonly AnyComponent[],
+  ): void {
     for (const component of components) {
-      for (const derived of this.all) if (derived.sources.includes(component)) derived.markStale(rowsWith);
+      for (const derived of this.all) if (derived.sources.includes(component)) derived.markStale(rowsWith, rowsWithout);
     }
   }
 

@@ -1,8 +1,10 @@
 // A tick is a list of turns: its start, each system's, and its end. A turn is a list of steps, which features and the
-// game's systems supply. A networked client's tick, and its prediction, are the same loop over fewer steps.
+// game's systems supply. A networked client's tick, and its prediction, are the same loop over fewer steps. So is a lockstep
+// client's guess at its own player, on that one row.
 import type { AnyComponent } from '../definitions/component.ts';
 import { ShoalError } from '../errors.ts';
 import type { Freshness } from './freshness.ts';
+import type { Guess } from './guess.ts';
 import type { System } from './system.ts';
 
 /** An ordinary tick; a tick of a client, which follows a server; or a client's guess at what one input does. */
@@ -24,10 +26,13 @@ export interface Step<State = never> {
   readonly whilePaused?: boolean;
   /** Derived components, which are brought up to date before it. */
   readonly reads?: readonly AnyComponent[];
-  /** Components whose columns it writes directly, and what every row that it writes has. */
+  /** Components whose columns it writes directly, and what every row that it writes has and lacks. */
   readonly writes?: readonly AnyComponent[];
   readonly with?: readonly AnyComponent[];
+  readonly without?: readonly AnyComponent[];
   run?(state: State, paused: boolean): void;
+  /** Does what `run` does to one row. It may change only components, which the guess then puts back. */
+  runOnRow?(state: State, guess: Guess): void;
 }
 
 /** A step, with the name and the state of the plugin that it belongs to. */
@@ -81,6 +86,7 @@ interface Turn {
 
 export class Schedule {
   private readonly turns: Record<Mode, Turn[]>;
+  private readonly steps: readonly BoundStep[];
 
   constructor(
     systems: readonly System[],
@@ -89,13 +95,20 @@ export class Schedule {
     private readonly onTurn: (name: string, system: number) => void,
   ) {
     const ordered = orderSteps(steps);
+    const places = ['start', ...systems, 'end'] as const;
+    this.steps = places.flatMap((at) => ordered.filter(({ step }) => step.at === at));
     const turnsOf = (mode: Mode): Turn[] =>
-      (['start', ...systems, 'end'] as const).map((at, i) => ({
+      places.map((at, i) => ({
         name: at === 'start' ? '(input)' : at === 'end' ? '(end of tick)' : at.name,
         system: typeof at === 'string' ? -1 : i - 1,
         steps: ordered.filter(({ step }) => step.at === at && (step.modes ?? ['tick']).includes(mode)),
       }));
     this.turns = { tick: turnsOf('tick'), client: turnsOf('client'), prediction: turnsOf('prediction') };
+  }
+
+  runOnRow(guess: Guess): void {
+    for (const { step, state } of this.steps) step.runOnRow?.(state as never, guess);
+    guess.tickNumber++;
   }
 
   run(mode: Mode, paused: boolean): void {
@@ -107,7 +120,7 @@ export class Schedule {
         if (paused && !step.whilePaused) continue;
         if (step.reads) freshness.willRead(step.reads);
         step.run?.(state as never, paused);
-        if (step.writes) freshness.wrote(step.writes, step.with);
+        if (step.writes) freshness.wrote(step.writes, step.with, step.without);
       }
     }
   }

@@ -1,6 +1,7 @@
 // What a tick does for the view, in any world: animations and backgrounds advance, and cameras follow.
 // The loops are in kernels/animate.ts.
 import type { Simulation } from '../../../core/simulation.ts';
+import type { Guess } from '../../../core/systems/guess.ts';
 import { viewKernels, type ViewKernels } from '../../../generated/view.ts';
 import { Child } from '../../physics/hierarchy/components.ts';
 import type { Positions } from '../../physics/hierarchy/positions.ts';
@@ -30,8 +31,8 @@ export class Animator {
     edits.destroyMarked();
   }
 
-  /** Moves each camera toward what it follows. */
-  follow(): void {
+  /** Moves each camera toward what it follows. In a guess, only the cameras that follow its row move. */
+  follow(guess?: Guess): void {
     const { selector, context } = this.simulation;
     if (selector.listChunks(FREE_CAMERAS) === 0) return;
     const { table, schema } = context;
@@ -40,7 +41,8 @@ export class Animator {
     const { follow, smoothing } = table.slotOf(Camera).columns;
     for (const row of selector.borrow(FREE_CAMERAS)) {
       const targetRow = table.rowOf(follow[row]);
-      if (targetRow < 0 || !table.has(targetRow, transform)) continue;
+      if (targetRow < 0 || !table.has(targetRow, transform) || (guess && targetRow !== guess.row)) continue;
+      guess?.keep(row);
       const target = { x: this.positions.of(targetRow, 0), y: this.positions.of(targetRow, 1) };
       if (!Number.isFinite(target.x + target.y)) continue;
       const kept = smoothing[row] / (smoothing[row] + schema.dt);

@@ -19,6 +19,13 @@ export const viewPlugin = defineFeature({
   start: (simulation) => new Animator(simulation, simulation.context.get(hierarchyPlugin)),
   steps: [
     { ...AT_END, name: 'animate', reads: [WorldTransform], run: (animator) => animator.advance() },
-    { ...AT_END, name: 'follow', writes: [Transform], with: [Camera], run: (animator) => animator.follow() },
+    {
+      ...AT_END,
+      name: 'follow',
+      writes: [Transform],
+      with: [Camera],
+      run: (animator) => animator.follow(),
+      runOnRow: (animator, guess) => animator.follow(guess),
+    },
   ],
 });

@@ -21,6 +21,7 @@ export const inputPlugin = defineFeature({
       writes: [Transform],
       with: [Player],
       run: (inputs, paused) => inputs.run(paused),
+      runOnRow: (inputs, { row }) => inputs.mover.move(row),
     },
   ],
   reset: (inputs) => inputs.reset(),

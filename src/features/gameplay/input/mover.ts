@@ -60,7 +60,7 @@ export class Mover {
   }
 
   /** The ready-made mover. It leaves a row that is not a Player, or has no input to move by. */
-  move(row: number, leavesPath = true): void {
+  move(row: number): void {
     const { input, transform, table } = this;
     if (input.applied[row] === 0 || table.has(row, this.staticSlot)) return;
     for (const slot of this.needs) if (!table.has(row, slot)) return;
@@ -74,8 +74,7 @@ export class Mover {
       transform.x[row] += input.moveX[row] * reach;
       transform.y[row] += input.moveY[row] * reach;
     }
-    if (leavesPath && table.has(row, this.colliderSlot))
-      this.movement.addPath(row, transform.x[row] - x, transform.y[row] - y);
+    if (table.has(row, this.colliderSlot)) this.movement.addPath(row, transform.x[row] - x, transform.y[row] - y);
   }
 
   /** A claim on one axis alone says that the other has not changed. */

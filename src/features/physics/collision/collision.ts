@@ -41,8 +41,8 @@ export class Collision {
   readonly options: CollisionOptions;
   /** Goes up whenever a pass finds that the statics have changed. */
   staticsVersion = 0;
-  /** Adds the contacts of walls that are in no index, as a tile map's. */
-  findMoreContacts: (() => void) | undefined;
+  /** Each adds the contacts of something that is in no index, such as a tile map's walls. */
+  readonly contactSources: (() => void)[] = [];
   /** True during a tick, unless the game is paused: then no pass will come to show what has changed. */
   private seesLatestPass = false;
   private readonly store: Store;
@@ -165,7 +165,7 @@ export class Collision {
     pool.inline = this.moving.count < MIN_FORKED_COLLIDERS && tasks.items < 8;
     pool.run(this.kernels.findPairs, tasks.items, tasks.count);
     pool.inline = false;
-    this.findMoreContacts?.();
+    for (const findMore of this.contactSources) findMore();
     if (lists.count >>> 0 <= this.options.maxContacts) return;
     this.clear();
     throw new ShoalError(

@@ -36,7 +36,12 @@ export const collisionPlugin = defineFeature({
     { ...EVERY_TICK, name: 'beginTick', at: 'start', run: (state, paused) => state.beginTick(paused) },
     { ...PASS, name: 'indexStatics', reads: [WorldTransform], run: (state) => state.indexStatics() },
     { ...PASS, name: 'findContacts', reads: [WorldTransform], run: (state) => state.detect() },
-    { ...PASS, name: 'finishPass', run: (state) => state.finishPass() },
+    {
+      ...PASS,
+      name: 'finishPass',
+      run: (state) => state.finishPass(),
+      runOnRow: (state, { row }) => state.movement.forgetPaths(row),
+    },
     { ...EVERY_TICK, name: 'endTick', at: 'end', run: (state) => state.endTick() },
   ],
   beforeSystem: (state, _written, _items, system) => state.beforeSystem(system),

@@ -40,7 +40,7 @@ export class Composer implements Derived {
   }
 
   markStale(rowsWith?: readonly AnyComponent[]): void {
-    if (rowsWith && !(this.inUse && this.simulation.selector.count({ all: rowsWith, any: LINKED.all }) > 0)) return;
+    if (rowsWith && !(this.inUse && this.simulation.selector.some({ all: [...rowsWith, WorldTransform] }))) return;
     this.stale = true;
     this.forgetAllComposed();
   }

@@ -26,7 +26,15 @@ export const movementPlugin = defineFeature({
   start: (simulation) => new Movement(simulation),
   steps: [
     // `writes` tells whatever is derived from Transform, such as the hierarchy, that it is stale.
-    { name: 'move', at: movement, modes: PREDICTED, writes: [Transform], run: (state) => state.move() },
+    {
+      name: 'move',
+      at: movement,
+      modes: PREDICTED,
+      writes: [Transform],
+      without: [Static],
+      run: (state) => state.move(),
+      runOnRow: (state, { row }) => state.moveRow(row),
+    },
     { name: 'destroyLeavers', at: 'end', modes: ALWAYS, whilePaused: true, run: (state) => state.destroyLeavers() },
     { name: 'warn', at: 'end', modes: ON_CLIENTS, whilePaused: true, run: (state) => state.nonFinite.report() },
   ],

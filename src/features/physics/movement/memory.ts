@@ -1,10 +1,13 @@
 // Kernels import these by the same names, from generated/layout.
+import { BLOCK_ROWS } from '../../../core/kernels/constants.ts';
 import { array, constant, defineMemory, eachRow, filterWords } from '../../../core/memory/regions.ts';
 import type { Region } from '../../../core/memory/regions.ts';
 import { UNBOUNDED, type Bounds } from './bounds.ts';
 
 export const movementMemory = defineMemory('movement', {
   movers: filterWords,
+  /** The masks of a block in which only one row is to move. */
+  loneMasks: array(Int32Array, BLOCK_ROWS),
   /** One byte a row, set when it wraps or teleports, so that drawing does not interpolate. */
   jumped: array(Uint8Array, eachRow),
   /** For each word of a mask, the components whose rows walls stop. */

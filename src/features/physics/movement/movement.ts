@@ -66,23 +66,33 @@ export class Movement {
   }
 
   move(): void {
-    const { table, kernels, memory } = this;
+    const { table, kernels } = this;
     const { pool, selector, edits } = this.simulation;
     // A phase: list the chunks of rows that may match, and have every thread call a kernel on its share of them.
     pool.run(kernels.steerChunk, selector.listChunks(STEERED), table.rowCount);
     pool.run(kernels.moveChunk, this.movers.listChunks(SYSTEM_CHUNK_ROWS), table.rowCount);
-    this.hasPaths = memory.anyMoved[0] === 1;
-    while (this.driven.length > 0) kernels.markArrival(this.driven.pop()!);
+    this.finishPaths();
     edits.destroyMarked(this.staysForNow);
+  }
+
+  /** For a guess, which destroys nothing. */
+  moveRow(row: number): void {
+    this.kernels.moveAlone(row);
+    this.finishPaths();
+    this.simulation.edits.destroyMarked(() => this.wrapIfItShould(row) || true);
+  }
+
+  private finishPaths(): void {
+    this.hasPaths = this.memory.anyMoved[0] === 1;
+    while (this.driven.length > 0) this.kernels.markArrival(this.driven.pop()!);
   }
 
   /** Takes over a marked row that wraps, or whose path collision has yet to follow. */
   private readonly staysForNow = (row: number): boolean => {
-    const { table } = this;
-    if (table.slotOf(Confine).columns.mode[row] === CONFINE_WRAP) this.wrap(row);
-    else if (this.hasPaths && this.kernels.keepsPath(row)) this.leavers.push(table.handles[row]);
-    else return false;
-    return true;
+    if (this.wrapIfItShould(row)) return true;
+    const isFollowed = this.hasPaths && this.kernels.keepsPath(row);
+    if (isFollowed) this.leavers.push(this.table.handles[row]);
+    return isFollowed;
   };
 
   /** A fast or solid collider that left the bounds lives until its path has been followed, since a wall may have stopped it. */
@@ -118,10 +128,12 @@ export class Movement {
     this.hasPaths = true;
   }
 
-  /** Once they have been swept, paths are not state: a later tick must find none. */
-  forgetPaths(): void {
+  /** Once they have been swept, paths are not state: a later tick must find none. In a guess, only one row has any. */
+  forgetPaths(onlyRow?: number): void {
     const { rowCount } = this.table;
-    if (this.hasPaths) this.simulation.pool.run(this.kernels.clearPaths, Math.ceil(rowCount / CHUNK_ROWS), rowCount);
+    if (onlyRow !== undefined) this.forgetPath(onlyRow);
+    else if (this.hasPaths)
+      this.simulation.pool.run(this.kernels.clearPaths, Math.ceil(rowCount / CHUNK_ROWS), rowCount);
     if (this.wraps.length > 0) this.wraps.length = 0;
     this.hasPaths = false;
     this.memory.anyMoved[0] = 0;
@@ -136,12 +148,14 @@ export class Movement {
     if (this.hasPaths && (set === undefined || givesPosition(set))) this.forgetPath(row);
   };
 
-  private wrap(row: number): void {
+  private wrapIfItShould(row: number): boolean {
+    if (this.table.slotOf(Confine).columns.mode[row] !== CONFINE_WRAP) return false;
     const { x, y, z } = this.transform.columns;
     const path = this.paths.map((axis) => axis[row]) as Triple;
     this.wraps.push({ row, end: [x[row], y[row], z[row]], path, jumped: this.memory.jumped[row] });
     this.kernels.confineRow(row);
     this.kernels.markArrival(row);
+    return true;
   }
 }
 

@@ -50,6 +50,12 @@ export class Walls {
     }
     if (movement.wraps.length > 0) this.simulation.freshness.wrote([Transform], [Confine]);
   }
+
+  /** In a guess, walls stop a solid or an agent, and no other mover does. */
+  stopRow(row: number): void {
+    this.retraceWraps();
+    this.kernels.stopRow(row);
+  }
 }
 
 export const wallsPlugin = defineFeature({
@@ -65,6 +71,7 @@ export const wallsPlugin = defineFeature({
       before: ['collision.findContacts'],
       modes: PREDICTED,
       run: (walls) => walls.retraceWraps(),
+      runOnRow: (walls, { row }) => walls.stopRow(row),
     },
   ],
 });

@@ -1,4 +1,4 @@
-// A map's walls in collision. The solids read the grid themselves; the contacts and the queries' answers are added here.
+// A map's walls in collision. The feature `walls` reads the grid itself; the contacts and the queries' answers are added here.
 import type { ThreadContext } from '../../../core/context.ts';
 import type { Install } from '../../../core/files/matching.ts';
 import type { StateWriter } from '../../../core/files/state-writer.ts';
@@ -29,7 +29,7 @@ export function joinContacts(state: MapState): MapState {
       count[0] = 0;
     },
   });
-  collision.findMoreContacts = () => {
+  collision.contactSources.push(() => {
     const { firstSlot, endSlot } = collision.moving;
     count[0] = 0;
     if (grid.width * grid.height === 0) return;
@@ -39,7 +39,7 @@ export function joinContacts(state: MapState): MapState {
       firstSlot,
       endSlot,
     );
-  };
+  });
   return state;
 }
 

@@ -1,4 +1,5 @@
 export { cos, sin } from '../../../../core/kernels/trigonometry';
-export { confineRow, isOutOfBounds, keepsPath, moveChunk } from './move';
+export { confineRow, isOutOfBounds } from './confine';
+export { moveAlone, moveChunk } from './move';
 export { steerChunk } from './patterns';
-export { clearPaths, markArrival } from './paths';
+export { clearPaths, keepsPath, markArrival } from './paths';

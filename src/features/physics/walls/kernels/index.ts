@@ -1,2 +1,3 @@
 export { drawBitmap, dropBitmap } from './near';
 export { retraceWraps } from './wraps';
+export { stopRow } from './rows';

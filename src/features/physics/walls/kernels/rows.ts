@@ -1,11 +1,12 @@
 // Moving a row's collider among the walls. A solid meets walls as it meets any collider, and they deflect its velocity.
 // Any other row meets the walls whose mask has its layer, and keeps its velocity.
 import { getFloat, getInt } from '../../../../core/kernels/rows';
-import { bounds, Collider, has, oriented, Solid } from '../../../../generated/layout';
+import { bounds, Collider, entities, has, oriented, Solid } from '../../../../generated/layout';
 import { leastHalfOfForm, shrunkForm } from '../../collision/kernels/forms';
 import { filterOfRow, readRow } from '../../collision/kernels/shape';
 import { moveRow, pathOf, positionOf, rowHas, setPath, setVelocity, velocityOf } from '../../movement/kernels/columns';
-import { confineRow, isOutOfBounds, wraps } from '../../movement/kernels/move';
+import { confineRow, isOutOfBounds, wraps } from '../../movement/kernels/confine';
+import { isStoppedByWalls } from '../../movement/kernels/paths';
 import { dot, halfExtents, isFiniteVector, largest, radiusOf, scaled, vector } from '../../movement/kernels/vectors';
 import { pushOutOfWalls } from './escape';
 import { beginMover, Mover } from './mover';
@@ -105,4 +106,17 @@ export function confineAfterPush(row: i32): void {
   moveRow(row, after, from);
   pushRow(row, from, after);
   confineRow(row);
+}
+
+/** Whether a row is a collider of the kind that walls stop, and can move by itself. */
+export function isMover(row: i32): bool {
+  const required = has.Transform | has.Collider;
+  return (getInt(entities.masks, row) & (required | has.Static | has.Child)) == required && isStoppedByWalls(row);
+}
+
+/** All that the walls do to a row in a tick, if no other mover pushes it. */
+export function stopRow(row: i32): void {
+  if (!isMover(row)) return;
+  followPath(row, 1);
+  confineAfterPush(row);
 }

@@ -1,12 +1,11 @@
 // Movement wraps a row before any wall is known, and leaves it only the path since it last came back in.
 // So its whole way is followed again here, edge to edge.
-import { getInt } from '../../../../core/kernels/rows';
-import { entities, game, has } from '../../../../generated/layout';
+import { game, has } from '../../../../generated/layout';
 import { positionOf, rowHas, setPath, setPosition, setVelocity } from '../../movement/kernels/columns';
 import { isWhereItArrived, markArrival } from '../../movement/kernels/paths';
 import { largest, scaled, vector, xOf, yOf, zOf } from '../../movement/kernels/vectors';
 import { pushOutOfWalls } from './escape';
-import { edgesOf, isFast, isShort, moverOf } from './rows';
+import { edgesOf, isFast, isMover, isShort, moverOf } from './rows';
 import { findFirstWall, putOnSurface, turnAtWall } from './slide';
 
 /** A row that has met a wall stops where it is after this many walls and edges in one tick. */
@@ -24,8 +23,7 @@ function sharesToEdges(position: v128, way: v128): v128 {
  * Returns whether walls keep it from wrapping at all.
  */
 export function retraceWraps(row: i32, x: f32, y: f32, z: f32, dx: f32, dy: f32, dz: f32): bool {
-  const required = has.Transform | has.Collider;
-  if ((getInt(entities.masks, row) & (required | has.Static | has.Child)) != required) return false;
+  if (!isMover(row)) return false;
   const zero = f32x4.splat(0);
   let way = vector(dx, dy, dz);
   const mover = moverOf(row, largest(way));
