@@ -143,6 +143,12 @@ export { Goal, Navigate } from './features/terrain/navigation/components.ts';
 export { navigation, type Navigation, type NavigationOptions } from './features/terrain/navigation/index.ts';
 export type { Waypoint } from './features/terrain/navigation/path-finder.ts';
 
+// Targets and sight
+export { Target } from './features/gameplay/targeting/components.ts';
+export { targeting } from './features/gameplay/targeting/index.ts';
+export { Sight } from './features/terrain/vision/components.ts';
+export { vision, type Vision, type VisionOptions } from './features/terrain/vision/index.ts';
+
 // Effects
 export { CameraLimits, CameraShake, CameraSnap } from './features/drawing/camera-effects/components.ts';
 export { cameraEffects } from './features/drawing/camera-effects/index.ts';

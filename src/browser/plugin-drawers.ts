@@ -106,6 +106,10 @@ export class PluginDrawers {
     for (const drawer of this.drawers) drawer.update(look);
   }
 
+  hides(x: number, y: number): boolean {
+    return this.drawers.some((drawer) => drawer.hides?.(x, y));
+  }
+
   dispose(): void {
     for (const drawer of this.drawers.splice(0)) drawer.dispose();
   }

@@ -111,7 +111,8 @@ class Mixer implements Sounds {
   /** A sound is at full volume in the view's middle, at half on its edge, and then fades over `reach`. */
   private place(volume: number, x: number, y: number): Placement {
     if (!Number.isFinite(x + y)) return { volume, pan: 0 };
-    const { shot, viewing } = this.app.picture;
+    const { shot, viewing, drawers } = this.app.picture;
+    if (drawers.hides(x, y)) return { volume: 0, pan: 0 };
     const across = (2 * (x - shot.x) * shot.zoom) / viewing.viewport.width;
     const distance = Math.max(Math.abs(across), (2 * Math.abs(y - shot.y) * shot.zoom) / viewing.viewport.height);
     const share = distance <= 1 ? 1 - distance / 2 : Math.max(1 - (distance - 1) / this.options.reach, 0) / 2;

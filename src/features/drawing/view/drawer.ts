@@ -69,6 +69,8 @@ export interface Drawer {
   ready?(): Promise<void>;
   /** Before each render. */
   update(look: Look): void;
+  /** Whether the page's viewer cannot see this point of the world, and so must not hear it either. */
+  hides?(x: number, y: number): boolean;
   dispose(): void;
 }
 

@@ -32,6 +32,12 @@ function consider(query: Query, row: i32): void {
   if (row != NO_ROW) query.offer(row, distanceToShape(query));
 }
 
+/** Offers the query the collider in a slot, if the query may find it. */
+// @inline
+export function considerSlot(query: Query, slot: i32): void {
+  consider(query, query.readSlot(slot));
+}
+
 /** Considers the members of a group near the box last aimed at. */
 function searchBox(query: Query, group: Group): void {
   const end = listNearby(group, group.start, group.end, collision.candidates);
@@ -39,7 +45,7 @@ function searchBox(query: Query, group: Group): void {
   for (let batch = collision.candidates; batch < end; batch = at(batch, BATCH_SLOTS)) {
     setSieve(query.x, query.y, query.z, 0, 0, 0, query.distance);
     const count = sieveSlots(batch, min(at(batch, BATCH_SLOTS), end), query.layers);
-    for (let i = 0; i < count; i++) consider(query, query.readSlot(load<i32>(at(batch, i))));
+    for (let i = 0; i < count; i++) considerSlot(query, load<i32>(at(batch, i)));
   }
 }
 

@@ -11,7 +11,7 @@ export class PlaneTexture {
 
   constructor(
     pixi: PixiKit,
-    private readonly plane: Plane,
+    private readonly plane: Pick<Plane, 'width' | 'height' | 'cells' | 'stamps'>,
     maxSide: number,
   ) {
     const { cells, stamps } = plane;

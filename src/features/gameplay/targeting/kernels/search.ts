@@ -1,0 +1,92 @@
+// Searches the tree, nearest lane first. The tree only says, in float32, how near a collider can be at most. Those that
+// remain are measured by collision's own `nearest`, so the answer is that query's, bit for bit.
+import { isDeep } from '../../../../core/kernels/dimensions';
+import { getInt } from '../../../../core/kernels/rows';
+import { targets } from '../../../../generated/layout';
+import { considerSlot } from '../../../physics/collision/kernels/nearest';
+import { Query } from '../../../physics/collision/kernels/query';
+import { RELATIVE_ERROR, squareOutside } from '../../../physics/collision/kernels/sieve';
+import { LANES } from './format';
+import { HIGH_X, HIGH_Y, HIGH_Z, LAYERS, LOW_X, LOW_Y, LOW_Z, nodeAt, RADIUS, SLOT } from './node';
+
+/** Where a search is from, and what it looks for. Each vector has one value in all its lanes. */
+@unmanaged
+export class Probe {
+  lowX: v128;
+  highX: v128;
+  lowY: v128;
+  highY: v128;
+  lowZ: v128;
+  highZ: v128;
+  layers: v128;
+}
+
+// @inline
+export function probe(): Probe {
+  return changetype<Probe>(targets.probe);
+}
+
+// @inline
+function squareOfGap(lows: usize, highs: usize, low: v128, high: v128): v128 {
+  return squareOutside(f32x4.pmax(f32x4.sub(v128.load(lows), high), f32x4.sub(low, v128.load(highs))));
+}
+
+/**
+ * For four lanes from `first` on, keys that sort as integers: a float32 that is no more than the lane's distance, with the
+ * lane's number in its lowest bits. A lane with none of the layers has a key above every float.
+ */
+// @inline
+function keysOf<D>(node: usize, first: i32, from: Probe): v128 {
+  const lanes = node + <usize>first * 4;
+  let squared = squareOfGap(lanes + LOW_X, lanes + HIGH_X, from.lowX, from.highX);
+  squared = f32x4.add(squared, squareOfGap(lanes + LOW_Y, lanes + HIGH_Y, from.lowY, from.highY));
+  if (isDeep<D>()) squared = f32x4.add(squared, squareOfGap(lanes + LOW_Z, lanes + HIGH_Z, from.lowZ, from.highZ));
+  const toBox = f32x4.mul(f32x4.sqrt(f32x4.pmin(squared, f32x4.splat(f32.MAX_VALUE))), f32x4.splat(1 - RELATIVE_ERROR));
+  const zero = i32x4.splat(0);
+  const distances = i32x4.max_s(f32x4.sub(toBox, v128.load(lanes, RADIUS)), zero);
+  const isUnwanted = i32x4.shr_u(i32x4.eq(v128.and(v128.load(lanes, LAYERS), from.layers), zero), 1);
+  const numbers = i32x4.add(i32x4.splat(first), i32x4(0, 1, 2, 3));
+  return v128.or(v128.and(v128.or(distances, isUnwanted), i32x4.splat(-LANES)), numbers);
+}
+
+/** The highest key of a lane that can be within this distance. */
+// @inline
+export function keyLimitOf(distance: f64): i32 {
+  return (reinterpret<i32>(abs(<f32>distance)) + 1) | (LANES - 1);
+}
+
+/** The least of sixteen keys that is at least `least`. If there is none, the result is above every key. */
+// @inline
+function nextKey(a: v128, b: v128, c: v128, d: v128, least: i32): i64 {
+  const floor = i32x4.splat(least);
+  let four = i32x4.min_u(i32x4.sub(a, floor), i32x4.sub(b, floor));
+  four = i32x4.min_u(four, i32x4.min_u(i32x4.sub(c, floor), i32x4.sub(d, floor)));
+  four = i32x4.min_u(four, i32x4.shuffle(four, four, 2, 3, 0, 1));
+  four = i32x4.min_u(four, i32x4.shuffle(four, four, 1, 0, 3, 2));
+  return <i64>(<u32>i32x4.extract_lane(four, 0)) + least;
+}
+
+/** Offers the query every collider below a node that can beat its best answer so far. */
+export function searchNode<D>(query: Query, level: i32, index: i32): void {
+  const node = nodeAt(level, index);
+  const a = keysOf<D>(node, 0, probe());
+  const b = keysOf<D>(node, 4, probe());
+  const c = keysOf<D>(node, 8, probe());
+  const d = keysOf<D>(node, 12, probe());
+  for (let key = nextKey(a, b, c, d, 0); key <= keyLimitOf(query.distance); key = nextKey(a, b, c, d, <i32>key + 1)) {
+    const lane = (<i32>key) & (LANES - 1);
+    if (level == 0) considerSlot(query, getInt(node + SLOT, lane));
+    else searchNode<D>(query, level - 1, index * LANES + lane);
+  }
+}
+
+/** Whether any leaf below a node that is not itself a leaf has a key up to `limit`. */
+export function hasLeafWithin<D>(limit: i32, level: i32, index: i32): bool {
+  for (let first = 0; first < LANES; first += 4) {
+    const isNear = i32x4.le_s(keysOf<D>(nodeAt(level, index), first, probe()), i32x4.splat(limit));
+    for (let lanes = i32x4.bitmask(isNear); lanes != 0; lanes &= lanes - 1) {
+      if (level == 1 || hasLeafWithin<D>(limit, level - 1, index * LANES + first + ctz(lanes))) return true;
+    }
+  }
+  return false;
+}

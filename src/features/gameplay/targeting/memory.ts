@@ -1,0 +1,34 @@
+// The tree that tree.ts describes. None of it is state: any tree gives the same targets.
+import { array, defineMemory, eachRow, perThread, scratch, type Sizing } from '../../../core/memory/regions.ts';
+import { DIGIT_BITS, HEADER_WORDS, LANES, MAX_LEVELS, NODE_BYTES } from './kernels/format.ts';
+
+/** With more strays than this share of the sorted places, all colliders are sorted again. */
+export const STRAY_SHARE = 1 / 16;
+
+const placesOf = ({ rows }: Sizing): number => Math.ceil((rows * (1 + STRAY_SHARE)) / LANES + 1) * LANES;
+
+export const targetsMemory = defineMemory('targets', {
+  header: array(Int32Array, HEADER_WORDS),
+  /** Each row's place in the latest full sort, or −1. */
+  placeOfRow: array(Int32Array, eachRow),
+  /** For each leaf of that sort, the box that its colliders must stay in: minX, minY, −maxX and −maxY. */
+  fences: array(Float32Array, ({ rows }) => (4 * rows) / LANES),
+  /** The corner of the grid that positions are sorted by, and its cells to a world unit. */
+  curve: array(Float32Array, 3),
+
+  /** This thread's `Probe`. */
+  probe: perThread(Float32Array, 7 * 4),
+
+  /** The collision slot at each place, or −1. */
+  slots: scratch('targeting', Int32Array, placesOf),
+  strays: scratch('targeting', Int32Array, eachRow),
+  /** Each stray's key above its slot, and as much room again for a pass of the sort to write to. */
+  keys: scratch('targeting', BigUint64Array, eachRow),
+  spareKeys: scratch('targeting', BigUint64Array, eachRow),
+  digits: scratch('targeting', Int32Array, 1 << DIGIT_BITS),
+  nodes: scratch(
+    'targeting',
+    Uint8Array,
+    (sizing) => Math.ceil(placesOf(sizing) / (LANES - 1) + MAX_LEVELS) * NODE_BYTES,
+  ),
+});

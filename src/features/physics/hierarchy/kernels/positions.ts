@@ -1,0 +1,25 @@
+// Where a row is in the world. A linked row is where `hierarchy` last composed it, and one with no Transform is at NaN.
+import { getFloat, getInt } from '../../../../core/kernels/rows';
+import { entities, has, Transform, WorldTransform } from '../../../../generated/layout';
+
+// @inline
+function worldOn(own: usize, composed: usize, row: i32): f32 {
+  const mask = getInt(entities.masks, row);
+  const linked = has.Child | has.WorldTransform;
+  return mask & has.Transform ? getFloat((mask & linked) == linked ? composed : own, row) : NaN;
+}
+
+// @inline
+export function worldX(row: i32): f32 {
+  return worldOn(Transform.x, WorldTransform.x, row);
+}
+
+// @inline
+export function worldY(row: i32): f32 {
+  return worldOn(Transform.y, WorldTransform.y, row);
+}
+
+// @inline
+export function worldZ(row: i32): f32 {
+  return worldOn(Transform.z, WorldTransform.z, row);
+}
