@@ -8,7 +8,7 @@ import {
   defineResource,
   defineSystem,
 } from 'shoal-engine';
-import { entityField, intField, Transform, type Entity, type Row, type World } from 'shoal-engine';
+import { entityField, intField, NO_ENTITY, Transform, type Entity, type Row, type World } from 'shoal-engine';
 import { expectTypeOf } from 'vitest';
 
 const Health = defineComponent('Health', { points: 100, hits: intField(), attacker: entityField() });
@@ -70,3 +70,9 @@ world.spawn(Ship);
 childOf(world.rowOf(ship));
 // @ts-expect-error: masks are for reading
 world.masks[0] = 1;
+// @ts-expect-error: a float would round the handle, so this needs entityField()
+defineComponent('Aim', { target: NO_ENTITY });
+// @ts-expect-error: the same for a resource
+defineResource('Boss', { entity: NO_ENTITY });
+// @ts-expect-error: and for an event
+defineEvent('Hit', { entity: ship });

@@ -1,7 +1,7 @@
 // The fields of components, resources and events. Each is four bytes: a float32, unless it is declared as an entity,
 // a bit set or an integer.
 import { isFloat32 } from '../checks.ts';
-import type { Entities, Entity } from '../entities/handles.ts';
+import type { Entities, Entity, FloatDefault } from '../entities/handles.ts';
 import { describe, ShoalError } from '../errors.ts';
 
 export type FieldKind = 'float' | 'entity' | 'bits' | 'int';
@@ -40,9 +40,9 @@ export interface FieldRule {
 }
 
 /** Field names with their declarations. A number declares a float32 with that default. */
-export type Fields = Record<string, number | Field>;
+export type Fields = Record<string, FloatDefault | Field>;
 /** The same for an event, which may also have lists and texts. */
-export type EventFields = Record<string, number | Field | ListField>;
+export type EventFields = Record<string, FloatDefault | Field | ListField>;
 export type NoFields = Record<never, never>;
 
 export type ValueOf<F> =

@@ -1,5 +1,6 @@
 // A resource is one set of values for the whole world: scalar fields like a component's, and arrays.
 import { checkInteger, refuse } from '../checks.ts';
+import type { FloatDefault } from '../entities/handles.ts';
 import { checkName, FieldList, type Field, type Fields, type ReadonlyColumn, type ValueOf } from './fields.ts';
 
 const ARRAY_TYPES = [
@@ -23,7 +24,7 @@ export interface ArrayField<Type extends ArrayConstructor = ArrayConstructor> {
   readonly length: number;
 }
 
-export type ResourceFields = Record<string, number | Field | ArrayField>;
+export type ResourceFields = Record<string, FloatDefault | Field | ArrayField>;
 
 /** A live view of a resource. */
 export type ResourceValues<F> = {

@@ -9,6 +9,9 @@ export type Entity = number & { readonly [brand]: 'Entity' };
 /** An index into columns, fixed for an entity's life. */
 export type Row = number & { readonly [brand]: 'Row' };
 
+/** Any number but an `Entity` or a `Row`. A float32 field would round a handle. */
+export type FloatDefault = number & { readonly [brand]?: 'a plain number. To hold an entity, use entityField()' };
+
 /** A `Uint32Array` of rows. */
 export interface Rows extends Uint32Array {
   [index: number]: Row;
