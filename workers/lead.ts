@@ -53,7 +53,7 @@ export class Lead {
 
   /** Runs `setup`, with the params that it last had if there are none. */
   reset(params: unknown = this.simulation.params): void {
-    this.loop.replaceWorld(() => this.simulation.reset(params));
+    this.loop.replaceWorld(() => this.simulation.world.reset(params));
   }
 
   /** In place of `start`: follows a server's world. It resolves when that has arrived. */
@@ -118,8 +118,8 @@ export class Lead {
     return handedOver(this.simulation.world.save());
   }
 
-  load(bytes: Uint8Array, options: LoadOptions): void {
-    this.loop.replaceWorld(() => this.simulation.world.load(bytes, options));
+  load(bytes: Uint8Array, options: LoadOptions): void | Promise<void> {
+    return this.simulation.world.loader.load(bytes, options, (work) => this.loop.replaceWorld(work));
   }
 
   recording(): Uint8Array<ArrayBuffer> {

@@ -7,7 +7,7 @@ import { Selector } from './entities/filter.ts';
 import { clearColumns } from './entities/history.ts';
 import { Store } from './entities/store.ts';
 import { formatCount, ShoalError, wrapError } from './errors.ts';
-import { hashText, mix, MULBERRY_STEP, mulberryOutput } from './math/random.ts';
+import { mix, MULBERRY_STEP, mulberryOutput } from './math/random.ts';
 import { madeBy, type Plugin, type PluginParts } from './plugins/plugin.ts';
 import { Freshness } from './systems/freshness.ts';
 import type { Guess } from './systems/guess.ts';
@@ -23,6 +23,7 @@ import {
   type UserSystem,
 } from './systems/system.ts';
 import { Pool } from './threads/pool.ts';
+import { systemSeeds } from './versions.ts';
 
 /** Hears of all that reaches a world from outside, to record it or to replay it. */
 export interface Journal {
@@ -30,7 +31,7 @@ export interface Journal {
   beforeTick(): void;
   afterTick(): void;
   beforeReset(params: unknown): void;
-  beforeLoad(bytes: Uint8Array | ArrayBuffer, dropUnknown: boolean): void;
+  afterLoad(bytes: Uint8Array | ArrayBuffer, dropUnknown: boolean): void;
   afterRestart(): void;
   recording(): Uint8Array<ArrayBuffer> | undefined;
 }
@@ -74,10 +75,13 @@ export class Simulation<Facade = unknown> {
   private readonly states = new Map<Plugin, unknown>();
   /** The plugins with a hook before or after each system on the pool. */
   private readonly aroundSystems: [PluginParts, never][] = [];
+  private readonly systemSeeds: Map<string, number>;
   private turnName = '';
   private resetIsDue = false;
   /** Why the world can step no more. */
   private stopped: ShoalError | undefined;
+  /** Whether one of the game's systems stopped it. Between systems the engine's state is whole, so it can be saved. */
+  private systemFailed = false;
 
   /** `release` ends the workers, if this thread started them. */
   constructor(
@@ -87,6 +91,7 @@ export class Simulation<Facade = unknown> {
   ) {
     const { heap, table, resources, events, schema, settings } = context;
     this.seed = settings.seed;
+    this.systemSeeds = systemSeeds(schema);
     this.store = new Store(heap, table, settings.rules > 1);
     this.selector = new Selector(heap, table);
     this.pool = new Pool(context.thread, settings.threads, settings.timeoutMs);
@@ -129,7 +134,7 @@ export class Simulation<Facade = unknown> {
     this.journal?.beforeTick();
     this.exclusively('step', this.tick);
     this.onTickEnd?.();
-    if (this.resetIsDue) this.restart();
+    this.resetIfDue();
     this.journal?.afterTick();
   }
 
@@ -169,7 +174,15 @@ export class Simulation<Facade = unknown> {
     const passEvents = { name: 'passEvents', at, whilePaused: true, run: () => this.context.events.openFor(index) };
     if (at.kind === 'built-in') return [{ ...passEvents, modes: ALWAYS }];
     const { predicted, whilePaused } = at as UserSystem;
-    const run = (): void => this.runSystem(at as UserSystem, index);
+    const run = (): void => {
+      try {
+        this.runSystem(at as UserSystem, index);
+      } catch (thrown) {
+        this.systemFailed = true;
+        this.context.events.endTick();
+        throw thrown;
+      }
+    };
     const runOnRow = (_: never, { row, tickNumber }: Guess): void => {
       if (!predicted || !isParallel(at) || (at.when && !at.when(this.world as never))) return;
       (this.context.runners.get(at) as RowRunner).tryOn(row, tickNumber, this.randomKeyOf(at, tickNumber));
@@ -212,7 +225,7 @@ export class Simulation<Facade = unknown> {
   }
 
   randomKeyOf(system: PooledSystem, tickNumber: number): number {
-    return mix(mix(hashText(system.name), this.seed), tickNumber);
+    return mix(mix(this.systemSeeds.get(system.name)!, this.seed), tickNumber);
   }
 
   random(): number {
@@ -239,6 +252,10 @@ export class Simulation<Facade = unknown> {
     this.journal?.afterRestart();
   }
 
+  resetIfDue(): void {
+    if (this.resetIsDue) this.restart();
+  }
+
   restart(): void {
     this.replace('reset', () => {
       clearColumns(this.context.heap, this.context.table);
@@ -253,6 +270,7 @@ export class Simulation<Facade = unknown> {
   replace(name: string, fill: () => void): void {
     this.exclusively(name, () => {
       this.resets++;
+      this.resetIsDue = false;
       this.wipe();
       fill();
     });
@@ -303,6 +321,10 @@ export class Simulation<Facade = unknown> {
     if (!signals.running) this.stopped ??= signals.failure();
     if (this.stopped) throw this.stopped;
     if (this.busy) throw new ShoalError('REENTRANT', `${name} cannot be called from a system or from setup.`);
+  }
+
+  checkSavable(): void {
+    if (!this.systemFailed || this.stopped?.code === 'DISPOSED') this.checkIdle('save');
   }
 
   /** Stops the world and ends its workers. Its state can still be read. */

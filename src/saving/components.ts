@@ -8,7 +8,8 @@ import type { ThreadContext } from '../core/context.ts';
 import type { FileWriter } from '../core/files/file.ts';
 import type { KeptRows } from '../core/files/kept-rows.ts';
 import type { StoredComponents } from '../core/files/stored.ts';
-import { describeFields, type Install, type Matcher } from '../core/files/matching.ts';
+import type { Install } from '../core/files/matching.ts';
+import { describeFields, type Matcher, type StoredRecord } from './matcher.ts';
 import { StoredColumn, writeColumn } from './runs.ts';
 import { wordsOf } from '../core/memory/words.ts';
 
@@ -44,14 +45,16 @@ export function readComponents(
   const has = (row: number, { word, bit }: Slot): boolean => (planes[word][row] & bit) !== 0;
 
   const columns = new Map<Slot, (StoredColumn | undefined)[]>();
-  for (const slot of table.slots) {
-    const { name, list } = slot.component;
-    const fields = stored.get(name)?.fields;
+  for (const [name, { fields }] of stored) {
+    const component = matcher.find('components', name);
+    const slot = component && table.slotOf(component);
+    // A component that no entity has gives way to one that was renamed to its name.
+    if (!slot || (present.get(slot) ?? name) !== name) continue;
     if (fields === undefined && present.has(slot)) file.damaged(`fields of ${name}`);
     if (fields === undefined) continue;
-    const read = (field: Record<string, unknown> | undefined, i: number): StoredColumn | undefined =>
-      field && new StoredColumn(file, field.column, `column ${name}.${list.names[i]}`, rows);
-    columns.set(slot, matcher.fields(list, fields).map(read));
+    const read = (field: StoredRecord | undefined): StoredColumn | undefined =>
+      field && new StoredColumn(file, field.column, `column ${name}.${field.name}`, rows);
+    columns.set(slot, matcher.fields('components', name, component.list, fields).map(read));
   }
 
   const install = (): void => {
@@ -80,22 +83,21 @@ export function readComponents(
   };
 }
 
-/** The file's masks with this world's bits, and the components that any row has. */
+/** The file's masks with this world's bits, and the components that any row has, each with its name in the file. */
 function readMasks(
   matcher: Matcher,
   table: Table,
   names: string[],
   rows: KeptRows,
   handles: Int32Array,
-): { planes: Int32Array[]; present: Set<Slot> } {
+): { planes: Int32Array[]; present: Map<Slot, string> } {
   const { file } = matcher;
   const rowCount = handles.length;
   const sections = file.list(file.manifest.masks, 'masks');
   const tooMany = names.length > Math.max(MAX_COMPONENTS, table.slots.length);
   if (tooMany || sections.length !== (names.length >> 5) + 1) file.damaged('list of components');
-  const slots = new Map(table.slots.map((slot) => [slot.component.name, slot]));
   const planes = Array.from({ length: table.maskWords }, () => new Int32Array(rowCount));
-  const present = new Set<Slot>();
+  const present = new Map<Slot, string>();
 
   let anyMoved = false;
   sections.forEach((section, word) => {
@@ -106,11 +108,11 @@ function readMasks(
       const bit = 1 << place;
       if ((union & bit) === 0) continue;
       const name = names[32 * word + place - 1] ?? file.damaged('masks');
-      const slot = slots.get(name);
-      if (!slot) matcher.unknown(`the component ${name}`);
-      else if (slot.word === word && slot.bit === bit) unmoved |= bit;
-      else moveBit(stored, bit, planes[slot.word], slot.bit);
-      if (slot) present.add(slot);
+      const component = matcher.definition('components', name);
+      const slot = component && table.slotOf(component);
+      if (slot?.word === word && slot.bit === bit) unmoved |= bit;
+      else if (slot) moveBit(stored, bit, planes[slot.word], slot.bit);
+      if (slot) present.set(slot, name);
       anyMoved ||= (unmoved & bit) === 0;
     }
     if (unmoved === 0) return;

@@ -1,6 +1,7 @@
 // A compressed snapshot is an ordinary one in gzip.
 import { checkKeys, refuse } from '../core/checks.ts';
 import { formatCount, ShoalError } from '../core/errors.ts';
+import { HEADER_BYTES, headLength, isOfKind, SNAPSHOT } from '../core/files/file.ts';
 
 /** What `save` takes. */
 export interface SaveOptions {
@@ -8,8 +9,10 @@ export interface SaveOptions {
   compress?: boolean;
 }
 
-/** A snapshot has no more than the world's buffer, and its `params`. */
-const ROOM_FOR_PARAMS = 2 ** 28;
+/** Whatever the world, a file may expand to this many times its own size. That covers data that the game has dropped. */
+const PLAIN_EXPANSION = 32;
+/** What `describeFile` allows for a manifest, which has the text and the numbers of the world's `params`. */
+const MANIFEST_BYTES = 2 ** 25;
 
 export function wantsCompression(options: SaveOptions): boolean {
   const { compress = false } = checkKeys('save', options, ['compress']);
@@ -24,14 +27,31 @@ export async function compressSnapshot(bytes: Uint8Array): Promise<Uint8Array<Ar
   return (await import('../core/files/compression.ts')).compressInTurns(bytes);
 }
 
-export async function expandSnapshot(bytes: Uint8Array, bufferBytes: number): Promise<Uint8Array<ArrayBuffer>> {
+/** `bytesHeld` is what the world could hold. */
+export function expandSnapshot(bytes: Uint8Array, bytesHeld: number): Promise<Uint8Array<ArrayBuffer>> {
+  return expandStart(bytes, bytesHeld, () => Infinity);
+}
+
+/** At least the header and the manifest. The rest is expanded only for gzip's checksum, and is not kept. */
+export function expandHead(bytes: Uint8Array): Promise<Uint8Array<ArrayBuffer>> {
+  const isSnapshot = (start: Uint8Array): boolean => start.length >= HEADER_BYTES && isOfKind(SNAPSHOT, start);
+  return expandStart(bytes, MANIFEST_BYTES, (start) => (isSnapshot(start) ? headLength(start) : 0));
+}
+
+/** `wanted` says from the first piece how many bytes to keep. */
+async function expandStart(
+  bytes: Uint8Array,
+  room: number,
+  wanted: (firstPiece: Uint8Array) => number,
+): Promise<Uint8Array<ArrayBuffer>> {
   const packed = new Uint8Array(bytes);
   const { expand } = await import('../core/files/compression.ts');
-  const limit = bufferBytes + ROOM_FOR_PARAMS;
+  const limit = room + PLAIN_EXPANSION * packed.length;
   const pieces: Uint8Array[] = [];
   let length = 0;
   try {
     expand(packed, (piece) => {
+      if (pieces.length > 0 && length >= wanted(pieces[0])) return;
       if ((length += piece.length) > limit) throw new RangeError('too large');
       pieces.push(piece);
     });
@@ -42,5 +62,7 @@ export async function expandSnapshot(bytes: Uint8Array, bufferBytes: number): Pr
         : 'is damaged or cut short';
     throw new ShoalError('BAD_SNAPSHOT', `this compressed snapshot ${fault}.`, { cause });
   }
-  return new Uint8Array(await new Blob(pieces as BlobPart[]).arrayBuffer());
+  const plain = new Uint8Array(length);
+  pieces.reduce((at, piece) => (plain.set(piece, at), at + piece.length), 0);
+  return plain;
 }

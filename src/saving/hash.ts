@@ -26,43 +26,60 @@ export function hashedNames(simulation: Simulation): string[] {
   ];
 }
 
-/** With `only`, it is the hash that a game with just those names would have. Replays store it, so it never changes. */
-export function hashWorld(simulation: Simulation, only?: ReadonlySet<string>): string {
+/** The name of the part that covers which entities are alive. */
+export const ENTITIES_PART = '(entities)';
+
+/**
+ * The hash of each column that has any values, by name. With `storedNames`, it covers only the names that are keys of
+ * that map, and goes by the names that they map to: those of the game that made a recording.
+ */
+export function hashParts(simulation: Simulation, storedNames?: ReadonlyMap<string, string>): Map<string, bigint> {
   const { table, resources, heap } = simulation.context;
   const { kernels } = heap;
-  const covers = (name: string): boolean => only?.has(name) ?? true;
   const { masks, handles, rowCount } = table;
-  let sum = kernels.hashColumn(0, masks.byteOffset, ALIVE, handles.byteOffset, false, rowCount);
+  const parts = new Map([
+    [ENTITIES_PART, kernels.hashColumn(0, masks.byteOffset, ALIVE, handles.byteOffset, false, rowCount)],
+  ]);
+  /** Returns whether it added anything. */
+  const add = (ownName: string, hash: (seed: number) => bigint): boolean => {
+    const name = storedNames ? storedNames.get(ownName) : ownName;
+    const part = name === undefined ? 0n : hash(hashText(name));
+    if (part !== 0n) parts.set(name!, (parts.get(name!) ?? 0n) + part);
+    return part !== 0n;
+  };
+  const addWords = (name: string, { byteOffset, byteLength }: ArrayBufferView): boolean =>
+    add(name, (seed) => kernels.hashWords(seed, byteOffset, Math.ceil(byteLength / 4)));
 
   for (const { component, plane, bit, arrays } of usedSlots(table)) {
-    if (!covers(component.name)) continue;
-    const hashOf = (name: string, column: ArrayBufferView): bigint =>
-      kernels.hashColumn(
-        hashText(name),
-        masks.byteOffset + plane * 4,
-        bit,
-        column.byteOffset,
-        column instanceof Float32Array,
-        rowCount,
+    const addColumn = (name: string, column: ArrayBufferView): boolean =>
+      add(name, (seed) =>
+        kernels.hashColumn(
+          seed,
+          masks.byteOffset + plane * 4,
+          bit,
+          column.byteOffset,
+          column instanceof Float32Array,
+          rowCount,
+        ),
       );
-    const members = hashOf(component.name, handles);
-    if (members === 0n) continue;
-    sum += members;
-    if (component.traits.derived) continue;
-    component.list.names.forEach((field, i) => {
-      if (covers(`${component.name}.${field}`)) sum += hashOf(`${component.name}.${field}`, arrays[i]);
-    });
+    if (!addColumn(component.name, handles) || component.traits.derived) continue;
+    component.list.names.forEach((field, i) => addColumn(`${component.name}.${field}`, arrays[i]));
   }
-
   for (const { resource, scalars, arrays } of resources.slots) {
     const names = [...resource.list.names, ...resource.arrays.map(([name]) => name)];
-    [...scalars, ...arrays].forEach(({ byteOffset, byteLength }, i) => {
-      const name = `${resource.name}.${names[i]}`;
-      if (covers(name)) sum += kernels.hashWords(hashText(name), byteOffset, Math.ceil(byteLength / 4));
-    });
+    [...scalars, ...arrays].forEach((array, i) => addWords(`${resource.name}.${names[i]}`, array));
   }
-  for (const [name, { byteOffset, byteLength }] of featureArrays(simulation)) {
-    if (covers(name)) sum += kernels.hashWords(hashText(name), byteOffset, Math.ceil(byteLength / 4));
-  }
-  return BigInt.asUintN(64, sum).toString(16).padStart(16, '0');
+  for (const [name, array] of featureArrays(simulation)) addWords(name, array);
+  return parts;
+}
+
+export function sumOf(parts: Iterable<bigint>): bigint {
+  let sum = 0n;
+  for (const part of parts) sum += part;
+  return BigInt.asUintN(64, sum);
+}
+
+/** Recordings store this hash, so the way in which it is worked out never changes. */
+export function hashWorld(simulation: Simulation): string {
+  return sumOf(hashParts(simulation).values()).toString(16).padStart(16, '0');
 }

@@ -59,8 +59,9 @@ export class SessionJournal implements Journal {
     this.recorder?.beforeReset(params);
   }
 
-  beforeLoad(bytes: Uint8Array | ArrayBuffer, dropUnknown: boolean): void {
-    this.recorder?.beforeLoad(bytes, dropUnknown);
+  afterLoad(bytes: Uint8Array | ArrayBuffer, dropUnknown: boolean): void {
+    this.recorder?.afterLoad(bytes, dropUnknown);
+    this.afterRestart();
   }
 
   /** A reset or a load that is not the replay's own ends the replay. */

@@ -3,9 +3,11 @@ import { formatCount, ShoalError } from '../core/errors.ts';
 import type { EventLog } from '../core/messages/events.ts';
 import type { ItemLog } from '../core/messages/item-log.ts';
 import type { ResourceSlot } from '../core/messages/resources.ts';
+import type { System } from '../core/systems/system.ts';
 import type { ThreadContext } from '../core/context.ts';
 import { arrayNameOf, type FileReader, type FileWriter, type NumberArray } from '../core/files/file.ts';
-import { describeFields, type Install, type Matcher } from '../core/files/matching.ts';
+import type { Install } from '../core/files/matching.ts';
+import { describeFields, type Matcher, type StoredRecord } from './matcher.ts';
 import { wordsOf } from '../core/memory/words.ts';
 
 export function saveResources(file: FileWriter, { resources }: ThreadContext): object[] {
@@ -19,28 +21,35 @@ export function saveResources(file: FileWriter, { resources }: ThreadContext): o
 export function readResources(matcher: Matcher, { resources }: ThreadContext): Install[] {
   const { file } = matcher;
   return [...file.named(file.manifest.resources, 'list of resources')].flatMap(([name, record]) => {
-    const slot = resources.slots.find(({ resource }) => resource.name === name);
-    if (!slot) matcher.unknown(`the resource ${name}`);
-    return slot ? readResource(matcher, slot, record) : [];
+    const resource = matcher.definition('resources', name);
+    return resource ? readResource(matcher, resources.slotOf(resource), name, record) : [];
   });
 }
 
-function readResource(matcher: Matcher, slot: ResourceSlot, record: Record<string, unknown>): Install[] {
+function readResource(matcher: Matcher, slot: ResourceSlot, owner: string, record: StoredRecord): Install[] {
   const { file } = matcher;
   const { resource } = slot;
-  const what = `resource ${resource.name}`;
+  const what = `resource ${owner}`;
   const installs: Install[] = [];
-  matcher.fields(resource.list, record.fields).forEach((field, i) => {
+  matcher.fields('resources', owner, resource.list, record.fields).forEach((field, i) => {
     if (!field) return;
     const word = file.int(field.word, what, -(2 ** 31), 2 ** 31 - 1);
     installs.push(() => void (wordsOf(slot.scalars[i])[0] = word));
   });
   for (const [name, { values }] of file.named(record.arrays, what)) {
     const stored = file.section(values, what);
-    const array = slot.arrays[resource.arrays.findIndex(([field]) => field === name)] as NumberArray | undefined;
-    const fits = array && arrayNameOf(array) === arrayNameOf(stored) && array.length >= stored.length;
-    if (fits) installs.push(() => array.set(stored));
-    else matcher.unknown(`the array ${resource.name}.${name} (${arrayNameOf(stored)} of ${stored.length})`);
+    const arrays = slot.arrays as NumberArray[];
+    const fits = (i: number): boolean =>
+      arrayNameOf(arrays[i]) === arrayNameOf(stored) && arrays[i].length >= stored.length;
+    const described = `the array ${owner}.${name} (${arrayNameOf(stored)} of ${stored.length})`;
+    const index = matcher.field(
+      'resources',
+      [owner, name],
+      described,
+      resource.arrays.map(([field]) => field),
+      fits,
+    );
+    if (index >= 0) installs.push(() => arrays[index].set(stored));
   }
   return installs;
 }
@@ -63,23 +72,18 @@ export function saveEvents(file: FileWriter, { events, schema: { systems } }: Th
 export function readEvents(matcher: Matcher, context: ThreadContext): Install[] {
   const { file } = matcher;
   return [...file.named(file.manifest.events, 'list of events')].flatMap(([name, record]) => {
-    const log = context.events.logs.find(({ type }) => type.name === name);
-    if (!log) matcher.unknown(`pending ${name} events`);
-    return log ? [readLog(matcher, context, log, record)] : [];
+    const type = matcher.definition('events', name, `pending ${name} events`);
+    return type ? [readLog(matcher, context, context.events.logOf(type), record)] : [];
   });
 }
 
-function readLog(
-  matcher: Matcher,
-  { schema, settings }: ThreadContext,
-  log: EventLog,
-  record: Record<string, unknown>,
-): Install {
+function readLog(matcher: Matcher, context: ThreadContext, log: EventLog, record: StoredRecord): Install {
   const { file } = matcher;
+  const { settings } = context;
   const { name, list } = log.type;
   const what = `log of ${name} events`;
   const count = file.int(record.count, what, 0, 2 ** 31 - 1);
-  const fields = matcher.fields(list, record.fields);
+  const fields = matcher.fields('events', record.name as string, list, record.fields);
   const columns = fields.map((field) => field && file.sectionOf(Int32Array, field.values, what, count));
   const lastTick = file.list(record.lastTick, what);
   const end = file.int(lastTick[1], what, 0, count);
@@ -91,9 +95,11 @@ function readLog(
     );
   }
   const start = file.int(lastTick[0], what, 0, end);
-  const readers = file.named(record.readers, what);
-  // A system that the game has gained starts with the events that came after the last tick.
-  const cursors = schema.systems.map((system) => file.int(readers.get(system.name)?.seen ?? end, what, 0, count));
+  const readers = [...file.named(record.readers, what)].map(([reader, { seen }]) => ({
+    system: matcher.find('systems', reader),
+    seen: file.int(seen, what, 0, count),
+  }));
+  const cursors = cursorsOf(context, readers, end);
 
   const lists = log.lists.map((items) => {
     const { field } = items.list;
@@ -115,6 +121,25 @@ function readLog(
     });
     log.restore(count, start, end, cursors);
   };
+}
+
+/**
+ * How many of a log's events each of the game's systems has had. A system that the file lacks reads from where it stands
+ * in the order: as a removed system that stood there, or else as the next system. `end` is the last tick's end.
+ */
+function cursorsOf(
+  { schema, settings }: ThreadContext,
+  readers: { system?: System; seen: number }[],
+  end: number,
+): number[] {
+  const cursors: number[] = [];
+  for (let i = schema.systems.length - 1, place = readers.length; i >= 0; i--) {
+    const own = readers.findIndex(({ system }) => system === schema.systems[i]);
+    if (own >= 0) place = own;
+    else if (place > 0 && !readers[place - 1].system) place--;
+    cursors[i] = own < 0 && settings.rules < 3 ? end : (readers[place]?.seen ?? end);
+  }
+  return cursors;
 }
 
 /** `end` parts the events of the last tick from those that came after it. */

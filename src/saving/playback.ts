@@ -1,15 +1,13 @@
 // Feeds a world from a replay as it steps, and shuts out live input and events until the replay ends.
-import { formatCount, ShoalError } from '../core/errors.ts';
-import { hashWorld } from './hash.ts';
+import { formatCount, ShoalError, warn } from '../core/errors.ts';
+import { hashParts, sumOf } from './hash.ts';
 import type { Simulation } from '../core/simulation.ts';
 import { RULES } from '../core/settings.ts';
 import { inputPlugin } from '../features/gameplay/input/index.ts';
-import type { LogVisitor, ReplayFile } from './replay-file.ts';
+import type { ReplayFile } from './replay-file.ts';
+import type { LogVisitor } from './replay-log.ts';
 import { loadSnapshot } from './snapshot.ts';
-import { HASH, hashWords, TICK } from './steps.ts';
-
-const EARLIER_RULES =
-  ' It was made under earlier rules, and may have met a fault that has since been corrected: see CHANGELOG.md.';
+import { HASH, HASH_PARTS, TICK } from './steps.ts';
 
 export class Playback {
   ticksLeft: number;
@@ -22,20 +20,23 @@ export class Playback {
   private agreedAt: number | undefined;
   /** The first difference. It is thrown once, and the replay can then go on unchecked. */
   private divergence: ShoalError | undefined;
-  private hasDiverged = false;
+  private isChecking = true;
 
   constructor(
     private readonly simulation: Simulation,
     private readonly file: ReplayFile,
   ) {
-    this.ticksLeft = file.ticks;
+    this.ticksLeft = file.log.ticks;
     this.visitor = {
       input: (target, input) => simulation.get(inputPlugin).offerChecked(target, input),
-      event: (type, values) => simulation.context.events.logOf(type).append(values),
+      event: (...recorded) => {
+        const event = file.eventOf(...recorded);
+        if (event) simulation.context.events.logOf(event[0]).append(event[1]);
+      },
       paused: (paused) => (simulation.paused = paused),
       reset: (params) => simulation.reset(params),
       load: (snapshot, dropUnknown) => loadSnapshot(simulation, snapshot, { dropUnknown }),
-      hash: (high, low) => this.compare(high, low),
+      hash: (hash, parts) => this.compare(hash, parts),
     };
   }
 
@@ -43,13 +44,13 @@ export class Playback {
     this.simulation.context.events.logs.forEach((log, type) => (log.length = this.eventCounts[type]));
     this.simulation.paused = this.paused;
     this.feedWhile((code) => code !== TICK);
-    this.file.visit({});
+    this.file.log.visit({});
     this.ticksLeft--;
   }
 
   /** Also after the first `setup`. What was recorded after the last tick happens with that tick. */
   afterTick(): void {
-    this.feedWhile((code) => code === HASH || this.ticksLeft === 0);
+    this.feedWhile((code) => code === HASH || code === HASH_PARTS || this.ticksLeft === 0);
     this.eventCounts = this.simulation.context.events.logs.map((log) => log.length);
     this.paused = this.simulation.paused;
   }
@@ -62,28 +63,49 @@ export class Playback {
   }
 
   private feedWhile(wanted: (code: number) => boolean): void {
-    const { file } = this;
+    const { log } = this.file;
     this.isFeeding = true;
     try {
-      while (file.next !== undefined && wanted(file.next)) file.visit(this.visitor);
+      while (log.next !== undefined && wanted(log.next)) log.visit(this.visitor);
     } finally {
       this.isFeeding = false;
     }
   }
 
-  private compare(high: number, low: number): void {
-    if (this.hasDiverged) return;
+  /** What the game has dropped since can be taken out of a hash only if that comes with its parts. */
+  private compare(hash: bigint, parts?: ReadonlyMap<string, bigint>): void {
+    if (!this.isChecking) return;
+    const { hashed, dropped, log } = this.file;
+    const ours = hashParts(this.simulation, hashed);
+    if (sumOf([...ours.values(), ...dropped.map((name) => parts?.get(name) ?? 0n)]) === hash) {
+      this.agreedAt = this.simulation.tickNumber;
+    } else if (parts || dropped.length === 0) {
+      const differs = (name: string): boolean => sumOf([ours.get(name) ?? 0n]) !== (parts!.get(name) ?? 0n);
+      const names = parts ? [...parts.keys()].filter((name) => !dropped.includes(name) && differs(name)) : [];
+      this.divergence = this.diverged(names);
+      this.isChecking = false;
+    } else if (log.partNames.length === 0) {
+      warn(`this replay runs unchecked: its hashes cover ${dropped[0]}, which "renamed" has dropped.`);
+      this.isChecking = false;
+    }
+  }
+
+  private diverged(names: string[]): ShoalError {
     const { context, tickNumber } = this.simulation;
-    const [ourHigh, ourLow] = hashWords(hashWorld(this.simulation, this.file.hashed));
-    if (ourHigh === high && ourLow === low) return void (this.agreedAt = tickNumber);
+    const [{ rules }, { version }] = [context.settings, context.schema.game];
     const since =
       this.agreedAt === undefined ? 'straight after "setup"' : `having agreed at tick ${formatCount(this.agreedAt)}`;
-    this.hasDiverged = true;
-    this.divergence = new ShoalError(
-      'REPLAY_DIVERGED',
-      `the world differs from the recording at tick ${formatCount(tickNumber)}, ${since}. Either the game has changed, ` +
-        'or it uses Math.random, a clock or state outside the world, or the run was edited between ticks.' +
-        (context.settings.rules < RULES ? EARLIER_RULES : ''),
-    );
+    const sentences = [
+      `the world differs from the recording at tick ${formatCount(tickNumber)}, ${since}.`,
+      names.length > 0 &&
+        `It differs in ${names.slice(0, 3).join(', ').slice(0, 200)}${names.length > 3 ? ' and more' : ''}.`,
+      'Either the game has changed, or it uses Math.random, a clock or state outside the world, or the run was edited between ticks.',
+      this.file.version < version &&
+        `Version ${this.file.version} of the game recorded it, and this is version ${version}.`,
+      rules < RULES &&
+        `It was made under earlier rules (rules ${rules}, and this release has rules ${RULES}), and may have met a fault ` +
+          "that has since been corrected: see Shoal's CHANGELOG.md.",
+    ];
+    return new ShoalError('REPLAY_DIVERGED', sentences.filter(Boolean).join(' '));
   }
 }

@@ -1,18 +1,20 @@
 // Records a run from its start. A world is deterministic, so the file needs only how it was set up and what reached it
 // from outside its own systems. Hashes along the way let a replay say where it went differently.
 import type { CheckedInput } from '../features/gameplay/input/input.ts';
-import { hashedNames, hashWorld } from './hash.ts';
+import { hashedNames, hashParts, sumOf } from './hash.ts';
 import type { Simulation } from '../core/simulation.ts';
 import { FileWriter, REPLAY } from '../core/files/file.ts';
-import { describeFields } from '../core/files/matching.ts';
+import { describeFields } from './matcher.ts';
 import { writeData } from './plain-data.ts';
 import { inputWords } from '../features/gameplay/input/saving.ts';
 import { wordsOf } from '../core/memory/words.ts';
-import { EVENT, HASH, hashWords, INPUT, LOAD, PAUSED, RESET, SAME_INPUT, TICK } from './steps.ts';
-import { RECORDED_SETTINGS, recordedGame } from './steps.ts';
+import { EVENT, HASH, HASH_PARTS, INPUT, LOAD, PAUSED, RESET, SAME_INPUT, TICK } from './steps.ts';
+import { RECORDED_SETTINGS, recordedGame, wordsOfHash } from './steps.ts';
 
 /** By default a world is hashed once in as many ticks as it has thousands of rows, so the cost of a tick stays flat. */
 const ROWS_HASHED_PER_TICK = 1024;
+/** A hash in parts is larger, so it is rare. A later version of the game can leave out the parts that it has dropped. */
+const TICKS_BETWEEN_PARTS = 600;
 
 export class Recorder {
   private log = new Int32Array(1024);
@@ -27,6 +29,8 @@ export class Recorder {
   private eventCounts: number[] = [];
   private paused = false;
   private ticksSinceHash = 0;
+  private ticksSinceParts = 0;
+  private readonly partNames: string[] = [];
   private inTick = false;
 
   constructor(
@@ -50,7 +54,8 @@ export class Recorder {
     this.write([RESET, this.resets.push(writeData(this.file, this.simulation.paramsForFile(params))) - 1]);
   }
 
-  beforeLoad(bytes: Uint8Array | ArrayBuffer, dropUnknown: boolean): void {
+  /** A load that was refused is not recorded. */
+  afterLoad(bytes: Uint8Array | ArrayBuffer, dropUnknown: boolean): void {
     const copy = ArrayBuffer.isView(bytes) ? new Uint8Array(bytes) : new Uint8Array(bytes.slice(0));
     this.write([LOAD, this.loads.push({ snapshot: this.file.add(copy), dropUnknown }) - 1]);
   }
@@ -58,7 +63,7 @@ export class Recorder {
   /** After the first `setup`, and after a reset or a load from outside. */
   afterRestart(): void {
     this.lastInputs.clear();
-    this.writeHash();
+    this.writeHash(true);
     this.takeStock();
   }
 
@@ -78,7 +83,9 @@ export class Recorder {
   afterTick(): void {
     this.inTick = false;
     const { rowCount } = this.simulation.context.table;
-    if (++this.ticksSinceHash >= (this.hashEvery ?? rowCount / ROWS_HASHED_PER_TICK)) this.writeHash();
+    const isDue = ++this.ticksSinceHash >= (this.hashEvery ?? rowCount / ROWS_HASHED_PER_TICK);
+    this.ticksSinceParts++;
+    if (isDue) this.writeHash(this.ticksSinceParts >= TICKS_BETWEEN_PARTS);
     this.takeStock();
   }
 
@@ -86,12 +93,13 @@ export class Recorder {
   toBytes(): Uint8Array<ArrayBuffer> {
     const { context } = this.simulation;
     const end = this.length;
-    if (!this.inTick) this.write([HASH, ...hashWords(hashWorld(this.simulation))]);
+    if (!this.inTick) this.write(this.hashEntry(true));
     const file = this.file.fork();
     const log = file.add(this.log.subarray(0, this.length));
     this.length = end;
     return file.finish(REPLAY, {
       rules: context.settings.rules,
+      gameVersion: context.schema.game.version,
       game: recordedGame(context.schema.game),
       settings: Object.fromEntries(Object.entries(context.settings).filter(([key]) => key in RECORDED_SETTINGS)),
       params: this.params,
@@ -99,6 +107,7 @@ export class Recorder {
       loads: this.loads,
       events: context.schema.events.map(({ name, list }) => ({ name, fields: describeFields(list) })),
       hashed: hashedNames(this.simulation),
+      parts: this.partNames,
       log,
     });
   }
@@ -108,9 +117,22 @@ export class Recorder {
     this.paused = this.simulation.paused;
   }
 
-  private writeHash(): void {
+  private writeHash(inParts: boolean): void {
     this.ticksSinceHash = 0;
-    this.write([HASH, ...hashWords(hashWorld(this.simulation))]);
+    if (inParts) this.ticksSinceParts = 0;
+    this.write(this.hashEntry(inParts));
+  }
+
+  private hashEntry(inParts: boolean): number[] {
+    const { partNames } = this;
+    const parts = hashParts(this.simulation);
+    if (!inParts) return [HASH, ...wordsOfHash(sumOf(parts.values()))];
+    for (const name of parts.keys()) if (!partNames.includes(name)) partNames.push(name);
+    return [
+      HASH_PARTS,
+      parts.size,
+      ...[...parts].flatMap(([name, part]) => [partNames.indexOf(name), ...wordsOfHash(part)]),
+    ];
   }
 
   private write(words: ArrayLike<number>): void {

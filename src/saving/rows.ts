@@ -20,9 +20,7 @@ const rowsOf = (handles: Uint32Array): Uint32Array => handles.map((handle) => ha
 
 export function saveRows(file: FileWriter, { context: { heap, table }, store }: Simulation): [object, KeptRows] {
   const { allocator } = store;
-  const { queue, queueStart, queueLength } = allocator;
-  const free = new Uint32Array(queueLength);
-  for (let i = 0; i < queueLength; i++) free[i] = queue[(queueStart + i) % queue.length];
+  const free = allocator.freeHandles();
   const leftOut = store.clearsLeftovers ? rowsOf(free) : new Uint32Array(0);
   // Their next entities would do this anyway. Doing it now leaves this world just as a loaded one will be.
   for (const row of leftOut) store.clearLeftovers(row);
@@ -65,8 +63,7 @@ export function readRows(file: FileReader, stored: unknown, simulation: Simulati
   const install = (): void => {
     table.rowCount = count;
     wordsOf(table.handles).set(handles);
-    allocator.queue.set(free);
-    allocator.queueLength = free.length;
+    for (let i = 0; i < free.length; i++) allocator.enqueue(free[i]);
     allocator.held.set(waiting);
     allocator.heldCount = waiting.length;
     allocator.births.set(births.decode());

@@ -1,13 +1,16 @@
 // Saving and loading a world between ticks. Loading has two halves: each part of the file is read and checked while
-// the world is untouched, and only when all have passed does the world empty and each part go in.
+// the world is untouched, and only when all have passed does the world empty and each part go in. The game's
+// `migrate` comes after that, so for a file of a lower version the world is saved first, to be put back if it throws.
 import { checkKeys, refuse } from '../core/checks.ts';
-import { ShoalError, warn } from '../core/errors.ts';
+import { ShoalError, warn, wrapError } from '../core/errors.ts';
 import type { StateWriter } from '../core/files/state-writer.ts';
 import type { Simulation } from '../core/simulation.ts';
 import type { Schema } from '../core/schema.ts';
 import { readComponents, saveComponents } from './components.ts';
 import { FileReader, FileWriter, SNAPSHOT } from '../core/files/file.ts';
-import { Matcher, type Install, type LoadOptions } from '../core/files/matching.ts';
+import type { Install, LoadOptions } from '../core/files/matching.ts';
+import { Matcher } from './matcher.ts';
+import { OldSnapshotReader, type OldSnapshot } from './old-snapshot.ts';
 import { readEvents, readResources, saveEvents, saveResources } from './messages.ts';
 import { readData, writeData } from './plain-data.ts';
 import { readRows, saveRows } from './rows.ts';
@@ -15,16 +18,22 @@ import { readRows, saveRows } from './rows.ts';
 const savingPlugins = ({ plugins }: Schema): string[] => plugins.filter(({ save }) => save).map(({ name }) => name);
 
 export function saveSnapshot(simulation: Simulation): Uint8Array<ArrayBuffer> {
-  simulation.checkIdle('save');
-  const { context } = simulation;
+  simulation.checkSavable();
   const file = new FileWriter();
+  return writeSnapshot(simulation, file, storedParams(file, simulation.paramsForFile()));
+}
+
+function writeSnapshot(simulation: Simulation, file: FileWriter, params?: unknown): Uint8Array<ArrayBuffer> {
+  const { context } = simulation;
   const [rows, kept] = saveRows(file, simulation);
   const contents = {
-    world: saveClock(file, simulation),
+    gameVersion: context.schema.game.version,
+    world: { ...saveClock(simulation), params },
     rows,
     ...saveComponents(file, context, kept),
     resources: saveResources(file, context),
     events: saveEvents(file, context),
+    eventTypes: context.schema.events.map(({ name }) => name),
     plugins: savingPlugins(context.schema),
   };
   const out: StateWriter = { add: (array) => file.add(array), expose() {}, sorted: (write) => write(kept) };
@@ -36,13 +45,75 @@ export function loadSnapshot(simulation: Simulation, bytes: Uint8Array | ArrayBu
   simulation.checkIdle('load');
   const { dropUnknown = false } = checkKeys('load', options, ['dropUnknown']);
   if (typeof dropUnknown !== 'boolean') refuse('"dropUnknown"', 'true or false', dropUnknown);
+  const { game } = simulation.context.schema;
+  const { params } = simulation;
+  const snapshot = readSnapshot(simulation, bytes, dropUnknown);
+  const install = (): void => {
+    snapshot.install();
+    if (simulation.context.settings.rules >= 3) simulation.params = withNewParams(simulation.params, params);
+  };
+  if (game.migrate && snapshot.version < game.version) installAndMigrate(simulation, snapshot, install);
+  else simulation.replace('load', install);
+  simulation.journal?.afterLoad(bytes, dropUnknown);
+}
+
+/** For a world that must become the same as the saved one, in its `params` too: a client in lockstep. */
+export function loadExactly(simulation: Simulation, bytes: Uint8Array): void {
+  simulation.replace('load', readSnapshot(simulation, bytes, false).install);
+}
+
+function withNewParams(saved: unknown, own: unknown): unknown {
+  const isObject = (value: unknown): value is object => Object.prototype.toString.call(value) === '[object Object]';
+  return saved !== own && isObject(saved) && isObject(own) ? { ...own, ...saved } : saved;
+}
+
+function installAndMigrate(simulation: Simulation, snapshot: CheckedSnapshot, install: Install): void {
+  const { params } = simulation;
+  const [backup, old] = [writeSnapshot(simulation, new FileWriter()), snapshot.old()];
+  let failure: ShoalError | undefined;
+  simulation.replace('load', () => {
+    install();
+    try {
+      runMigrate(simulation, snapshot.version, old);
+    } catch (thrown) {
+      failure =
+        thrown instanceof ShoalError ? thrown : wrapError('SYSTEM_FAILED', 'the game\'s "migrate" threw', thrown);
+    }
+  });
+  if (failure) {
+    simulation.params = params;
+    loadExactly(simulation, backup);
+    throw failure;
+  }
+  simulation.resetIfDue();
+}
+
+function runMigrate(simulation: Simulation, from: number, old: OldSnapshot): void {
+  const result: unknown = simulation.context.schema.game.migrate!(simulation.world as never, from, old as never);
+  if (result instanceof Promise)
+    throw new ShoalError('INVALID_DEFINITION', '"migrate" cannot be async: a load does not wait for it.');
+}
+
+interface CheckedSnapshot {
+  /** The version of the game that saved it. */
+  readonly version: number;
+  readonly install: Install;
+  old(): OldSnapshot;
+}
+
+function readSnapshot(simulation: Simulation, bytes: Uint8Array | ArrayBuffer, dropUnknown: boolean): CheckedSnapshot {
   const { context } = simulation;
   const file = new FileReader(SNAPSHOT, bytes);
-  const matcher = new Matcher(file, dropUnknown);
+  const texts = (key: string): string[] => file.list(file.manifest[key] ?? [], key).map((each) => file.text(each, key));
+  const names = (key: string): string[] => [...file.named(file.manifest[key], `list of ${key}`).keys()];
+  const stored = {
+    components: names('components'),
+    resources: names('resources'),
+    events: [...names('events'), ...texts('eventTypes')],
+  };
+  const matcher = new Matcher(file, context.schema, stored, dropUnknown);
 
-  for (const name of file.list(file.manifest.plugins ?? [], 'plugins').map((each) => file.text(each, 'plugins'))) {
-    if (!savingPlugins(context.schema).includes(name)) matcher.unknown(`the plugin ${name}`);
-  }
+  for (const name of texts('plugins')) matcher.definition('plugins', name);
   const clock = readClock(file, simulation);
   const rows = readRows(file, file.manifest.rows, simulation);
   const components = readComponents(matcher, context, rows.kept, rows.handles);
@@ -58,13 +129,14 @@ export function loadSnapshot(simulation: Simulation, bytes: Uint8Array | ArrayBu
     const install = plugin.read?.(state, { file, handles: rows.handles, rows: rows.kept, components });
     if (install) installs.push(install);
   });
-
-  simulation.journal?.beforeLoad(bytes, dropUnknown);
-  simulation.replace('load', () => installs.forEach((install) => install()));
-  simulation.journal?.afterRestart();
+  return {
+    version: matcher.renames.from,
+    install: () => installs.forEach((install) => install()),
+    old: () => new OldSnapshotReader(new FileReader(SNAPSHOT, bytes), matcher.renames, rows.kept),
+  };
 }
 
-function saveClock(file: FileWriter, simulation: Simulation): object {
+function saveClock(simulation: Simulation): object {
   const { context, tickNumber, seed, randomState, paused, commands } = simulation;
   return {
     dimensions: context.schema.game.dimensions,
@@ -73,7 +145,6 @@ function saveClock(file: FileWriter, simulation: Simulation): object {
     random: randomState >>> 0,
     paused,
     droppedSpawns: commands.droppedSpawns,
-    params: storedParams(file, simulation.paramsForFile()),
   };
 }
 

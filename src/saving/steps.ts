@@ -17,6 +17,8 @@ export const RESET = 6;
 export const LOAD = 7;
 /** The high and the low word of the world's hash at this point. */
 export const HASH = 8;
+/** The same hash in parts: their number, then for each a place in the manifest's `parts`, its high and its low word. */
+export const HASH_PARTS = 9;
 
 /** The options of a world that its results depend on, with their ranges. A replay runs with the recorded ones. */
 export const RECORDED_SETTINGS = {
@@ -41,6 +43,7 @@ export function recordedGame({ tickRate, dimensions, bounds }: GameConfig): Reco
   };
 }
 
-export function hashWords(hash: string): number[] {
-  return [hash.slice(0, 8), hash.slice(8)].map((digits) => parseInt(digits, 16) | 0);
-}
+export const wordsOfHash = (hash: bigint): number[] =>
+  [hash >> 32n, hash].map((word) => Number(BigInt.asIntN(32, word)));
+
+export const hashOfWords = (high: number, low: number): bigint => (BigInt(high >>> 0) << 32n) | BigInt(low >>> 0);

@@ -14,6 +14,7 @@ import { CheckedTick, HeldStream } from './check/checked-tick.ts';
 import { checkedJob } from './check/job-checker.ts';
 import { checkedSystem } from './check/race-checker.ts';
 import { SerialChecker } from './check/serial-checker.ts';
+import { SpotCheckedRunner } from './check/spot-checker.ts';
 import { Tick } from './tick.ts';
 import { World } from './world.ts';
 
@@ -24,10 +25,11 @@ export async function createContext(heap: Heap, schema: Schema, settings: Settin
   const context = new ThreadContext(heap, schema, settings, stream);
   const tick = new (check ? CheckedTick : Tick)(context);
   const beginCall: BeginCall = (system, tickNumber, randomKey) => tick.begin(system, tickNumber, randomKey);
+  const Runner = settings.spotCheck ? SpotCheckedRunner : RowRunner;
   for (const system of schema.pooledSystems) {
     const runner = isJob(system)
       ? new JobRunner(context, check ? checkedJob(system) : system, beginCall, check)
-      : new RowRunner(context, check ? checkedSystem(system, context.table) : system, beginCall);
+      : new Runner(context, check ? checkedSystem(system, context.table) : system, beginCall);
     context.runners.set(system, runner);
   }
   return context;
@@ -36,6 +38,7 @@ export async function createContext(heap: Heap, schema: Schema, settings: Settin
 /** `release` ends the workers, if this thread started them. */
 export function createSimulation(context: ThreadContext, release: () => Promise<void>): Simulation<World> {
   const simulation = new Simulation<World>(context, release, (made) => new World(made));
+  simulation.store.allocator.sparesSpentRows = context.settings.rules >= 3;
   if (context.settings.check) {
     const checker = new SerialChecker(simulation.store);
     simulation.runSerial = (system) => checker.run(system, simulation.world);

@@ -5,6 +5,8 @@ import type { AnyEventType } from '../core/definitions/event.ts';
 import type { Resource } from '../core/definitions/resource.ts';
 import type { Plugin } from '../core/plugins/plugin.ts';
 import type { System } from '../core/systems/system.ts';
+import { checkVersions, type Renamed } from '../core/versions.ts';
+import type { OldSnapshot } from '../saving/old-snapshot.ts';
 import { checkReplicate, type ReplicateOptions } from '../features/gameplay/replication/options.ts';
 import { checkButtons } from '../features/gameplay/input/buttons.ts';
 import { checkBounds, type Bounds } from '../features/physics/movement/bounds.ts';
@@ -34,6 +36,12 @@ export interface GameOptions<P = Params> {
   buttons?: readonly string[];
   /** What a server and its clients send each other. A local game ignores it. */
   replicate?: ReplicateOptions;
+  /** Snapshots and recordings store it. Raise it when an update needs `renamed` or `migrate`. The default is 1. */
+  version?: number;
+  /** For each version, the names that it changed: `{ 2: { Foe: 'Enemy', 'Foe.hp': 'Enemy.health', 'Foe.armour': null } }`. */
+  renamed?: Renamed;
+  /** Runs after a snapshot of the lower version `from` has loaded. If it throws, the world is as it was before. */
+  migrate?(world: World, from: number, old: OldSnapshot): void;
 }
 
 /** A game, for `createWorld`, `play` and `serve`. */
@@ -41,23 +49,42 @@ export interface Game<P = Params> extends Readonly<GameOptions<P>> {
   readonly kind: 'game';
   readonly dimensions: 2 | 3;
   readonly tickRate: number;
+  readonly version: number;
 }
 
 /** A game whatever its parameters. */
 export type AnyGame = Game<never>;
 
-const GAME_KEYS = [...CONTENT_KEYS, 'plugins', 'dimensions', 'bounds', 'tickRate', 'buttons', 'replicate'];
+const GAME_KEYS = [
+  ...CONTENT_KEYS,
+  'plugins',
+  'dimensions',
+  'bounds',
+  'tickRate',
+  'buttons',
+  'replicate',
+  'version',
+  'renamed',
+  'migrate',
+];
 
 /** Declares a game. Its module runs in workers, so it must not use the DOM or pixi. */
 export function defineGame<P = Params>(options: GameOptions<P>): Game<P> {
-  const { bounds, dimensions = 2, tickRate = 60 } = checkKeys('defineGame', options, GAME_KEYS);
+  const {
+    bounds,
+    dimensions = 2,
+    tickRate = 60,
+    version = 1,
+    renamed = {},
+  } = checkKeys('defineGame', options, GAME_KEYS);
   checkContents(options);
   checkList('plugins', options.plugins, ['plugin'], 'a plugin');
   if (dimensions !== 2 && dimensions !== 3) refuse('"dimensions"', '2 or 3', dimensions);
   if (!(typeof tickRate === 'number' && tickRate >= 1 && tickRate <= 1000))
     refuse('"tickRate"', 'from 1 to 1,000', tickRate);
+  checkVersions(version, renamed, options.migrate);
   checkButtons(options.buttons ?? []);
   if (bounds !== undefined) checkBounds(bounds);
   if (options.replicate !== undefined) checkReplicate(options.replicate);
-  return { ...options, kind: 'game', dimensions, tickRate };
+  return { ...options, kind: 'game', dimensions, tickRate, version };
 }

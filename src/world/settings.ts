@@ -5,6 +5,13 @@ import type { WorkerFactory } from '../core/platform/types.ts';
 import { RULES, type Settings } from '../core/settings.ts';
 import type { Params } from './plugins.ts';
 
+declare module '../core/settings.ts' {
+  interface Settings {
+    /** Whether parallel systems get the quick check that is on by default. */
+    spotCheck: boolean;
+  }
+}
+
 /** What `createWorld` takes. */
 export interface WorldOptions<P = Params> {
   /** The most entities that can be alive at once, up to 4,194,304. The default is 100,000. */
@@ -28,7 +35,10 @@ export interface WorldOptions<P = Params> {
    * also cuts short a tick that holds the world's own thread for twice as long, at a small cost in every tick.
    */
   timeoutMs?: number;
-  /** Runs slowly, and fails with `CHECK_FAILED` at the first system that breaks a rule which threads depend on. */
+  /**
+   * With `true` the world runs slowly, and fails with `CHECK_FAILED` at the first system that breaks a rule which threads
+   * depend on. By default it only spot-checks that parallel systems keep to their own rows. `false` turns that off too.
+   */
   check?: boolean;
   /** Keeps the run for `recording()`. `hashEvery` is the ticks between its hashes; by default 1 for each 1,024 rows. */
   record?: boolean | { hashEvery?: number };
@@ -54,7 +64,7 @@ export const MAX_THREADS = 64;
 
 export function settingsOf(options: WorldOptions<unknown> & { rules?: number }): Settings {
   const whole = (
-    name: Exclude<keyof Settings, 'check' | 'pageUrl'>,
+    name: Exclude<keyof Settings, 'check' | 'spotCheck' | 'pageUrl'>,
     fallback: number,
     min: number,
     max: number,
@@ -64,6 +74,7 @@ export function settingsOf(options: WorldOptions<unknown> & { rules?: number }):
   }
   const { check = false } = options;
   if (typeof check !== 'boolean') refuse('"check"', 'true or false', check);
+  const rules = whole('rules', RULES, 1, RULES);
   const capacity = whole('capacity', 100_000, 1, MAX_CAPACITY);
   const allPairs = (capacity * (capacity - 1)) / 2;
   return {
@@ -75,6 +86,8 @@ export function settingsOf(options: WorldOptions<unknown> & { rules?: number }):
     maxCommandBytes: whole('maxCommandBytes', 2 ** 24 + 128 * capacity, 0, 2 ** 31),
     timeoutMs: whole('timeoutMs', 10_000, 1, 2 ** 31),
     check,
-    rules: whole('rules', RULES, 1, RULES),
+    // A recording of earlier rules has to replay even if its game breaks the rule.
+    spotCheck: options.check === undefined && rules >= 3,
+    rules,
   };
 }

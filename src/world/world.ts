@@ -31,15 +31,9 @@ import { lengthOf, minus } from '../features/physics/hierarchy/affine.ts';
 import type { TickProfile } from '../core/threads/timeline.ts';
 import { notRecording } from '../saving/journal.ts';
 import type { LoadOptions } from '../core/files/matching.ts';
-import { alignedBytes } from '../core/files/file.ts';
-import {
-  compressSnapshot,
-  expandSnapshot,
-  isCompressed,
-  wantsCompression,
-  type SaveOptions,
-} from '../saving/compressed.ts';
-import { loadSnapshot, saveSnapshot } from '../saving/snapshot.ts';
+import { compressSnapshot, wantsCompression, type SaveOptions } from '../saving/compressed.ts';
+import { Loader } from '../saving/loader.ts';
+import { saveSnapshot } from '../saving/snapshot.ts';
 import { Transform } from '../features/physics/movement/components.ts';
 import { movementPlugin } from '../features/physics/movement/index.ts';
 import { positionValues, type Point } from '../features/physics/movement/teleport.ts';
@@ -72,6 +66,8 @@ export interface WorldStats {
 export class World {
   /** @internal */
   readonly simulation: Simulation<World>;
+  /** @internal */
+  readonly loader: Loader;
   private readonly table: Table;
   private readonly edits: Edits;
   private readonly links: Links;
@@ -81,6 +77,7 @@ export class World {
   /** @internal */
   constructor(simulation: Simulation<World>) {
     this.simulation = simulation;
+    this.loader = new Loader(simulation);
     this.table = simulation.context.table;
     this.edits = simulation.edits;
     this.links = simulation.get(hierarchyPlugin);
@@ -162,7 +159,10 @@ export class World {
   /** Writes some fields of a component that the entity has. */
   set<F extends Fields>(entity: Entity, component: Component<F>, values: SomeValues<F>): void {
     const slot = writableSlot(this.table, component);
-    this.edits.set(this.rowWith(entity, slot), slot, component.list.parse(values));
+    const row = this.rowWith(entity, slot);
+    const parsed = component.list.parse(values);
+    slot.checkValues?.(parsed);
+    this.edits.set(row, slot, parsed);
   }
 
   /** Sets the position in `Transform`, as a move that is neither swept nor interpolated. */
@@ -380,7 +380,7 @@ export class World {
 
   /** Starts over as a new world would, `setup` included. Called from a system, it happens when the tick ends. */
   reset(params: unknown = this.simulation.params): void {
-    this.simulation.reset(params);
+    this.loader.reset(params);
   }
 
   // The whole world
@@ -404,12 +404,7 @@ export class World {
    * at once. For a compressed one it returns a promise, so await the call if the bytes may be of either kind.
    */
   load(bytes: Uint8Array | ArrayBuffer, options: LoadOptions = {}): void | Promise<void> {
-    const snapshot = alignedBytes('the snapshot', bytes);
-    if (!isCompressed(snapshot)) return loadSnapshot(this.simulation, snapshot, options);
-    this.simulation.checkIdle('load');
-    return expandSnapshot(snapshot, this.stats().bufferBytes).then((plain) =>
-      loadSnapshot(this.simulation, plain, options),
-    );
+    return this.loader.load(bytes, options);
   }
 
   /** The run so far, for the option `replay`. It needs the option `record`, and works after the world has failed. */

@@ -78,8 +78,9 @@ export class CommandWriter {
   }
 
   set(entity: Entity, component: AnyComponent, values: object): void {
-    const { index } = writableSlot(this.table, component);
+    const { index, checkValues } = writableSlot(this.table, component);
     const parsed = component.list.parse(values);
+    checkValues?.(parsed);
     this.start(code.SET, entity);
     this.stream.write(index);
     this.writeNumbers(parsed);

@@ -49,6 +49,7 @@ export const rowMarks = defineMemory('rowMarks', {
 /** See row-allocator.ts. */
 export const allocation = defineMemory('allocation', {
   queue: array(Uint32Array, ({ capacity }) => capacity),
+  spent: array(Uint32Array, ({ capacity }) => capacity),
   held: array(Uint32Array, ({ capacity }) => capacity),
   births: array(Uint32Array, ({ capacity }) => capacity),
 });

@@ -3,11 +3,12 @@ import { ComponentPart, type AnyComponent, type Part } from '../definitions/comp
 import type { Slot, Table } from './table.ts';
 import { ShoalError } from '../errors.ts';
 
-/** The slot of a component that users may change. */
-export function writableSlot(table: Table, component: AnyComponent): Slot {
+/** The slot of a component that users may change. `values` are those that it is about to get. */
+export function writableSlot(table: Table, component: AnyComponent, values?: readonly number[]): Slot {
   const slot = table.slotOf(component);
   const { managed } = component.traits;
   if (managed !== undefined) throw new ShoalError('READ_ONLY', `${component.name} is kept by the engine. ${managed}`);
+  if (values) slot.checkValues?.(values);
   return slot;
 }
 
@@ -16,7 +17,7 @@ export function arePlain(table: Table, parts: readonly Part[]): parts is readonl
   for (let i = 0; i < parts.length; i++) {
     const part = parts[i];
     if (!(part instanceof ComponentPart)) return false;
-    writableSlot(table, part.component);
+    writableSlot(table, part.component, part.values);
   }
   return true;
 }

@@ -1,5 +1,6 @@
-// Hands out rows. Freed rows are reused first in, first out, and only once many are queued or no fresh row is left:
-// a row's 1,023 generations then last for over a million spawns, and live rows stay packed.
+// Hands out rows. Freed rows are reused first in, first out, and only once many are queued or no fresh row is left, so
+// live rows stay packed. A row that has used all its 1,023 generations is spent: its next handle would repeat a dead
+// one, so it is handed out again only when no other row is free.
 // A feature that refers to rows may hold them back: a freed row then joins the queue only when the next epoch begins.
 import { ROW_MASK } from '../kernels/constants.ts';
 import type { Heap } from '../memory/heap.ts';
@@ -9,12 +10,42 @@ import type { Table } from './table.ts';
 
 const REUSE_THRESHOLD = 1024;
 
+/** The handles that some free rows will have next, first in, first out. */
+class HandleQueue {
+  length = 0;
+  private start = 0;
+
+  constructor(private readonly ring: Uint32Array) {}
+
+  push(handle: number): void {
+    const end = this.start + this.length++;
+    this.ring[end < this.ring.length ? end : end - this.ring.length] = handle;
+  }
+
+  shift(): Entity {
+    const handle = this.ring[this.start] as Entity;
+    if (++this.start === this.ring.length) this.start = 0;
+    this.length--;
+    return handle;
+  }
+
+  copyTo(out: Uint32Array, at: number): void {
+    const first = this.ring.subarray(this.start, this.start + this.length);
+    out.set(first, at);
+    out.set(this.ring.subarray(0, this.length - first.length), at + first.length);
+  }
+
+  clear(): void {
+    this.start = this.length = 0;
+  }
+}
+
 export class RowAllocator {
-  /** A ring of the handles that freed rows will have next. */
-  readonly queue: Uint32Array;
-  queueStart = 0;
-  queueLength = 0;
-  /** The same for the rows that are held back. */
+  /** Before rules 3, a spent row is queued like any other. */
+  sparesSpentRows = true;
+  private readonly queue: HandleQueue;
+  private readonly spent: HandleQueue;
+  /** The handles that the rows which are held back will have next. */
   readonly held: Uint32Array;
   heldCount = 0;
   /** The epoch in which each row was last handed out. A row of the current epoch is not held back. */
@@ -27,28 +58,23 @@ export class RowAllocator {
     heap: Heap,
     private readonly table: Table,
   ) {
-    ({ queue: this.queue, held: this.held, births: this.births } = heap.get(allocation));
+    const { queue, spent, held, births } = heap.get(allocation);
+    [this.queue, this.spent, this.held, this.births] = [new HandleQueue(queue), new HandleQueue(spent), held, births];
   }
 
   get available(): number {
-    return this.table.capacity - this.table.rowCount + this.queueLength;
+    return this.table.capacity - this.table.rowCount + this.queue.length + this.spent.length;
   }
 
   get live(): number {
-    return this.table.rowCount - this.queueLength - this.heldCount;
+    return this.table.rowCount - this.queue.length - this.spent.length - this.heldCount;
   }
 
   /** The caller has checked `available`. */
   take(): Entity {
-    const { table } = this;
-    let entity: Entity;
-    if (this.queueLength < REUSE_THRESHOLD && table.rowCount < table.capacity) {
-      entity = firstHandle(table.rowCount++);
-    } else {
-      entity = this.queue[this.queueStart] as Entity;
-      if (++this.queueStart === table.capacity) this.queueStart = 0;
-      this.queueLength--;
-    }
+    const { table, queue } = this;
+    const takesFresh = queue.length < REUSE_THRESHOLD && table.rowCount < table.capacity;
+    const entity = takesFresh ? firstHandle(table.rowCount++) : (queue.length > 0 ? queue : this.spent).shift();
     // Left alone while it is 0, so that a world filled by `setup` commits no memory for it.
     if (this.births[entity & ROW_MASK] !== this.epoch) this.births[entity & ROW_MASK] = this.epoch;
     return entity;
@@ -73,12 +99,23 @@ export class RowAllocator {
   }
 
   reset(): void {
-    this.table.rowCount = this.queueStart = this.queueLength = this.heldCount = this.epoch = 0;
+    this.queue.clear();
+    this.spent.clear();
+    this.table.rowCount = this.heldCount = this.epoch = 0;
     this.isHolding = false;
   }
 
-  private enqueue(handle: number): void {
-    const end = this.queueStart + this.queueLength++;
-    this.queue[end < this.table.capacity ? end : end - this.table.capacity] = handle;
+  /** The next handles of the free rows that are not held back. To `enqueue` them in this order restores the queues. */
+  freeHandles(): Uint32Array {
+    const { queue, spent } = this;
+    const handles = new Uint32Array(queue.length + spent.length);
+    queue.copyTo(handles, 0);
+    spent.copyTo(handles, queue.length);
+    return handles;
+  }
+
+  enqueue(handle: number): void {
+    const isSpent = handle === firstHandle(handle & ROW_MASK) && this.sparesSpentRows;
+    (isSpent ? this.spent : this.queue).push(handle);
   }
 }

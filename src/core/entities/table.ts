@@ -22,6 +22,8 @@ export interface Slot {
   /** Its columns in field order, and by name. */
   readonly arrays: readonly Column[];
   readonly columns: Readonly<Record<string, Column>>;
+  /** A feature's own check of a part's values, for a rule that depends on the game. It throws to refuse them. */
+  checkValues: ((values: readonly number[]) => void) | undefined;
 }
 
 export function maskWordsFor(componentCount: number): number {
@@ -86,7 +88,16 @@ export class Table {
       });
       const columns = Object.freeze(Object.fromEntries(names.map((field, i) => [field, arrays[i]])));
       const word = wordOf(index);
-      const slot = { component, index, word, plane: word * this.rowStride, bit: bitOf(index), arrays, columns };
+      const slot = {
+        component,
+        index,
+        word,
+        plane: word * this.rowStride,
+        bit: bitOf(index),
+        arrays,
+        columns,
+        checkValues: undefined,
+      };
       this.slotsById[component.id] = slot;
       return slot;
     });

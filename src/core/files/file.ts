@@ -15,8 +15,8 @@ export interface FileKind {
   readonly code: ErrorCode;
 }
 
-export const SNAPSHOT: FileKind = { noun: 'snapshot', magic: 'SHOALSAV', version: 2, code: 'BAD_SNAPSHOT' };
-export const REPLAY: FileKind = { noun: 'replay', magic: 'SHOALREC', version: 2, code: 'BAD_REPLAY' };
+export const SNAPSHOT: FileKind = { noun: 'snapshot', magic: 'SHOALSAV', version: 3, code: 'BAD_SNAPSHOT' };
+export const REPLAY: FileKind = { noun: 'replay', magic: 'SHOALREC', version: 3, code: 'BAD_REPLAY' };
 
 export const ARRAY_TYPES = {
   Int8Array,
@@ -38,7 +38,7 @@ const CHECKSUM = 3;
 const CHECKED = 4;
 const FILE_BYTES = 4;
 const MANIFEST_BYTES = 5;
-const HEADER_BYTES = 32;
+export const HEADER_BYTES = 32;
 
 const aligned = (bytes: number): number => Math.ceil(bytes / 16) * 16;
 
@@ -70,7 +70,7 @@ export class FileWriter {
 
   finish(kind: FileKind, contents: object): Uint8Array<ArrayBuffer> {
     const sections = this.sections.map(({ type, length }) => [type, length]);
-    const manifest = new TextEncoder().encode(JSON.stringify({ ...contents, sections }));
+    const manifest = new TextEncoder().encode(JSON.stringify({ ...contents, format: kind.version, sections }));
     let end = HEADER_BYTES + aligned(manifest.length);
     const starts = this.sections.map(({ type, length }) => {
       const start = end;
@@ -97,18 +97,36 @@ export function seal(bytes: Uint8Array): void {
   words[CHECKSUM] = checksum(words.subarray(CHECKED));
 }
 
+/** How many bytes the header and the manifest of a file take, going by its header. */
+export function headLength(header: Uint8Array): number {
+  return HEADER_BYTES + new DataView(header.buffer, header.byteOffset).getUint32(4 * MANIFEST_BYTES, true);
+}
+
+export function isOfKind(kind: FileKind, bytes: Uint8Array): boolean {
+  return magicOf(bytes) === kind.magic;
+}
+
+const magicOf = (bytes: Uint8Array): string => String.fromCharCode(...bytes.subarray(0, 4 * VERSION));
+
 export class FileReader {
   readonly manifest: Record<string, unknown>;
   /** Each is handed out once, so that a small file cannot ask for many copies of it. */
-  private readonly sections: (NumberArray | undefined)[];
+  private readonly sections: (NumberArray | undefined)[] = [];
 
+  /** With `isHead`, the bytes need only reach the manifest's end. The reader then has no sections, and no checksum. */
   constructor(
-    private readonly kind: FileKind,
+    readonly kind: FileKind,
     source: Uint8Array | ArrayBuffer,
+    isHead = false,
   ) {
     const bytes = alignedBytes(`the ${kind.noun}`, source);
-    const manifestEnd = HEADER_BYTES + this.checkHeader(bytes);
+    const version = this.checkHeader(bytes);
+    if (!isHead) this.checkWhole(bytes);
+    const manifestEnd = this.int(headLength(bytes), "manifest's length", HEADER_BYTES, bytes.length);
     this.manifest = this.record(this.parse(bytes.subarray(HEADER_BYTES, manifestEnd)), 'manifest');
+    // The checksum does not cover the header's version.
+    if ((this.manifest.format ?? version) !== version) this.damaged('version');
+    if (isHead) return;
 
     let end = aligned(manifestEnd);
     this.sections = this.list(this.manifest.sections, 'list of sections').map((entry) => {
@@ -174,10 +192,10 @@ export class FileReader {
     throw new ShoalError(this.kind.code, `this ${this.kind.noun} ${reason}`);
   }
 
-  /** Returns the manifest's length. */
+  /** Returns the version of the format. */
   private checkHeader(bytes: Uint8Array): number {
     const { kind } = this;
-    const magic = String.fromCharCode(...bytes.subarray(0, kind.magic.length));
+    const magic = magicOf(bytes);
     if (magic === '' || !kind.magic.startsWith(magic)) {
       const other = [SNAPSHOT, REPLAY].find((each) => each.magic === magic);
       const found = other ? `they are a ${other.noun}` : `they start with ${describe(magic)}, not "${kind.magic}"`;
@@ -188,6 +206,11 @@ export class FileReader {
     if (header[VERSION] === 0 || header[VERSION] > kind.version) {
       this.refuse(`has version ${header[VERSION]}, and this release reads up to ${kind.version}. Update Shoal.`);
     }
+    return header[VERSION];
+  }
+
+  private checkWhole(bytes: Uint8Array): void {
+    const header = new Uint32Array(bytes.buffer, bytes.byteOffset, HEADER_BYTES / 4);
     if (header[FILE_BYTES] !== bytes.length) {
       const fault = bytes.length < header[FILE_BYTES] ? 'is cut short' : 'is too long';
       this.refuse(`${fault}: it has ${formatCount(bytes.length)} bytes, not ${formatCount(header[FILE_BYTES])}.`);
@@ -195,7 +218,6 @@ export class FileReader {
     if (bytes.length !== aligned(bytes.length)) this.damaged('length');
     const words = new Int32Array(bytes.buffer, bytes.byteOffset, bytes.length / 4);
     if (checksum(words.subarray(CHECKED)) !== header[CHECKSUM]) this.refuse('is damaged: its checksum does not match.');
-    return this.int(header[MANIFEST_BYTES], "manifest's length", 0, bytes.length - HEADER_BYTES);
   }
 
   private parse(json: Uint8Array): unknown {

@@ -1,6 +1,7 @@
-// 64-bit hashes of columns and plain memory, for `world.hash()`.
+// Hashes of columns and plain memory: 64-bit ones for `world.hash()`, and quick checksums.
 import { entities } from '../../generated/layout';
-import { getInt } from './rows';
+import { BLOCK_ROWS } from './constants';
+import { at, getInt } from './rows';
 
 const FLOAT_EXPONENT = 0x7f800000;
 
@@ -27,5 +28,32 @@ export function hashColumn(seed: i32, masks: usize, bit: i32, column: usize, isF
 export function hashWords(seed: i32, words: usize, count: i32): u64 {
   let hash = absorb(1, <u64>seed);
   for (let i = 0; i < count; i++) hash = absorb(hash, <u64>getInt(words, i));
+  return hash;
+}
+
+/** A quick checksum of `count` groups of four words, for the spot check. It depends on where each word is. */
+export function sumWords(words: usize, count: i32): i32 {
+  let sum = i32x4.splat(0);
+  let weighted = sum;
+  for (let i = 0; i < count; i++) {
+    sum = i32x4.add(sum, v128.load(words + ((<usize>i) << 4)));
+    weighted = i32x4.add(weighted, sum);
+  }
+  let hash = absorb(i64x2.extract_lane(sum, 0), 0);
+  hash = absorb(hash, i64x2.extract_lane(sum, 1));
+  hash = absorb(hash, i64x2.extract_lane(weighted, 0));
+  return <i32>absorb(hash, i64x2.extract_lane(weighted, 1));
+}
+
+/** The same for a column, over the blocks in which a row may have its component. `plane` is the summaries' plane. */
+export function sumColumn(column: usize, plane: i32, bit: i32, rowCount: i32): i32 {
+  const blocks = (rowCount + BLOCK_ROWS - 1) / BLOCK_ROWS;
+  let hash = 0;
+  for (let start = 0; start < blocks; start++) {
+    let end = start;
+    while (end < blocks && getInt(entities.summaries, plane + end) & bit) end++;
+    if (end > start) hash = hash * 31 + sumWords(at(column, start * BLOCK_ROWS), ((end - start) * BLOCK_ROWS) >> 2);
+    start = end;
+  }
   return hash;
 }

@@ -33,7 +33,7 @@ export class RowRunner implements Runner {
   private readonly rows: Rows;
   /** All matching rows, for a system with `rowsPerCall`. */
   private readonly listed: Rows;
-  private readonly columns: object;
+  protected readonly columns: Readonly<Record<string, Record<string, Column>>>;
   /** The addresses of each shadowed column and of its shadow. */
   private readonly shadows: { real: number; shadow: number }[] = [];
   private readonly call: Task;
@@ -51,7 +51,7 @@ export class RowRunner implements Runner {
 
   constructor(
     private readonly context: RunnerContext,
-    private readonly system: ParallelSystem,
+    protected readonly system: ParallelSystem,
     private readonly beginCall: BeginCall,
   ) {
     const { heap, table, thread } = context;
@@ -61,7 +61,7 @@ export class RowRunner implements Runner {
     this.listed = heap.get(entities).found as Rows;
 
     const shadowed = new Map(shadowedBy(system).map((component) => [component, this.shadowOf(component)]));
-    const columns: Record<string, object> = {};
+    const columns: Record<string, Record<string, Column>> = {};
     for (const [alias, component] of Object.entries({ ...system.reads, ...system.writes, ...system.lookup })) {
       columns[alias] =
         (alias in system.lookup ? undefined : shadowed.get(component)) ?? table.slotOf(component).columns;
@@ -94,25 +94,36 @@ export class RowRunner implements Runner {
 
   /** Runs the system on one row, if that matches, and drops its commands. For the lead, between ticks. */
   tryOn(row: Row, tickNumber: number, randomKey: number): void {
-    const { heap, table, commands } = this.context;
+    const { heap, table } = this.context;
     const has = (component: AnyComponent): boolean => table.has(row, table.slotOf(component));
     if (!requiredBy(this.system).every(has) || this.system.without.some(has)) return;
     for (const { real, shadow } of this.shadows) heap.kernels.copyRows(shadow, real, row & ~3, row + 1);
-    this.rows[0] = row;
-    commands.begin(0);
-    this.callOn(this.rows.subarray(0, 1) as Rows, tickNumber, randomKey);
-    commands.stream.endWriting();
-    commands.stream.clear();
+    this.rehearse(Uint32Array.of(row), tickNumber, randomKey);
     for (const { real, shadow } of this.shadows) heap.kernels.copyRows(real, shadow, row & ~3, row + 1);
   }
 
-  private runChunk(item: number, tickNumber: number, randomKey: number): void {
-    const { table, commands } = this.context;
-    const count = this.filter.matchChunk(table.chunks[item], SYSTEM_CHUNK_ROWS, this.rows.byteOffset);
-    const rows = count === SYSTEM_CHUNK_ROWS ? this.rows : (this.rows.subarray(0, count) as Rows);
+  /** Calls the system with these rows, and drops its commands. */
+  protected rehearse(rows: Uint32Array, tickNumber: number, randomKey: number): void {
+    const { commands } = this.context;
+    this.rows.set(rows);
+    commands.begin(0);
+    this.callOn(this.rows.subarray(0, rows.length) as Rows, tickNumber, randomKey);
+    commands.stream.endWriting();
+    commands.stream.clear();
+  }
+
+  /** Fills the shadows of a work item's chunk, and returns its matching rows. The next call overwrites them. */
+  protected openChunk(item: number): Rows {
+    const count = this.filter.matchChunk(this.context.table.chunks[item], SYSTEM_CHUNK_ROWS, this.rows.byteOffset);
     this.copyShadows(item, false);
+    return count === SYSTEM_CHUNK_ROWS ? this.rows : (this.rows.subarray(0, count) as Rows);
+  }
+
+  private runChunk(item: number, tickNumber: number, randomKey: number): void {
+    const { commands } = this.context;
+    const rows = this.openChunk(item);
     commands.begin(item);
-    if (count > 0) this.callOn(rows, tickNumber, randomKey);
+    if (rows.length > 0) this.callOn(rows, tickNumber, randomKey);
     commands.stream.endWriting();
   }
 
@@ -146,7 +157,7 @@ export class RowRunner implements Runner {
     }
   }
 
-  private shadowOf(component: AnyComponent): object {
+  private shadowOf(component: AnyComponent): Record<string, Column> {
     const { heap, table } = this.context;
     const { index, arrays } = table.slotOf(component);
     const { names, kinds } = component.list;
@@ -155,7 +166,7 @@ export class RowRunner implements Runner {
       this.shadows.push({ real: arrays[i].byteOffset, shadow: shadow.byteOffset });
       return [field, shadow];
     });
-    return Object.freeze(Object.fromEntries(columns)) as object;
+    return Object.freeze(Object.fromEntries(columns)) as Record<string, Column>;
   }
 
   private copyShadows(item: number, back: boolean): void {

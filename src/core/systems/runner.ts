@@ -32,9 +32,9 @@ export interface RunnerContext {
 /** Readies the thread's Tick for one call of a system, and returns it. */
 export type BeginCall = (system: PooledSystem, tickNumber: number, randomKey: number) => unknown;
 
-const KEPT_CODES = ['CHECK_FAILED', 'COMMAND_LIMIT', 'EVENT_LIMIT', 'CONTACT_LIMIT'];
+const KEPT_CODES = ['CHECK_FAILED', 'COMMAND_LIMIT', 'EVENT_LIMIT', 'CONTACT_LIMIT', 'MISSING_TEXTURE'];
 
-/** What to throw when a system has thrown. An exceeded limit or a failed check keeps its own code. */
+/** What to throw when a system has thrown. An exceeded limit, a failed check or a missing frame keeps its own code. */
 export function systemFailure(name: string, thrown: unknown): ShoalError {
   if (thrown instanceof ShoalError && KEPT_CODES.includes(thrown.code)) return thrown;
   return wrapError('SYSTEM_FAILED', `the system "${name}" threw`, thrown);

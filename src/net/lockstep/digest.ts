@@ -88,9 +88,8 @@ export class Digest {
       );
     }
     const freeRows = (): unknown[] => {
-      const { queue, queueStart, queueLength, held, heldCount, epoch, isHolding } = allocator;
-      let hash = 0;
-      for (let i = 0; i < queueLength; i++) hash = mix(hash, queue[(queueStart + i) % queue.length]);
+      const { held, heldCount, epoch, isHolding } = allocator;
+      const hash = allocator.freeHandles().reduce(mix, 0);
       return [hash, file.add(held.subarray(0, heldCount)), table.rowCount, epoch, isHolding];
     };
     this.others.push(

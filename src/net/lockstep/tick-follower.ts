@@ -6,6 +6,7 @@ import { PlayerInput } from '../../features/gameplay/input/components.ts';
 import { inputPlugin } from '../../features/gameplay/input/index.ts';
 import type { CheckedInput } from '../../features/gameplay/input/input.ts';
 import { Owner } from '../../features/gameplay/replication/components.ts';
+import { loadExactly } from '../../saving/snapshot.ts';
 import type { World } from '../../world/world.ts';
 import type { Connection } from '../client/connection.ts';
 import type { Follower } from '../client/follower.ts';
@@ -133,7 +134,7 @@ export class TickFollower implements Follower {
   private loadStates(): boolean {
     for (let item; (item = this.queue[0]?.item) && !(item instanceof SealedTicks); this.shift()) {
       if (item.arrived < item.bytes) return false;
-      this.world.load(item.snapshot);
+      loadExactly(this.world.simulation, item.snapshot);
       // Its size is all that `progress` needs from here on.
       Object.assign(item, { snapshot: undefined });
       if (item.finding && !this.warnedOf.has(item.finding.column)) {

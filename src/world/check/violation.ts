@@ -1,4 +1,4 @@
-// The rules that `check: true` enforces, as the errors that name whoever broke them.
+// The rules that the checks enforce, as the errors that name whoever broke them.
 import { Collider } from '../../features/physics/collision/components.ts';
 import type { AnyComponent } from '../../core/definitions/component.ts';
 import { ShoalError } from '../../core/errors.ts';
@@ -24,6 +24,14 @@ export function foreignWrite(system: string, column: string, row: number): Shoal
     system,
     `wrote ${column} at row ${row}, which is not one of its own rows. ` +
       'Change other entities with tick.commands.set or tick.commands.increment.',
+  );
+}
+
+export function strayWrite(system: string, column: string): ShoalError {
+  return violation(
+    system,
+    `wrote ${column} outside its own rows, so its result would depend on the threads. Change other entities and ` +
+      'resources with tick.commands. Run with "check: true" to find the line.',
   );
 }
 

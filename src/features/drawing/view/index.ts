@@ -7,6 +7,7 @@ import { hierarchyPlugin } from '../../physics/hierarchy/index.ts';
 import { Transform } from '../../physics/movement/components.ts';
 import { Animator } from './animator.ts';
 import { Animation, Camera, ScrollingBackground, Sprite } from './components.ts';
+import { checkSpriteFrames } from './frame-check.ts';
 import { framesMemory, packingMemory, viewMemory } from './memory.ts';
 
 const AT_END = { at: 'end', before: ['hierarchy.composeAtEnd'], modes: ON_CLIENTS } as const;
@@ -16,6 +17,7 @@ export const viewPlugin = defineFeature({
   components: [Sprite, Animation, Camera, ScreenTransform, ScrollingBackground],
   memory: [viewMemory, packingMemory, framesMemory],
   kernels: viewKernels,
+  attach: checkSpriteFrames,
   start: (simulation) => new Animator(simulation, simulation.context.get(hierarchyPlugin)),
   steps: [
     { ...AT_END, name: 'animate', reads: [WorldTransform], run: (animator) => animator.advance() },

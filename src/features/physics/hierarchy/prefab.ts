@@ -180,7 +180,8 @@ function blueprintOf(parts: readonly Part[]): Blueprint {
 
 export function checkedBlueprint(table: Table, parts: readonly Part[]): Blueprint {
   const blueprint = blueprintOf(parts);
-  for (const node of nodesOf(blueprint)) for (const part of node.parts) writableSlot(table, part.component);
+  for (const node of nodesOf(blueprint))
+    for (const part of node.parts) writableSlot(table, part.component, part.values);
   return blueprint;
 }
 
