@@ -29,7 +29,11 @@ export class Pool {
     const { thread, timeline } = this;
     timeline?.beginPhase();
     if (items < 2 || this.threads === 1 || this.inline || !thread.signals.running) {
-      for (let item = 0; item < items; item++) task(item, a, b, c);
+      const timesItems = timeline !== undefined && items > 1 && !this.inline;
+      for (let item = 0; item < items; item++) {
+        task(item, a, b, c);
+        if (timesItems) timeline.endItem();
+      }
       timeline?.endInlinePhase(thread.taskNames[thread.tasks.indexOf(task)], items);
     } else {
       this.fork(thread.tasks.indexOf(task), items, a, b, c);

@@ -17,6 +17,8 @@ export interface ThreadSpan extends Span {
   system: string;
   /** How many ranges of rows, or other pieces of work, it took. 0 unless it is `parallel`. */
   items: number;
+  /** In a world with one thread, for work that more threads would have shared: how long each item took. */
+  itemMs?: number[];
 }
 
 /** Where the time of one tick went. */
@@ -36,6 +38,7 @@ export class Timeline {
   private readonly systems: Span[] = [];
   private readonly threads: ThreadSpan[][];
   private phaseStart = 0;
+  private readonly itemEnds: number[] = [];
 
   constructor(
     private readonly stopwatch: Stopwatch,
@@ -55,11 +58,17 @@ export class Timeline {
     this.phaseStart = this.now();
   }
 
+  endItem(): void {
+    this.itemEnds.push(this.now());
+  }
+
   /** For a phase that the lead ran alone. */
   endInlinePhase(name: string, items: number): void {
     if (items === 0) return;
     this.idleUntil(0, this.phaseStart);
     this.extend(0, 'parallel', name, this.now(), items);
+    const ends = this.itemEnds.splice(0);
+    if (ends.length > 0) this.threads[0].at(-1)!.itemMs = ends.map((end, i) => end - (ends[i - 1] ?? this.phaseStart));
   }
 
   endForkedPhase(name: string): void {

@@ -9,8 +9,9 @@ export const agentsMemory = defineMemory('agents', {
   colliders: filterWords,
   header: array(Int32Array, format.HEADER_WORDS),
   bodies: array(Int32Array, ({ rows }) => rows * format.BODY_WORDS),
+  shoves: array(Int32Array, ({ rows }) => rows * format.SHOVE_WORDS),
   /** For each group of the moving index, half the number of its stripes. */
   stripes: array(Int32Array, MAX_GROUPS),
   overlaps: perThread(Int32Array, format.OVERLAP_COLUMNS * (format.OVERLAP_BATCH + 16)),
-  block: perThread(Float32Array, 7 * BLOCK_ROWS),
+  block: perThread(Float32Array, 8 * BLOCK_ROWS),
 });

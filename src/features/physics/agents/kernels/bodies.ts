@@ -62,6 +62,8 @@ function makeBlock(block: i32): u64 {
     const y = v128.and(getFour(movement.movedY, row), hasStep);
     long |= (<u64>i32x4.bitmask(f32x4.gt(dot(x, y, x, y), f32x4.mul(radius, radius)))) << (row - block);
     let mass = f32x4.pmin(f32x4.pmax(f32x4.splat(<f32>MIN_MASS), getFour(Agent.mass, row)), f32x4.splat(<f32>MAX_MASS));
+    const wasPushed = f32x4.ne(v128.or(getFour(Agent.pushX, row), getFour(Agent.pushY, row)), zero);
+    mass = v128.or(mass, i32x4.shl(wasPushed, 31));
     mass = v128.or(v128.and(mass, isAgent), v128.and(f32x4.splat(<f32>IMMOVABLE), isSolid));
     const team = getFour(Agent.team, row);
     const body = bodyOf(row);

@@ -7,14 +7,18 @@ export const IMMOVABLE = 1e30;
 
 /**
  * Each row that has a moving collider has a body, which lasts for one collision pass. It is two vectors, on one cache line:
- *   - floats: the x and y of its step in this tick, and its mass; then its team. A moving solid is IMMOVABLE,
- *     and a collider that takes no part has none.
- *   - sums over its neighbours, as whole numbers: the x and y of their pushes, how much they block its step, and their weight.
+ *   - The x and y of its step in this tick, its mass and its team. The mass is negative if it was pushed in the last
+ *     tick, IMMOVABLE for a moving solid, and 0 for a collider that takes no part.
+ *   - Sums over its neighbours, as whole numbers: the x and y of their pushes, its steering, and its shares of the parting.
  */
 export const BODY_WORDS = 8;
 export const BODY_SUMS = 16;
-/** The sums count this many quanta to the agent's radius, or to a weight of 1. */
+/** Pushes count this many quanta to the agent's radius, and shares as many to 1. */
 export const QUANTA = 8192;
+/** Steering is the brake in the low 16 bits and the turn to the right in the high 16, with this many quanta to a step. */
+export const STEERING_QUANTA = 256;
+/** Few agents are shoved, so those sums are apart: x, y, and their squares in 64 bits. They are 0 between passes. */
+export const SHOVE_WORDS = 4;
 
 /** Overlaps wait in columns for their pushes to be worked out, at most this many at a time. */
 export const OVERLAP_BATCH = 256;
@@ -28,5 +32,6 @@ export const HEADER_SOLID_LAYERS = 1;
 export const HEADER_MISUSED = 2;
 /** Set once a wall has stopped a long step. */
 export const HEADER_ANY_STOPPED = 3;
-export const HEADER_WORDS = 4;
+export const HEADER_ANY_SHOVED = 4;
+export const HEADER_WORDS = 5;
 export const NO_LAYER = 1 << 16;

@@ -1,10 +1,20 @@
 // Arithmetic on four agents, or four pairs, at once.
 import { agents } from '../../../../generated/layout';
-import { BODY_WORDS } from './format';
+import { BODY_WORDS, SHOVE_WORDS } from './format';
 
 // @inline
 export function bodyOf(row: i32): usize {
   return agents.bodies + <usize>row * (BODY_WORDS * 4);
+}
+
+// @inline
+export function shovesOf(row: i32): usize {
+  return agents.shoves + <usize>row * (SHOVE_WORDS * 4);
+}
+
+// @inline
+export function within(values: v128, limit: v128): v128 {
+  return f32x4.pmin(limit, f32x4.pmax(f32x4.neg(limit), values));
 }
 
 // @inline

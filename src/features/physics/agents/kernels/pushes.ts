@@ -1,11 +1,11 @@
 // What two agents that overlap do to each other, four pairs at a time. Nothing here depends on which of the two found
 // the other, and the results are added as whole numbers, so the order of the pairs cannot matter.
-import { getInt } from '../../../../core/kernels/rows';
+import { getInt, setInt } from '../../../../core/kernels/rows';
 import { agents } from '../../../../generated/layout';
 import { highHalves, highLanes, lowHalves, lowLanes, ROUNDER } from '../../collision/kernels/memory';
-import { BODY_SUMS, IMMOVABLE, OVERLAP_BATCH, QUANTA } from './format';
-import { bodyOf, dot, positivePart, times } from './lanes';
-import { KEEP_RIGHT, MAKE_WAY, OPPOSED, SIDESTEP, SIDE_DEPTH, SQUEEZE } from './tuning';
+import { BODY_SUMS, HEADER_ANY_SHOVED, IMMOVABLE, OVERLAP_BATCH, QUANTA, STEERING_QUANTA } from './format';
+import { bodyOf, dot, positivePart, shovesOf, times, within } from './lanes';
+import { BRAKE, KEEP_RIGHT, MAKE_WAY, MUCH_HEAVIER, OPPOSED, SHOVED, SIDESTEP, SQUEEZE } from './tuning';
 
 // The columns of `agents.overlaps`, in bytes. The offset leads from A to B.
 const COLUMN = (OVERLAP_BATCH + 16) * 4;
@@ -16,8 +16,6 @@ export const OFFSET_Y = 3 * COLUMN;
 export const RADIUS_A = 4 * COLUMN;
 export const RADIUS_B = 5 * COLUMN;
 
-/** A standing enemy holds its ground against any agent that is less than this many times as heavy. */
-const MUCH_HEAVIER: f32 = 4;
 /** One pair moves an agent by at most this many of its radii. */
 const MAX_DEPTH: f32 = 8;
 
@@ -37,18 +35,34 @@ function addTo(row: i32, sums: v128, isShared: bool): void {
 }
 
 // @inline
-function addToFour(rows: usize, x: v128, y: v128, blocked: v128, weight: v128, isShared: bool): void {
+function addToFour(rows: usize, x: v128, y: v128, steering: v128, weight: v128, isShared: bool): void {
   const frontPushes = lowLanes(x, y);
-  const frontRest = lowLanes(blocked, weight);
+  const frontRest = lowLanes(steering, weight);
   const backPushes = highLanes(x, y);
-  const backRest = highLanes(blocked, weight);
+  const backRest = highLanes(steering, weight);
   addTo(getInt(rows, 0), lowHalves(frontPushes, frontRest), isShared);
   addTo(getInt(rows, 1), highHalves(frontPushes, frontRest), isShared);
   addTo(getInt(rows, 2), lowHalves(backPushes, backRest), isShared);
   addTo(getInt(rows, 3), highHalves(backPushes, backRest), isShared);
 }
 
-/** Works out one agent's side of four pairs. (nx, ny) leads to the other agent, and `share` is its part of the parting. */
+// @inline
+function addShove(row: i32, x: i32, y: i32): void {
+  atomic.add<i32>(shovesOf(row), x);
+  atomic.add<i32>(shovesOf(row), y, 4);
+  atomic.add<i64>(shovesOf(row), <i64>x * x + <i64>y * y, 8);
+}
+
+// @inline
+function addShoves(rows: usize, x: v128, y: v128, lanes: i32): void {
+  if (lanes & 1) addShove(getInt(rows, 0), i32x4.extract_lane(x, 0), i32x4.extract_lane(y, 0));
+  if (lanes & 2) addShove(getInt(rows, 1), i32x4.extract_lane(x, 1), i32x4.extract_lane(y, 1));
+  if (lanes & 4) addShove(getInt(rows, 2), i32x4.extract_lane(x, 2), i32x4.extract_lane(y, 2));
+  if (lanes & 8) addShove(getInt(rows, 3), i32x4.extract_lane(x, 3), i32x4.extract_lane(y, 3));
+  if (getInt(agents.header, HEADER_ANY_SHOVED) == 0) setInt(agents.header, HEADER_ANY_SHOVED, 1);
+}
+
+/** One agent's side of four pairs. (nx, ny) leads to the other agent, and `share` is this one's part of the parting. */
 // @inline
 function pushSide(
   rows: usize,
@@ -65,22 +79,21 @@ function pushSide(
   lanes: v128,
   isShared: bool,
 ): void {
-  const scale = f32x4.div(times(share, <f32>QUANTA), radius);
-  const limit = times(radius, MAX_DEPTH);
-  const back = f32x4.pmin(depth, v128.bitselect(times(speed, SQUEEZE), limit, squeezes));
-  const side = f32x4.pmin(f32x4.pmax(aside, f32x4.neg(limit)), limit);
-  const x = f32x4.neg(dot(nx, ny, back, side));
-  const y = f32x4.sub(f32x4.mul(nx, side), f32x4.mul(ny, back));
-  const facing = positivePart(f32x4.div(dot(nx, ny, stepX, stepY), speed));
-  const blocked = f32x4.mul(f32x4.mul(back, facing), scale);
-  addToFour(
-    rows,
-    v128.and(whole(f32x4.mul(x, scale)), lanes),
-    v128.and(whole(f32x4.mul(y, scale)), lanes),
-    v128.and(whole(blocked), v128.andnot(lanes, squeezes)),
-    v128.and(whole(times(share, <f32>QUANTA)), lanes),
-    isShared,
-  );
+  const one = f32x4.splat(1);
+  const isShoved = v128.and(f32x4.gt(share, f32x4.splat(SHOVED)), lanes);
+  const limit = v128.bitselect(times(speed, SQUEEZE), times(radius, MAX_DEPTH), v128.andnot(squeezes, isShoved));
+  const push = f32x4.div(f32x4.mul(f32x4.pmin(depth, limit), times(share, <f32>-QUANTA)), radius);
+  const x = v128.and(whole(f32x4.mul(nx, push)), lanes);
+  const y = v128.and(whole(f32x4.mul(ny, push)), lanes);
+  if (v128.any_true(isShoved)) addShoves(rows, x, y, i32x4.bitmask(isShoved));
+
+  // How squarely the other is ahead, for each unit of the step's length.
+  const ahead = f32x4.mul(positivePart(f32x4.div(dot(nx, ny, stepX, stepY), f32x4.mul(speed, speed))), share);
+  const brake = v128.andnot(f32x4.pmin(one, times(f32x4.mul(ahead, depth), BRAKE)), v128.or(squeezes, isShoved));
+  const turn = within(f32x4.mul(ahead, aside), one);
+  const steering = i32x4.add(whole(times(brake, <f32>STEERING_QUANTA)), i32x4.shl(whole(times(turn, <f32>STEERING_QUANTA)), 16));
+  const weight = v128.and(whole(times(share, <f32>QUANTA)), lanes);
+  addToFour(rows, v128.andnot(x, isShoved), v128.andnot(y, isShoved), v128.and(steering, lanes), weight, isShared);
 }
 
 /** For agents on one point: a direction that depends only on their rows, and is reversed when they swap. */
@@ -119,20 +132,25 @@ function pushFour(four: usize, inUse: v128, isShared: bool): void {
   const b3 = v128.load(bodyOf(load<i32>(four, ROW_B + 12)));
   const ax = lowHalves(lowLanes(a0, a1), lowLanes(a2, a3));
   const ay = highHalves(lowLanes(a0, a1), lowLanes(a2, a3));
-  const massA = lowHalves(highLanes(a0, a1), highLanes(a2, a3));
+  const signedA = lowHalves(highLanes(a0, a1), highLanes(a2, a3));
   const teamA = highHalves(highLanes(a0, a1), highLanes(a2, a3));
   const bx = lowHalves(lowLanes(b0, b1), lowLanes(b2, b3));
   const by = highHalves(lowLanes(b0, b1), lowLanes(b2, b3));
-  const massB = lowHalves(highLanes(b0, b1), highLanes(b2, b3));
+  const signedB = lowHalves(highLanes(b0, b1), highLanes(b2, b3));
   const friends = i32x4.eq(teamA, highHalves(highLanes(b0, b1), highLanes(b2, b3)));
+  const massA = f32x4.abs(signedA);
+  const massB = f32x4.abs(signedB);
   const lanes = v128.and(inUse, f32x4.gt(f32x4.pmin(massA, massB), zero));
 
   const speedA = f32x4.sqrt(dot(ax, ay, ax, ay));
   const speedB = f32x4.sqrt(dot(bx, by, bx, by));
-  const onlyAStands = v128.andnot(f32x4.eq(speedA, zero), f32x4.eq(speedB, zero));
-  const onlyBStands = v128.andnot(f32x4.eq(speedB, zero), f32x4.eq(speedA, zero));
-  const weightA = weightOf(massA, massB, onlyAStands, friends);
-  const weightB = weightOf(massB, massA, onlyBStands, friends);
+  // Of two that stand, one that others are pushing counts as the one that moves.
+  const standsA = f32x4.eq(speedA, zero);
+  const standsB = f32x4.eq(speedB, zero);
+  const onlyAPushed = v128.andnot(i32x4.shr_s(v128.andnot(signedA, signedB), 31), friends);
+  const onlyBPushed = v128.andnot(i32x4.shr_s(v128.andnot(signedB, signedA), 31), friends);
+  const weightA = weightOf(massA, massB, v128.andnot(standsA, v128.andnot(standsB, onlyBPushed)), friends);
+  const weightB = weightOf(massB, massA, v128.andnot(standsB, v128.andnot(standsA, onlyAPushed)), friends);
   const perWeight = f32x4.div(one, f32x4.add(weightA, weightB));
   const squeezes = v128.and(friends, f32x4.lt(dot(ax, ay, bx, by), times(f32x4.mul(speedA, speedB), OPPOSED)));
 
@@ -151,7 +169,7 @@ function pushFour(four: usize, inUse: v128, isShared: bool): void {
   const closing = positivePart(dot(nx, ny, relativeX, relativeY));
   const across = f32x4.add(f32x4.sub(f32x4.mul(nx, relativeY), f32x4.mul(ny, relativeX)), times(closing, KEEP_RIGHT));
   const aside = v128.xor(
-    times(f32x4.pmin(times(depth, SIDE_DEPTH), closing), SIDESTEP),
+    times(closing, SIDESTEP),
     i32x4.shl(f32x4.lt(across, zero), 31),
   );
 
