@@ -70,6 +70,7 @@ const ofAgents: Crowd = {
 
 const aim = defineSystem({
   name: 'aim',
+  rowsPerCall: 64,
   after: [collision],
   reads: { at: Transform },
   writes: { tower: Tower },

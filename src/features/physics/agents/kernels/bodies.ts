@@ -1,17 +1,19 @@
 // The first phase, before the index is built: every moving collider gets its body, and walls stop the long steps.
 // A step that is shorter than the agent's radius cannot take its centre past a wall, so that one waits for the pushes.
 import { BLOCK_ROWS, SYSTEM_CHUNK_ROWS } from '../../../../core/kernels/constants';
-import { at, blockMayHave, getFour, getInt, matchFour } from '../../../../core/kernels/rows';
+import { at, blockMayHave, finiteLanes, getFloat, getFour, getInt, matchFour } from '../../../../core/kernels/rows';
+import { compareBlock } from '../../../../core/kernels/select';
 import { Agent, agents, Collider, entities, has, masksOf, movement } from '../../../../generated/layout';
 import { highHalves, highLanes, lowHalves, lowLanes } from '../../collision/kernels/memory';
 import { lanesWithPaths, markArrival } from '../../movement/kernels/paths';
 import { pathOf, positionOf, setPath } from '../../movement/kernels/columns';
 import { confineAfterPush } from '../../walls/kernels/rows';
 import { BODY_SUMS, HEADER_AGENT_LAYERS, HEADER_ANY_STOPPED, HEADER_MISUSED, HEADER_SOLID_LAYERS } from './format';
-import { IMMOVABLE, MAX_MASS, MIN_MASS, NO_LAYER } from './format';
-import { bodyOf, dot } from './lanes';
+import { BODY_MASS, IMMOVABLE, MAX_MASS, MIN_MASS, MIN_RADIUS, NO_LAYER } from './format';
+import { bodyOf, dot, times } from './lanes';
 import { agentLanes, radiiOf } from './rows';
 import { travel } from './travel';
+import { LEAST_STEP } from './tuning';
 
 // @inline
 function orOfLanes(words: v128): i32 {
@@ -42,29 +44,39 @@ function stopAtWalls(row: i32): void {
   raise(HEADER_ANY_STOPPED, 1);
 }
 
-/** Returns a bit for each row of the block whose step is long. */
+/** The OR of the layers of a block's rows that have all of `bits` in the plane `masks`, and are not static. */
+function layersOf(block: i32, masks: usize, bits: i32): i32 {
+  const zero = i32x4.splat(0);
+  let union = zero;
+  for (let row = block; row < block + BLOCK_ROWS; row += 4) {
+    const lanes = v128.and(matchFour(getFour(masks, row), bits, 0), matchFour(getFour(entities.masks, row), has.Collider, has.Static));
+    const layers = v128.and(getFour(Collider.layer, row), i32x4.splat(0xffff));
+    union = v128.or(union, v128.and(v128.or(layers, i32x4.shl(i32x4.eq(layers, zero), ctz(NO_LAYER))), lanes));
+  }
+  return orOfLanes(union);
+}
+
+/** Writes the bodies of a block's rows, and returns a bit for each that is unusual: its step is long, or it has no size. */
 function makeBlock(block: i32): u64 {
   const zero = f32x4.splat(0);
-  let agentLayers = zero;
-  let solidLayers = zero;
-  let long: u64 = 0;
+  let unusual: u64 = 0;
   for (let row = block; row < block + BLOCK_ROWS; row += 4) {
     const radius = radiiOf(row);
-    const isAgent = v128.and(agentLanes(row), f32x4.gt(radius, zero));
-    const isSolid = matchFour(getFour(entities.masks, row), has.Collider | has.Solid, has.Static);
-    let layers = v128.and(getFour(Collider.layer, row), i32x4.splat(0xffff));
-    layers = v128.or(layers, v128.and(i32x4.eq(layers, zero), i32x4.splat(NO_LAYER)));
-    agentLayers = v128.or(agentLayers, v128.and(layers, isAgent));
-    solidLayers = v128.or(solidLayers, v128.and(layers, isSolid));
+    const hasAgent = agentLanes(row);
+    const isAgent = v128.and(hasAgent, f32x4.gt(radius, f32x4.splat(<f32>MIN_RADIUS)));
+    let x = getFour(movement.movedX, row);
+    let y = getFour(movement.movedY, row);
+    const length = v128.and(dot(x, y, x, y), v128.and(isAgent, lanesWithPaths(row)));
+    const size = f32x4.mul(radius, radius);
+    const isUnusual = v128.or(f32x4.gt(length, size), v128.andnot(hasAgent, isAgent));
+    unusual |= (<u64>i32x4.bitmask(isUnusual)) << (row - block);
+    const moves = v128.and(f32x4.gt(length, times(size, LEAST_STEP * LEAST_STEP)), finiteLanes(length));
+    x = v128.and(x, moves);
+    y = v128.and(y, moves);
 
-    const hasStep = v128.and(isAgent, lanesWithPaths(row));
-    const x = v128.and(getFour(movement.movedX, row), hasStep);
-    const y = v128.and(getFour(movement.movedY, row), hasStep);
-    long |= (<u64>i32x4.bitmask(f32x4.gt(dot(x, y, x, y), f32x4.mul(radius, radius)))) << (row - block);
-    let mass = f32x4.pmin(f32x4.pmax(f32x4.splat(<f32>MIN_MASS), getFour(Agent.mass, row)), f32x4.splat(<f32>MAX_MASS));
+    let mass = f32x4.pmin(f32x4.splat(<f32>MAX_MASS), f32x4.pmax(f32x4.splat(<f32>MIN_MASS), getFour(Agent.mass, row)));
     const wasPushed = f32x4.ne(v128.or(getFour(Agent.pushX, row), getFour(Agent.pushY, row)), zero);
-    mass = v128.or(mass, i32x4.shl(wasPushed, 31));
-    mass = v128.or(v128.and(mass, isAgent), v128.and(f32x4.splat(<f32>IMMOVABLE), isSolid));
+    mass = v128.and(v128.or(mass, i32x4.shl(wasPushed, 31)), isAgent);
     const team = getFour(Agent.team, row);
     const body = bodyOf(row);
     v128.store(body, lowHalves(lowLanes(x, y), lowLanes(mass, team)));
@@ -76,30 +88,27 @@ function makeBlock(block: i32): u64 {
     v128.store(body, highHalves(highLanes(x, y), highLanes(mass, team)), 96);
     v128.store(body, zero, 96 + BODY_SUMS);
   }
-  raise(HEADER_AGENT_LAYERS, orOfLanes(agentLayers));
-  raise(HEADER_SOLID_LAYERS, orOfLanes(solidLayers));
-  return long;
-}
-
-/** An agent that is a solid, a static, a child, or not a circle. */
-function checkBlock(block: i32): void {
-  for (let row = block; row < block + BLOCK_ROWS; row += 4) {
-    const masks = getFour(entities.masks, row);
-    const isBox = v128.andnot(
-      matchFour(masks, has.Collider, 0),
-      f32x4.gt(getFour(Collider.radius, row), f32x4.splat(0)),
-    );
-    const isPlain = v128.andnot(matchFour(masks, 0, has.Solid | has.Static | has.Child), isBox);
-    const lanes = i32x4.bitmask(v128.andnot(matchFour(getFour(masksOf.Agent, row), has.Agent, 0), isPlain));
-    if (lanes != 0) noteMisuse(row + 31 - clz(lanes));
-  }
+  return unusual;
 }
 
 export function makeBodies(item: i32, rowCount: i32): void {
   const start = getInt(entities.chunks, item) * SYSTEM_CHUNK_ROWS;
   for (let block = start; block < min(start + SYSTEM_CHUNK_ROWS, rowCount); block += BLOCK_ROWS) {
     if (!blockMayHave(block, has.Collider)) continue;
-    checkBlock(block);
-    for (let rows = makeBlock(block); rows != 0; rows &= rows - 1) stopAtWalls(block + <i32>ctz(rows));
+    const masks = at(entities.masks, block);
+    const members = compareBlock(at(masksOf.Agent, block), has.Agent, has.Agent);
+    const misused = members & ~compareBlock(masks, has.Solid | has.Static | has.Child, 0);
+    if (misused != 0) return noteMisuse(block + <i32>ctz(misused));
+    if (members == 0 && compareBlock(masks, has.Collider | has.Static, has.Collider) == 0) continue;
+
+    for (let rows = makeBlock(block); rows != 0; rows &= rows - 1) {
+      const row = block + <i32>ctz(rows);
+      if (getFloat(Collider.radius, row) > 0) stopAtWalls(row);
+      else return noteMisuse(row);
+    }
+    if (members != 0) raise(HEADER_AGENT_LAYERS, layersOf(block, masksOf.Agent, has.Agent));
+    const solids = blockMayHave(block, has.Solid) ? compareBlock(masks, has.Solid | has.Static, has.Solid) : 0;
+    if (solids != 0) raise(HEADER_SOLID_LAYERS, layersOf(block, entities.masks, has.Solid));
+    for (let rows = solids; rows != 0; rows &= rows - 1) store<f32>(bodyOf(block + <i32>ctz(rows)), <f32>IMMOVABLE, BODY_MASS);
   }
 }

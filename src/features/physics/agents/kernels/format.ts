@@ -2,6 +2,8 @@
 
 export const MIN_MASS = 1e-15;
 export const MAX_MASS = 1e15;
+/** An agent that is scaled down further than this parts from nothing. */
+export const MIN_RADIUS = 1e-6;
 /** A mass beside which every agent's is nothing. */
 export const IMMOVABLE = 1e30;
 
@@ -12,6 +14,7 @@ export const IMMOVABLE = 1e30;
  *   - Sums over its neighbours, as whole numbers: the x and y of their pushes, its steering, and its shares of the parting.
  */
 export const BODY_WORDS = 8;
+export const BODY_MASS = 8;
 export const BODY_SUMS = 16;
 /** Pushes count this many quanta to the agent's radius, and shares as many to 1. */
 export const QUANTA = 8192;
@@ -22,13 +25,13 @@ export const SHOVE_WORDS = 4;
 
 /** Overlaps wait in columns for their pushes to be worked out, at most this many at a time. */
 export const OVERLAP_BATCH = 256;
-export const OVERLAP_COLUMNS = 6;
+export const OVERLAP_COLUMNS = 20;
 
 // The header, in words.
 /** The OR of the agents' layers, and that of the moving solids'. Each has NO_LAYER too, for one that is in none. */
 export const HEADER_AGENT_LAYERS = 0;
 export const HEADER_SOLID_LAYERS = 1;
-/** One more than the highest row whose Agent is misused. */
+/** One more than a row whose Agent is misused. */
 export const HEADER_MISUSED = 2;
 /** Set once a wall has stopped a long step. */
 export const HEADER_ANY_STOPPED = 3;

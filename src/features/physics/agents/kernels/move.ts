@@ -5,10 +5,10 @@ import { Agent, agents, bounds, Collider, entities, has, Transform } from '../..
 import { highHalves, highLanes, lowHalves, lowLanes } from '../../collision/kernels/memory';
 import { dot as dotOfVectors, scaled, vector, xOf, yOf } from '../../movement/kernels/vectors';
 import { lanesNearWalls } from '../../walls/kernels/near';
-import { positionOf, setPosition } from '../../walls/kernels/columns';
+import { positionOf, setPosition } from '../../movement/kernels/columns';
 import { confineAfterPush } from '../../walls/kernels/rows';
 import { deflected } from '../../walls/kernels/slide';
-import { BODY_SUMS, HEADER_ANY_SHOVED, QUANTA, STEERING_QUANTA } from './format';
+import { BODY_SUMS, HEADER_ANY_SHOVED, MIN_RADIUS, QUANTA, STEERING_QUANTA } from './format';
 import { glide } from './glide';
 import { bodyOf, dot, shovesOf, times, within } from './lanes';
 import { CARRIED, LEAST_PUSH, LEAST_WEIGHT, TURN_COST } from './tuning';
@@ -49,7 +49,7 @@ function addUp(block: i32): void {
     const weight = f32x4.convert_i32x4_s(highHalves(highLanes(s0, s1), highLanes(s2, s3)));
 
     const radius = radiiOf(row);
-    const lanes = v128.and(agentLanes(row), f32x4.gt(radius, zero));
+    const lanes = v128.and(agentLanes(row), f32x4.gt(radius, f32x4.splat(<f32>MIN_RADIUS)));
     const quantum = times(radius, <f32>1 / <f32>QUANTA);
     const gain = f32x4.div(quantum, f32x4.pmax(f32x4.splat(LEAST_WEIGHT), times(weight, <f32>1 / <f32>QUANTA)));
     let pushX = f32x4.add(f32x4.mul(sumX, gain), times(getFour(Agent.pushX, row), CARRIED));

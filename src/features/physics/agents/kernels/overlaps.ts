@@ -3,25 +3,33 @@ import { ROW_BITS, ROW_MASK } from '../../../../core/kernels/constants';
 import { at, getInt } from '../../../../core/kernels/rows';
 import { agents, collision } from '../../../../generated/layout';
 import { RECORD_TAG, TAG_HUGE, TAG_SOLID, TAG_SWEPT } from '../../collision/kernels/format';
+import { gapBetweenForms } from '../../collision/kernels/forms';
 import { lastNormal, separation } from '../../collision/kernels/geometry';
 import { packingFor } from '../../collision/kernels/lanes';
 import { filterIn, highHalves, highLanes, lowHalves, lowLanes } from '../../collision/kernels/memory';
 import { RECORD_BYTES, recordAt, rowIn, tagIn } from '../../collision/kernels/memory';
-import { readSlot } from '../../collision/kernels/shape';
+import { readSlot, Shape } from '../../collision/kernels/shape';
 import { radiusOf, xOf, yOf } from '../../movement/kernels/vectors';
+import { RADIUS, ROW, SIDE_B, TOWARDS_X, TOWARDS_Y } from './batch';
 import { OVERLAP_BATCH } from './format';
 import { dot } from './lanes';
-import { addPushes, OFFSET_X, OFFSET_Y, RADIUS_A, RADIUS_B, ROW_A, ROW_B } from './pushes';
+import { addPushes } from './pushes';
 
 // @inline
 function write(out: usize, rowA: i32, rowB: i32, x: f32, y: f32, radiusA: f32, radiusB: f32): usize {
-  store<i32>(out, rowA, ROW_A);
-  store<i32>(out, rowB, ROW_B);
-  store<f32>(out, x, OFFSET_X);
-  store<f32>(out, y, OFFSET_Y);
-  store<f32>(out, radiusA, RADIUS_A);
-  store<f32>(out, radiusB, RADIUS_B);
+  store<i32>(out, rowA, ROW);
+  store<i32>(out, rowB, SIDE_B + ROW);
+  store<f32>(out, x, TOWARDS_X);
+  store<f32>(out, y, TOWARDS_Y);
+  store<f32>(out, radiusA, RADIUS);
+  store<f32>(out, radiusB, SIDE_B + RADIUS);
   return out + 4;
+}
+
+// @inline
+function gapTo(shape: Shape, x: f64, y: f64): f64 {
+  if (shape.turns) return gapBetweenForms(x, y, shape.form, f32x4.splat(0));
+  return separation(x, y, 0, xOf(shape.size), yOf(shape.size), 0, radiusOf(shape.size));
 }
 
 /** For a pair with a solid, or with a fast collider, whose record is only the bounds of its path. */
@@ -42,30 +50,11 @@ function testUnusual(out: usize, first: i32, second: i32): usize {
       : out;
   }
   if ((filterIn(slot) & (filterIn(other) >>> 16)) == 0) return out;
-  const depth =
-    radius -
-    <f32>(
-      separation(
-        <f64>x - xOf(shape.centre),
-        <f64>y - yOf(shape.centre),
-        0,
-        xOf(shape.size),
-        yOf(shape.size),
-        0,
-        radiusOf(shape.size),
-      )
-    );
+  const depth = radius - <f32>gapTo(shape, <f64>x - xOf(shape.centre), <f64>y - yOf(shape.centre));
   if (!(depth > 0)) return out;
   // The solid stands in as a circle that overlaps as deeply, from the same side.
-  return write(
-    out,
-    rowIn(slot),
-    rowIn(other),
-    <f32>-lastNormal().x * radius,
-    <f32>-lastNormal().y * radius,
-    radius,
-    depth,
-  );
+  const normal = lastNormal();
+  return write(out, rowIn(slot), rowIn(other), <f32>-normal.x * radius, <f32>-normal.y * radius, radius, depth);
 }
 
 // @inline
@@ -111,12 +100,12 @@ function listOverlaps(pairs: usize, count: i32, firstSeeker: i32, firstTarget: i
     const plain = i32x4.bitmask(i32x4.eq(tags, zero)) & inUse;
     const lanes = plain & i32x4.bitmask(f32x4.lt(dot(x, y, x, y), f32x4.mul(reach, reach)));
     const packing = packingFor(lanes);
-    v128.store(out, i8x16.swizzle(v128.and(tagA, i32x4.splat(ROW_MASK)), packing), ROW_A);
-    v128.store(out, i8x16.swizzle(v128.and(tagB, i32x4.splat(ROW_MASK)), packing), ROW_B);
-    v128.store(out, i8x16.swizzle(x, packing), OFFSET_X);
-    v128.store(out, i8x16.swizzle(y, packing), OFFSET_Y);
-    v128.store(out, i8x16.swizzle(radiusA, packing), RADIUS_A);
-    v128.store(out, i8x16.swizzle(radiusB, packing), RADIUS_B);
+    v128.store(out, i8x16.swizzle(v128.and(tagA, i32x4.splat(ROW_MASK)), packing), ROW);
+    v128.store(out, i8x16.swizzle(v128.and(tagB, i32x4.splat(ROW_MASK)), packing), SIDE_B + ROW);
+    v128.store(out, i8x16.swizzle(x, packing), TOWARDS_X);
+    v128.store(out, i8x16.swizzle(y, packing), TOWARDS_Y);
+    v128.store(out, i8x16.swizzle(radiusA, packing), RADIUS);
+    v128.store(out, i8x16.swizzle(radiusB, packing), SIDE_B + RADIUS);
     out = at(out, popcnt(lanes));
     // These are put aside over the candidates that have been read, so that this loop has no call in it.
     for (let others = plain ^ inUse; others != 0; others &= others - 1, unusual += 4) {
@@ -126,8 +115,7 @@ function listOverlaps(pairs: usize, count: i32, firstSeeker: i32, firstTarget: i
   for (let pair = start; pair < unusual; pair += 4) {
     const first = firstSeeker + (load<i32>(pair) >>> ROW_BITS);
     const second = firstTarget + (load<i32>(pair) & ROW_MASK);
-    const isIgnored = (tagIn(first) & tagIn(second) & TAG_SOLID) | ((tagIn(first) | tagIn(second)) & TAG_HUGE);
-    if (!isIgnored) out = testUnusual(out, first, second);
+    if ((tagIn(first) & tagIn(second) & TAG_SOLID) == 0) out = testUnusual(out, first, second);
   }
   return out;
 }

@@ -1,225 +1,231 @@
-// What two agents that overlap do to each other, four pairs at a time. Nothing here depends on which of the two found
-// the other, and the results are added as whole numbers, so the order of the pairs cannot matter.
+// What two agents that overlap do to each other. Each stage is a short loop over a batch of overlaps, four at a time.
+// Nothing depends on which of the two found the other, and the results are added as whole numbers, so the order of the
+// pairs cannot matter.
 import { getInt, setInt } from '../../../../core/kernels/rows';
 import { agents } from '../../../../generated/layout';
 import { highHalves, highLanes, lowHalves, lowLanes, ROUNDER } from '../../collision/kernels/memory';
-import { BODY_SUMS, HEADER_ANY_SHOVED, IMMOVABLE, OVERLAP_BATCH, QUANTA, STEERING_QUANTA } from './format';
+import { ASIDE, BRAKING, DEPTH, FRIENDS, RADIUS, RESULTS, ROW, SHARE, SIDE_B } from './batch';
+import { STEP_X, STEP_Y, TOWARDS_X, TOWARDS_Y } from './batch';
+import { BODY_SUMS, HEADER_ANY_SHOVED, IMMOVABLE, QUANTA, STEERING_QUANTA } from './format';
 import { bodyOf, dot, positivePart, shovesOf, times, within } from './lanes';
 import { BRAKE, KEEP_RIGHT, MAKE_WAY, MUCH_HEAVIER, OPPOSED, SHOVED, SIDESTEP, SQUEEZE } from './tuning';
 
-// The columns of `agents.overlaps`, in bytes. The offset leads from A to B.
-const COLUMN = (OVERLAP_BATCH + 16) * 4;
-export const ROW_A = 0;
-export const ROW_B = COLUMN;
-export const OFFSET_X = 2 * COLUMN;
-export const OFFSET_Y = 3 * COLUMN;
-export const RADIUS_A = 4 * COLUMN;
-export const RADIUS_B = 5 * COLUMN;
-
-/** One pair moves an agent by at most this many of its radii. */
+/** One pair moves an agent by at most this many of its radii, which keeps the sums in range. */
 const MAX_DEPTH: f32 = 8;
+/** Two centres whose squared distance is less than this are on one point. */
+const TIED: f32 = 1e-36;
+
+/** Fills one side's columns from four bodies, and returns their teams. */
+// @inline
+function fetchFour(side: usize): v128 {
+  const first = v128.load(bodyOf(load<i32>(side, ROW)));
+  const second = v128.load(bodyOf(load<i32>(side, ROW + 4)));
+  const third = v128.load(bodyOf(load<i32>(side, ROW + 8)));
+  const fourth = v128.load(bodyOf(load<i32>(side, ROW + 12)));
+  v128.store(side, lowHalves(lowLanes(first, second), lowLanes(third, fourth)), STEP_X);
+  v128.store(side, highHalves(lowLanes(first, second), lowLanes(third, fourth)), STEP_Y);
+  v128.store(side, lowHalves(highLanes(first, second), highLanes(third, fourth)), SHARE);
+  return highHalves(highLanes(first, second), highLanes(third, fourth));
+}
+
+function fetchBodies(end: usize): void {
+  for (let four = agents.overlaps; four < end; four += 16) {
+    v128.store(four, i32x4.eq(fetchFour(four), fetchFour(four + SIDE_B)), FRIENDS);
+  }
+}
+
+// @inline
+function stands(side: usize): v128 {
+  return f32x4.eq(v128.or(v128.load(side, STEP_X), v128.load(side, STEP_Y)), f32x4.splat(0));
+}
+
+/** An agent's mass as another meets it: less if it stands in a friend's way, and immovable in an enemy's. */
+// @inline
+function weightOf(mass: v128, otherMass: v128, isInTheWay: v128, friends: v128): v128 {
+  const holds = v128.andnot(f32x4.lt(otherMass, times(mass, MUCH_HEAVIER)), friends);
+  const standing = v128.bitselect(f32x4.splat(<f32>IMMOVABLE), v128.bitselect(times(mass, MAKE_WAY), mass, friends), holds);
+  return v128.bitselect(standing, mass, isInTheWay);
+}
+
+/** Turns masses into shares, and returns whether any agent is shoved. */
+function shareOut(end: usize): bool {
+  const zero = f32x4.splat(0);
+  let most = zero;
+  for (let four = agents.overlaps; four < end; four += 16) {
+    const signedA = v128.load(four, SHARE);
+    const signedB = v128.load(four, SIDE_B + SHARE);
+    let weightA = f32x4.abs(signedA);
+    let weightB = f32x4.abs(signedB);
+    const takePart = f32x4.gt(f32x4.pmin(weightA, weightB), zero);
+    const standsA = stands(four);
+    const standsB = stands(four + SIDE_B);
+    if (v128.any_true(v128.or(standsA, standsB))) {
+      // Of two enemies that stand, one that others are pushing counts as the one that moves.
+      const friends = v128.load(four, FRIENDS);
+      const onlyAPushed = v128.andnot(i32x4.shr_s(v128.andnot(signedA, signedB), 31), friends);
+      const onlyBPushed = v128.andnot(i32x4.shr_s(v128.andnot(signedB, signedA), 31), friends);
+      const massA = weightA;
+      weightA = weightOf(massA, weightB, v128.andnot(standsA, v128.andnot(standsB, onlyBPushed)), friends);
+      weightB = weightOf(weightB, massA, v128.andnot(standsB, v128.andnot(standsA, onlyAPushed)), friends);
+    }
+    const perWeight = v128.and(f32x4.div(f32x4.splat(1), f32x4.add(weightA, weightB)), takePart);
+    const shareA = f32x4.mul(weightB, perWeight);
+    const shareB = f32x4.mul(weightA, perWeight);
+    v128.store(four, shareA, SHARE);
+    v128.store(four, shareB, SIDE_B + SHARE);
+    most = f32x4.pmax(most, f32x4.pmax(shareA, shareB));
+  }
+  return v128.any_true(f32x4.gt(most, f32x4.splat(SHOVED)));
+}
+
+// @inline
+function scrambled(rows: v128, factor: i32): v128 {
+  const mixed = i32x4.mul(rows, i32x4.splat(factor));
+  return f32x4.convert_i32x4_s(i32x4.shr_s(i32x4.mul(v128.xor(mixed, i32x4.shr_u(mixed, 15)), i32x4.splat(factor)), 20));
+}
+
+/** Agents on one point part as if each stood a hair's breadth from it, in a direction that its row decides. */
+// @inline
+function splitTies(four: usize, ties: v128, reach: v128): void {
+  const a = v128.load(four, ROW);
+  const b = v128.load(four, SIDE_B + ROW);
+  const neverZero = v128.xor(f32x4.splat(0.5), i32x4.shl(i32x4.gt_s(a, b), 31));
+  const x = f32x4.add(f32x4.sub(scrambled(b, 0x2c1b3c6d), scrambled(a, 0x2c1b3c6d)), neverZero);
+  const y = f32x4.sub(scrambled(b, 0x297a2d39), scrambled(a, 0x297a2d39));
+  const hair = times(reach, 1e-8);
+  v128.store(four, v128.bitselect(f32x4.mul(x, hair), v128.load(four, TOWARDS_X), ties), TOWARDS_X);
+  v128.store(four, v128.bitselect(f32x4.mul(y, hair), v128.load(four, TOWARDS_Y), ties), TOWARDS_Y);
+}
+
+// @inline
+function squaredOffset(four: usize): v128 {
+  const x = v128.load(four, TOWARDS_X);
+  const y = v128.load(four, TOWARDS_Y);
+  return dot(x, y, x, y);
+}
+
+function findNormals(end: usize): void {
+  for (let four = agents.overlaps; four < end; four += 16) {
+    const reach = f32x4.add(v128.load(four, RADIUS), v128.load(four, SIDE_B + RADIUS));
+    const ties = f32x4.lt(squaredOffset(four), f32x4.splat(TIED));
+    if (v128.any_true(ties)) splitTies(four, ties, reach);
+    const distance = f32x4.sqrt(squaredOffset(four));
+    v128.store(four, f32x4.div(v128.load(four, TOWARDS_X), distance), TOWARDS_X);
+    v128.store(four, f32x4.div(v128.load(four, TOWARDS_Y), distance), TOWARDS_Y);
+    v128.store(four, positivePart(f32x4.sub(reach, distance)), DEPTH);
+  }
+}
+
+/** Decides on which side the two pass, and whether they squeeze. */
+function compareSteps(end: usize): void {
+  const zero = f32x4.splat(0);
+  for (let four = agents.overlaps; four < end; four += 16) {
+    const ax = v128.load(four, STEP_X);
+    const ay = v128.load(four, STEP_Y);
+    const bx = v128.load(four, SIDE_B + STEP_X);
+    const by = v128.load(four, SIDE_B + STEP_Y);
+    const along = dot(ax, ay, bx, by);
+    const bound = times(f32x4.mul(dot(ax, ay, ax, ay), dot(bx, by, bx, by)), -OPPOSED * OPPOSED);
+    const isOpposed = f32x4.lt(f32x4.mul(along, f32x4.abs(along)), bound);
+    const isEven = f32x4.le(f32x4.pmax(v128.load(four, SHARE), v128.load(four, SIDE_B + SHARE)), f32x4.splat(SHOVED));
+    const squeezes = v128.and(v128.and(isOpposed, isEven), v128.load(four, FRIENDS));
+
+    const x = f32x4.sub(ax, bx);
+    const y = f32x4.sub(ay, by);
+    const depth = v128.load(four, DEPTH);
+    const squeezed = f32x4.pmin(depth, times(f32x4.pmax(f32x4.abs(x), f32x4.abs(y)), SQUEEZE));
+    v128.store(four, v128.bitselect(squeezed, depth, squeezes), DEPTH);
+    v128.store(four, v128.andnot(times(depth, BRAKE * <f32>STEERING_QUANTA), squeezes), BRAKING);
+
+    const nx = v128.load(four, TOWARDS_X);
+    const ny = v128.load(four, TOWARDS_Y);
+    const closing = positivePart(dot(nx, ny, x, y));
+    const across = f32x4.add(f32x4.sub(f32x4.mul(nx, y), f32x4.mul(ny, x)), times(closing, KEEP_RIGHT));
+    const aside = times(closing, SIDESTEP * <f32>STEERING_QUANTA);
+    v128.store(four, v128.xor(aside, i32x4.shl(f32x4.lt(across, zero), 31)), ASIDE);
+  }
+}
 
 // @inline
 function whole(values: v128): v128 {
   return i32x4.sub(f32x4.add(values, f32x4.splat(ROUNDER)), f32x4.splat(ROUNDER));
 }
 
-// @inline
-function addTo(row: i32, sums: v128, isShared: bool): void {
-  const to = bodyOf(row) + BODY_SUMS;
-  if (!isShared) return v128.store(to, i32x4.add(v128.load(to), sums));
-  atomic.add<i32>(to, i32x4.extract_lane(sums, 0));
-  atomic.add<i32>(to, i32x4.extract_lane(sums, 1), 4);
-  atomic.add<i32>(to, i32x4.extract_lane(sums, 2), 8);
-  atomic.add<i32>(to, i32x4.extract_lane(sums, 3), 12);
-}
+/** Fills RESULTS for the side that is `side` bytes on. The other agent lies along the normal times `sign`. */
+function workOutSide(end: usize, side: usize, sign: f32): void {
+  const step = f32x4.splat(<f32>STEERING_QUANTA);
+  let out = agents.overlaps + RESULTS;
+  for (let four = agents.overlaps; four < end; four += 16, out += 64) {
+    const own = four + side;
+    const nx = v128.load(four, TOWARDS_X);
+    const ny = v128.load(four, TOWARDS_Y);
+    const share = v128.load(own, SHARE);
+    const signedShare = times(share, sign);
+    const radii = f32x4.pmin(f32x4.splat(MAX_DEPTH), f32x4.div(v128.load(four, DEPTH), v128.load(own, RADIUS)));
+    const push = f32x4.mul(radii, times(signedShare, <f32>-QUANTA));
+    const x = whole(f32x4.mul(nx, push));
+    const y = whole(f32x4.mul(ny, push));
 
-// @inline
-function addToFour(rows: usize, x: v128, y: v128, steering: v128, weight: v128, isShared: bool): void {
-  const frontPushes = lowLanes(x, y);
-  const frontRest = lowLanes(steering, weight);
-  const backPushes = highLanes(x, y);
-  const backRest = highLanes(steering, weight);
-  addTo(getInt(rows, 0), lowHalves(frontPushes, frontRest), isShared);
-  addTo(getInt(rows, 1), highHalves(frontPushes, frontRest), isShared);
-  addTo(getInt(rows, 2), lowHalves(backPushes, backRest), isShared);
-  addTo(getInt(rows, 3), highHalves(backPushes, backRest), isShared);
-}
-
-// @inline
-function addShove(row: i32, x: i32, y: i32): void {
-  atomic.add<i32>(shovesOf(row), x);
-  atomic.add<i32>(shovesOf(row), y, 4);
-  atomic.add<i64>(shovesOf(row), <i64>x * x + <i64>y * y, 8);
-}
-
-// @inline
-function addShoves(rows: usize, x: v128, y: v128, lanes: i32): void {
-  if (lanes & 1) addShove(getInt(rows, 0), i32x4.extract_lane(x, 0), i32x4.extract_lane(y, 0));
-  if (lanes & 2) addShove(getInt(rows, 1), i32x4.extract_lane(x, 1), i32x4.extract_lane(y, 1));
-  if (lanes & 4) addShove(getInt(rows, 2), i32x4.extract_lane(x, 2), i32x4.extract_lane(y, 2));
-  if (lanes & 8) addShove(getInt(rows, 3), i32x4.extract_lane(x, 3), i32x4.extract_lane(y, 3));
-  if (getInt(agents.header, HEADER_ANY_SHOVED) == 0) setInt(agents.header, HEADER_ANY_SHOVED, 1);
-}
-
-/** One agent's side of four pairs. (nx, ny) leads to the other agent, and `share` is this one's part of the parting. */
-// @inline
-function pushSide(
-  rows: usize,
-  radius: v128,
-  share: v128,
-  nx: v128,
-  ny: v128,
-  depth: v128,
-  aside: v128,
-  stepX: v128,
-  stepY: v128,
-  speed: v128,
-  squeezes: v128,
-  lanes: v128,
-  isShared: bool,
-): void {
-  const one = f32x4.splat(1);
-  const isShoved = v128.and(f32x4.gt(share, f32x4.splat(SHOVED)), lanes);
-  const limit = v128.bitselect(times(speed, SQUEEZE), times(radius, MAX_DEPTH), v128.andnot(squeezes, isShoved));
-  const push = f32x4.div(f32x4.mul(f32x4.pmin(depth, limit), times(share, <f32>-QUANTA)), radius);
-  const x = v128.and(whole(f32x4.mul(nx, push)), lanes);
-  const y = v128.and(whole(f32x4.mul(ny, push)), lanes);
-  if (v128.any_true(isShoved)) addShoves(rows, x, y, i32x4.bitmask(isShoved));
-
-  // How squarely the other is ahead, for each unit of the step's length.
-  const ahead = f32x4.mul(positivePart(f32x4.div(dot(nx, ny, stepX, stepY), f32x4.mul(speed, speed))), share);
-  const brake = v128.andnot(f32x4.pmin(one, times(f32x4.mul(ahead, depth), BRAKE)), v128.or(squeezes, isShoved));
-  const turn = within(f32x4.mul(ahead, aside), one);
-  const steering = i32x4.add(whole(times(brake, <f32>STEERING_QUANTA)), i32x4.shl(whole(times(turn, <f32>STEERING_QUANTA)), 16));
-  const weight = v128.and(whole(times(share, <f32>QUANTA)), lanes);
-  addToFour(rows, v128.andnot(x, isShoved), v128.andnot(y, isShoved), v128.and(steering, lanes), weight, isShared);
-}
-
-/** For agents on one point: a direction that depends only on their rows, and is reversed when they swap. */
-function splitTies(four: usize, lanes: i32): void {
-  for (; lanes != 0; lanes &= lanes - 1) {
-    const pair = four + 4 * ctz(lanes);
-    const a = load<i32>(pair, ROW_A);
-    const b = load<i32>(pair, ROW_B);
-    const size = (load<f32>(pair, RADIUS_A) + load<f32>(pair, RADIUS_B)) * <f32>1e-9;
-    store<f32>(
-      pair,
-      (<f32>scrambled(b, 0x2c1b3c6d) - <f32>scrambled(a, 0x2c1b3c6d) + <f32>(b > a ? 0.5 : -0.5)) * size,
-      OFFSET_X,
-    );
-    store<f32>(pair, (<f32>scrambled(b, 0x297a2d39) - <f32>scrambled(a, 0x297a2d39)) * size, OFFSET_Y);
+    // How squarely the other lies ahead, for each unit of the step's length. For an agent that stands, NaN becomes 0.
+    const stepX = v128.load(own, STEP_X);
+    const stepY = v128.load(own, STEP_Y);
+    const ahead = positivePart(f32x4.div(f32x4.mul(dot(nx, ny, stepX, stepY), signedShare), dot(stepX, stepY, stepX, stepY)));
+    const brake = whole(f32x4.pmin(step, f32x4.mul(ahead, v128.load(four, BRAKING))));
+    const turn = whole(within(f32x4.mul(ahead, v128.load(four, ASIDE)), step));
+    const steering = i32x4.add(brake, i32x4.shl(turn, 16));
+    const weight = whole(times(share, <f32>QUANTA));
+    v128.store(out, lowHalves(lowLanes(x, y), lowLanes(steering, weight)));
+    v128.store(out, highHalves(lowLanes(x, y), lowLanes(steering, weight)), 16);
+    v128.store(out, lowHalves(highLanes(x, y), highLanes(steering, weight)), 32);
+    v128.store(out, highHalves(highLanes(x, y), highLanes(steering, weight)), 48);
   }
 }
 
-// @inline
-function scrambled(row: i32, factor: i32): i32 {
-  const mixed = row * factor;
-  return ((mixed ^ (mixed >>> 15)) * factor) >> 20;
+/** Moves the pushes on agents that are shoved from RESULTS to sums of their own. Such an agent does not brake. */
+function takeShoves(end: usize, side: usize): void {
+  let result = agents.overlaps + RESULTS;
+  for (let pair = agents.overlaps; pair < end; pair += 4, result += 16) {
+    if (!(load<f32>(pair + side, SHARE) > SHOVED)) continue;
+    const sums = shovesOf(load<i32>(pair + side, ROW));
+    const x = getInt(result, 0);
+    const y = getInt(result, 1);
+    atomic.add<i32>(sums, x);
+    atomic.add<i32>(sums, y, 4);
+    atomic.add<i64>(sums, <i64>x * x + <i64>y * y, 8);
+    v128.store(result, v128.and(v128.load(result), i32x4(0, 0, 0xffff0000, -1)));
+  }
+  setInt(agents.header, HEADER_ANY_SHOVED, 1);
 }
 
-// @inline
-function pushFour(four: usize, inUse: v128, isShared: bool): void {
-  const zero = f32x4.splat(0);
-  const one = f32x4.splat(1);
-  const a0 = v128.load(bodyOf(load<i32>(four, ROW_A)));
-  const a1 = v128.load(bodyOf(load<i32>(four, ROW_A + 4)));
-  const a2 = v128.load(bodyOf(load<i32>(four, ROW_A + 8)));
-  const a3 = v128.load(bodyOf(load<i32>(four, ROW_A + 12)));
-  const b0 = v128.load(bodyOf(load<i32>(four, ROW_B)));
-  const b1 = v128.load(bodyOf(load<i32>(four, ROW_B + 4)));
-  const b2 = v128.load(bodyOf(load<i32>(four, ROW_B + 8)));
-  const b3 = v128.load(bodyOf(load<i32>(four, ROW_B + 12)));
-  const ax = lowHalves(lowLanes(a0, a1), lowLanes(a2, a3));
-  const ay = highHalves(lowLanes(a0, a1), lowLanes(a2, a3));
-  const signedA = lowHalves(highLanes(a0, a1), highLanes(a2, a3));
-  const teamA = highHalves(highLanes(a0, a1), highLanes(a2, a3));
-  const bx = lowHalves(lowLanes(b0, b1), lowLanes(b2, b3));
-  const by = highHalves(lowLanes(b0, b1), lowLanes(b2, b3));
-  const signedB = lowHalves(highLanes(b0, b1), highLanes(b2, b3));
-  const friends = i32x4.eq(teamA, highHalves(highLanes(b0, b1), highLanes(b2, b3)));
-  const massA = f32x4.abs(signedA);
-  const massB = f32x4.abs(signedB);
-  const lanes = v128.and(inUse, f32x4.gt(f32x4.pmin(massA, massB), zero));
-
-  const speedA = f32x4.sqrt(dot(ax, ay, ax, ay));
-  const speedB = f32x4.sqrt(dot(bx, by, bx, by));
-  // Of two that stand, one that others are pushing counts as the one that moves.
-  const standsA = f32x4.eq(speedA, zero);
-  const standsB = f32x4.eq(speedB, zero);
-  const onlyAPushed = v128.andnot(i32x4.shr_s(v128.andnot(signedA, signedB), 31), friends);
-  const onlyBPushed = v128.andnot(i32x4.shr_s(v128.andnot(signedB, signedA), 31), friends);
-  const weightA = weightOf(massA, massB, v128.andnot(standsA, v128.andnot(standsB, onlyBPushed)), friends);
-  const weightB = weightOf(massB, massA, v128.andnot(standsB, v128.andnot(standsA, onlyAPushed)), friends);
-  const perWeight = f32x4.div(one, f32x4.add(weightA, weightB));
-  const squeezes = v128.and(friends, f32x4.lt(dot(ax, ay, bx, by), times(f32x4.mul(speedA, speedB), OPPOSED)));
-
-  const x = v128.load(four, OFFSET_X);
-  const y = v128.load(four, OFFSET_Y);
-  const distance = f32x4.sqrt(dot(x, y, x, y));
-  const perDistance = f32x4.div(one, distance);
-  const nx = f32x4.mul(x, perDistance);
-  const ny = f32x4.mul(y, perDistance);
-  const radiusA = v128.load(four, RADIUS_A);
-  const radiusB = v128.load(four, RADIUS_B);
-  const depth = positivePart(f32x4.sub(f32x4.add(radiusA, radiusB), distance));
-
-  const relativeX = f32x4.sub(ax, bx);
-  const relativeY = f32x4.sub(ay, by);
-  const closing = positivePart(dot(nx, ny, relativeX, relativeY));
-  const across = f32x4.add(f32x4.sub(f32x4.mul(nx, relativeY), f32x4.mul(ny, relativeX)), times(closing, KEEP_RIGHT));
-  const aside = v128.xor(
-    times(closing, SIDESTEP),
-    i32x4.shl(f32x4.lt(across, zero), 31),
-  );
-
-  const shareA = f32x4.mul(weightB, perWeight);
-  const shareB = f32x4.mul(weightA, perWeight);
-  pushSide(four + ROW_A, radiusA, shareA, nx, ny, depth, aside, ax, ay, speedA, squeezes, lanes, isShared);
-  pushSide(
-    four + ROW_B,
-    radiusB,
-    shareB,
-    f32x4.neg(nx),
-    f32x4.neg(ny),
-    depth,
-    aside,
-    bx,
-    by,
-    speedB,
-    squeezes,
-    lanes,
-    isShared,
-  );
+function addResults(end: usize, side: usize): void {
+  let result = agents.overlaps + RESULTS;
+  for (let pair = agents.overlaps + side; pair < end + side; pair += 4, result += 16) {
+    const body = bodyOf(load<i32>(pair, ROW));
+    v128.store(body, i32x4.add(v128.load(body, BODY_SUMS), v128.load(result)), BODY_SUMS);
+  }
 }
 
-/** An agent's mass as another meets it: less if it stands in a friend's way, and all but endless in an enemy's. */
-// @inline
-function weightOf(mass: v128, otherMass: v128, stands: v128, friends: v128): v128 {
-  const holds = v128.andnot(f32x4.lt(otherMass, times(mass, MUCH_HEAVIER)), friends);
-  const standing = v128.bitselect(
-    f32x4.splat(<f32>IMMOVABLE),
-    v128.bitselect(times(mass, MAKE_WAY), mass, friends),
-    holds,
-  );
-  return v128.bitselect(standing, mass, stands);
+function addResultsAtomically(end: usize, side: usize): void {
+  let result = agents.overlaps + RESULTS;
+  for (let pair = agents.overlaps + side; pair < end + side; pair += 4, result += 16) {
+    const sums = bodyOf(load<i32>(pair, ROW)) + BODY_SUMS;
+    for (let word = 0; word < 16; word += 4) atomic.add<i32>(sums + word, load<i32>(result + word));
+  }
 }
 
 /** Works through this thread's overlaps, up to the address `end` in the first column. */
 export function addPushes(end: usize, isShared: bool): void {
-  if (end == agents.overlaps) return;
-  // The lanes past the end add nothing, to a body that this thread may write.
-  v128.store(end, v128.load32_splat(end - 4, ROW_A), ROW_A);
-  v128.store(end, v128.load32_splat(end - 4, ROW_A), ROW_B);
-  for (let four = agents.overlaps; four < end; four += 16) {
-    const x = v128.load(four, OFFSET_X);
-    const y = v128.load(four, OFFSET_Y);
-    const ties = i32x4.bitmask(f32x4.lt(dot(x, y, x, y), f32x4.splat(1e-36)));
-    if (ties != 0) splitTies(four, ties);
-  }
-  for (let four = agents.overlaps; four < end; four += 16) {
-    const inUse = i32x4.lt_s(i32x4(0, 4, 8, 12), i32x4.splat(<i32>(end - four)));
-    if (isShared) pushFour(four, inUse, true);
-    else pushFour(four, inUse, false);
+  // The lanes past the end are worked out and never added. They only need rows that exist.
+  v128.store(end, i32x4.splat(0), ROW);
+  v128.store(end, i32x4.splat(0), SIDE_B + ROW);
+  fetchBodies(end);
+  const anyIsShoved = shareOut(end);
+  findNormals(end);
+  compareSteps(end);
+  for (let side: usize = 0; side <= <usize>SIDE_B; side += SIDE_B) {
+    workOutSide(end, side, side == 0 ? 1 : -1);
+    if (anyIsShoved) takeShoves(end, side);
+    if (isShared) addResultsAtomically(end, side);
+    else addResults(end, side);
   }
 }

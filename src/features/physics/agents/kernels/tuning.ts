@@ -9,8 +9,10 @@ export const MUCH_HEAVIER: f32 = 4;
 export const SHOVED: f32 = 0.95;
 
 // Steering
+/** An agent whose step is less than this share of its radius stands. */
+export const LEAST_STEP: f32 = 0.0005;
 /** An agent gives up this much of its step for each unit that it overlaps those ahead, at its share of the parting. */
-export const BRAKE: f32 = 1.6;
+export const BRAKE: f32 = 1.8;
 /** It steps aside by this many times the speed at which it closes on another, at the same share. */
 export const SIDESTEP: f32 = 1.1;
 /** A full turn costs this share of the way forward. */
@@ -19,8 +21,8 @@ export const TURN_COST: f32 = 0.5;
 export const KEEP_RIGHT: f32 = 0.1;
 /** Friends squeeze past each other when the cosine between their headings is below this. */
 export const OPPOSED: f32 = -0.5;
-/** Then they do not brake, and their overlap counts as no deeper than this share of a step. */
-export const SQUEEZE: f32 = 0.35;
+/** Then they do not brake, and their overlap counts as no deeper than this share of the difference of their steps. */
+export const SQUEEZE: f32 = 0.18;
 
 // Parting
 /** The pushes are divided by the sum of an agent's shares, or by this if that is more, which keeps a pile stable. */
