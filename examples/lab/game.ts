@@ -1,6 +1,17 @@
 // A standard scene, dressed to be seen. It runs in the workers too, so it uses no DOM.
-import { Collider, collision, defineGame, defineResource, defineSystem, Sprite, Static, Transform } from 'shoal-engine';
-import type { Game, Part, World } from 'shoal-engine';
+import {
+  Agent,
+  agents,
+  Collider,
+  collision,
+  defineGame,
+  defineResource,
+  defineSystem,
+  Sprite,
+  Static,
+  Transform,
+} from 'shoal-engine';
+import type { Game, Part, System, World } from 'shoal-engine';
 import { scenes, type SceneName, type SceneSetup } from '../scenes/index.ts';
 
 /** The box around where everything started, since not every scene has bounds. */
@@ -24,12 +35,29 @@ const highlight = defineSystem({
   },
 });
 
+/** How far others must push an agent in a tick, for each further tint. */
+const PUSH_PER_TINT = 0.12;
+
+/** Agents make no contacts with each other, so their tint shows how hard they are pushed. */
+const highlightAgents = defineSystem({
+  name: 'highlight',
+  after: [collision],
+  reads: { agent: Agent },
+  writes: { sprite: Sprite },
+  run(rows, { agent: { pushX, pushY }, sprite: { tint } }) {
+    for (let i = 0; i < rows.length; i++) {
+      const push = Math.abs(pushX[rows[i]]) + Math.abs(pushY[rows[i]]);
+      tint[rows[i]] = TINTS[Math.min(Math.ceil(push / PUSH_PER_TINT), TINTS.length - 1)];
+    }
+  },
+});
+
 const PLAIN = Sprite({ tint: TINTS[0] });
 
 /** Some scenes spawn as they go. */
 const dress = defineSystem({
   name: 'dress',
-  before: [highlight],
+  before: [highlight, highlightAgents],
   after: [collision],
   with: [Transform],
   without: [Sprite],
@@ -65,9 +93,10 @@ function measureExtent(world: World): void {
 
 export function labGame(scene: SceneName, entities: number): { game: Game; limits: SceneSetup['limits'] } {
   const { game, limits } = scenes[scene].build(entities);
+  const tints: System = game.plugins?.includes(agents) ? highlightAgents : highlight;
   const dressed = defineGame({
     ...game,
-    systems: [...(game.systems ?? []), dress, highlight],
+    systems: [...(game.systems ?? []), dress, tints],
     resources: [...(game.resources ?? []), Extent],
     setup(world, params) {
       game.setup?.(world, params);

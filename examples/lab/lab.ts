@@ -18,6 +18,7 @@ import { formatCount, queryOf, readSettings, type Settings } from './settings.ts
 
 /** For the scenes whose picture could mislead. */
 const REMARKS: Partial<Record<SceneName, string>> = {
+  throng: 'Agents make no contacts with each other, so the colours show how hard they are pushed.',
   islands: 'The view opens on one of them.',
   flock: 'They make no contacts.',
   volume: 'It is seen along z, so most shapes that seem to touch do not.',
@@ -227,7 +228,7 @@ export class Lab implements Actions {
     this.showControls({ settings, mode, hasSearched: this.results.search !== undefined });
     write('#about', `${scenes[settings.scene].description} ${REMARKS[settings.scene] ?? ''}`);
     write('#hint span', settings.draw ? 'Drag to pan. Scroll or pinch to zoom.' : 'Drawing is off.');
-    find('#key').hidden = !settings.draw;
+    find('#key').hidden = !settings.draw || settings.scene === 'throng';
     write('#machine', describeMachine(this.results.machine, settings));
   }
 }

@@ -9,6 +9,20 @@ import { drift, islands, mixed, swarm, volume } from './swarms.ts';
 
 export type { Scene, SceneSetup } from './scene.ts';
 
-export const scenes = { throng, horde, siege, swarm, drift, mixed, islands, bullets, tiles, crowd, flock, volume, orbits };
+export const scenes = {
+  throng,
+  horde,
+  siege,
+  swarm,
+  drift,
+  mixed,
+  islands,
+  bullets,
+  tiles,
+  crowd,
+  flock,
+  volume,
+  orbits,
+};
 
 export type SceneName = keyof typeof scenes;

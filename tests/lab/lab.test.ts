@@ -149,7 +149,7 @@ test('on a phone the whole scene stays in view, all is large enough, and the lin
 
 test('a bad value gets a message, as text, and the lab carries on', async () => {
   const { page } = await openLab(`scene=${encodeURIComponent('<b id=bold>x</b>')}&entities=500&threads=1`);
-  expect(await alertOf(page)).toMatch(/"scene" must be one of horde, .* not "<b id=bold>x<\/b>"/);
+  expect(await alertOf(page)).toMatch(/"scene" must be one of throng, .* not "<b id=bold>x<\/b>"/);
   expect(await page.locator('#bold').count()).toBe(0);
 
   const { tick } = await statsOf(page);

@@ -49,7 +49,10 @@ function layersOf(block: i32, masks: usize, bits: i32): i32 {
   const zero = i32x4.splat(0);
   let union = zero;
   for (let row = block; row < block + BLOCK_ROWS; row += 4) {
-    const lanes = v128.and(matchFour(getFour(masks, row), bits, 0), matchFour(getFour(entities.masks, row), has.Collider, has.Static));
+    const lanes = v128.and(
+      matchFour(getFour(masks, row), bits, 0),
+      matchFour(getFour(entities.masks, row), has.Collider, has.Static),
+    );
     const layers = v128.and(getFour(Collider.layer, row), i32x4.splat(0xffff));
     union = v128.or(union, v128.and(v128.or(layers, i32x4.shl(i32x4.eq(layers, zero), ctz(NO_LAYER))), lanes));
   }
@@ -109,6 +112,7 @@ export function makeBodies(item: i32, rowCount: i32): void {
     if (members != 0) raise(HEADER_AGENT_LAYERS, layersOf(block, masksOf.Agent, has.Agent));
     const solids = blockMayHave(block, has.Solid) ? compareBlock(masks, has.Solid | has.Static, has.Solid) : 0;
     if (solids != 0) raise(HEADER_SOLID_LAYERS, layersOf(block, entities.masks, has.Solid));
-    for (let rows = solids; rows != 0; rows &= rows - 1) store<f32>(bodyOf(block + <i32>ctz(rows)), <f32>IMMOVABLE, BODY_MASS);
+    for (let rows = solids; rows != 0; rows &= rows - 1)
+      store<f32>(bodyOf(block + <i32>ctz(rows)), <f32>IMMOVABLE, BODY_MASS);
   }
 }

@@ -1,6 +1,16 @@
 // The last phase: each agent turns its sums into a move. Only those near a wall or an edge are moved one by one.
 import { BLOCK_ROWS, SYSTEM_CHUNK_ROWS } from '../../../../core/kernels/constants';
-import { at, blockMayHave, finiteLanes, getFloat, getFour, getInt, setFloat, setFour, setLanes } from '../../../../core/kernels/rows';
+import {
+  at,
+  blockMayHave,
+  finiteLanes,
+  getFloat,
+  getFour,
+  getInt,
+  setFloat,
+  setFour,
+  setLanes,
+} from '../../../../core/kernels/rows';
 import { Agent, agents, bounds, Collider, entities, has, Transform } from '../../../../generated/layout';
 import { highHalves, highLanes, lowHalves, lowLanes } from '../../collision/kernels/memory';
 import { dot as dotOfVectors, scaled, vector, xOf, yOf } from '../../movement/kernels/vectors';
@@ -55,7 +65,10 @@ function addUp(block: i32): void {
     let pushX = f32x4.add(f32x4.mul(sumX, gain), times(getFour(Agent.pushX, row), CARRIED));
     let pushY = f32x4.add(f32x4.mul(sumY, gain), times(getFour(Agent.pushY, row), CARRIED));
     const least = times(radius, LEAST_PUSH);
-    const isPushed = v128.and(f32x4.gt(weight, zero), f32x4.gt(dot(pushX, pushY, pushX, pushY), f32x4.mul(least, least)));
+    const isPushed = v128.and(
+      f32x4.gt(weight, zero),
+      f32x4.gt(dot(pushX, pushY, pushX, pushY), f32x4.mul(least, least)),
+    );
     pushX = v128.and(pushX, isPushed);
     pushY = v128.and(pushY, isPushed);
     setLanes(Agent.pushX, row, pushX, lanes);
@@ -151,7 +164,11 @@ function moveAmongWalls(row: i32, place: usize): void {
     travel(row, step, move);
     confineAfterPush(row);
   }
-  if (v128.any_true(f32x4.ne(step, f32x4.splat(0))) || i32x4.all_true(f32x4.eq(positionOf(row), f32x4.add(before, move)))) return;
+  if (
+    v128.any_true(f32x4.ne(step, f32x4.splat(0))) ||
+    i32x4.all_true(f32x4.eq(positionOf(row), f32x4.add(before, move)))
+  )
+    return;
 
   // An agent that stands carries over only what the walls left of its push, and rests once that is too little.
   let left = f32x4.sub(positionOf(row), before);

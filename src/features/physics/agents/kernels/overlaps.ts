@@ -3,7 +3,7 @@ import { ROW_BITS, ROW_MASK } from '../../../../core/kernels/constants';
 import { at, getInt } from '../../../../core/kernels/rows';
 import { agents, collision } from '../../../../generated/layout';
 import { RECORD_TAG, TAG_HUGE, TAG_SOLID, TAG_SWEPT } from '../../collision/kernels/format';
-import { gapBetweenForms } from '../../collision/kernels/forms';
+import { gapBetweenForms } from '../../collision/kernels/form-geometry';
 import { lastNormal, separation } from '../../collision/kernels/geometry';
 import { packingFor } from '../../collision/kernels/lanes';
 import { filterIn, highHalves, highLanes, lowHalves, lowLanes } from '../../collision/kernels/memory';

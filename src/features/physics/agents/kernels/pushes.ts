@@ -43,7 +43,11 @@ function stands(side: usize): v128 {
 // @inline
 function weightOf(mass: v128, otherMass: v128, isInTheWay: v128, friends: v128): v128 {
   const holds = v128.andnot(f32x4.lt(otherMass, times(mass, MUCH_HEAVIER)), friends);
-  const standing = v128.bitselect(f32x4.splat(<f32>IMMOVABLE), v128.bitselect(times(mass, MAKE_WAY), mass, friends), holds);
+  const standing = v128.bitselect(
+    f32x4.splat(<f32>IMMOVABLE),
+    v128.bitselect(times(mass, MAKE_WAY), mass, friends),
+    holds,
+  );
   return v128.bitselect(standing, mass, isInTheWay);
 }
 
@@ -81,7 +85,9 @@ function shareOut(end: usize): bool {
 // @inline
 function scrambled(rows: v128, factor: i32): v128 {
   const mixed = i32x4.mul(rows, i32x4.splat(factor));
-  return f32x4.convert_i32x4_s(i32x4.shr_s(i32x4.mul(v128.xor(mixed, i32x4.shr_u(mixed, 15)), i32x4.splat(factor)), 20));
+  return f32x4.convert_i32x4_s(
+    i32x4.shr_s(i32x4.mul(v128.xor(mixed, i32x4.shr_u(mixed, 15)), i32x4.splat(factor)), 20),
+  );
 }
 
 /** Agents on one point part as if each stood a hair's breadth from it, in a direction that its row decides. */
@@ -169,7 +175,9 @@ function workOutSide(end: usize, side: usize, sign: f32): void {
     // How squarely the other lies ahead, for each unit of the step's length. For an agent that stands, NaN becomes 0.
     const stepX = v128.load(own, STEP_X);
     const stepY = v128.load(own, STEP_Y);
-    const ahead = positivePart(f32x4.div(f32x4.mul(dot(nx, ny, stepX, stepY), signedShare), dot(stepX, stepY, stepX, stepY)));
+    const ahead = positivePart(
+      f32x4.div(f32x4.mul(dot(nx, ny, stepX, stepY), signedShare), dot(stepX, stepY, stepX, stepY)),
+    );
     const brake = whole(f32x4.pmin(step, f32x4.mul(ahead, v128.load(four, BRAKING))));
     const turn = whole(within(f32x4.mul(ahead, v128.load(four, ASIDE)), step));
     const steering = i32x4.add(brake, i32x4.shl(turn, 16));
