@@ -62,6 +62,7 @@ export class LiveIndex {
 
   /** What a query is to search, up to date. */
   search(): number {
+    if (this.index.sought.needPlan(this.index.count)) this.invalidate();
     if (this.movedRoots.length > 0) this.followMoves();
     if (this.indexes === 0) this.build();
     return this.changedRows[0] > 0 ? this.indexes | SEARCH_CHANGED_ROWS : this.indexes;

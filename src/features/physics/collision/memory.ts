@@ -175,6 +175,7 @@ export const queriesMemory = defineMemory('queries', {
   changedRows: array(Int32Array, 256),
   /** A byte for each row, set while it is in that list. */
   isChanged: array(Uint8Array, eachRow),
+  waste: array(Int32Array, INDEX_COUNT * format.WASTE_WORDS),
 });
 
 /** Room for 32 neighbours a row, and in a huge world for 24, which the scratch for sorting contacts holds anyway. */

@@ -31,6 +31,8 @@ export interface Advice {
   narrowing: number;
   /** Whether colliders that ignore each other are searched for pairs all the same. */
   pairsAllLayers: boolean;
+  /** The layers that queries tell apart. */
+  sought: number;
 }
 
 const MAX_REACH = 3.4e38;
@@ -57,7 +59,7 @@ export const leftovers = (dimensions: number): GroupPlan => spareGroup(Infinity,
 export function planGroups(records: Records, advice: Advice): GroupPlan[] {
   const dimensions = records.depths ? 3 : 2;
   const isCrowded = advice.attempt > 0;
-  const tests = splitByLayer(countFilters(records), isCrowded ? MANY_LAYERS_APART : FEW_LAYERS_APART);
+  const tests = splitByLayer(countFilters(records), isCrowded ? MANY_LAYERS_APART : FEW_LAYERS_APART, advice.sought);
   const maxGroups = MAX_GROUPS - 2;
   // Long, thin boxes crowd square cells without touching, so they get cells of their own proportions.
   const maxThinShapes = Math.min(MAX_THIN_SHAPES, Math.floor(maxGroups / tests.length) - 1);

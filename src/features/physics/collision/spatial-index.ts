@@ -5,8 +5,8 @@ import type { Heap } from '../../../core/memory/heap.ts';
 import { floatsOf } from '../../../core/memory/words.ts';
 import type { Pool } from '../../../core/threads/pool.ts';
 import { collisionKernels, type CollisionKernels } from '../../../generated/collision.ts';
-import { FEW_COLLIDERS } from './layer-split.ts';
-import { collisionMemory } from './memory.ts';
+import { FEW_COLLIDERS, SoughtLayers } from './layer-split.ts';
+import { collisionMemory, queriesMemory } from './memory.ts';
 import { leftovers, planGroups, tableFor, type Advice, type GroupPlan } from './plan.ts';
 import { countFilters, layersWithAtLeast, type Records } from './statistics.ts';
 
@@ -50,6 +50,7 @@ export class SpatialIndex {
   count = 0;
   /** Set by a feature that searches the index for pairs whatever their layers. It only guides the plan. */
   pairsAllLayers = false;
+  readonly sought: SoughtLayers;
   private firstGroup = 0;
   private readonly header: Int32Array;
   private readonly kernels: CollisionKernels;
@@ -67,6 +68,7 @@ export class SpatialIndex {
     const { header, records, depths, cellStride } = heap.get(collisionMemory);
     this.kernels = heap.kernelsOf(collisionKernels);
     this.header = header;
+    this.sought = new SoughtLayers(heap.get(queriesMemory).waste, id);
     this.firstCell = cellRegion * cellStride;
     this.records = {
       floats: floatsOf(records),
@@ -104,7 +106,7 @@ export class SpatialIndex {
     if (this.groups.length === 0) this.adopt([leftovers(this.records.depths ? 3 : 2)], 0);
     this.fill(scatter);
     const outgrown = this.groups.at(-1)!.members > MAX_LEFTOVERS;
-    if (outgrown || this.hasDrifted()) this.replan(scatter, outgrown && this.buildsSincePlan < SOON);
+    if (this.sought.update(this.count) || outgrown || this.hasDrifted()) this.replan(scatter, outgrown && this.buildsSincePlan < SOON);
     this.buildsSincePlan++;
   }
 
@@ -149,7 +151,7 @@ export class SpatialIndex {
 
   private replan(scatter: () => void, growing: boolean): void {
     const slack = growing ? GROWING_SLACK : TIGHT_SLACK;
-    const advice: Advice = { slack, attempt: 0, narrowing: 1, pairsAllLayers: this.pairsAllLayers };
+    const advice: Advice = { slack, attempt: 0, narrowing: 1, pairsAllLayers: this.pairsAllLayers, sought: this.sought.layers };
     for (let last = Infinity; advice.attempt < MAX_ATTEMPTS; advice.attempt++) {
       const records = { ...this.records, start: this.firstSlot, end: this.endSlot };
       this.adopt(planGroups(records, advice), advice.attempt);

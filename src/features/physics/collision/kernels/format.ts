@@ -136,6 +136,14 @@ export const LATEST_PASS = (1 << MOVING_INDEX) | (1 << STATIC_INDEX);
 /** The kernels sort up to this many rows that a query found, in a time that grows with their square. */
 export const MAX_SORTED = 256;
 
+// For each index, what its queries have wasted on colliders of other layers; see layer-split.ts.
+export const WASTED_CANDIDATES = 0;
+/** The OR of those queries' masks. */
+export const WASTEFUL_LAYERS = 1;
+/** The layers that its plan already keeps apart. */
+export const SOUGHT_LAYERS = 2;
+export const WASTE_WORDS = 4;
+
 /** A work item lists the neighbours of this many slots. */
 export const NEIGHBOUR_SLOTS = 512;
 /** The most colliders near one batch of those slots, and the columns that describe them. */

@@ -41,6 +41,7 @@ export function considerSlot(query: Query, slot: i32): void {
 /** Considers the members of a group near the box last aimed at. */
 function searchBox(query: Query, group: Group): void {
   const end = listNearby(group, group.start, group.end, collision.candidates);
+  query.countWaste(collision.candidates, end);
   v128.store(end, i32x4.splat(0));
   for (let batch = collision.candidates; batch < end; batch = at(batch, BATCH_SLOTS)) {
     setSieve(query.x, query.y, query.z, 0, 0, 0, query.distance);
@@ -94,7 +95,7 @@ function searchGroup<D>(query: Query, group: Group): void {
 /** Returns the row, or −1. */
 export function findNearest(indexes: i32, layers: i32, ignoredRow: i32): i32 {
   const query = beginQuery(indexes, layers, ignoredRow);
-  for (let id = query.groupFrom(0); id != NO_GROUP; id = query.groupFrom(id + 1)) {
+  for (let id = query.groupFrom(0); id != NO_GROUP; id = query.groupAfter(id)) {
     if (game.dimensions == 3) searchGroup<Deep>(query, groupAt(id));
     else searchGroup<Flat>(query, groupAt(id));
   }

@@ -21,21 +21,17 @@ function doubleOutside(gap: f64): f64 {
 function addIfTouching(query: Query, row: i32, out: usize): usize {
   if (row == NO_ROW) return out;
   const shape = lastShape();
+  const toX = query.x - xOf(shape.centre);
+  const toY = query.y - yOf(shape.centre);
+  store<i32>(out, row);
   if (shape.turns) {
     const core = f32x4(<f32>query.vectorX, <f32>query.vectorY, 0, 0);
-    store<i32>(out, row);
-    return at(
-      out,
-      <i32>(
-        (gapBetweenForms(query.x - xOf(shape.centre), query.y - yOf(shape.centre), shape.form, core) <= query.distance)
-      ),
-    );
+    return at(out, <i32>(gapBetweenForms(toX, toY, shape.form, core) <= query.distance));
   }
-  const x = doubleOutside(abs(query.x - xOf(shape.centre)) - xOf(shape.size) - query.vectorX);
-  const y = doubleOutside(abs(query.y - yOf(shape.centre)) - yOf(shape.size) - query.vectorY);
+  const x = doubleOutside(abs(toX) - xOf(shape.size) - query.vectorX);
+  const y = doubleOutside(abs(toY) - yOf(shape.size) - query.vectorY);
   const z = doubleOutside(abs(query.z - zOf(shape.centre)) - zOf(shape.size) - query.vectorZ);
   const reach = 2 * (query.distance + radiusOf(shape.size));
-  store<i32>(out, row);
   return at(out, <i32>(x * x + y * y + z * z <= reach * reach));
 }
 
@@ -43,7 +39,9 @@ function addIfTouching(query: Query, row: i32, out: usize): usize {
 // @inline
 function searchGroup(query: Query, group: Group, out: usize): usize {
   let next = out;
-  const count = sieveRows(out, listNearby(group, group.start, group.end, out), query.layers);
+  const listed = listNearby(group, group.start, group.end, out);
+  query.countWaste(out, listed);
+  const count = sieveRows(out, listed, query.layers);
   if (count == IN_DOUBT) {
     for (const end = collect(group, out); next < end; next += 4) {
       out = addIfTouching(query, query.readSlot(load<i32>(next)), out);
@@ -65,7 +63,7 @@ export function findOverlaps(indexes: i32, layers: i32, ignoredRow: i32, alsoRow
   aimAt(query.x, query.y, query.z, query.vectorX + radius, query.vectorY + radius, query.vectorZ + radius);
   setSieve(query.x, query.y, query.z, query.vectorX, query.vectorY, query.vectorZ, radius);
   let out = collision.candidates;
-  for (let id = query.groupFrom(0); id != NO_GROUP; id = query.groupFrom(id + 1)) {
+  for (let id = query.groupFrom(0); id != NO_GROUP; id = query.groupAfter(id)) {
     out = searchGroup(query, groupAt(id), out);
   }
   for (let i = 0; i < query.changedCount; i++) out = addIfTouching(query, query.readChanged(i), out);

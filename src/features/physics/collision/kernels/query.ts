@@ -1,14 +1,19 @@
 // What overlaps.ts, nearest.ts and rays.ts share: the query in hand, and the colliders that it may find.
 // A query goes by a collider's layer alone, skips the dead, and breaks ties by row. Any thread can make one.
-import { getInt } from '../../../../core/kernels/rows';
+import { at, getInt } from '../../../../core/kernels/rows';
 import { entities, has, queries } from '../../../../generated/layout';
-import { GROUPS_PER_INDEX, INDEX_COUNT, SEARCH_CHANGED_ROWS } from './format';
+import { GROUPS_PER_INDEX, INDEX_COUNT, SEARCH_CHANGED_ROWS, SOUGHT_LAYERS } from './format';
+import { WASTE_WORDS, WASTED_CANDIDATES, WASTEFUL_LAYERS } from './format';
 import { endGroupOf, firstGroupOf, groupAt } from './group';
 import { filterIn, rowIn } from './memory';
 import { filterOfRow, readRow, readSlot } from './shape';
 
 export const NO_GROUP = -1;
 export const NO_ROW = -1;
+/** Passing over fewer candidates than this is a small part of what any query costs. */
+const MIN_WASTE = 24;
+/** More than any index has members, and far from overflowing. */
+const MAX_WASTE = 1 << 24;
 
 /** It lies in the thread's own scratch, where JavaScript knows the numbers by the QUERY_ constants. */
 @unmanaged
@@ -32,6 +37,8 @@ export class Query {
   indexes: i32;
   layers: i32;
   ignoredRow: i32;
+  /** About how many of the present group's candidates were in none of the layers. */
+  waste: i32;
 
   /** The first group from `id` on that has a member in one of the layers, or NO_GROUP. */
   // @inline
@@ -43,6 +50,21 @@ export class Query {
       }
     }
     return NO_GROUP;
+  }
+
+  /** Judges a list of slots by the one in its middle, which on average is right and costs nothing. */
+  // @inline
+  countWaste(slots: usize, end: usize): void {
+    const count = <i32>((end - slots) >>> 2);
+    if (count > 0 && (filterIn(getInt(slots, count >> 1)) & this.layers) == 0) this.waste += count;
+  }
+
+  /** Ends the search of a group, and returns the next one as `groupFrom` does. */
+  // @inline
+  groupAfter(id: i32): i32 {
+    if (this.waste >= MIN_WASTE) reportWaste(<u32>id / GROUPS_PER_INDEX, this.layers, this.waste);
+    this.waste = 0;
+    return this.groupFrom(id + 1);
   }
 
   /** 1 if a row that an index names is still to be found there, and else 0. It takes no branch on the row. */
@@ -82,6 +104,13 @@ export class Query {
     this.bestRow = row;
     return true;
   }
+}
+
+function reportWaste(index: i32, layers: i32, candidates: i32): void {
+  const words = at(queries.waste, index * WASTE_WORDS);
+  if ((layers & ~getInt(words, SOUGHT_LAYERS)) == 0 || getInt(words, WASTED_CANDIDATES) > MAX_WASTE) return;
+  atomic.add<i32>(at(words, WASTED_CANDIDATES), min(candidates, MAX_WASTE));
+  atomic.or<i32>(at(words, WASTEFUL_LAYERS), layers);
 }
 
 // @inline

@@ -110,7 +110,9 @@ function searchGroup(query: Query, group: Group): void {
     const isLast = stretches-- == 0;
     if (isLast) aimAt(0, 0, 0, Infinity, Infinity, Infinity);
     else aimAtStretch(query, from + half, half);
-    for (let next = collision.candidates, end = collect(group, next); next < end; next += 4) {
+    const end = collect(group, collision.candidates);
+    query.countWaste(collision.candidates, end);
+    for (let next = collision.candidates; next < end; next += 4) {
       consider(query, load<i32>(next), from, isLast ? Infinity : from + 2 * half);
     }
     if (isLast) return;
@@ -118,7 +120,7 @@ function searchGroup(query: Query, group: Group): void {
 }
 
 function search(query: Query): void {
-  for (let id = query.groupFrom(0); id != NO_GROUP; id = query.groupFrom(id + 1)) searchGroup(query, groupAt(id));
+  for (let id = query.groupFrom(0); id != NO_GROUP; id = query.groupAfter(id)) searchGroup(query, groupAt(id));
   for (let i = 0; i < query.changedCount; i++) consider(query, ~i, 0, Infinity);
 }
 
