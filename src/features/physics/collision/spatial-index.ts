@@ -106,7 +106,8 @@ export class SpatialIndex {
     if (this.groups.length === 0) this.adopt([leftovers(this.records.depths ? 3 : 2)], 0);
     this.fill(scatter);
     const outgrown = this.groups.at(-1)!.members > MAX_LEFTOVERS;
-    if (this.sought.update(this.count) || outgrown || this.hasDrifted()) this.replan(scatter, outgrown && this.buildsSincePlan < SOON);
+    if (this.sought.update(this.count) || outgrown || this.hasDrifted())
+      this.replan(scatter, outgrown && this.buildsSincePlan < SOON);
     this.buildsSincePlan++;
   }
 
@@ -151,7 +152,13 @@ export class SpatialIndex {
 
   private replan(scatter: () => void, growing: boolean): void {
     const slack = growing ? GROWING_SLACK : TIGHT_SLACK;
-    const advice: Advice = { slack, attempt: 0, narrowing: 1, pairsAllLayers: this.pairsAllLayers, sought: this.sought.layers };
+    const advice: Advice = {
+      slack,
+      attempt: 0,
+      narrowing: 1,
+      pairsAllLayers: this.pairsAllLayers,
+      sought: this.sought.layers,
+    };
     for (let last = Infinity; advice.attempt < MAX_ATTEMPTS; advice.attempt++) {
       const records = { ...this.records, start: this.firstSlot, end: this.endSlot };
       this.adopt(planGroups(records, advice), advice.attempt);
