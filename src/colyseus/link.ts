@@ -1,5 +1,6 @@
 // A Link over a Colyseus room, at the client's end.
 import { refuse } from '../core/checks.ts';
+import type { LinkOpener } from '../net/client/session.ts';
 import { SOCKET_MESSAGE_BYTES, type Link } from '../net/link.ts';
 import { encodeGoodbye } from '../net/wire/handshake.ts';
 import { GOODBYE } from '../net/wire/kinds.ts';
@@ -12,6 +13,7 @@ export const farewell = (): Uint8Array => encodeGoodbye({ reason: 'shutdown', de
 
 /** What Shoal uses of the room that a Colyseus client has joined. */
 export interface ClientRoom {
+  readonly roomId: string;
   readonly reconnectionToken: string;
   readonly reconnection?: { enabled: boolean };
   readonly connection: { readonly isOpen: boolean };
@@ -50,22 +52,57 @@ export function colyseusLink(room: ClientRoom): Link {
   };
 }
 
+/** Colyseus's token may be lost in a second break. After this many failures, the room is joined by its id. */
+const MAX_TOKEN_FAILURES = 3;
+
+/** Keeps a room's token for as long as the tab lives, under the page's address. A bot, or a page with no storage, has none. */
+function tabStorage(): { get(): string | null; set(token: string | undefined): void } | undefined {
+  try {
+    const [storage, key] = [sessionStorage, `shoal-room ${location.href}`];
+    return {
+      get: () => storage.getItem(key),
+      set: (token) => (token ? storage.setItem(key, token) : storage.removeItem(key)),
+    };
+  } catch {
+    return undefined;
+  }
+}
+
 /**
- * A function for `connect` that keeps a seat through a broken connection. Its first call gives a link over the room
- * that `join` gives, and each later one has the Colyseus `client` reconnect to that room. After a client has left or
- * been refused, it joins afresh.
+ * A function for `connect` that keeps a seat through a broken connection, and through a reload of the page. It has the
+ * Colyseus `client` reconnect to the last room while that keeps a seat, and otherwise calls `join`. Each reconnection makes
+ * a new room object, so add your own handlers in `onRoom`, which is given every one.
  */
-export function colyseusLinks(
-  client: { reconnect(token: string): Promise<ClientRoom> },
-  join: () => Promise<ClientRoom>,
+export function colyseusLinks<Room extends ClientRoom>(
+  client: { reconnect(token: string): Promise<Room>; joinById?(roomId: string): Promise<Room> },
+  join: () => Promise<Room>,
+  onRoom?: (room: Room) => void,
 ): () => Promise<Link> {
-  let room: ClientRoom | undefined;
-  return async () => {
-    const link = colyseusLink((room = await (room ? client.reconnect(room.reconnectionToken) : join())));
+  if (onRoom !== undefined && typeof onRoom !== 'function') refuse('the third argument', 'a function', onRoom);
+  const storage = tabStorage();
+  let token = storage?.get() ?? undefined;
+  let roomId = '';
+  let failures = 0;
+
+  function linkOver(room: Room): Link {
+    const link = colyseusLink(room);
+    [token, roomId, failures] = [room.reconnectionToken, room.roomId, 0];
+    storage?.set(token);
+    onRoom?.(room);
     const send = (message: Uint8Array): void => {
-      if (message[0] === GOODBYE) room = undefined;
+      if (message[0] === GOODBYE && token === room.reconnectionToken) {
+        token = undefined;
+        storage?.set(token);
+      }
       link.send(message);
     };
     return { ...link, send };
-  };
+  }
+
+  const open = async (): Promise<Link> =>
+    linkOver(await (token ? client.reconnect(token).catch(() => join()) : join()));
+  const byId = (thrown: Error): Promise<Room> =>
+    ++failures > MAX_TOKEN_FAILURES && client.joinById ? client.joinById(roomId) : Promise.reject(thrown);
+  const resume = async (): Promise<Link> => linkOver(await client.reconnect(token!).catch(byId));
+  return Object.assign(open, { resume }) satisfies LinkOpener;
 }

@@ -1,31 +1,17 @@
 // A Colyseus room that holds a world and its server, and gives that a Link for each of its clients.
 import { checkKeys, refuse } from '../core/checks.ts';
-import type { ShoalError } from '../core/errors.ts';
-import { SOCKET_MESSAGE_BYTES, type DropReason, type Link } from '../net/link.ts';
 import { keepTime } from '../net/server/keep-time.ts';
-import { DEFAULT_MAX_CLIENTS, SERVER_OPTION_KEYS, type ServerOptions } from '../net/server/options.ts';
+import { DEFAULT_MAX_CLIENTS, logError, SERVER_OPTION_KEYS, type ServerOptions } from '../net/server/options.ts';
 import { Server } from '../net/server/server.ts';
 import { createWorld } from '../world/create-world.ts';
 import type { Game } from '../world/game.ts';
 import type { Params } from '../world/plugins.ts';
 import { WORLD_OPTION_KEYS, type WorldOptions } from '../world/settings.ts';
-import { CONSENTED, farewell, MESSAGE_TYPE } from './link.ts';
-
-/** What Shoal uses of a room's client. `admit` is given it as its `request`. */
-export interface RoomClient {
-  readonly sessionId: string;
-  /** What the room's `onAuth` returned. */
-  readonly auth?: unknown;
-  readonly ref: object;
-  sendBytes(type: string, bytes: Uint8Array): void;
-  leave(): void;
-}
+import { ClientLink, type RoomClient } from './client-link.ts';
+import { CONSENTED, MESSAGE_TYPE } from './link.ts';
 
 /** What `gameRoom` takes: the options of `createWorld` and of `createServer`. */
-export interface RoomOptions<P = Params> extends WorldOptions<P>, ServerOptions<RoomClient> {
-  /** Hears that a tick has failed. That room closes, and the others play on. By default the error is logged. */
-  onError?: (error: ShoalError) => void;
-}
+export interface RoomOptions<P = Params> extends WorldOptions<P>, ServerOptions<RoomClient> {}
 
 /** What `gameRoom` adds to a room. A subclass that has one of these methods must call it on `super`. */
 export interface GameRoom {
@@ -37,6 +23,16 @@ export interface GameRoom {
   onDispose(): Promise<void>;
 }
 
+type Reservation = PromiseLike<unknown> & { reject?(reason: unknown): void };
+
+/** A client that has gone, and whose seat the server keeps. */
+interface Absence {
+  /** Colyseus's own hold on the seat, unless a subclass has asked for that, and so decides when it ends. */
+  readonly reservation: Reservation | undefined;
+  readonly ended: Promise<void>;
+  end(): void;
+}
+
 type OnBytes = (type: string, callback: (client: RoomClient, message: unknown) => void) => unknown;
 
 /** What Shoal uses of Colyseus's own Room. */
@@ -46,34 +42,9 @@ interface BaseRoom {
   /** In 0.16, `onMessage` hears bytes too. */
   onMessageBytes?: OnBytes;
   onBeforeShutdown(): void;
-  allowReconnection(client: RoomClient, seconds: number): PromiseLike<RoomClient>;
+  allowReconnection(client: RoomClient, seconds: number | 'manual'): Reservation;
+  setPrivate(isPrivate?: boolean, ...rest: unknown[]): Promise<void>;
   disconnect(): Promise<unknown>;
-}
-
-class ClientLink implements Link {
-  readonly reliable = true;
-  readonly maxBytes = SOCKET_MESSAGE_BYTES;
-  onMessage!: (message: Uint8Array) => void;
-  onClose!: (reason?: DropReason) => void;
-
-  constructor(private readonly client: RoomClient) {}
-
-  /** With a transport that does not say, a client is still dropped for what it leaves unacknowledged. */
-  get buffered(): number {
-    return (this.client.ref as { bufferedAmount?: number }).bufferedAmount ?? 0;
-  }
-
-  send(message: Uint8Array): void {
-    this.client.sendBytes(MESSAGE_TYPE, message);
-  }
-
-  listen(onMessage: ClientLink['onMessage'], onClose: ClientLink['onClose']): void {
-    Object.assign(this, { onMessage, onClose });
-  }
-
-  close(): void {
-    this.client.leave();
-  }
 }
 
 /**
@@ -90,64 +61,75 @@ export function gameRoom<Base extends abstract new () => object, P>(
   if (typeof Room?.prototype?.allowReconnection !== 'function') refuse('the first argument', "Colyseus's Room", Room);
   if (game?.kind !== 'game') refuse('the game', 'what defineGame returns', game);
   const check = (given: RoomOptions<P>): RoomOptions<P> =>
-    checkKeys('gameRoom', given, [...WORLD_OPTION_KEYS, ...SERVER_OPTION_KEYS, 'onError']);
+    checkKeys('gameRoom', given, [...WORLD_OPTION_KEYS, ...SERVER_OPTION_KEYS]);
   if (typeof options !== 'function') check(options);
 
   class ShoalRoom extends (Room as unknown as new () => BaseRoom) implements GameRoom {
     shoal!: Server<RoomClient>;
     // Truly private, so that they cannot clash with a member of Colyseus's or of a subclass.
-    readonly #links = new Map<RoomClient, ClientLink>();
-    #graceSeconds = 0;
+    readonly #links = new WeakMap<RoomClient, ClientLink>();
+    readonly #reservations = new WeakMap<RoomClient, Reservation>();
+    readonly #hasDeparted = new WeakSet<RoomClient>();
+    readonly #absences = new Map<RoomClient, Absence>();
+    /** Whether the game has made the room private, and whether it is private because every seat is taken or kept. */
+    #isPrivate = false;
+    #isHidden = false;
     #stop: (() => void) | undefined;
+    /** The game's `onError`, which may still be saving the world. */
+    #reporting: Promise<unknown> | undefined;
 
     async onCreate(created: unknown): Promise<void> {
       const given = check(typeof options === 'function' ? await options(created) : options);
-      const { graceSeconds = 0, onError = console.error } = given;
+      const { onError = logError } = given;
       const maxClients = given.maxClients ?? (Number.isFinite(this.maxClients) ? this.maxClients : DEFAULT_MAX_CLIENTS);
       const forWorld = Object.entries(given).filter(([key]) => WORLD_OPTION_KEYS.includes(key));
       const world = await createWorld(game, Object.fromEntries(forWorld));
       try {
-        this.shoal = new Server(world, { ...given, maxClients });
+        this.shoal = new Server(world, { ...given, maxClients }, (client) => client.sessionId);
       } catch (error) {
         await world.dispose();
         throw error;
       }
       this.maxClients = maxClients;
-      this.#graceSeconds = graceSeconds;
-      (this.onMessageBytes ?? this.onMessage).call(this, MESSAGE_TYPE, (client, message) => {
-        const link = this.#links.get(client);
-        if (message instanceof Uint8Array) link?.onMessage(message);
-        else link?.onClose('malformed');
-      });
-      this.#stop = keepTime(this.shoal, (error) => {
+      const receive: Parameters<OnBytes>[1] = (client, message) => {
+        const link = this.#linkOf(client);
+        if (message instanceof Uint8Array) link.onMessage(message);
+        else link.onClose('malformed');
+      };
+      this.onMessage(MESSAGE_TYPE, receive);
+      this.onMessageBytes?.(MESSAGE_TYPE, receive);
+      const step = (): void => {
+        this.shoal.step();
+        this.#followSeats();
+      };
+      this.#stop = keepTime({ world, step }, (error) => {
         this.shoal.close();
-        // This throws while a subclass's onCreate is still running. The room then closes when its clients have gone.
-        new Promise((resolve) => resolve(this.disconnect())).catch(() => {});
-        onError(error);
+        this.#followSeats();
+        // `disconnect` throws while a subclass's onCreate is still running. The room then closes when its clients have gone.
+        const close = (): void => void new Promise((resolve) => resolve(this.disconnect())).catch(() => {});
+        this.#reporting = new Promise((resolve) => resolve(onError(error, world))).catch(logError).finally(close);
       });
     }
 
-    onJoin(client: RoomClient): void {
-      const link = new ClientLink(client);
-      this.#links.set(client, link);
-      this.shoal.accept(link, client);
-    }
+    /** A client may wait in the room for as long as it likes. It reaches the server with its first message. */
+    onJoin(): void {}
 
     /** 0.16 says whether the client consented, and later releases give the code that it closed with. */
     async onLeave(client: RoomClient, consented?: boolean | number): Promise<void> {
-      const link = this.#links.get(client);
-      if (!link) return;
-      this.#links.delete(client);
-      if (consented === true || consented === CONSENTED) {
-        // The client must hear this first, or it takes the server's closing for an accident and tries to return.
-        link.send(farewell());
-        link.onMessage(farewell());
-      }
-      link.onClose();
-      if (!this.shoal.keepsSeatFor(link)) return;
-      // Colyseus keeps its own seat meanwhile, and with it the room.
-      const returned = await this.allowReconnection(client, this.#graceSeconds).then(undefined, () => undefined);
-      if (returned) ShoalRoom.prototype.onJoin.call(this, returned);
+      if (consented === true || consented === CONSENTED) this.#links.get(client)?.consent();
+      // Colyseus keeps the room for as long as this is pending.
+      await this.#depart(client);
+    }
+
+    /** Both a subclass and Shoal may ask, and Colyseus 0.16 would then make two reservations. */
+    override allowReconnection(client: RoomClient, seconds: number | 'manual'): Reservation {
+      if (!this.#reservations.has(client)) this.#reservations.set(client, super.allowReconnection(client, seconds));
+      return this.#reservations.get(client)!;
+    }
+
+    override setPrivate(isPrivate = true, ...rest: unknown[]): Promise<void> {
+      this.#isPrivate = isPrivate;
+      return super.setPrivate(isPrivate || this.#isHidden, ...rest);
     }
 
     override onBeforeShutdown(): void {
@@ -158,7 +140,56 @@ export function gameRoom<Base extends abstract new () => object, P>(
     async onDispose(): Promise<void> {
       this.#stop?.();
       this.shoal?.close();
+      this.#followSeats();
+      await this.#reporting;
       await this.shoal?.world.dispose();
+    }
+
+    #linkOf(client: RoomClient): ClientLink {
+      const known = this.#links.get(client);
+      if (known) return known;
+      const link = new ClientLink(client);
+      this.#links.set(client, link);
+      // After 0.16, Colyseus calls a subclass's `onDrop` for a break, and `onLeave` only if the client stays away.
+      link.socket.once?.('close', () => void this.#depart(client));
+      this.shoal.accept(link, client);
+      return link;
+    }
+
+    /** Ends a client's connection. If the server keeps its seat, so does Colyseus, and this resolves when that is over. */
+    #depart(client: RoomClient): Promise<void> | undefined {
+      this.#links.get(client)?.onClose();
+      const isOwn = !this.#reservations.has(client);
+      if (this.#absences.has(client) || !this.shoal?.keepsSeatFor(client.sessionId) || this.#hasDeparted.has(client)) {
+        return this.#absences.get(client)?.ended;
+      }
+      this.#hasDeparted.add(client);
+      const reservation = this.allowReconnection(client, 'manual');
+      let end!: () => void;
+      const ended = new Promise<void>((resolve) => (end = resolve)).then(() => {
+        this.#absences.delete(client);
+        this.maxClients--;
+      });
+      this.#absences.set(client, { reservation: isOwn ? reservation : undefined, ended, end });
+      // Colyseus refuses a reservation to a client that had not finished joining. The room is kept for it all the same.
+      reservation.then(end, () => {});
+      // The seat's client may come as a stranger, as from a new tab, and Colyseus must let it through to the server.
+      this.#followSeats();
+      this.maxClients++;
+      return ended;
+    }
+
+    /** Lets go of the seats that the server has let go of, and keeps matchmaking from sending strangers to kept seats. */
+    #followSeats(): void {
+      for (const [{ sessionId }, { reservation, end }] of this.#absences) {
+        if (this.shoal.keepsSeatFor(sessionId)) continue;
+        reservation?.reject?.(false);
+        end();
+      }
+      const isHidden = this.shoal?.isFull && (this.#isHidden || this.#absences.size > 0);
+      if (!isHidden === !this.#isHidden) return;
+      this.#isHidden = isHidden;
+      super.setPrivate(this.#isPrivate || isHidden).catch(logError);
     }
   }
   return ShoalRoom as unknown as new () => InstanceType<Base> & GameRoom;

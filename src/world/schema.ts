@@ -7,6 +7,7 @@ import type { Schema } from '../core/schema.ts';
 import { orderSystems } from '../core/systems/order.ts';
 import { isJob, isParallel, isPooled, requiredBy } from '../core/systems/system.ts';
 import { checkFrames, type Frame, type Frames } from '../features/drawing/view/frames.ts';
+import { checkNoSecretsInLockstep } from '../features/gameplay/replication/options.ts';
 import { DEFAULT_PLUGINS } from './default-plugins.ts';
 import type { AnyGame } from './game.ts';
 
@@ -69,7 +70,7 @@ export function schemaOf(game: AnyGame): Schema {
   const components = gather('components', [...DEFAULT_PLUGINS, ...listed.filter((each) => each.isFeature), ...sources]);
   const stray = components.find(({ traits }) => traits.plugin && !listed.some(({ name }) => name === traits.plugin));
   if (stray) throw missingPlugin(stray);
-  return {
+  const schema = {
     game: { ...game, frames: framesOf([...listed, game]) },
     dt: 1 / game.tickRate,
     plugins: [...DEFAULT_PLUGINS, ...listed],
@@ -79,4 +80,6 @@ export function schemaOf(game: AnyGame): Schema {
     systems,
     pooledSystems: systems.filter(isPooled),
   };
+  checkNoSecretsInLockstep(schema);
+  return schema;
 }

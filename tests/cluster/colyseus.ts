@@ -1,5 +1,5 @@
 // A Colyseus server, and bots for it, with the `packages` of any release.
-import { setTimeout as sleep } from 'node:timers/promises';
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import { NO_ENTITY } from 'shoal-engine';
 import { colyseusLinks } from 'shoal-engine/colyseus';
 import { createClient } from 'shoal-engine/net';
@@ -18,21 +18,25 @@ export async function serveRooms({ Server, WebSocketTransport }, rooms, port, op
   return { server, url: `ws://127.0.0.1:${transport.server.address().port}` };
 }
 
-export async function until(condition, what = String(condition)) {
-  for (const deadline = Date.now() + 60_000; !(await condition()); await sleep(10)) {
+export async function until(condition, what = String(condition), everyMs = 10) {
+  for (const deadline = Date.now() + 60_000; !(await condition()); await (everyMs ? sleep(everyMs) : nextTurn())) {
     if (Date.now() > deadline) throw new Error(`This never came true: ${what}`);
   }
 }
 
 /** Resolves when the bot has a player, or an `error`. `room` is the Colyseus room that it has now. */
-export async function startBot(packages, game, url, join) {
+export async function startBot(packages, game, url, join, options = {}) {
   const colyseus = new packages.Client(url);
   const bot = { input: {}, error: undefined };
-  const remember = async (room) => (bot.room = await room);
-  const open = colyseusLinks({ reconnect: (token) => remember(colyseus.reconnect(token)) }, () =>
-    remember(join(colyseus)),
-  );
-  const client = await createClient(game, await open(), { capacity: 256, reconnect: open });
+  const {
+    open = colyseusLinks(
+      colyseus,
+      () => join(colyseus),
+      (room) => (bot.room = room),
+    ),
+    token,
+  } = options;
+  const client = await createClient(game, await open(), { capacity: 256, reconnect: open, token });
   const timer = setInterval(() => {
     try {
       client.step(bot.input);
@@ -40,7 +44,7 @@ export async function startBot(packages, game, url, join) {
       bot.error = error;
     }
   }, 17);
-  Object.assign(bot, { client, stop: () => (clearInterval(timer), client.dispose()) });
+  Object.assign(bot, { client, open, stop: () => (clearInterval(timer), client.dispose()) });
   await until(() => client.player !== NO_ENTITY || bot.error);
   return bot;
 }

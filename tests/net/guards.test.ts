@@ -91,14 +91,14 @@ describe('limits', () => {
 
   test('a flood of messages', async () => {
     const { send, expectDropped } = await withBystander();
-    for (let i = 0; i < 2000; i++)
+    for (let i = 0; i < 6000; i++)
       send(
         report(FAR_PACKET + i)
           .u8(0)
           .u16(0)
           .take(),
       );
-    expectDropped('flooding', /480 messages a second/);
+    expectDropped('flooding', /1,440 messages a second/);
   });
 
   test('a flood of inputs', async () => {
@@ -114,16 +114,21 @@ describe('limits', () => {
     expectDropped('flooding', /240 inputs a second/);
   });
 
-  test('a flood of events', async () => {
-    const { culprit, expectDropped } = await withBystander();
-    for (let i = 0; i < 300; i++) culprit.client.send(Say());
+  test('a flood of events, from a client that does not pace itself', async () => {
+    const { culprit, expectDropped } = await withBystander(PERFECT, { eventRate: 60 });
+    const events = Uint8Array.of(EVENTS, ...new Uint8Array(2 * 61));
+    culprit.client.session.connection.send(events);
     expectDropped('flooding', /60 events a second/);
   });
 
-  test('more events than the world holds', async () => {
-    const { culprit, expectDropped } = await withBystander(PERFECT, { world: { maxEvents: 4 } });
-    for (let i = 0; i < 8; i++) culprit.client.send(Say());
-    expectDropped('flooding', /no room/);
+  test('events that the world has no room for wait, and every client has its turn', async () => {
+    const network = await openNetwork(arena, { world: { maxEvents: 4 } });
+    const members = [await network.join(), await network.join()];
+    const heard = [];
+    network.onStep = () => heard.push(...eventsOf(network.world, Say).map(({ from, word }) => `${from}:${word}`));
+    for (const word of [1, 2, 3, 4]) for (const { client } of members) client.send(Say({ word }));
+    network.run(10);
+    expect([heard.join(' '), network.drops]).toEqual(['1:1 1:2 2:1 2:2 1:3 1:4 2:3 2:4', []]);
   });
 
   test('a stall of three seconds, delivered all at once, is no flood', async () => {

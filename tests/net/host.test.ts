@@ -1,13 +1,17 @@
 // Real WebSockets, on loopback.
 import { once } from 'node:events';
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
+import { tmpdir } from 'node:os';
+import { dirname } from 'node:path';
 import { defineGame, defineSerialSystem, NO_ENTITY, Replicated, Transform } from 'shoal-engine';
 import { createClient, host, webSocketLink } from 'shoal-engine/net';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { WebSocket } from 'ws';
+import { cpuQuota } from '../../src/net/server/cpu-quota.ts';
 import { isAllowed } from '../../src/net/server/origin.ts';
-import { shoalError, workerFor } from '../support/worlds.ts';
-import arena, { declaration, describeWorld, find, Health } from './fixtures/arena.ts';
+import { openWorld, shoalError, workerFor } from '../support/worlds.ts';
+import arena, { declaration, describeWorld, find, Health, Score } from './fixtures/arena.ts';
 
 const until = (condition) => vi.waitUntil(condition, { timeout: 60_000, interval: 10 });
 
@@ -24,9 +28,9 @@ async function openHost(options = { port: 0 }, game = arena) {
   return { running, drops, url: `ws://127.0.0.1:${running.port}` };
 }
 
-async function join(url, game = arena) {
+async function join(url, game = arena, token = undefined) {
   const socket = new WebSocket(url);
-  const client = await createClient(game, webSocketLink(socket), { capacity: 4096 });
+  const client = await createClient(game, webSocketLink(socket), { capacity: 4096, token });
   const member = { socket, client, world: client.world, input: {}, error: undefined };
   const timer = setInterval(() => {
     try {
@@ -95,7 +99,89 @@ test('a failed tick is reported, and the clients are told only that the server h
 });
 
 test.each([
+  ['throws', () => JSON.parse('{')],
+  ['rejects', async () => JSON.parse('{')],
+])('an onDrop that %s is reported, and the game goes on', async (_, onDrop) => {
+  const errors = [];
+  const { url } = await openHost({ port: 0, onDrop, onError: (error) => errors.push(error) });
+  const [stayer, leaver] = [await join(url), await join(url)];
+  await until(() => find(stayer.world, -2));
+  leaver.socket.terminate();
+  await once(new WebSocket(url, { origin: 'https://elsewhere.example' }), 'error');
+  await until(() => find(stayer.world, -2) === NO_ENTITY);
+  expect([stayer.error, errors]).toEqual([undefined, Array(2).fill(shoalError('CALLBACK_FAILED', /onDrop/))]);
+});
+
+/** A folder with these files, which is removed when the test ends. */
+function folderOf(files = {}) {
+  const folder = mkdtempSync(`${tmpdir()}/shoal-`);
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  for (const [name, text] of Object.entries(files)) {
+    mkdirSync(dirname(`${folder}/${name}`), { recursive: true });
+    writeFileSync(`${folder}/${name}`, text);
+  }
+  return folder;
+}
+
+describe('a saveFile', () => {
+  test('is written as the game goes and by dispose, and the next host goes on from it', async () => {
+    const saveFile = `${folderOf()}/world.save`;
+    const options = { port: 0, saveFile, graceSeconds: 60, admit: ({ token }) => ({ account: token }) };
+    const first = await openHost({ ...options, saveSeconds: 0.02 });
+    await join(first.url, arena, 'ann');
+    await join(first.url, arena, 'bob');
+    const copy = await openWorld(arena);
+    await until(() => (copy.load(readFileSync(saveFile)), copy.count === 2));
+    first.running.world.resource(Score).total = 7;
+    await first.running.dispose();
+
+    const { client, world } = await join((await openHost(options)).url, arena, 'bob');
+    expect([client.number, world.count, world.resource(Score).total]).toEqual([2, 2, 7]);
+  });
+
+  test('that does not load is left as it is, and one that cannot be written is refused at the start', async () => {
+    const folder = folderOf({ 'notes.txt': 'my notes' });
+    await expect(openHost({ port: 0, saveFile: `${folder}/notes.txt` })).rejects.toEqual(shoalError('BAD_SNAPSHOT'));
+    expect(readFileSync(`${folder}/notes.txt`, 'utf8')).toBe('my notes');
+    await expect(openHost({ port: 0, saveFile: `${folder}/no/such` })).rejects.toEqual(shoalError('SAVE_FAILED'));
+  });
+});
+
+test.each([
+  [Infinity, {}],
+  [Infinity, { 'proc/self/cgroup': '0::/\n', 'sys/fs/cgroup/cpu.max': 'max 100000\n' }],
+  [1, { 'proc/self/cgroup': '0::/\n', 'sys/fs/cgroup/cpu.max': '100000 100000\n' }],
+  [
+    1.5,
+    { 'proc/self/cgroup': '0::/a/b\n', 'sys/fs/cgroup/a/cpu.max': '75000 50000\n', 'sys/fs/cgroup/a/b/cpu.max': '4 1' },
+  ],
+  [
+    2,
+    {
+      'proc/self/cgroup': '5:cpuset:/\n4:cpu,cpuacct:/docker/f00\n',
+      'sys/fs/cgroup/cpu/cpu.cfs_quota_us': '200000\n',
+      'sys/fs/cgroup/cpu/cpu.cfs_period_us': '100000\n',
+    },
+  ],
+  [Infinity, { 'proc/self/cgroup': '4:cpu:/\n', 'sys/fs/cgroup/cpu/cpu.cfs_quota_us': '-1\n' }],
+])('the quota is %d CPUs with %j', (cpus, files) => {
+  expect(cpuQuota(folderOf(files))).toBe(cpus);
+});
+
+test("an app's own scheme and a subdomain are admitted over a real socket", async () => {
+  const { url } = await openHost({ port: 0, origins: ['capacitor://localhost', 'https://*.example.com'] });
+  for (const origin of ['capacitor://localhost', 'https://play.example.com']) {
+    const socket = new WebSocket(url, { origin });
+    await once(socket, 'open');
+    socket.close();
+  }
+});
+
+test.each([
   [{}, /"port"/],
+  [{ port: 0, origins: ['https://*example.com'] }, /origins/],
+  [{ port: 0, origins: ['example.com:8080'] }, /origins/],
+  [{ port: 0, eventRate: 0 }, /eventRate/],
   [{ port: 0, origins: ['https://example.com/game'] }, /origins/],
   [{ port: 0, maxClient: 2 }, /maxClient/],
   [{ port: 0, sendRate: 0 }, /sendRate/],
@@ -153,6 +239,16 @@ test.each([
   ['https://game.example', 'localhost', ['https://game.example'], true],
   ['http://game.example', 'localhost', ['https://game.example'], false],
   ['http://localhost', 'localhost', ['https://game.example'], false],
+  ['tauri://localhost', 'localhost', ['tauri://localhost'], true],
+  ['capacitor://localhost', 'localhost', ['tauri://localhost'], false],
+  ['null', 'localhost', ['tauri://localhost'], false],
+  ['https://game.example', 'localhost', ['HTTPS://Game.Example:443/'], true],
+  ['https://a.b.example.com', 'localhost', ['https://*.example.com'], true],
+  ['https://example.com', 'localhost', ['https://*.example.com'], false],
+  ['https://notexample.com', 'localhost', ['https://*.example.com'], false],
+  ['https://a.example.com.evil.example', 'localhost', ['https://*.example.com'], false],
+  ['https://a.example.com:8443', 'localhost', ['https://*.example.com'], false],
+  ['http://a.example.com', 'localhost', ['https://*.example.com'], false],
   ['https://any.example', 'localhost', ['*'], true],
 ])('a page at %s asking for %s with the origins %j: %s', (origin, hostHeader, origins, allowed) => {
   expect(isAllowed(origin, hostHeader, origins)).toBe(allowed);

@@ -65,7 +65,11 @@ describe('admit', () => {
     [() => ({ refuse: 'you are banned' }), /: you are banned\.$/, /banned/],
     [() => false, /did not admit/, /did not admit/],
     [() => Promise.reject(new Error('database at 10.0.0.5')), /could not check this client\.$/, /10\.0\.0\.5/],
-    [() => {}, /could not check/, /must be an object/],
+    [() => {}, /could not check/, /must be true, false or a plain object/],
+    [() => Promise.reject(new Error('no database')).catch((error) => error), /could not check/, /no database/],
+    [() => new Response('', { status: 401 }), /could not check/, /plain object/],
+    [() => new Map(), /could not check/, /plain object/],
+    [() => 'yes', /could not check/, /plain object/],
     [() => ({ refused: 'misspelt' }), /could not check/, /no option "refused"/],
     [() => ({ account: undefined }), /could not check/, /"account" must be a string/],
     [() => ({ identity: defineEvent('Stray')() }), /could not check/, /NOT_LISTED.*Stray/],
@@ -116,7 +120,7 @@ describe('admit', () => {
   test.each([
     ['an endless hello', 'oversized', () => [0, 1, 2, 3, 4, 5, 6].map((i) => piece(i, 0).raw(new Uint8Array(1000)))],
     ['a long ticket', 'malformed', (hello) => [piece(0, 1).raw(hello('x'.repeat(65)))]],
-    ['a guessed ticket', 'expired', (hello) => [piece(0, 1).raw(hello('0'))]],
+    ['a guessed ticket', 'restarted', (hello) => [piece(0, 1).raw(hello('0'))]],
     ['a report before it is admitted', 'malformed', () => [new Writer().u8(REPORT).varint(0)]],
     ['two hellos', 'replayed', (hello) => [piece(0, 1).raw(hello('')), piece(1, 1).raw(hello(''))]],
   ])('a client is dropped for %s', async (_, reason, messages) => {
@@ -162,7 +166,7 @@ describe('within the grace period', () => {
       expect(describeWorld(member.world)).toEqual(describeWorld(world));
       expect([member.world.count, member.client.player]).toEqual([2, find(member.world, -1)]);
       expect(log).toEqual(['Joined 1', 'Disconnected 1', 'Reconnected 1', 'Say 1,5']);
-      expect(admit).toHaveBeenCalledOnce();
+      expect(admit).toHaveBeenLastCalledWith({ token: 'key', returning: { client: 1 } });
     },
   );
 

@@ -261,11 +261,10 @@ test.each([
     for (const entity of all) {
       const { id } = world.get(entity, Tag);
       const root = rootOf(entity);
-      const line = lineOf(entity).slice(0, lineOf(entity).indexOf(root) + 1);
-      const isAllowed = root && line.every((each) => !world.has(each, ForOwner) || ownerOf(each) === client);
+      const isAllowed = root && lineOf(entity).every((each) => !world.has(each, ForOwner) || ownerOf(each) === client);
       const { x, y } = world.worldPosition(entity);
       const beyond = Math.max(Math.abs(x - centre.x) - VIEW.width / 2, Math.abs(y - centre.y) - VIEW.height / 2);
-      const isAnywhere = isAllowed && (world.has(root, ForOwner) || marked.includes(root));
+      const isAnywhere = isAllowed && (lineOf(root).some((each) => world.has(each, ForOwner)) || marked.includes(root));
       if (!isAllowed || (!isAnywhere && beyond > FAR + 150))
         expect(ours[id], `${id} ${counts.mustNot++}`).toBeUndefined();
       else if (isAnywhere || beyond <= MARGIN) expect(ours[id], `${id} ${counts.must++}`).toBeDefined();

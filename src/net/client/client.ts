@@ -10,17 +10,13 @@ import type { Game } from '../../world/game.ts';
 import { WORLD_OPTION_KEYS, type WorldOptions } from '../../world/settings.ts';
 import type { World } from '../../world/world.ts';
 import { checkLink, type Link } from '../link.ts';
-import { Writer } from '../wire/bytes.ts';
 import { Catalogue } from '../wire/catalogue.ts';
 import { checkToken } from '../wire/handshake.ts';
-import { EVENTS } from '../wire/kinds.ts';
+import { EventSender } from './event-sender.ts';
 import type { Follower } from './follower.ts';
 import { FrameFollower } from './frame-follower.ts';
-import { notAClientEvent } from './refusals.ts';
+import { backlogIsFull, notAClientEvent } from './refusals.ts';
 import { Session, type SessionOptions } from './session.ts';
-
-/** The events that wait out a break. They all go at once when it ends, and many more would count as a flood. */
-const MAX_HELD_EVENTS = 128;
 
 /** What `createClient` takes. */
 export interface ClientOptions extends WorldOptions<never>, SessionOptions {}
@@ -36,13 +32,13 @@ export async function followerFor({ replicate }: GameConfig): Promise<FollowerCl
 export class Client {
   /** The local copy, to read. Its handles are the server's only in lockstep. */
   readonly world: World;
+  /** @internal */
+  readonly events: EventSender;
   private readonly catalogue: Catalogue;
   private readonly session: Session;
   /** The follower whose state the world holds. After a break it is not the session's until the new state has come. */
   private shown: Follower | undefined;
   private earlierCorrections = 0;
-  /** Events that were sent while there was no connection to take them. */
-  private readonly held: GameEvent[] = [];
 
   /** @internal The world must be empty. */
   constructor(world: World, link: Link, options: SessionOptions, Follower: FollowerClass) {
@@ -50,6 +46,7 @@ export class Client {
     this.world = world;
     world.simulation.isClient = !context.schema.game.replicate?.lockstep;
     this.catalogue = new Catalogue(context);
+    this.events = new EventSender(this.catalogue);
     this.session = new Session(this.catalogue, context.schema.game.tickRate, options, (connection, welcome) => {
       return new Follower(world, this.catalogue, connection, welcome, this.ready);
     });
@@ -88,13 +85,17 @@ export class Client {
     return this.earlierCorrections + (this.shown?.corrections ?? 0);
   }
 
-  /** Sends one of the game's `replicate.clientEvents`. It reaches the server's systems once, unless the link breaks. */
+  /**
+   * Sends one of the game's `replicate.clientEvents`. Events reach the server's systems once and in order, at its
+   * `eventRate`, unless the link breaks while they are on the way. Throws if 30 seconds of them are waiting.
+   */
   send(event: GameEvent): void {
     const { failure } = this.session;
     if (failure) throw failure;
     const { type } = this.world.simulation.context.events.logFor(event);
     if (!this.catalogue.clientEvents.some((sent) => sent.type === type)) throw notAClientEvent(type.name);
-    if (this.held.push(event) > MAX_HELD_EVENTS && this.reconnecting) this.held.shift();
+    if (this.events.total >= this.events.allowance) throw backlogIsFull(type.name);
+    this.events.push(event);
   }
 
   /**
@@ -110,17 +111,7 @@ export class Client {
   /** @internal */
   stepChecked(input: CheckedInput): void {
     const { session } = this;
-    const { connection, follower } = session;
-    for (const { type, values } of follower ? this.held.splice(0) : []) {
-      const index = this.catalogue.clientEvents.findIndex((sent) => sent.type === type);
-      const { shape } = this.catalogue.clientEvents[index];
-      const out = new Writer().u8(EVENTS).varint(index);
-      shape.write(
-        out,
-        shape.translate(shape.wordsOf(values), (entity) => follower!.toServer(entity)),
-      );
-      connection!.send(out.take());
-    }
+    if (session.follower) this.events.flush(session.connection!);
     session.step(input);
     if (session.follower?.ready && session.follower !== this.shown) {
       this.earlierCorrections = this.corrections;

@@ -39,6 +39,7 @@ export interface ConnectionOwner {
 
 export class Connection {
   readonly link: Link;
+  welcome: Welcome | undefined;
   follower: Follower | undefined;
   /** The newest. */
   status: Status | undefined;
@@ -125,8 +126,10 @@ export class Connection {
 
   private readReliable(from: Reader): void {
     const kind = from.u8();
-    if (kind === WELCOME) this.follower = this.owner.welcomed(this, readWelcome(from, this.owner.tickRate));
-    else (this.follower ?? malformed('it is not a welcome')).read(kind, from);
+    if (kind !== WELCOME) return (this.follower ?? malformed('it is not a welcome')).read(kind, from);
+    // A server that has loaded a save may welcome a client again, under another number.
+    this.welcome = readWelcome(from, this.owner.tickRate);
+    this.follower = this.owner.welcomed(this, this.welcome);
   }
 
   private readStatus(from: Reader): void {

@@ -3,6 +3,7 @@ import { ComponentPart } from '../../core/definitions/component.ts';
 import { NO_ENTITY, type Entity } from '../../core/entities/handles.ts';
 import type { Slot } from '../../core/entities/table.ts';
 import { Despawned, LeftView, Owner } from '../../features/gameplay/replication/components.ts';
+import { visibilityOf } from '../../features/gameplay/replication/visibility.ts';
 import { Transform } from '../../features/physics/movement/components.ts';
 import { Camera } from '../../features/drawing/view/components.ts';
 import type { World } from '../../world/world.ts';
@@ -65,7 +66,7 @@ export class Replica {
   }
 
   /** All of a frame but its poses, which the tracks have had since it arrived. */
-  apply({ removed, hidden, entities, resources, events }: Frame): void {
+  apply({ removed, hidden, entities, resources, events, fog }: Frame): void {
     const { world } = this;
     this.announce(removed, hidden);
     // A child that has moved out must not die with its old parent.
@@ -86,6 +87,7 @@ export class Replica {
       if ('plugin' in record) this.changePlugin(record);
       else this.changeResource(record);
     }
+    if (fog.length > 0) this.changeFog(new Reader(fog));
     if (gone.length + arrived.length > 0) this.retranslate(new Set([...gone, ...arrived]));
     for (const { event, words } of events) {
       const local = event.shape.translate(words, (handle) => this.toLocal(handle) || (dead.get(handle) ?? NO_ENTITY));
@@ -254,6 +256,11 @@ export class Replica {
   private changePlugin({ plugin, message }: PluginRecord): void {
     const from = new Reader(message);
     plugin.replicated!.receive(this.world.simulation.get(plugin) as never, from, malformed);
+    from.end();
+  }
+
+  private changeFog(from: Reader): void {
+    (visibilityOf(this.world.simulation) ?? malformed('it has a fog, and the game has none')).receive(from, malformed);
     from.end();
   }
 

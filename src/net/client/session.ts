@@ -14,6 +14,9 @@ const SILENT_SECONDS_WITH_GRACE = 4;
 /** The pause before each attempt to come back. The last is repeated. */
 const RETRY_SECONDS = [0, 0.25, 0.5, 1, 2];
 
+/** After these the server may still have the client's seat, or have it again from a save. */
+const TICKET_MAY_HOLD: readonly DropReason[] = ['closed', 'silent', 'slow', 'unreachable', 'shutdown'];
+
 const ERROR_CODES: Partial<Record<DropReason, ErrorCode>> = {
   game: 'GAME_MISMATCH',
   limits: 'GAME_MISMATCH',
@@ -22,11 +25,17 @@ const ERROR_CODES: Partial<Record<DropReason, ErrorCode>> = {
   refused: 'NOT_ADMITTED',
 };
 
+/** Opens a link. If it has a `resume`, that is called in its place to come back to a seat that the server keeps. */
+export interface LinkOpener {
+  (): Link | PromiseLike<Link>;
+  resume?(): Link | PromiseLike<Link>;
+}
+
 export interface SessionOptions {
   /** What the server's `admit` sees, such as a signed claim from your login service. Up to 4,096 bytes. */
   token?: string;
   /** Opens a new link when the last has broken. With it, and the server's `graceSeconds`, the client keeps its seat. */
-  reconnect?: () => Link | PromiseLike<Link>;
+  reconnect?: LinkOpener;
 }
 
 function errorFor({ reason, detail, data = [] }: Goodbye): ShoalError {
@@ -53,6 +62,7 @@ export class Session implements ConnectionOwner {
   /** For how long it would try to come back after a break. */
   private graceTicks = 0;
   private outage: Outage | undefined;
+  private attempts = 0;
   private tick = 0;
 
   constructor(
@@ -84,7 +94,10 @@ export class Session implements ConnectionOwner {
       const { reason, detail } = outage.cause;
       const seconds = Math.round(this.graceTicks / this.tickRate);
       this.fail(errorFor({ reason, detail: `${detail}. It was not back within ${seconds} seconds` }));
-    } else if (outage && tick >= outage.retryAt) this.retry(outage);
+    } else if (outage && tick >= outage.retryAt) {
+      outage.retryAt = Infinity;
+      this.open();
+    }
     this.connection?.step(input, this.graceTicks > 0 ? SILENT_SECONDS_WITH_GRACE : SILENT_SECONDS);
   }
 
@@ -110,7 +123,7 @@ export class Session implements ConnectionOwner {
     this.fail(thrown);
   }
 
-  /** Ends the session for good, and gives up the seat. */
+  /** Ends the session, and gives up the seat. */
   fail(failure: ShoalError): void {
     if (this.failure) return;
     this.failure = failure;
@@ -118,19 +131,29 @@ export class Session implements ConnectionOwner {
     this.connection?.close(failure.reason ?? 'closed');
   }
 
-  private retry(outage: Outage): void {
-    outage.retryAt = Infinity;
-    new Promise<Link>((resolve) => resolve(this.options.reconnect!())).then(
-      (link) => this.resume(link),
-      (thrown) => this.failure ?? this.ended({ reason: 'unreachable', detail: messageOf(thrown) }, true),
+  /** Makes one attempt to connect, at the start or after the session has failed. */
+  reopen(): void {
+    if (!TICKET_MAY_HOLD.includes(this.failure?.reason ?? 'closed')) this.ticket = '';
+    this.failure = this.connection = undefined;
+    this.graceTicks = 0;
+    this.open();
+  }
+
+  private open(): void {
+    const opener = this.options.reconnect!;
+    const attempt = ++this.attempts;
+    const isWanted = (): boolean => !this.failure && attempt === this.attempts;
+    new Promise<Link>((resolve) => resolve(this.outage && opener.resume ? opener.resume() : opener())).then(
+      (link) => this.take(link, isWanted()),
+      (thrown) => isWanted() && this.ended({ reason: 'unreachable', detail: messageOf(thrown) }, true),
     );
   }
 
-  private resume(link: Link): void {
+  private take(link: Link, isWanted: boolean): void {
     try {
       checkLink(link);
-      if (this.failure) shielded(link, () => {}).close();
-      else this.connect(link);
+      if (isWanted) this.connect(link);
+      else shielded(link, () => {}).close();
     } catch (thrown) {
       this.failed(thrown);
     }

@@ -2,6 +2,7 @@
 // waits for a client. One that is new, is back, or has been found to differ gets a snapshot, and the ticks from there on.
 import { NO_ENTITY, type Entity } from '../../core/entities/handles.ts';
 import { formatCount, ShoalError, warn } from '../../core/errors.ts';
+import { replicationPlugin } from '../../features/gameplay/replication/index.ts';
 import type { World } from '../../world/world.ts';
 import { malformed } from '../link.ts';
 import type { Connection } from '../server/connection.ts';
@@ -18,6 +19,9 @@ import { Sealer } from './sealed-ticks.ts';
 
 /** How fast a snapshot is compressed. It takes about a sixth of one core. */
 const STATE_BYTES_A_SECOND = 8 * 2 ** 20;
+/** The share of the host's time that saving may take, and how much of that can be saved up. Joiners wait for more. */
+const SAVING_SHARE = 0.1;
+const MAX_SAVING_CREDIT_MS = 100;
 /** A lost message holds up all later ticks for a round trip, so a lossy link gets copies of it, within this rate. */
 const TICK_BYTES_A_SECOND = 6500;
 const MAX_COPIES = 2;
@@ -36,10 +40,10 @@ class Member {
   difference: Difference | undefined;
 }
 
-/** A snapshot that is being compressed and sent. There is one at a time, however many clients come. */
+/** A snapshot that is being compressed and sent. There is one at a time, shared by all who waited for it. */
 interface Transfer {
   rest: Uint8Array;
-  readonly connections: readonly Connection[];
+  connections: readonly Connection[];
 }
 
 export class Judge implements Mode {
@@ -51,6 +55,7 @@ export class Judge implements Mode {
   private readonly digests = new Map<number, { worldTick: number; hashes: Int32Array }>();
   private readonly members = new WeakMap<Connection, Member>();
   private transfer: Transfer | undefined;
+  private savingCreditMs = MAX_SAVING_CREDIT_MS;
   private readonly out = new Writer();
   private hasDigest = false;
   /** The world as the last tick left it. */
@@ -62,7 +67,6 @@ export class Judge implements Mode {
   constructor(
     private readonly world: World,
     private readonly terms: Terms,
-    private readonly onDesync: ((desync: Desync) => void) | undefined,
   ) {
     this.sealer = new Sealer(world.simulation);
     this.digest = new Digest(world.simulation);
@@ -93,8 +97,15 @@ export class Judge implements Mode {
       for (const { connection } of seats)
         Object.assign(this.memberOf(connection), { follows: false, needsState: true });
     }
-    for (const { connection, ticket } of seats) if (!connection.isWelcomed) connection.welcome(ticket);
-    if (!this.transfer) this.beginTransfer(tick, seats);
+    for (const { connection, ticket } of seats) {
+      if (connection.isWelcomed) continue;
+      // A client that is welcomed again, under another number, starts over.
+      this.members.delete(connection);
+      if (this.transfer) this.transfer.connections = this.transfer.connections.filter((other) => other !== connection);
+      connection.welcome(ticket);
+    }
+    this.savingCreditMs = Math.min(this.savingCreditMs + SAVING_SHARE * this.world.dt * 1000, MAX_SAVING_CREDIT_MS);
+    if (!this.transfer && this.savingCreditMs > 0) this.beginTransfer(tick, seats);
     this.hasDigest = seats.length > 0 && tick % this.digestEvery === 0;
     if (seats.length > 0) this.sealer.open(this.hasDigest);
   }
@@ -138,7 +149,9 @@ export class Judge implements Mode {
       .filter((connection) => this.memberOf(connection).needsState && connection.backlog <= MAX_BACKLOG_BYTES);
     if (connections.length === 0) return;
     this.sendTicks(seats);
-    const snapshot = this.world.save();
+    const started = performance.now();
+    const snapshot = this.world.simulation.get(replicationPlugin).roster.withheldFrom(() => this.world.save());
+    this.savingCreditMs -= performance.now() - started;
     if (snapshot.length > MAX_STATE_BYTES) {
       const detail = `the world's snapshot has ${formatCount(snapshot.length)} bytes, and lockstep can send 1 GiB.`;
       throw new ShoalError('MEMORY', `${detail} Make its resources or its params smaller.`);
@@ -166,7 +179,7 @@ export class Judge implements Mode {
   }
 
   private tell(desync: Desync): void {
-    if (this.onDesync) this.onDesync(desync);
+    if (this.terms.onDesync) this.terms.onDesync(desync);
     else if (!this.warnedOf.has(desync.column)) warn(describeDesync(`client ${desync.client}`, desync));
     this.warnedOf.add(desync.column);
   }

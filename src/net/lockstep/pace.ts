@@ -8,11 +8,19 @@ const SPARE_TICKS = 1;
 const CUSHION_SECONDS = 0.5;
 const HURRY_SECONDS = 1;
 /** One step catches up for this long, so that messages are still read and frames still drawn. */
-export const STEP_BUDGET_MS = 50;
+const STEP_BUDGET_MS = 50;
+/**
+ * A browser wakes a hidden page about once a second. So a client that rests between its steps may work for this share of
+ * the time from one step to the next, up to a second.
+ */
+const WORKING_SHARE = 0.85;
 /** It gives up if it is this far behind, and has worked flat out for as long without gaining. */
 const HOPELESS_SECONDS = 5;
 
 export class Pace {
+  /** How long the present step may take. */
+  budgetMs = STEP_BUDGET_MS;
+  private last = { ms: 0, behind: 0 };
   private steps = 0;
   private fewestInHand = Infinity;
   private surplus = 0;
@@ -28,6 +36,10 @@ export class Pace {
   /** `waiting` is the ticks that have arrived and not been run. */
   due(waiting: number): number {
     const { tickRate, interval } = this;
+    // The ticks that have arrived tell how long ago the last step began.
+    const periodMs = Math.min(((waiting - this.last.behind - interval) * 1000) / tickRate, 1000);
+    const hasRested = periodMs - this.last.ms > STEP_BUDGET_MS;
+    this.budgetMs = Math.max(hasRested ? periodMs * WORKING_SHARE : 0, STEP_BUDGET_MS);
     const cushion = interval + Math.ceil(CUSHION_SECONDS * tickRate);
     this.isHurrying = waiting > (this.isHurrying ? 2 * interval : interval + HURRY_SECONDS * tickRate);
     if (this.isHurrying) this.surplus = 0;
@@ -45,7 +57,8 @@ export class Pace {
 
   /** Hears how long a step took, and how many ticks it left waiting. Throws if the client will never catch up. */
   spent(ms: number, behind: number): void {
-    if (ms < STEP_BUDGET_MS || behind === 0) return void (this.struggle = undefined);
+    this.last = { ms, behind };
+    if (ms < this.budgetMs || behind === 0) return void (this.struggle = undefined);
     const struggle = (this.struggle ??= { behind, ms: -ms });
     if ((struggle.ms += ms) < HOPELESS_SECONDS * 1000) return;
     this.struggle = undefined;

@@ -21,7 +21,7 @@ import { describeDesync } from './desync.ts';
 import { Digest, totalOf } from './digest.ts';
 import { MAX_STATE_BYTES, PART, readStateHead, STATE, TICKS, writeDifference } from './messages.ts';
 import type { StateHead } from './messages.ts';
-import { Pace, STEP_BUDGET_MS } from './pace.ts';
+import { Pace } from './pace.ts';
 import { expandPart, PART_BYTES } from './parts.ts';
 import { PendingInputs } from './pending-inputs.ts';
 import { SealedTicks, shapesOf, type TickReceiver } from './sealed-ticks.ts';
@@ -111,7 +111,7 @@ export class TickFollower implements Follower {
     const started = performance.now();
     for (let due = this.pace.due(this.waitingTicks); due > 0 && this.loadStates(); due--) {
       this.runTick(this.queue[0].item as SealedTicks);
-      if (performance.now() - started >= STEP_BUDGET_MS) break;
+      if (performance.now() - started >= this.pace.budgetMs) break;
     }
     this.pace.spent(performance.now() - started, this.waitingTicks);
   }

@@ -1,27 +1,24 @@
 // The server's end of one link, in any mode: the handshake, the limits, inputs, and a reliable stream each way.
 // Messages are read whole as they arrive, and what they ask for only waits in queues: nothing that a client sends touches
 // the world until the server's next tick takes it.
-import { isListKind } from '../../core/definitions/list-fields.ts';
 import { formatCount } from '../../core/errors.ts';
 import { isNewer, type CheckedInput } from '../../features/gameplay/input/input.ts';
 import { DATAGRAM_BYTES, malformed, shielded, Violation, type DropReason, type Link } from '../link.ts';
 import { Reader, Writer } from '../wire/bytes.ts';
-import { readEvent, type EventRecord } from '../wire/frame.ts';
+import { BATCH_BYTES } from '../wire/events.ts';
 import { checkHelloHead, encodeWelcome, MAX_HELLO_BYTES, readHello, sayGoodbye } from '../wire/handshake.ts';
 import type { Credentials, Goodbye } from '../wire/handshake.ts';
 import { CHUNK, EVENTS, GOODBYE, HELLO, REPORT } from '../wire/kinds.ts';
 import { readReport, type Report } from '../wire/report.ts';
 import { NO_SEQUENCE, writeStatus, type Status } from '../wire/status.ts';
 import { Inbox, Outbox, readChunk, writeChunk, type Chunk } from '../wire/stream.ts';
+import { EventQueue } from './event-queue.ts';
 import { Guard } from './guard.ts';
 import type { Terms } from './options.ts';
 
 /** More inputs than these seconds hold are too late to matter, so the oldest go. */
 const INPUT_QUEUE_SECONDS = 0.5;
-const MAX_WAITING_EVENTS = 512;
 const EVENT_HEAD_BYTES = 8;
-/** This many items in an event's lists count as one more event. */
-const ITEMS_AN_EVENT = 4096;
 /** While a link holds more than this, a loose message would be out of date before it left. */
 const CONGESTED_BYTES = 2 ** 17;
 
@@ -58,7 +55,7 @@ export class Connection {
   /** Whether its client would open another link after a break. */
   reconnects = false;
   isWelcomed = false;
-  readonly events: EventRecord[] = [];
+  readonly events: EventQueue;
 
   private hasApplied = false;
   private readonly hello = new Inbox(MAX_HELLO_BYTES);
@@ -84,8 +81,9 @@ export class Connection {
     private tick: number,
   ) {
     this.link = shielded(link, (detail) => this.lose('closed', detail));
-    this.guard = new Guard(link.reliable, terms.tickRate);
-    const eventBytes = terms.catalogue.clientEvents.map(({ shape }) => shape.maxBytes + EVENT_HEAD_BYTES);
+    this.guard = new Guard(link.reliable, terms);
+    this.events = new EventQueue(terms);
+    const eventBytes = terms.catalogue.clientEvents.map(({ shape }) => BATCH_BYTES + EVENT_HEAD_BYTES + shape.maxBytes);
     this.inbox = new Inbox(Math.max(DATAGRAM_BYTES, listener.maxMessageBytes, ...eventBytes));
     this.outbox = new Outbox(link, link.maxBytes);
     this.spokeAt = this.heardTick = tick;
@@ -107,8 +105,10 @@ export class Connection {
     );
   }
 
+  /** It needs a welcome and a whole state, also if it has had another number before. */
   admitAs(client: number): void {
     this.client = client;
+    this.isWelcomed = false;
     this.spokeAt = this.heardTick = this.tick;
   }
 
@@ -129,6 +129,7 @@ export class Connection {
     const { idleTicks, tickRate, maxBufferedBytes } = this.terms;
     this.tick = tick;
     this.guard.refill(seconds);
+    this.events.beginTick();
     if (tick - this.spokeAt > idleTicks) {
       const idleSeconds = idleTicks / tickRate;
       if (this.hasApplied && this.client === 0)
@@ -149,11 +150,11 @@ export class Connection {
     return input;
   }
 
-  /** Begins the reliable stream, whose later messages are the mode's. */
+  /** Tells the client its number and the terms. The mode's messages follow. */
   welcome(ticket: string): void {
-    const { interval, graceTicks } = this.terms;
+    const { interval, graceTicks, eventRate } = this.terms;
     this.isWelcomed = true;
-    this.send(encodeWelcome({ client: this.client, interval, ticket, graceTicks }));
+    this.send(encodeWelcome({ client: this.client, interval, ticket, graceTicks, eventRate }));
   }
 
   /** Queues a message that will arrive once and in order. */
@@ -175,7 +176,16 @@ export class Connection {
   /** A client must be sent one with every frame, since it carries the clock and the acknowledgements. */
   sendStatus(paused: boolean, player: number, state: Status['state']): void {
     const { tick, received, applied } = this;
-    const status = { tick, paused, received, applied, waiting: this.fewestWaiting, player, state };
+    const status = {
+      tick,
+      paused,
+      received,
+      applied,
+      waiting: this.fewestWaiting,
+      eventsTaken: this.events.taken,
+      player,
+      state,
+    };
     this.fewestWaiting = Infinity;
     this.transmit(writeStatus(this.out, status, this.inbox, this.terms.catalogue).take());
   }
@@ -233,7 +243,7 @@ export class Connection {
 
   private readReliable(from: Reader): void {
     const kind = from.u8();
-    if (kind === EVENTS) this.readEvent(from);
+    if (kind === EVENTS) this.events.read(from);
     else this.listener.received(kind, from);
   }
 
@@ -250,21 +260,5 @@ export class Connection {
       this.received = input.sequenceId;
       if (this.inputs.push(input) > Math.ceil(this.terms.tickRate * INPUT_QUEUE_SECONDS) + 1) this.inputs.shift();
     }
-  }
-
-  /** Reads one of the game's `clientEvents`, which then waits for the next tick. */
-  private readEvent(from: Reader): void {
-    const record = readEvent(from, this.terms.catalogue.clientEvents);
-    from.end();
-    const { shape } = record.event;
-    try {
-      const values = shape.valuesOf(record.words);
-      shape.kinds.forEach((kind, i) => isListKind(kind) || shape.list.check(i, values[i]));
-    } catch {
-      malformed(`a field of ${shape.list.owner} is out of range`);
-    }
-    this.guard.events.spend(1 + (record.words.length - shape.fields.length) / ITEMS_AN_EVENT);
-    if (this.events.push(record) > MAX_WAITING_EVENTS)
-      throw new Violation('flooding', 'too many of its events are waiting');
   }
 }

@@ -1,10 +1,10 @@
 // What one client may send: how large, how often, and each packet once. It is asked before a message is acted on.
 import { formatCount } from '../../core/errors.ts';
 import { DATAGRAM_BYTES, Violation } from '../link.ts';
+import type { Terms } from './options.ts';
 
 /** A client may save up this many seconds of each allowance, since a stalled connection delivers them all at once. */
 const BURST_SECONDS = 4;
-const EVENTS_A_SECOND = 60;
 /** A network may repeat the odd datagram. */
 const REPEATS_A_SECOND = 16;
 /** How many packet numbers are remembered. An older packet counts as a repeat. */
@@ -24,8 +24,8 @@ class Allowance {
     this.left = Math.min(this.left + this.rate * seconds, this.rate * BURST_SECONDS);
   }
 
-  spend(count = 1): void {
-    if ((this.left -= count) < 0) throw this.violation();
+  spend(): void {
+    if (--this.left < 0) throw this.violation();
   }
 }
 
@@ -40,7 +40,6 @@ const replayed = (): Violation => new Violation('replayed', 'it repeated a messa
 
 export class Guard {
   readonly inputs: Allowance;
-  readonly events = perSecond(EVENTS_A_SECOND, 'events');
   private readonly messages: Allowance;
   private readonly repeats = new Allowance(REPEATS_A_SECOND, replayed);
   private readonly seen = new Float64Array(PACKET_WINDOW).fill(-1);
@@ -48,15 +47,15 @@ export class Guard {
 
   constructor(
     private readonly reliable: boolean,
-    tickRate: number,
+    { tickRate, eventRate }: Terms,
   ) {
     this.inputs = perSecond(Math.ceil(4 * tickRate), 'inputs');
-    this.messages = perSecond(Math.ceil(4 * tickRate) + 4 * EVENTS_A_SECOND, 'messages');
+    // The items that cost as much as one event may fill more than one datagram.
+    this.messages = perSecond(Math.ceil(4 * tickRate) + 2 * eventRate, 'messages');
   }
 
   refill(seconds: number): void {
     this.inputs.refill(seconds);
-    this.events.refill(seconds);
     this.messages.refill(seconds);
     this.repeats.refill(seconds);
   }

@@ -2,11 +2,10 @@
 import { once } from 'node:events';
 import { createServer as createHttpServer, type IncomingMessage, type Server as HttpServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { availableParallelism } from 'node:os';
 import type { Duplex } from 'node:stream';
 import { WebSocketServer } from 'ws';
 import { checkInteger, checkKeys, refuse } from '../../core/checks.ts';
-import { describe, wrapError, type ShoalError } from '../../core/errors.ts';
+import { describe, wrapError } from '../../core/errors.ts';
 import { createWorld } from '../../world/create-world.ts';
 import type { Game } from '../../world/game.ts';
 import type { Params } from '../../world/plugins.ts';
@@ -14,16 +13,18 @@ import { schemaOf } from '../../world/schema.ts';
 import { MAX_THREADS, WORLD_OPTION_KEYS, type WorldOptions } from '../../world/settings.ts';
 import type { World } from '../../world/world.ts';
 import { DATAGRAM_BYTES, type Link } from '../link.ts';
+import { usableCores } from './cpu-quota.ts';
 import { keepTime } from './keep-time.ts';
-import { SERVER_OPTION_KEYS, type ServerOptions } from './options.ts';
+import { logError, SERVER_OPTION_KEYS, type ServerOptions } from './options.ts';
 import { checkOrigins, isAllowed } from './origin.ts';
+import { SaveFile } from './save-file.ts';
 import { Server } from './server.ts';
 import { socketLink } from './socket-link.ts';
 
 /** A message that is somewhat too large is read, so that its sender can be told. Beyond this the socket refuses it. */
 const MAX_PAYLOAD = 16 * DATAGRAM_BYTES;
 
-/** What `host` takes. `threads` defaults to what the machine has, unless that needs a `worker` and none is given. */
+/** What `host` takes. `threads` defaults to the cores that the process may use, unless that needs a `worker` and none is given. */
 export interface HostOptions<P = Params> extends WorldOptions<P>, ServerOptions<IncomingMessage> {
   /** The port to listen on. 0 takes any that is free. */
   port?: number;
@@ -33,10 +34,12 @@ export interface HostOptions<P = Params> extends WorldOptions<P>, ServerOptions<
   server?: HttpServer;
   /** Takes only the WebSockets for this path, such as `/play`. By default it takes all. */
   path?: string;
-  /** The pages that may join, such as `https://example.com`, or `*`. By default, those from the server's own IP address. */
+  /** The pages that may join, such as `https://example.com`, `https://*.example.com` or `*`. By default, those from the server's own IP address. */
   origins?: readonly string[];
-  /** Hears that a tick has failed, after the clients have been dropped. By default the error is thrown. */
-  onError?: (error: ShoalError) => void;
+  /** Keeps the world in this file: it is loaded at the start if it exists, and written every `saveSeconds` and by `dispose`. */
+  saveFile?: string | URL;
+  /** The default is 30. */
+  saveSeconds?: number;
 }
 
 /** A running server. */
@@ -51,13 +54,14 @@ export interface Host {
   accept(link: Link, request?: IncomingMessage): void;
   /** Drops a client, and tells it why. */
   kick(client: number, why?: string): void;
-  /** Drops every client, stops listening and disposes of the world. */
+  /** Drops every client, stops listening, writes the `saveFile` and disposes of the world. */
   dispose(): Promise<void>;
 }
 
-const HOST_KEYS = ['port', 'hostname', 'server', 'path', 'origins', 'onError'];
+const HOST_KEYS = ['port', 'hostname', 'server', 'path', 'origins', 'saveFile', 'saveSeconds'];
 
-function checkOptions({ port, hostname, server, path, origins, onError }: HostOptions<unknown>): void {
+function checkOptions(options: HostOptions<unknown>): void {
+  const { port, hostname, server, path, origins, saveFile, saveSeconds } = options;
   if (server === undefined) checkInteger('"port", unless "server" is given,', port, 0, 65_535);
   else if (typeof server?.listen !== 'function') refuse('"server"', "one of Node's HTTP servers", server);
   else if ((port ?? hostname) !== undefined)
@@ -65,8 +69,11 @@ function checkOptions({ port, hostname, server, path, origins, onError }: HostOp
   if (hostname !== undefined && (typeof hostname !== 'string' || !hostname))
     refuse('"hostname"', 'an address', hostname);
   if (path !== undefined && !String(path).startsWith('/')) refuse('"path"', 'such as "/play"', path);
-  if (onError !== undefined && typeof onError !== 'function') refuse('"onError"', 'a function', onError);
   checkOrigins(origins);
+  if (saveFile !== undefined && !(saveFile instanceof URL) && !(typeof saveFile === 'string' && saveFile))
+    refuse('"saveFile"', 'a path', saveFile);
+  if (saveSeconds !== undefined && !(saveSeconds > 0 && saveSeconds <= 86_400))
+    refuse('"saveSeconds"', 'above 0, and at most 86,400', saveSeconds);
 }
 
 function turnAway(socket: Duplex, status: string): void {
@@ -77,17 +84,19 @@ function turnAway(socket: Duplex, status: string): void {
 /** Runs a game as an authoritative server, which pages join with `play(game, { connect })`. */
 export async function host<P>(game: Game<P>, options: HostOptions<NoInfer<P>>): Promise<Host> {
   checkOptions(checkKeys('host', options, [...HOST_KEYS, ...SERVER_OPTION_KEYS, ...WORLD_OPTION_KEYS]));
-  const { port, hostname = '127.0.0.1', path, origins } = options;
+  const { port, hostname = '127.0.0.1', path, origins, saveFile, saveSeconds = 30, onError } = options;
   const canFork = options.worker !== undefined || schemaOf(game).pooledSystems.length === 0;
   const world = await createWorld(game, {
     ...Object.fromEntries(Object.entries(options).filter(([key]) => WORLD_OPTION_KEYS.includes(key))),
-    threads: options.threads ?? (canFork ? Math.min(availableParallelism(), MAX_THREADS) : 1),
+    threads: options.threads ?? (canFork ? Math.min(usableCores(), MAX_THREADS) : 1),
   });
 
   const http = options.server ?? createHttpServer((_, response) => response.writeHead(426).end('Use a WebSocket.\n'));
-  let server: Server<IncomingMessage>;
+  let server: Server<IncomingMessage>, file: SaveFile | undefined;
   try {
     server = new Server(world, options);
+    file = saveFile === undefined ? undefined : new SaveFile(world, saveFile);
+    await file?.load();
     if (!options.server) await listen(http, port!, hostname);
   } catch (error) {
     await world.dispose();
@@ -104,25 +113,32 @@ export async function host<P>(game: Game<P>, options: HostOptions<NoInfer<P>>): 
       sockets.handleUpgrade(request, socket, head, (accepted) => server.accept(socketLink(accepted, socket), request));
     } else {
       turnAway(socket, '403 Forbidden');
-      options.onDrop?.({ client: 0, reason: 'origin', detail: `its page ${describe(origin)} is not among "origins"` });
+      server.terms.onDrop?.({
+        client: 0,
+        reason: 'origin',
+        detail: `its page ${describe(origin)} is not among "origins"`,
+      });
     }
   };
   http.on('upgrade', upgrade);
 
-  let disposal: Promise<void> | undefined;
-  const shutDown = async (): Promise<void> => {
+  let closing: Promise<unknown> | undefined;
+  /** A world whose tick has failed is not written over the last sound one. */
+  const close = (hasFailed: boolean): Promise<unknown> => {
     stop();
     http.off('upgrade', upgrade);
     server.close();
     if (!options.server) http.close().closeAllConnections();
-    await Promise.all([new Promise((resolve) => sockets.close(resolve)), world.dispose()]);
+    return Promise.all([new Promise((resolve) => sockets.close(resolve)), file?.stop(), hasFailed || file?.save()]);
   };
-  const dispose = (): Promise<void> => (disposal ??= shutDown());
+  const dispose = async (): Promise<void> => void (await Promise.all([(closing ??= close(false)), world.dispose()]));
   const stop = keepTime(server, (error) => {
+    closing ??= close(true);
+    if (onError) return void new Promise((resolve) => resolve(onError(error, world))).finally(dispose);
     void dispose();
-    if (!options.onError) throw error;
-    options.onError(error);
+    throw error;
   });
+  file?.saveEvery(saveSeconds, (error) => (onError ?? logError)(error, world));
 
   return {
     world,

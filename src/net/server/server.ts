@@ -8,8 +8,9 @@ import { sentBy } from '../../features/gameplay/replication/components.ts';
 import { World } from '../../world/world.ts';
 import { checkLink, messageOf, type Link } from '../link.ts';
 import { Judge } from '../lockstep/judge.ts';
+import type { EventRecord } from '../wire/frame.ts';
 import type { Credentials } from '../wire/handshake.ts';
-import { decide } from './admission.ts';
+import { decide, type Decision } from './admission.ts';
 import { Connection, type ConnectionListener, type Ending } from './connection.ts';
 import { Replication } from './frames/replication.ts';
 import type { Mode } from './mode.ts';
@@ -18,38 +19,41 @@ import { Seats, type TakenSeat } from './seats.ts';
 
 /** Connections that have not yet been admitted. Beyond these, the oldest makes way. */
 const MAX_GREETING = 256;
-/** From one client. The rest wait. */
-const EVENTS_A_TICK = 8;
+/** What all clients' events may cost in one tick. Their items then fill half of a log, and leave the rest to the game. */
+const MAX_COST_A_TICK = 2048;
 const HANDS_OFF = checkInput({ sequenceId: 0 })!;
 
 /** A world that clients can join. `R` is the request that `accept` passes on to `admit`. */
 export class Server<R = unknown> {
   readonly world: World;
-  private readonly terms: Terms;
+  /** @internal */
+  readonly terms: Terms;
   private readonly seats: Seats;
   private readonly mode: Mode;
   private readonly connections = new Set<Connection>();
-  private readonly broken = new WeakSet<Link>();
   private tick = 0;
   private steppedAt = performance.now();
   private isClosed = false;
+  /** The index of the seat whose events go first. It is the one at which the last tick ran out of room. */
+  private firstToSend = 0;
 
-  /** @internal */
+  /** @internal `sessionOf` is for a transport that knows a client again by itself. */
   constructor(
     world: World,
     private readonly options: ServerOptions<R>,
+    private readonly sessionOf?: (request: R) => string,
   ) {
     this.world = world;
     this.terms = termsOf(world, options);
     this.seats = new Seats(world, this.terms);
     this.mode = world.simulation.context.schema.game.replicate?.lockstep
-      ? new Judge(world, this.terms, options.onDesync)
+      ? new Judge(world, this.terms)
       : new Replication(world, this.terms);
   }
 
   /** The numbers of the clients that are connected. */
   get clients(): number[] {
-    return [...this.connections].map(({ client }) => client).filter((client) => client > 0);
+    return this.seats.all().flatMap(({ client, connection }) => (connection ? client : []));
   }
 
   /** Takes a new connection. It becomes a client when its hello has been accepted, and `admit` has seen the `request`. */
@@ -58,7 +62,7 @@ export class Server<R = unknown> {
       maxMessageBytes: this.mode.maxMessageBytes ?? 0,
       applied: (credentials) => this.consider(connection, credentials, request),
       received: (kind, from) => this.mode.receive(connection, kind, from),
-      ended: (ending) => this.forget(connection, link, ending),
+      ended: (ending) => this.forget(connection, ending),
     };
     const connection: Connection = new Connection(checkLink(link), this.terms, listener, this.tick);
     const greeting = [...this.connections.add(connection)].filter(({ client }) => client === 0);
@@ -69,7 +73,7 @@ export class Server<R = unknown> {
 
   /** Drops a client, and tells it why. It loses its seat, even if it is away. Does nothing if it has already left. */
   kick(client: number, why = 'it was kicked'): void {
-    const seat = this.seats.byClient.get(client);
+    const seat = this.seats.find((seat) => seat.client === client);
     if (seat?.connection) seat.connection.drop('kicked', String(why));
     else if (seat) this.seats.free(seat);
   }
@@ -87,7 +91,11 @@ export class Server<R = unknown> {
     const taken = seats.findPlayers();
     // A button stays down until an input says otherwise.
     for (const seat of cutOff) this.offer(seat, HANDS_OFF, true);
-    for (const seat of taken) this.deliver(seat);
+    for (const seat of taken) {
+      const input = seat.connection.takeInput();
+      if (input) this.offer(seat, input);
+    }
+    this.deliverEvents(taken);
     this.mode.beforeTick?.(tick, taken);
     this.world.step();
 
@@ -95,55 +103,66 @@ export class Server<R = unknown> {
     for (const connection of this.connections) connection.flush();
   }
 
-  /** Drops every client. The world stays. */
+  /** Drops every client. The world stays, and so do the seats in what it saves. */
   close(): void {
     this.isClosed = true;
     for (const connection of this.connections) connection.drop('shutdown', 'the server has shut down');
-    for (const seat of this.seats.byClient.values()) this.seats.free(seat);
   }
 
-  /** @internal Whether a link has ended in a way that left its client a seat. */
-  keepsSeatFor(link: Link): boolean {
-    return this.broken.has(link);
+  /** @internal Whether a seat is kept for the client of a session, which has no connection now. */
+  keepsSeatFor(session: string): boolean {
+    return !this.isClosed && this.seats.all().some((seat) => seat.session === session && !seat.connection);
   }
 
-  /** A ticket is proof enough: the token that earned it may have run out since. */
+  /** @internal */
+  get isFull(): boolean {
+    return this.seats.all().length >= this.terms.maxClients;
+  }
+
   private consider(connection: Connection, { token, ticket }: Credentials, request: R | undefined): void {
     const { admit } = this.options;
-    if (ticket) return this.seats.readmit(connection, ticket);
-    if (!admit) return this.seats.admit(connection, {});
-    decide(admit, { token, request }, this.world).then(
-      (decision) => {
-        if (decision.refuse !== undefined) connection.drop('refused', decision.refuse);
-        else if (connection.isOpen) this.seats.admit(connection, decision);
-      },
-      (thrown) => {
-        const secret = `"admit" failed: ${messageOf(thrown)}`;
-        connection.drop('refused', 'the server could not check this client', { secret });
-      },
-    );
+    const seat = (decision: Decision): void => {
+      if (decision.refuse !== undefined) connection.drop('refused', decision.refuse);
+      else if (connection.isOpen) this.seats.admit(connection, decision, ticket, this.sessionOf?.(request!));
+    };
+    if (!admit) return seat({});
+    const held = this.seats.holderOf(ticket);
+    const returning = held && { client: held.client, account: held.account };
+    decide(admit, { token, request, ...(returning && { returning }) }, this.world).then(seat, (thrown) => {
+      const secret = `"admit" failed: ${messageOf(thrown)}`;
+      connection.drop('refused', 'the server could not check this client', { secret });
+    });
   }
 
-  private forget(connection: Connection, link: Link, { reason, detail, isAccident }: Ending): void {
+  private forget(connection: Connection, { reason, detail, isAccident }: Ending): void {
     this.connections.delete(connection);
-    const mayReturn = this.seats.vacate(connection, isAccident, this.tick);
-    if (mayReturn) this.broken.add(link);
-    this.options.onDrop?.({ client: connection.client, reason, detail, ...(mayReturn && { mayReturn }) });
+    const mayReturn = this.seats.vacate(connection, isAccident, this.isClosed);
+    this.terms.onDrop?.({ client: connection.client, reason, detail, ...(mayReturn && { mayReturn }) });
   }
 
-  private deliver(seat: TakenSeat): void {
-    const { connection, client } = seat;
-    const input = connection.takeInput();
-    if (input) this.offer(seat, input);
-    for (const { event, words } of connection.events.splice(0, EVENTS_A_TICK)) {
-      const { type, shape } = event;
-      const values = shape.valuesOf(shape.translate(words, (handle) => this.mode.entityOf(handle)));
-      try {
-        this.world.emit(sentBy(client, { type, values }));
-      } catch (thrown) {
-        if (!(thrown instanceof ShoalError && thrown.code === 'EVENT_LIMIT')) throw thrown;
-        return connection.drop('flooding', `the world has no room for more ${type.name} events`);
+  /** Each client has a budget of its own. What the world has no room for waits, and the next tick begins with it. */
+  private deliverEvents(seats: readonly TakenSeat[]): void {
+    let room = Math.min(this.world.simulation.context.settings.maxEvents / 2, MAX_COST_A_TICK);
+    for (let i = 0; i < seats.length; i++) {
+      const at = (this.firstToSend + i) % seats.length;
+      const { client, connection } = seats[at];
+      for (let waiting; (waiting = connection.events.next); connection.events.shift()) {
+        if (room <= 0 || !this.emit(client, waiting)) return void (this.firstToSend = i > 0 ? at : at + 1);
+        room -= waiting.cost;
       }
+    }
+    this.firstToSend = 0;
+  }
+
+  /** Returns false if the event's log is full. */
+  private emit(client: number, { event: { type, shape }, words }: EventRecord): boolean {
+    const values = shape.valuesOf(shape.translate(words, (handle) => this.mode.entityOf(handle)));
+    try {
+      this.world.emit(sentBy(client, { type, values }));
+      return true;
+    } catch (thrown) {
+      if (thrown instanceof ShoalError && thrown.code === 'EVENT_LIMIT') return false;
+      throw thrown;
     }
   }
 

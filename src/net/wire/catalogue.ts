@@ -47,8 +47,9 @@ export interface SentEvent {
   readonly shape: Shape;
   /** The name of the field that holds the one client to get it. */
   readonly recipientField: string | undefined;
-  /** Whether only the clients who see its `x` and `y` get it. */
+  /** Whether only the clients who see its `x` and `y` get it: in their view, and through the fog. */
   readonly isLocal: boolean;
+  readonly isFogged: boolean;
 }
 
 /** Every region of a world is padded, so an array of bytes can be rounded up to whole words. */
@@ -74,7 +75,7 @@ export class Catalogue {
   constructor(private readonly context: ThreadContext) {
     const { schema, settings } = context;
     const { replicate = {} } = schema.game;
-    const { components = [], resources = [], events = [], clientEvents = [], view, lockstep } = replicate;
+    const { components = [], resources = [], events = [], clientEvents = [], view, fog, lockstep } = replicate;
     if (components.includes(PlayerInput)) {
       invalid('replicate.components lists PlayerInput, but inputs go no further than the server. Remove it.');
     }
@@ -93,6 +94,7 @@ export class Catalogue {
         shape: new Shape(type.list),
         recipientField: recipientFieldOf(type),
         isLocal: view?.events?.includes(type) ?? false,
+        isFogged: fog?.events?.includes(type) ?? false,
       })),
     );
     this.checkSizes();

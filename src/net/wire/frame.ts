@@ -52,6 +52,8 @@ export interface Frame {
   poses: Pose[];
   resources: (ResourceRecord | PluginRecord)[];
   events: EventRecord[];
+  /** What has changed in the fog of this client's team, for the plugin `vision` to read. Most often it is empty. */
+  fog: Uint8Array;
 }
 
 /** Entities' records. An edit opens its entity's record, and the caller closes it. */
@@ -89,17 +91,18 @@ export class FrameWriter {
   readonly poses = new PoseWriter();
   readonly resources = new ListWriter();
   readonly events = new ListWriter();
+  readonly fog = new Writer();
   private readonly lists = [this.removed, this.hidden, this.entities, this.poses, this.resources, this.events];
   private readonly out = new Writer();
 
   get isEmpty(): boolean {
-    return this.lists.every((list) => list.count === 0);
+    return this.fog.length === 0 && this.lists.every((list) => list.count === 0);
   }
 
   take(tick: number): Uint8Array {
     this.out.u8(FRAME).varint(tick);
     for (const list of this.lists) list.moveTo(this.out);
-    return this.out.take();
+    return this.out.varint(this.fog.length).raw(this.fog.take()).take();
   }
 }
 
@@ -112,6 +115,7 @@ export function readFrame(from: Reader, catalogue: Catalogue): Frame {
     poses: readPoses(from),
     resources: from.list(() => readResource(from, catalogue)),
     events: from.list(() => readEvent(from, catalogue.events)),
+    fog: from.raw(from.varint()),
   };
   from.end();
   return frame;

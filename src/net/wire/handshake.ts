@@ -40,6 +40,7 @@ export interface Welcome {
   /** The secret that lets the client back into its seat, and for how long after a break. */
   ticket: string;
   graceTicks: number;
+  eventRate: number;
 }
 
 export interface Goodbye {
@@ -112,15 +113,23 @@ function differenceOf(fingerprint: readonly string[], theirs: readonly number[])
   return { reason: 'game', detail: `the server hosts a different game${difference}`, data: extra < 0 ? [] : [extra] };
 }
 
-export function encodeWelcome({ client, interval, ticket, graceTicks }: Welcome): Uint8Array {
-  return new Writer().u8(WELCOME).varint(client).varint(interval).text(ticket).varint(graceTicks).take();
+export function encodeWelcome({ client, interval, ticket, graceTicks, eventRate }: Welcome): Uint8Array {
+  return new Writer()
+    .u8(WELCOME)
+    .varint(client)
+    .varint(interval)
+    .text(ticket)
+    .varint(graceTicks)
+    .varint(eventRate)
+    .take();
 }
 
 export function readWelcome(from: Reader, tickRate: number): Welcome {
   const [client, interval] = [from.varint(), from.varint()];
-  const welcome = { client, interval, ticket: from.text(MAX_NAME_BYTES), graceTicks: from.varint() };
+  const [ticket, graceTicks, eventRate] = [from.text(MAX_NAME_BYTES), from.varint(), from.varint()];
   from.end();
-  return client === 0 || interval === 0 || interval > tickRate + 1 ? malformed('its welcome is out of range') : welcome;
+  if (client * interval * eventRate === 0 || interval > tickRate + 1) malformed('its welcome is out of range');
+  return { client, interval, ticket, graceTicks, eventRate };
 }
 
 export function encodeGoodbye({ reason, detail, data = [] }: Goodbye): Uint8Array {

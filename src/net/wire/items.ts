@@ -1,6 +1,6 @@
 // The items of an event's lists. A text is a varint for each UTF-16 unit, and a number is a float32. Entities go in runs
-// of consecutive handles, each given by how far its row is from the last one's, so that a selection in row order costs
-// about a byte a unit.
+// of consecutive or equal handles, each given by how far its row is from the last one's, so that a selection in row
+// order costs about a byte a unit.
 import type { FieldList } from '../../core/definitions/fields.ts';
 import { ROW_BITS, ROW_MASK } from '../../core/kernels/constants.ts';
 import { malformed } from '../link.ts';
@@ -42,14 +42,15 @@ export function readItems(from: Reader, { owner, lists }: FieldList, words: numb
 function writeEntities(out: Writer, entities: readonly number[]): void {
   for (let i = 0, last = 0; i < entities.length; last = entities[i - 1]) {
     const first = entities[i];
+    const step = entities[i + 1] === first ? 0 : 1;
     let more = 0;
-    while (entities[++i] === first + more + 1) more++;
+    while (entities[++i] === first + (more + 1) * step) more++;
     const distance = (first & ROW_MASK) - (last & ROW_MASK);
     const isNew = first >>> ROW_BITS !== last >>> ROW_BITS;
     const flags = (more > 0 ? IS_LONG : 0) | (isNew ? NEW_GENERATION : 0) | (distance < 0 ? BACKWARD : 0);
     out.varint(Math.abs(distance) * FLAG_VALUES + flags);
     if (isNew) out.varint(first >>> ROW_BITS);
-    if (more > 0) out.varint(more);
+    if (more > 0) out.varint(more * 2 + step);
   }
 }
 
@@ -59,9 +60,10 @@ function readEntities(from: Reader, into: number[], end: number): void {
     const distance = Math.floor(head / FLAG_VALUES) * (head & BACKWARD ? -1 : 1);
     const row = below(2 ** ROW_BITS, (last & ROW_MASK) + distance);
     const first = (head & NEW_GENERATION ? from.varint() : last >>> ROW_BITS) * 2 ** ROW_BITS + row;
-    const more = head & IS_LONG ? below(end - into.length, from.varint()) : 0;
-    below(2 ** 32, first + more);
-    for (let i = 0; i <= more; i++) into.push(first + i);
+    const run = head & IS_LONG ? from.varint() : 0;
+    const [more, step] = [below(end - into.length, Math.floor(run / 2)), run % 2];
+    below(2 ** 32, first + more * step);
+    for (let i = 0; i <= more; i++) into.push(first + i * step);
   }
 }
 

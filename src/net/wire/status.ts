@@ -24,6 +24,8 @@ export interface Status {
   applied: number;
   /** The fewest inputs that were left waiting in any tick since the last status. */
   waiting: number;
+  /** How many of this connection's events the world has taken. */
+  eventsTaken: number;
   /** The server's handle for the client's player, or 0. */
   player: number;
   state: PlayerState;
@@ -39,10 +41,10 @@ export function playerStateOf(table: Table, { predicted }: Catalogue, row: numbe
 }
 
 export function writeStatus(out: Writer, status: Status, inbox: Inbox, { predicted }: Catalogue): Writer {
-  const { tick, paused, received, applied, waiting, player, state } = status;
+  const { tick, paused, received, applied, waiting, eventsTaken, player, state } = status;
   inbox.writeAck(out.u8(STATUS).varint(tick));
   out.u8((paused ? PAUSED : 0) | (received >= 0 ? HAS_RECEIVED : 0) | (applied >= 0 ? HAS_APPLIED : 0));
-  out.u16(received).u16(applied).u8(Math.min(waiting, 255)).u32(player);
+  out.u16(received).u16(applied).u8(Math.min(waiting, 255)).varint(eventsTaken).u32(player);
   state.forEach((words, i) => {
     out.u8(words ? 1 : 0);
     if (words) predicted[i].shape.write(out, words);
@@ -59,8 +61,9 @@ export function readStatus(from: Reader, { predicted }: Catalogue): Status & { a
     return flags & flag ? sequence : NO_SEQUENCE;
   });
   const waiting = from.u8();
+  const eventsTaken = from.varint();
   const player = from.u32();
   const state = player ? predicted.map(({ shape }) => (from.flags(1) ? shape.merge(shape.read(from)) : undefined)) : [];
   from.end();
-  return { tick, ack, paused: (flags & PAUSED) !== 0, received, applied, waiting, player, state };
+  return { tick, ack, paused: (flags & PAUSED) !== 0, received, applied, waiting, eventsTaken, player, state };
 }

@@ -22,7 +22,10 @@ export const ForEveryone = defineComponent('ForEveryone');
  */
 export const ForOwner = defineComponent('ForOwner');
 
-/** A client has connected to the server, or was connected when the world was reset. Clients are numbered from 1. */
+/**
+ * A client is new to this world: it has connected, or the world was reset, or was loaded from a save that has no seat for
+ * it. Clients are numbered from 1.
+ */
 export const Joined = defineEvent('Joined', { client: intField() });
 
 /** A client has gone. Its number is never used again. */

@@ -4,6 +4,7 @@ import { replicationKernels } from '../../../generated/replication.ts';
 import { Joined, Left, Owner, Replicated } from './components.ts';
 import { Departures } from './departures.ts';
 import { digestMemory } from './memory.ts';
+import { Roster } from './roster.ts';
 
 export const replicationPlugin = defineFeature({
   name: 'replication',
@@ -11,15 +12,18 @@ export const replicationPlugin = defineFeature({
   events: [Joined, Left],
   memory: [digestMemory],
   kernels: replicationKernels,
-  start: (simulation) => new Departures(simulation),
+  start: (simulation) => ({ departures: new Departures(simulation), roster: new Roster(simulation) }),
   steps: [
-    { name: 'noteCameras', at: 'start', whilePaused: true, run: (departures) => departures.noteCameras() },
+    { name: 'noteCameras', at: 'start', whilePaused: true, run: ({ departures }) => departures.noteCameras() },
     {
       name: 'clearUp',
       at: 'end',
       before: ['view.animate'],
       whilePaused: true,
-      run: (departures) => departures.clearUp(),
+      run: ({ departures }) => departures.clearUp(),
     },
   ],
+  reset: ({ roster }) => roster.reset(),
+  save: ({ roster }, out) => roster.save(out),
+  read: ({ roster }, stored) => roster.read(stored),
 });

@@ -23,6 +23,8 @@ export interface Audience {
   beginFrame(bulletin: Bulletin, seats: readonly TakenSeat[]): void;
   /** A seat whose connection is not yet welcomed gets a frame with its whole state. */
   deliveryFor(seat: TakenSeat): Delivery;
+  /** Whether a replicated row is kept secret from a seat. */
+  hides?(seat: TakenSeat, row: number): boolean;
 }
 
 export function writeResources(frame: FrameWriter, bulletin: Bulletin, isWhole: boolean): void {

@@ -1,11 +1,13 @@
 // The mode in which the server alone runs the game, and sends its clients frames of what has changed.
 import { ForOwner } from '../../../features/gameplay/replication/components.ts';
+import type { ClientFog } from '../../../features/gameplay/replication/options.ts';
 import type { World } from '../../../world/world.ts';
 import { malformed } from '../../link.ts';
 import { playerStateOf } from '../../wire/status.ts';
 import type { Mode } from '../mode.ts';
 import type { Terms } from '../options.ts';
 import type { TakenSeat } from '../seats.ts';
+import { Fog } from '../views/fog.ts';
 import { Views } from '../views/views.ts';
 import type { Audience } from './audience.ts';
 import { Broadcast } from './broadcast.ts';
@@ -21,6 +23,7 @@ export class Replication implements Mode {
   private readonly cameras: Cameras;
   private readonly mirror: Mirror;
   private readonly resources: readonly (ResourceMirror | PluginMirror)[];
+  private readonly fog: Fog | undefined;
   private readonly audience: Audience;
   /** The events since the last frame began. */
   private readonly notices: Notice[] = [];
@@ -40,8 +43,10 @@ export class Replication implements Mode {
       ),
     ];
     const hasRecipients = catalogue.events.some(({ recipientField }) => recipientField !== undefined);
-    const isSelective = game.replicate?.view !== undefined || components.includes(ForOwner) || hasRecipients;
-    this.audience = isSelective ? new Views(world, this.mirror, this.cameras) : new Broadcast(this.mirror);
+    const { view, fog } = game.replicate ?? {};
+    this.fog = fog && new Fog(world, fog as ClientFog<World>, this.mirror);
+    const isSelective = view || fog || components.includes(ForOwner) || hasRecipients;
+    this.audience = isSelective ? new Views(world, this.mirror, this.cameras, this.fog) : new Broadcast(this.mirror);
   }
 
   receive(): void {
@@ -57,12 +62,13 @@ export class Replication implements Mode {
     this.cameras.update((client) => seats.some((seat) => seat.client === client));
     if (seats.length === 0) return;
     if ((tick - 1) % interval === 0) this.notices.length = 0;
-    gatherNotices(this.notices, this.world.simulation.context.events, catalogue);
+    gatherNotices(this.notices, this.world.simulation.context.events, catalogue, this.fog?.visibility);
     if (tick % interval === 0) this.sendFrames(tick, seats);
   }
 
   private sendFrames(tick: number, seats: readonly TakenSeat[]): void {
     const { audience, world, notices } = this;
+    const { table } = world.simulation.context;
     this.mirror.update();
     const resources = this.resources.map((resource) => resource.update()).filter(isBytes);
     let whole: Uint8Array[] | undefined;
@@ -78,8 +84,8 @@ export class Replication implements Mode {
       if (loose.length > 0) connection.sendLoose(loose);
       connection.flush();
       const row = world.rowOf(player);
-      const state = row < 0 ? [] : playerStateOf(world.simulation.context.table, this.terms.catalogue, row);
-      connection.sendStatus(world.paused, player, state);
+      if (this.mirror.visible(player) === 0 || audience.hides?.(seat, row)) connection.sendStatus(world.paused, 0, []);
+      else connection.sendStatus(world.paused, player, playerStateOf(table, this.terms.catalogue, row));
     }
   }
 }

@@ -115,16 +115,18 @@ export class Placement {
   }
 
   private placeTree(root: number): void {
-    const { table, forOwner } = this;
+    const { table } = this;
     const { parent, child } = this.slots;
     const rows = [root];
     const readers = [ANYONE];
+    // An ancestor that is not replicated may still be marked as one client's.
+    for (let row = root; this.forOwner && table.has(row, child);) {
+      row = child.columns.parent[row] & ROW_MASK;
+      readers[0] = this.narrow(readers[0], row);
+    }
     for (let i = 0; i < rows.length; i++) {
       const row = rows[i];
-      if (forOwner && table.has(row, forOwner)) {
-        const owner = ownerOf(table, row) || NOBODY;
-        readers[i] = readers[i] === ANYONE || readers[i] === owner ? owner : NOBODY;
-      }
+      readers[i] = this.narrow(readers[i], row);
       let at = table.has(row, parent) ? parent.columns.firstChild[row] : 0;
       for (; at !== 0; at = child.columns.nextSibling[at & ROW_MASK]) {
         rows.push(at & ROW_MASK);
@@ -133,6 +135,14 @@ export class Placement {
     }
     const group = readers[0] === ANYONE ? this.groupOf(rows) : this.personalTo(readers[0]);
     rows.forEach((row, i) => this.assign(row, group, readers[i]));
+  }
+
+  /** Who is left to read, once a row's own `ForOwner` is counted. */
+  private narrow(reader: number, row: number): number {
+    const { table, forOwner } = this;
+    if (!forOwner || !table.has(row, forOwner)) return reader;
+    const owner = ownerOf(table, row) || NOBODY;
+    return reader === ANYONE || reader === owner ? owner : NOBODY;
   }
 
   /** For a tree, given root first. */

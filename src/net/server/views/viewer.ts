@@ -1,9 +1,10 @@
 // One connection's view: where it is, which groups it watches, and the frame that is being written for it.
+import type { Visibility } from '../../../features/gameplay/replication/visibility.ts';
 import type { World } from '../../../world/world.ts';
 import { FrameWriter } from '../../wire/frame.ts';
 import type { Connection } from '../connection.ts';
 import type { Cameras } from '../frames/cameras.ts';
-import type { Notice } from '../frames/notices.ts';
+import { ALL_TEAMS, type Notice } from '../frames/notices.ts';
 import type { TakenSeat } from '../seats.ts';
 import type { Window } from './grid.ts';
 import { EVERYONE, NOWHERE } from './groups.ts';
@@ -17,6 +18,9 @@ export class Viewer {
   readonly loose: number[] = [];
   /** A link that neither loses nor holds back anything gains nothing from loose poses, and is spared a message. */
   takesPosesInFrame = false;
+  /** In a game with `replicate.fog`: the team that it sees as, and what tells its client of that team's fog. */
+  team: number | undefined;
+  fogFeed: ReturnType<Visibility['feed']> | undefined;
   private readonly windows: (Window | undefined)[] = [];
   /** Its player's cell, if that lies outside the windows. */
   private anchor = NOWHERE;
@@ -53,9 +57,10 @@ export class Viewer {
     if (this.anchor !== NOWHERE) groups.setWatched(this.anchor, this.bit, true);
   }
 
-  hears({ recipient, place }: Notice): boolean {
+  hears({ recipient, place, teams }: Notice): boolean {
     const { grid } = this.placement;
     if (recipient !== ANYONE && recipient !== this.client) return false;
+    if (teams !== ALL_TEAMS && (this.team === undefined || (teams & (1 << this.team)) === 0)) return false;
     if (!place || !grid) return true;
     return Math.abs(place.x - this.x) <= grid.halfWidth && Math.abs(place.y - this.y) <= grid.halfHeight;
   }

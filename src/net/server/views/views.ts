@@ -7,6 +7,7 @@ import { writeResources, type Audience, type Bulletin, type Delivery } from '../
 import type { Cameras } from '../frames/cameras.ts';
 import type { Mirror } from '../frames/mirror.ts';
 import type { TakenSeat } from '../seats.ts';
+import type { Fog } from './fog.ts';
 import { Grid } from './grid.ts';
 import { Groups } from './groups.ts';
 import { ANYONE, Placement } from './placement.ts';
@@ -28,6 +29,7 @@ export class Views implements Audience {
     private readonly world: World,
     private readonly mirror: Mirror,
     private readonly cameras: Cameras,
+    private readonly fog: Fog | undefined,
   ) {
     const { schema, table } = world.simulation.context;
     const size = schema.game.replicate?.view;
@@ -39,10 +41,11 @@ export class Views implements Audience {
   beginFrame(bulletin: Bulletin, seats: readonly TakenSeat[]): void {
     const { placement, groups, mirror } = this;
     this.bulletin = bulletin;
-    for (const viewer of this.byConnection.values()) if (!viewer.connection.isOpen) this.dismiss(viewer);
+    for (const [{ isOpen, isWelcomed }, viewer] of this.byConnection) if (!isOpen || !isWelcomed) this.dismiss(viewer);
     placement.update();
     for (const seat of seats) (this.byConnection.get(seat.connection) ?? this.enrol(seat)).follow(seat, this.cameras);
     for (const group of groups.rewatched) groups.forEachMember(group, placement.markCrossing);
+    this.fog?.update(this.byConnection.values(), placement.markCrossing);
 
     // Poses are listed by ascending row, so the two lists are merged.
     const { touched } = mirror;
@@ -68,6 +71,11 @@ export class Views implements Audience {
     };
   }
 
+  hides({ connection }: TakenSeat, row: number): boolean {
+    const { bit } = this.byConnection.get(connection)!;
+    return (this.readersOf(row, bit >> 5) & (1 << bit)) === 0;
+  }
+
   private enrol(seat: TakenSeat): Viewer {
     const vacancy = this.viewers.indexOf(undefined);
     const bit = vacancy < 0 ? this.viewers.length : vacancy;
@@ -91,9 +99,8 @@ export class Views implements Audience {
     const hasNews = this.mirror.hasNews(row);
     const isLoose = this.mirror.poses.isSentLoose(row);
     if (!hasNews && !isLoose) return;
-    const reader = this.placement.readers[row];
     for (let word = 0, at = of[row] * words; word < words; word++) {
-      for (let bits = watchers[at + word] & this.maskOf(reader, word); bits !== 0; bits &= bits - 1) {
+      for (let bits = watchers[at + word] & this.readersOf(row, word); bits !== 0; bits &= bits - 1) {
         this.tell(this.viewers[word * 32 + lowestBit(bits)]!, row, hasNews, isLoose);
       }
     }
@@ -103,11 +110,12 @@ export class Views implements Audience {
   private spreadCrossing(row: number): void {
     const { mirror, viewers } = this;
     const { watchers, watchersBefore, words, of, before } = this.groups;
-    const { readers, readersBefore } = this.placement;
+    const { readersBefore } = this.placement;
     const isTouched = mirror.marks[row] !== 0;
     for (let word = 0; word < words; word++) {
-      const had = watchersBefore[before[row] * words + word] & this.maskOf(readersBefore[row], word);
-      const has = watchers[of[row] * words + word] & this.maskOf(readers[row], word);
+      const couldRead = this.maskOf(readersBefore[row], word) & (this.fog?.before.maskOf(row, word) ?? -1);
+      const had = watchersBefore[before[row] * words + word] & couldRead;
+      const has = watchers[of[row] * words + word] & this.readersOf(row, word);
       const keeps = isTouched && mirror.isReplaced(row) ? 0 : had & has;
       for (let bits = had & ~keeps; bits !== 0; bits &= bits - 1) {
         const { hidden, removed } = viewers[word * 32 + lowestBit(bits)]!.frame;
@@ -129,7 +137,11 @@ export class Views implements Audience {
     else viewer.loose.push(row);
   }
 
-  /** One word of the bits of the viewers who may read a row. */
+  /** One word of the bits of the viewers who may read a row, wherever it is. */
+  private readersOf(row: number, word: number): number {
+    return this.maskOf(this.placement.readers[row], word) & (this.fog?.now.maskOf(row, word) ?? -1);
+  }
+
   private maskOf(reader: number, word: number): number {
     if (reader === ANYONE) return -1;
     const bit = this.byClient.get(reader)?.bit ?? -1;
