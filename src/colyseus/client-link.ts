@@ -36,7 +36,7 @@ export class ClientLink implements Link {
   }
 
   send(message: Uint8Array): void {
-    if (this.isCurrent) this.client.sendBytes(MESSAGE_TYPE, message);
+    if (this.isCurrent && !this.closeCode) this.client.sendBytes(MESSAGE_TYPE, message);
   }
 
   listen(onMessage: ClientLink['onMessage'], onClose: ClientLink['onClose']): void {
@@ -47,7 +47,7 @@ export class ClientLink implements Link {
     if (this.isCurrent) this.client.leave(this.closeCode);
   }
 
-  /** The client has asked Colyseus to leave. It must not take the closing of its socket for an accident. */
+  /** The client has asked Colyseus to leave. It hears only the closing code, which it will not take for an accident. */
   consent(): void {
     this.closeCode = CONSENTED;
     this.onMessage(farewell());

@@ -11,7 +11,7 @@ import { WebSocket } from 'ws';
 import { cpuQuota } from '../../src/net/server/cpu-quota.ts';
 import { isAllowed } from '../../src/net/server/origin.ts';
 import { openWorld, shoalError, workerFor } from '../support/worlds.ts';
-import arena, { declaration, describeWorld, find, Health, Score } from './fixtures/arena.ts';
+import arena, { declaration, describeWorld, find, Health, Say, Score } from './fixtures/arena.ts';
 
 const until = (condition) => vi.waitUntil(condition, { timeout: 60_000, interval: 10 });
 
@@ -96,6 +96,27 @@ test('a failed tick is reported, and the clients are told only that the server h
   await until(() => member.error);
   expect(errors).toEqual([shoalError('SYSTEM_FAILED', /faulty/)]);
   expect(member.error.message).not.toMatch(/faulty/);
+});
+
+test("when a client's event makes a system throw, onError saves a world that loads and goes on", async () => {
+  const fragile = defineSerialSystem({ name: 'fragile', run: (world) => world.events(Say).count && JSON.parse('{') });
+  const game = defineGame({ ...declaration, systems: [...declaration.systems, fragile] });
+  const options = { port: 0, graceSeconds: 60, admit: ({ token }) => ({ account: token }) };
+  let save;
+  const onError = async (_, world) => {
+    await until(() => member.error);
+    save = await world.save({ compress: true });
+  };
+  const { running, url } = await openHost({ ...options, onError }, game);
+  const member = await join(url, game, 'ann');
+  running.world.resource(Score).total = 7;
+  member.client.send(Say());
+  await until(() => save);
+
+  const next = await openHost(options, game);
+  await next.running.world.load(save);
+  const back = await join(next.url, game, 'ann');
+  expect([back.error, back.world.resource(Score).total, next.running.world.count]).toEqual([undefined, 7, 1]);
 });
 
 test.each([
