@@ -16,6 +16,7 @@ export function fingerprintOf({ game, plugins, components, resources, events, sy
   const arraysOf = ({ arrays }: Resource): string[] =>
     arrays.map(([name, { type, length }]) => `${name}:${type.name}[${length}]`);
   return [
+    `version ${game.version}`,
     ...systems.map(describeSystem),
     ...components.map(({ name, list }) => `component "${name}" (${list.signature()})`),
     ...resources.map(

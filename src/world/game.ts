@@ -35,7 +35,7 @@ export interface GameOptions<P = Params> {
   /** Up to 32 names. The first is bit 0 of an input's `buttons`, and so on. */
   buttons?: readonly string[];
   /** What a server and its clients send each other. A local game ignores it. */
-  replicate?: ReplicateOptions;
+  replicate?: ReplicateOptions<World>;
   /** Snapshots and recordings store it. Raise it when an update needs `renamed` or `migrate`. The default is 1. */
   version?: number;
   /** For each version, the names that it changed: `{ 2: { Foe: 'Enemy', 'Foe.hp': 'Enemy.health', 'Foe.armour': null } }`. */

@@ -68,8 +68,7 @@ export class Fog {
   /** Also writes what its team sees and has explored into the viewer's frame, for its page to draw. */
   private updateTeam(viewer: Viewer): void {
     const given = this.options.teamOf(this.world, viewer.client) ?? -1;
-    const team = Number.isInteger(given) && given >= 0 && given < this.visibility.teams ? given : undefined;
-    if (team !== viewer.team) Object.assign(viewer, { team, fogFeed: this.visibility.feed() });
-    if (team !== undefined) viewer.fogFeed!.write(viewer.frame.fog, team);
+    viewer.team = Number.isInteger(given) && given >= 0 && given < this.visibility.teams ? given : undefined;
+    if (viewer.team !== undefined) (viewer.fogFeed ??= this.visibility.feed()).write(viewer.frame.fog, viewer.team);
   }
 }
