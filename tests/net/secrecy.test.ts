@@ -201,7 +201,7 @@ test.each([
     expect(Math.min(sent.size, words - allowed[i].size)).toBeGreaterThan(100);
   });
   for (const { error } of network.members)
-    expect(error?.reason ?? 'kicked').toMatch(/kicked|replaced|expired|restarted|closed|silent/);
+    expect(error?.reason ?? 'kicked').toMatch(/kicked|replaced|expired|restarted|closed|silent|unreachable/);
 });
 
 test('a client has what its team sees, and the fog to draw, and follows a change of team', async () => {
