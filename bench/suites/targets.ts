@@ -26,7 +26,7 @@ function worldOf(game: Game, forWorker: unknown, capacity: number, threads: numb
 
 /** Targeting is the last that `collision`'s turn does. */
 function targetingMs({ systems, threads }: TickProfile): number {
-  const starts = threads.flat().flatMap(({ name, start }) => (name === 'noteSoughtLayers' ? start : []));
+  const starts = threads.flat().flatMap(({ name, start }) => (name === 'noteLayers' ? start : []));
   return systems.find(({ name }) => name === 'collision')!.end - Math.min(...starts);
 }
 

@@ -6,7 +6,7 @@ import { targetingKernels } from '../../../generated/targeting.ts';
 import { collision, collisionPlugin } from '../../physics/collision/index.ts';
 import { WorldTransform } from '../../physics/hierarchy/components.ts';
 import { Target } from './components.ts';
-import { ITEMS_PER_CHUNK, SOUGHT_LAYERS } from './kernels/format.ts';
+import { FILED_LAYERS, ITEM_PACKETS, ITEMS_PER_CHUNK, LANES } from './kernels/format.ts';
 import { targetsMemory } from './memory.ts';
 import { TargetTree } from './tree.ts';
 
@@ -19,10 +19,11 @@ function findTargets(simulation: Simulation, tree: TargetTree): void {
   if (chunks === 0) return;
   const kernels = heap.kernelsOf(targetingKernels);
   const { statics, moving } = simulation.get(collisionPlugin);
-  heap.get(targetsMemory).header[SOUGHT_LAYERS] = 0;
-  pool.run(kernels.noteSoughtLayers, chunks, table.rowCount);
-  tree.build(statics.count + moving.count);
-  pool.run(kernels.findTargets, chunks * ITEMS_PER_CHUNK, table.rowCount);
+  heap.get(targetsMemory).header[FILED_LAYERS] = 0;
+  pool.run(kernels.noteLayers, chunks, table.rowCount);
+  const leaves = tree.build(statics.count + moving.count);
+  pool.run(kernels.dealSeekers, chunks * ITEMS_PER_CHUNK, table.rowCount, leaves * LANES);
+  pool.run(kernels.searchPackets, Math.ceil(leaves / ITEM_PACKETS), leaves);
 }
 
 /** The plugin for `Target`. */

@@ -41,8 +41,11 @@ export class TargetTree {
     this.pool = pool;
   }
 
-  /** From the first `slotCount` slots of collision's indexes. The tree is good until other scratch memory is used. */
-  build(slotCount: number): void {
+  /**
+   * From the first `slotCount` slots of collision's indexes. Returns how many leaves the tree has. It is good until other
+   * scratch memory is used.
+   */
+  build(slotCount: number): number {
     const { header, slots, placeOfRow } = this.memory;
     let strays = this.keepPlaces(slotCount);
     const kept = header[SORTED_PLACES];
@@ -58,6 +61,7 @@ export class TargetTree {
     slots.fill(-1, places, leaves * LANES);
     this.fillNodes(leaves, isFullSort);
     if (isFullSort) header[SORTED_PLACES] = Math.ceil(places / LANES) * LANES;
+    return leaves;
   }
 
   /** Returns how many strays there are. */

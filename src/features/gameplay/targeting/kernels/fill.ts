@@ -1,17 +1,18 @@
 // Fills the tree's nodes from the bottom up, once each collider has its place.
+import { ROW_MASK } from '../../../../core/kernels/constants';
 import { Deep, Flat, isDeep } from '../../../../core/kernels/dimensions';
 import { at, getFour, getInt, setFour, setInt } from '../../../../core/kernels/rows';
 import { game, targets } from '../../../../generated/layout';
 import { RECORD_TAG, TAG_HUGE, TAG_SWEPT } from '../../../physics/collision/kernels/format';
 import { depthAt, highHalves, highLanes, loadPairs } from '../../../physics/collision/kernels/memory';
-import { lowHalves, recordAt, rowIn } from '../../../physics/collision/kernels/memory';
+import { lowHalves, recordAt } from '../../../physics/collision/kernels/memory';
 import { RELATIVE_ERROR } from '../../../physics/collision/kernels/sieve';
-import { ITEM_COLLIDERS, LANES } from './format';
-import { clearLane, enclose, HIGH_X, HIGH_Y, HIGH_Z, LAYERS, LOW_X, LOW_Y, LOW_Z, nodeAt, RADIUS, SLOT } from './node';
+import { ALL_LAYERS, ITEM_COLLIDERS, LANES, NOT_A_CIRCLE, SORTED_PLACES } from './format';
+import { clearLane, enclose, HIGH_X, HIGH_Y, HIGH_Z, LAYERS, LOW_X, LOW_Y, LOW_Z, nodeAt, RADIUS } from './node';
 
 const ITEM_LEAVES = ITEM_COLLIDERS / LANES;
 /** A collider keeps its place until it is this many of its leaf's widths outside where that leaf was. */
-const FENCE_MARGIN: f32 = 0.5;
+const FENCE_MARGIN: f32 = 0.25;
 
 /** Writes one axis of four lanes, and returns the size of the numbers that were rounded for it. */
 // @inline
@@ -23,7 +24,8 @@ function storeAxis(low: usize, high: usize, centres: v128, cores: v128, isEmpty:
 
 /** `lanes` is the address of four lanes of a leaf. A swept or a turned collider has only its bounds here. */
 // @inline
-function fillFour<D>(lanes: usize, given: v128): void {
+function fillFour<D>(lanes: usize, place: i32): void {
+  const given = getFour(targets.slots, place);
   const zero = i32x4.splat(0);
   const isEmpty = i32x4.shr_s(given, 31);
   const slots = i32x4.max_s(given, zero);
@@ -35,8 +37,9 @@ function fillFour<D>(lanes: usize, given: v128): void {
   let back = loadPairs(at(recordAt(c), RECORD_TAG), at(recordAt(d), RECORD_TAG));
   const tags = lowHalves(front, back);
   const isRound = v128.and(i32x4.shr_s(tags, 31), i32x4.eq(v128.and(tags, i32x4.splat(TAG_SWEPT | TAG_HUGE)), zero));
-  v128.store(lanes, v128.andnot(highHalves(front, back), isEmpty), LAYERS);
-  v128.store(lanes, slots, SLOT);
+  const layers = v128.and(highHalves(front, back), i32x4.splat(ALL_LAYERS));
+  v128.store(lanes, v128.andnot(v128.or(layers, v128.andnot(i32x4.splat(NOT_A_CIRCLE), isRound)), isEmpty), LAYERS);
+  setFour(targets.rows, place, v128.or(v128.and(tags, i32x4.splat(ROW_MASK)), isEmpty));
 
   front = highLanes(v128.load(recordAt(a)), v128.load(recordAt(b)));
   back = highLanes(v128.load(recordAt(c)), v128.load(recordAt(d)));
@@ -57,12 +60,15 @@ function fillFour<D>(lanes: usize, given: v128): void {
   v128.store(lanes, v128.andnot(radii, isEmpty), RADIUS);
 }
 
-/** After a full sort: notes the places of a leaf's colliders, and how far they may move. `lane` holds the leaf. */
-function settleLeaf(leaf: i32, lane: usize): void {
+function notePlaces(leaf: i32): void {
   for (let place = leaf * LANES; place < (leaf + 1) * LANES; place++) {
-    const slot = getInt(targets.slots, place);
-    if (slot >= 0) setInt(targets.placeOfRow, rowIn(slot), place);
+    const row = getInt(targets.rows, place);
+    if (row >= 0) setInt(targets.placeOfRow, row, place);
   }
+}
+
+/** Says how far a leaf's colliders may move and keep their places. `lane` holds the leaf. */
+function buildFence(leaf: i32, lane: usize): void {
   const lowX = load<f32>(lane, LOW_X);
   const lowY = load<f32>(lane, LOW_Y);
   const highX = load<f32>(lane, HIGH_X);
@@ -84,10 +90,10 @@ function clearAfter(level: i32, children: i32): void {
 function fillLeavesIn<D>(start: i32, end: i32, isFullSort: bool): void {
   for (let leaf = start; leaf < end; leaf++) {
     const node = nodeAt(0, leaf);
-    for (let lane = 0; lane < LANES; lane += 4)
-      fillFour<D>(at(node, lane), getFour(targets.slots, leaf * LANES + lane));
+    for (let lane = 0; lane < LANES; lane += 4) fillFour<D>(at(node, lane), leaf * LANES + lane);
     enclose<D>(laneFor(1, leaf), node);
-    if (isFullSort) settleLeaf(leaf, laneFor(1, leaf));
+    if (leaf * LANES >= getInt(targets.header, SORTED_PLACES)) notePlaces(leaf);
+    if (isFullSort) buildFence(leaf, laneFor(1, leaf));
   }
   clearAfter(1, end);
 }

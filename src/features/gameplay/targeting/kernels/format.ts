@@ -3,14 +3,20 @@
 /** A node of the tree has this many lanes. In a leaf each lane is a collider, and in any other node it is a child. */
 export const LANES = 16;
 /** Room for the columns of a node; see node.ts. */
-export const NODE_BYTES = 9 * LANES * 4;
+export const NODE_BYTES = 8 * LANES * 4;
+/** A lane's layers have this bit too if it holds anything but circles, or spheres, that are not swept. */
+export const NOT_A_CIRCLE = 1 << 16;
+export const ALL_LAYERS = NOT_A_CIRCLE - 1;
+/** Room for the columns of a packet; see packet.ts. */
+export const PACKET_WORDS = 20 * LANES;
 /** Enough for 2^28 colliders. */
 export const MAX_LEVELS = 7;
 
 /** A work item files this many colliders, or fills the leaves for this many places. */
 export const ITEM_COLLIDERS = 4096;
-/** A chunk of rows is searched for in this many work items, since the rows at a front cost far more than others. */
-export const ITEMS_PER_CHUNK = 16;
+// The seekers at a front cost far more than others, so their work items are small.
+export const ITEMS_PER_CHUNK = 8;
+export const ITEM_PACKETS = 32;
 
 /** A position is sorted by a grid with 2^14 cells to a side. */
 export const CURVE_BITS = 14;
@@ -18,8 +24,8 @@ export const CURVE_BITS = 14;
 export const DIGIT_BITS = 11;
 
 // The header, in words.
-/** The layers that any `Target` looks in. */
-export const SOUGHT_LAYERS = 0;
+/** The layers whose colliders the tree takes. */
+export const FILED_LAYERS = 0;
 /** How many places the latest full sort gave out. */
 export const SORTED_PLACES = 1;
 /** How many colliders have no such place in this tick. */

@@ -1,3 +1,4 @@
 export { fillLeaves, fillLevel } from './fill';
+export { searchPackets } from './packet';
 export { keepPlaces, sortStrays, writeKeys } from './places';
-export { findTargets, noteSoughtLayers } from './seekers';
+export { dealSeekers, noteLayers } from './seekers';

@@ -13,11 +13,9 @@ export const HIGH_X = 2 * COLUMN;
 export const HIGH_Y = 3 * COLUMN;
 export const RADIUS = 4 * COLUMN;
 export const LAYERS = 5 * COLUMN;
-/** Only in a leaf: where collision's index has the collider. */
-export const SLOT = 6 * COLUMN;
 /** Only in a 3D game. */
-export const LOW_Z = 7 * COLUMN;
-export const HIGH_Z = 8 * COLUMN;
+export const LOW_Z = 6 * COLUMN;
+export const HIGH_Z = 7 * COLUMN;
 
 /** Leaves are level 0. The children of node n are the nodes from 16n on, of the level below. */
 // @inline

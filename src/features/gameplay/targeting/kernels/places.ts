@@ -1,4 +1,4 @@
-// Gives each collider that is sought a place in the tree's leaves: the one that it had, or else one by sorting.
+// Gives each collider of the tree's layers a place in the tree's leaves: the one that it had, or else one by sorting.
 import { at, getFloat, getFour, getInt, setInt } from '../../../../core/kernels/rows';
 import { collision, targets } from '../../../../generated/layout';
 import {
@@ -10,11 +10,11 @@ import {
   recordAt,
   rowIn,
 } from '../../../physics/collision/kernels/memory';
-import { CURVE_BITS, DIGIT_BITS, ITEM_COLLIDERS, LANES, SORTED_PLACES, SOUGHT_LAYERS, STRAYS } from './format';
+import { CURVE_BITS, DIGIT_BITS, ITEM_COLLIDERS, LANES, SORTED_PLACES, FILED_LAYERS, STRAYS } from './format';
 
 /** Puts the colliders in some of the slots [0, slotCount) at their places, or lists them as strays. */
 export function keepPlaces(item: i32, slotCount: i32): void {
-  const sought = getInt(targets.header, SOUGHT_LAYERS);
+  const filed = getInt(targets.header, FILED_LAYERS);
   const sorted = <u32>getInt(targets.header, SORTED_PLACES);
   const flipped = i32x4(0, 0, 1 << 31, 1 << 31);
   const placeOfRow = targets.placeOfRow;
@@ -23,7 +23,7 @@ export function keepPlaces(item: i32, slotCount: i32): void {
   const strays = collision.candidates;
   let count = 0;
   for (let slot = item * ITEM_COLLIDERS, end = min(slot + ITEM_COLLIDERS, slotCount); slot < end; slot++) {
-    if ((filterIn(slot) & sought) == 0) continue;
+    if ((filterIn(slot) & filed) == 0) continue;
     const place = <u32>getInt(placeOfRow, rowIn(slot));
     const centre = v128.xor(v128.load64_splat(recordAt(slot)), flipped);
     if (place < sorted && i32x4.all_true(f32x4.ge(centre, getFour(fences, 4 * (place / LANES))))) {
@@ -63,9 +63,9 @@ function alongCurve(x: v128, y: v128): v128 {
   return distance;
 }
 
-/** A key is the collider's first layer that is sought, and then its position. So few nodes mix friends and enemies. */
+/** A key is the collider's first layer that the tree takes, and then its position. So few nodes mix friends and enemies. */
 export function writeKeys(item: i32, count: i32): void {
-  const sought = getInt(targets.header, SOUGHT_LAYERS);
+  const filed = getInt(targets.header, FILED_LAYERS);
   const strays = targets.strays;
   const distances = collision.candidates;
   const last = count - 1;
@@ -79,7 +79,7 @@ export function writeKeys(item: i32, count: i32): void {
       setInt(
         targets.keys,
         2 * (i + lane) + 1,
-        (ctz(filterIn(slot) & sought) << (2 * CURVE_BITS)) | getInt(distances, lane),
+        (ctz(filterIn(slot) & filed) << (2 * CURVE_BITS)) | getInt(distances, lane),
       );
     }
   }

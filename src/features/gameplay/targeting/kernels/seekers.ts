@@ -1,64 +1,67 @@
-// Goes through the rows that have a `Target`. Rows that were spawned together mostly stay together, so sixteen at a time
-// are first tested as one box: far from any enemy, that is all that they cost.
-import { CHUNK_ROWS } from '../../../../core/kernels/constants';
+// Goes through the rows that have a `Target`, and leaves each in the packet of its own collider's leaf. Rows that were
+// spawned together mostly stay together, so a block of rows is first tested as one: far from any enemy, it costs no more.
+import { BLOCK_ROWS, CHUNK_ROWS } from '../../../../core/kernels/constants';
 import { Deep, Flat, isDeep } from '../../../../core/kernels/dimensions';
 import { at, chunkEnd, chunkStart, getFloat, getFour, getInt, matchFour } from '../../../../core/kernels/rows';
-import { setFloat, setInt, setLanes } from '../../../../core/kernels/rows';
-import { entities, game, has, masksOf, Target, targets, Transform, WorldTransform } from '../../../../generated/layout';
-import { LATEST_PASS } from '../../../physics/collision/kernels/format';
-import { beginQuery, NO_ROW } from '../../../physics/collision/kernels/query';
+import { setFloat, setFour, setLanes } from '../../../../core/kernels/rows';
+import { Collider, entities, game, has, masksOf, Target, targets } from '../../../../generated/layout';
+import { Transform, WorldTransform } from '../../../../generated/layout';
 import { worldX, worldY, worldZ } from '../../../physics/hierarchy/kernels/positions';
 import { wallGrid } from '../../../physics/walls/kernels/grid';
-import { findNearest as considerWalls } from '../../../terrain/tilemap/kernels/queries';
-import { ITEMS_PER_CHUNK, ROOT_LEVEL, SOUGHT_LAYERS } from './format';
+import { ALL_LAYERS, FILED_LAYERS, ITEMS_PER_CHUNK, ROOT_LEVEL } from './format';
 import { greatestOf, leastOf, unionOfLanes } from './node';
-import { hasLeafWithin, keyLimitOf, probe, searchNode } from './search';
+import { hasLeafWithin, keyLimitOf, probe, searchAlone } from './search';
 
-const BATCH_ROWS = 16;
 const ITEM_ROWS = CHUNK_ROWS / ITEMS_PER_CHUNK;
-const ALL_LAYERS = 0xffff;
+/** More than the rounding of a block's reach. */
+const REACH_FACTOR: f32 = 1.0001;
 
 // @inline
 function seekersAt(row: i32): v128 {
   return matchFour(getFour(masksOf.Target, row), has.Target, 0);
 }
 
-export function noteSoughtLayers(item: i32, rowCount: i32): void {
+/** The tree takes the layers that are sought, and those of the seekers themselves, whose leaves are their packets. */
+export function noteLayers(item: i32, rowCount: i32): void {
   let layers = i32x4.splat(0);
   for (let row = chunkStart(item), end = chunkEnd(item, rowCount); row < end; row += 4) {
-    layers = v128.or(layers, v128.and(getFour(Target.mask, row), seekersAt(row)));
+    const own = v128.and(getFour(Collider.layer, row), matchFour(getFour(entities.masks, row), has.Collider, 0));
+    layers = v128.or(layers, v128.and(v128.or(getFour(Target.mask, row), own), seekersAt(row)));
   }
-  atomic.or<i32>(at(targets.header, SOUGHT_LAYERS), i32x4.extract_lane(unionOfLanes(layers), 0) & ALL_LAYERS);
+  atomic.or<i32>(at(targets.header, FILED_LAYERS), i32x4.extract_lane(unionOfLanes(layers), 0) & ALL_LAYERS);
 }
 
-/** Stores the bounds of a batch's seekers along one axis: the low end at `to`, and the high end after it. */
+/** Stores the middle of a block's seekers along one axis at `to`, and returns the square of how far they are from it. */
 // @inline
-function boundAxis(to: usize, own: usize, composed: usize, firstRow: i32): void {
+function boundAxis(to: usize, own: usize, composed: usize, block: i32): f32 {
   let low = f32x4.splat(Infinity);
   let high = f32x4.splat(-Infinity);
-  for (let row = firstRow; row < firstRow + BATCH_ROWS; row += 4) {
+  for (let row = block; row < block + BLOCK_ROWS; row += 4) {
     const linked = matchFour(getFour(entities.masks, row), has.Child | has.WorldTransform, 0);
-    const positions = v128.any_true(linked)
-      ? v128.bitselect(getFour(composed, row), getFour(own, row), linked)
-      : getFour(own, row);
+    let positions = getFour(own, row);
+    if (v128.any_true(linked)) positions = v128.bitselect(getFour(composed, row), positions, linked);
     // All bits set make a NaN, which pmin and pmax pass over.
-    const wanted = v128.or(positions, v128.not(seekersAt(row)));
-    low = f32x4.pmin(low, wanted);
-    high = f32x4.pmax(high, wanted);
+    positions = v128.or(positions, v128.not(seekersAt(row)));
+    low = f32x4.pmin(low, positions);
+    high = f32x4.pmax(high, positions);
   }
-  v128.store(to, leastOf(low));
-  v128.store(to, greatestOf(high), 16);
+  const least = f32x4.extract_lane(leastOf(low), 0);
+  const most = f32x4.extract_lane(greatestOf(high), 0);
+  const middle = least / 2 + most / 2;
+  const half = max(most - middle, middle - least);
+  v128.store(to, f32x4.splat(middle));
+  return half * half;
 }
 
-/** Clears the targets of a batch, and returns a bit for each of its rows that may find one. */
-function beginBatch<D>(firstRow: i32): i32 {
+/** Clears the targets of a block, and returns a bit for each of its rows that may find one. */
+function beginBlock<D>(block: i32): u64 {
   const zero = i32x4.splat(0);
-  let seekers = 0;
+  let seekers: u64 = 0;
   let layers = zero;
   let range = zero;
-  for (let row = firstRow; row < firstRow + BATCH_ROWS; row += 4) {
+  for (let row = block; row < block + BLOCK_ROWS; row += 4) {
     const lanes = seekersAt(row);
-    seekers |= i32x4.bitmask(lanes) << (row - firstRow);
+    seekers |= (<u64>i32x4.bitmask(lanes)) << (row - block);
     layers = v128.or(layers, v128.and(getFour(Target.mask, row), lanes));
     range = f32x4.pmax(range, v128.and(getFour(Target.range, row), lanes));
     setLanes(Target.entity, row, zero, lanes);
@@ -67,47 +70,42 @@ function beginBatch<D>(firstRow: i32): i32 {
   layers = v128.and(unionOfLanes(layers), i32x4.splat(ALL_LAYERS));
   if (seekers == 0 || (i32x4.extract_lane(layers, 0) & wallGrid().filter) != 0) return seekers;
   probe().layers = layers;
-  boundAxis(targets.probe, Transform.x, WorldTransform.x, firstRow);
-  boundAxis(targets.probe + 32, Transform.y, WorldTransform.y, firstRow);
-  if (isDeep<D>()) boundAxis(targets.probe + 64, Transform.z, WorldTransform.z, firstRow);
-  const limit = keyLimitOf(f32x4.extract_lane(greatestOf(range), 0));
-  return hasLeafWithin<D>(limit, getInt(targets.header, ROOT_LEVEL), 0) ? seekers : 0;
+  let squared = boundAxis(targets.probe, Transform.x, WorldTransform.x, block);
+  squared += boundAxis(targets.probe + 16, Transform.y, WorldTransform.y, block);
+  if (isDeep<D>()) squared += boundAxis(targets.probe + 32, Transform.z, WorldTransform.z, block);
+  const reach = (f32x4.extract_lane(greatestOf(range), 0) + sqrt(squared)) * REACH_FACTOR;
+  return !isFinite(reach) || hasLeafWithin<D>(keyLimitOf(reach), getInt(targets.header, ROOT_LEVEL), 0) ? seekers : 0;
 }
 
 // @inline
-function findTarget<D>(row: i32): void {
+function dealSeeker<D>(row: i32, places: i32): void {
   const x = worldX(row);
   const y = worldY(row);
   const z: f32 = isDeep<D>() ? worldZ(row) : 0;
   const range = getFloat(Target.range, row);
-  if (!isFinite(<f64>x + y + z) || !(range >= 0)) return;
-  const query = beginQuery(LATEST_PASS, getInt(Target.mask, row) & ALL_LAYERS, row);
-  query.x = x;
-  query.y = y;
-  query.z = z;
-  query.distance = range;
-  const from = probe();
-  from.lowX = from.highX = f32x4.splat(x);
-  from.lowY = from.highY = f32x4.splat(y);
-  from.lowZ = from.highZ = f32x4.splat(z);
-  from.layers = i32x4.splat(query.layers);
-  searchNode<D>(query, getInt(targets.header, ROOT_LEVEL), 0);
-  if (wallGrid().filter & query.layers) considerWalls();
-  if (query.bestRow == NO_ROW) return;
-  setInt(Target.entity, row, getInt(entities.handles, query.bestRow));
-  setFloat(Target.distance, row, <f32>query.distance);
-}
-
-function findTargetsIn<D>(start: i32, end: i32): void {
-  for (let row = start; row < end; row += BATCH_ROWS) {
-    for (let rows = beginBatch<D>(row); rows != 0; rows &= rows - 1) findTarget<D>(row + ctz(rows));
+  const mask = getInt(Target.mask, row) & ALL_LAYERS;
+  if (!isFinite(<f64>x + y + z) || !(range >= 0) || mask == 0) return;
+  const place = getInt(targets.placeOfRow, row);
+  if (<u32>place >= <u32>places || getInt(targets.rows, place) != row || wallGrid().filter & mask) {
+    searchAlone<D>(row);
+  } else {
+    setFour(targets.seekers, 4 * place, f32x4(x, y, range, reinterpret<f32>(mask)));
+    if (isDeep<D>()) setFloat(targets.seekerDepths, place, z);
+    store<i8>(targets.isSeeking + <usize>place, -1);
   }
 }
 
-export function findTargets(item: i32, rowCount: i32): void {
+function dealSeekersIn<D>(start: i32, end: i32, places: i32): void {
+  for (let block = start; block < end; block += BLOCK_ROWS) {
+    for (let rows = beginBlock<D>(block); rows != 0; rows &= rows - 1) dealSeeker<D>(block + <i32>ctz(rows), places);
+  }
+}
+
+/** `places` is how many the tree has. */
+export function dealSeekers(item: i32, rowCount: i32, places: i32): void {
   const chunk = item / ITEMS_PER_CHUNK;
   const start = chunkStart(chunk) + (item % ITEMS_PER_CHUNK) * ITEM_ROWS;
   const end = min(start + ITEM_ROWS, chunkEnd(chunk, rowCount));
-  if (game.dimensions == 3) findTargetsIn<Deep>(start, end);
-  else findTargetsIn<Flat>(start, end);
+  if (game.dimensions == 3) dealSeekersIn<Deep>(start, end, places);
+  else dealSeekersIn<Flat>(start, end, places);
 }
