@@ -167,3 +167,15 @@ export type { EffectOptions, EffectRange, OverLife } from './features/drawing/pa
 export { particles, type BurstOptions, type Particles } from './features/drawing/particles/index.ts';
 export { SortByY } from './features/drawing/y-sort/components.ts';
 export { ySorting } from './features/drawing/y-sort/index.ts';
+export { Clip } from './features/drawing/clips/components.ts';
+export { clips } from './features/drawing/clips/index.ts';
+export { decals, type Decals, type DecalsOptions, type StampOptions } from './features/drawing/decals/index.ts';
+export type { DecalOptions } from './features/drawing/decals/kinds.ts';
+export { AmbientLight, Glow, Light, ShadowCaster } from './features/drawing/lights/components.ts';
+export { lights, type LightsOptions } from './features/drawing/lights/index.ts';
+export { Material } from './features/drawing/materials/components.ts';
+export type { MaterialOptions, UniformValue } from './features/drawing/materials/definitions.ts';
+export { materials } from './features/drawing/materials/index.ts';
+export { dissolve, outline, teamColors, type MaterialNumber } from './features/drawing/materials/shipped.ts';
+export type { DissolveOptions, OutlineOptions, TeamColorsOptions } from './features/drawing/materials/shipped.ts';
+export { withDirections } from './features/drawing/view/directions.ts';

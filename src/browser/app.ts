@@ -1,5 +1,5 @@
 // The public face of a game in a page. Each method checks its arguments, then delegates to the lead or the picture.
-import type { Application, Container } from 'pixi.js';
+import type { Application, Container, Texture } from 'pixi.js';
 import type { LeadStats } from '../../workers/lead-messages.ts';
 import { checkFinite, checkInteger, checkKeys, refuse } from '../core/checks.ts';
 import type { AnyComponent, Component, Part } from '../core/definitions/component.ts';
@@ -27,11 +27,13 @@ import {
 import { checkShot, type Point2, type Shot } from '../features/drawing/view/projection.ts';
 import type { ComponentMap, SystemColumns } from '../world/systems.ts';
 import { checkFlag, checkPoint, copyParams } from './arguments.ts';
+import type { BandOptions } from './bands.ts';
 import type { Seat } from './connection.ts';
 import { Failures, type ErrorHandler } from './failures.ts';
 import type { Link } from './link.ts';
 import { PageEvents } from './page-events.ts';
 import type { Layers, Picture } from './picture.ts';
+import { texturesToAdd, texturesToDrop, type Textures } from './textures.ts';
 
 /** An app's counts and times, as of the latest tick. */
 export interface AppStats extends LeadStats {
@@ -324,6 +326,29 @@ export class App<P = unknown> {
 
   set debug(debug: boolean) {
     this.picture.change({ debug: checkFlag('debug', debug) });
+  }
+
+  /**
+   * A pixi container that holds all that is drawn in a range of `zIndex`. It takes filters, a mask and a blend mode, and
+   * objects that you add to it are drawn over its sprites. Destroy it to undo this.
+   */
+  addBand(options: BandOptions): Container {
+    return this.picture.sprites.addBand(options);
+  }
+
+  /** Gives frames their textures, in place of any that they had. */
+  async addTextures(textures: Textures): Promise<void> {
+    return this.picture.changeTextures(texturesToAdd(this.link.schema, textures));
+  }
+
+  /** Lets go of these frames' textures, which you may then destroy. It takes names, or what `addTextures` took. */
+  async dropTextures(frames: readonly string[] | Textures): Promise<void> {
+    return this.picture.changeTextures(texturesToDrop(this.link.schema, frames));
+  }
+
+  /** With the plugin `materials`, the uniforms that its shaders declare. Assign to them. */
+  get uniforms(): Record<string, number | readonly number[] | Texture | null> {
+    return (this.picture.drawers.uniforms ?? Object.freeze({})) as App['uniforms'];
   }
 
   /** Ends the workers and removes what `play` added to the page. Your own Application and textures are left. */

@@ -3,33 +3,18 @@
 //
 // A playhead moves through the frames' numbers with the page's clock, and is held between the latest frame and the one
 // before. So it finds the lead's rhythm by itself, and the two threads need no common clock.
-import { Container, Graphics, type Application } from 'pixi.js';
-import { floatsOf } from '../core/memory/words.ts';
-import type { Look, Placed } from '../features/drawing/view/drawer.ts';
-import { LAYER_BACK, LAYER_FRONT, LAYER_OVERLAY, LAYER_WORLD } from '../features/drawing/view/kernels/format.ts';
-import { MAX_CUTS, RUN_DEPTH, RUN_WORDS } from '../features/drawing/view/kernels/format.ts';
-import {
-  FrameBuffers,
-  GLIDE_MS,
-  LAST_SHOT,
-  NUMBER,
-  readShot,
-  RUN_COUNT,
-  SHOT,
-} from '../features/drawing/view/frame-buffers.ts';
+import { Container, Graphics, Texture, type Application, type WebGLRenderer } from 'pixi.js';
+import type { Look } from '../features/drawing/view/drawer.ts';
+import { FrameBuffers, GLIDE_MS, LAST_SHOT, NUMBER, readShot } from '../features/drawing/view/frame-buffers.ts';
+import { SHOT, TICK } from '../features/drawing/view/frame-buffers.ts';
+import { projectionOf, viewportOf } from '../features/drawing/view/projection.ts';
+import type { Point2, Shot, ViewOptions } from '../features/drawing/view/projection.ts';
 import type { Viewing } from '../features/drawing/view/viewing.ts';
-import {
-  projectionOf,
-  viewportOf,
-  type Point2,
-  type Shot,
-  type ViewOptions,
-} from '../features/drawing/view/projection.ts';
-import type { Cells } from './cells.ts';
 import type { Link } from './link.ts';
 import type { PluginDrawers } from './plugin-drawers.ts';
-import { RecordTextures } from './record-textures.ts';
-import { SpriteLayer } from './sprite-layer.ts';
+import { ScreenContainer } from './screen-container.ts';
+import { SpriteScene } from './sprite-scene.ts';
+import type { FrameTextures } from './textures.ts';
 
 /** Containers for your own pixi objects, which are drawn over that layer's sprites. */
 export interface Layers {
@@ -41,9 +26,15 @@ export interface Layers {
   readonly front: Container;
 }
 
+/** Pixi calls the methods of these names: around each render, and when a lost context is back. */
+const RUNNERS = ['prerender', 'postrender', 'contextChange'] as const;
+/** What WebGL2 promises the two shaders of a program together. */
+const TEXTURE_UNITS = 32;
+
 export class Picture {
-  readonly container = new Container({ label: 'shoal' });
-  readonly layers: Layers = { back: new Container(), world: new Container(), front: new Container() };
+  readonly container: Container;
+  readonly layers: Layers;
+  readonly sprites: SpriteScene;
   viewing: Viewing;
   /** The shot that is on the screen. */
   shot: Shot = { x: 0, y: 0, zoom: 1 };
@@ -53,54 +44,82 @@ export class Picture {
   private readonly view = new Container();
   private readonly bars = new Graphics();
   private readonly buffers: FrameBuffers;
-  private readonly records: RecordTextures;
-  private readonly sprites: SpriteLayer[];
   private look: Look | undefined;
   private playhead = 0;
   private updatedAt = 0;
   private stale = true;
   private needsUpload = false;
   private renderStart = 0;
+  /** Plugins draw offscreen as a render begins, and pixi takes that for a render too. */
+  private isPreparing = false;
   /** Measured once for each update, since it makes the browser lay the page out. */
   private measuredStretch: Point2 | undefined;
 
   constructor(
     private readonly pixi: Application,
     private readonly link: Link,
-    private readonly cells: Cells,
     private readonly options: ViewOptions,
     readonly drawers: PluginDrawers,
   ) {
+    const { screen } = pixi.renderer;
+    const [back, world, front] = [0, 1, 2].map(() => new ScreenContainer(screen));
+    this.container = new ScreenContainer(screen, { label: 'shoal' });
+    this.layers = { back, world, front };
     this.buffers = new FrameBuffers(link.heap, 'page');
-    this.records = new RecordTextures(this.buffers.current);
-    const { back, world, front } = this.layers;
-    this.sprites = [back, world, front, world].map((layer) => {
-      const sprites = new SpriteLayer(this.records, cells);
-      layer.addChild(sprites.container);
-      return sprites;
-    });
+    this.sprites = new SpriteScene(this.buffers.current, drawers, screen, (cuts) => this.change({ cuts }));
+    [back, world, front, world].forEach((layer, i) => layer.addChild(this.sprites.layers[i].container));
     this.container.addChild(this.view).addChild(back, world, front, this.bars);
-    this.container.onRender = () => this.draw();
     pixi.stage.addChild(this.container);
 
     this.viewing = { viewport: viewportOf(options, 1, 1), shot: null, drawing: true, debug: false };
-    link.tell((lead) => lead.packer.useTextures(cells.cellSources));
+    link.tell((lead) => lead.packer.useTextures(drawers.cells.cellSources));
     this.fit();
-    drawers.onPlace = this.place;
-    drawers.onTexturesChange = () => cells.refresh();
-    this.place(drawers.placed);
+    this.sprites.place();
     pixi.renderer.on('resize', this.fit);
-    pixi.renderer.runners.prerender.add(this);
-    pixi.renderer.runners.postrender.add(this);
+    for (const runner of RUNNERS) pixi.renderer.runners[runner].add(this);
   }
 
-  /** Pixi calls this, and `postrender`, around each render. */
   prerender(): void {
+    if (this.isPreparing) return;
     this.renderStart = performance.now();
+    this.isPreparing = true;
+    try {
+      this.prepare();
+    } finally {
+      this.isPreparing = false;
+    }
   }
 
   postrender(): void {
     this.mainThreadMs = performance.now() - this.renderStart;
+  }
+
+  contextChange(): void {
+    // Pixi forgets what only its own first 16 texture units held, and the sprites' shaders may use more.
+    for (let unit = 16; unit < TEXTURE_UNITS; unit++)
+      (this.pixi.renderer as WebGLRenderer).texture.bind(Texture.EMPTY, unit);
+    this.drawers.rebuild();
+  }
+
+  /** The page's thread has let go of the old textures when this returns. It resolves when the lead knows too. */
+  async changeTextures(changes: FrameTextures): Promise<void> {
+    const { drawers, link } = this;
+    const before = new Map([...changes.keys()].map((frame) => [frame, drawers.cells.texturesOf(frame)]));
+    const assign = (textures: FrameTextures): void => {
+      drawers.cells.assign(textures);
+      this.sprites.destroyMeshes();
+      this.needsUpload = true;
+      drawers.rebuild();
+    };
+    try {
+      assign(changes);
+    } catch (refusal) {
+      assign(before);
+      throw refusal;
+    }
+    link.tell((lead) => lead.packer.useTextures(drawers.cells.cellSources));
+    await link.call((lead) => lead.view(this.viewing));
+    this.invalidate();
   }
 
   change(changes: Partial<Viewing>): void {
@@ -126,16 +145,6 @@ export class Picture {
     this.change({ viewport });
   };
 
-  private readonly place = (given: readonly Placed[]): void => {
-    // Sprites' values are float32, and the lead compares with those.
-    const placed = given
-      .map(({ container, layer = LAYER_WORLD, zIndex }) => ({ container, layer, zIndex: Math.fround(zIndex) }))
-      .sort((a, b) => a.zIndex - b.zIndex);
-    this.sprites.forEach((sprites, i) => sprites.place(placed.filter(({ layer }) => layer === i)));
-    const cuts = new Map(placed.map(({ layer, zIndex }) => [`${layer} ${zIndex}`, { layer, zIndex }]));
-    this.change({ cuts: [...cuts.values()].slice(-MAX_CUTS) });
-  };
-
   /** Settles what this animation frame shows. It does so once, so that all who ask get the same answer. */
   update(): void {
     const now = Number(document.timeline.currentTime);
@@ -154,10 +163,10 @@ export class Picture {
     const [latest, last] = [readShot(frame, SHOT), readShot(frame, LAST_SHOT)];
     const between = (key: keyof Shot): number => latest[key] + (last[key] - latest[key]) * rewind;
     this.shot = this.viewing.shot ?? { x: between('x'), y: between('y'), zoom: between('zoom') };
-    this.aim(rewind, number);
+    this.aim({ rewind, ticks: frame.header[TICK] - rewind, frameNumber: number, frameIndex: frame.index });
   }
 
-  private aim(rewind: number, frameNumber: number): void {
+  private aim(time: Pick<Look, 'rewind' | 'ticks' | 'frameNumber' | 'frameIndex'>): void {
     const { viewport } = this.viewing;
     const { width, height, down } = viewport;
     const { x, y, zoom } = this.shot;
@@ -165,27 +174,16 @@ export class Picture {
     this.layers.world.position.set(projection.x, projection.y);
     this.layers.world.scale.set(projection.scaleX, projection.scaleY);
     const pixel = 1 / (viewport.scale * this.pixi.renderer.resolution);
-    for (const layer of [LAYER_BACK, LAYER_FRONT]) {
-      this.sprites[layer].look(width / 2, height / 2, width, height, pixel, 1, rewind);
-    }
-    for (const layer of [LAYER_WORLD, LAYER_OVERLAY]) {
-      this.sprites[layer].look(x, y, width / zoom, height / zoom, pixel / zoom, down, rewind);
-    }
-    this.look = { x, y, width: width / zoom, height: height / zoom, pixel: pixel / zoom, down, rewind, frameNumber };
+    this.look = { x, y, width: width / zoom, height: height / zoom, pixel: pixel / zoom, down, ...time };
+    this.sprites.aim({ x: width / 2, y: height / 2, width, height, pixel, down: 1, ...time }, this.look);
   }
 
-  private draw(): void {
+  private prepare(): void {
     this.update();
     if (this.look) this.drawers.update(this.look);
-    if (!this.needsUpload) return;
+    if (this.needsUpload) this.sprites.show(this.buffers.current);
     this.needsUpload = false;
-    const { header, runs } = this.buffers.current;
-    const depths = floatsOf(runs);
-    this.records.upload(this.buffers.current);
-    for (let at = 0; at < header[RUN_COUNT] * RUN_WORDS; at += RUN_WORDS) {
-      this.sprites[runs[at]].addRun(runs.subarray(at, at + RUN_WORDS), depths[at + RUN_DEPTH]);
-    }
-    for (const layer of this.sprites) layer.endFrame();
+    for (const layer of this.sprites.layers) layer.bindTextures();
   }
 
   /** CSS pixels for each of pixi's: a page's style may give the canvas another size than pixi knows. */
@@ -223,13 +221,9 @@ export class Picture {
   dispose(): void {
     const { renderer } = this.pixi;
     renderer?.off('resize', this.fit);
-    renderer?.runners.prerender?.remove(this);
-    renderer?.runners.postrender?.remove(this);
-    this.container.onRender = null;
+    for (const runner of RUNNERS) renderer?.runners[runner]?.remove(this);
+    this.sprites.dispose();
     this.drawers.dispose();
-    for (const layer of this.sprites) layer.dispose();
     this.container.destroy({ children: true });
-    this.records.destroy();
-    this.cells.table.destroy();
   }
 }

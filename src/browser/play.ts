@@ -14,7 +14,6 @@ import { settingsOf, WORLD_OPTION_KEYS, type WorldOptions } from '../world/setti
 import type { Settings } from '../core/settings.ts';
 import { App } from './app.ts';
 import { checkFlag, copyParams } from './arguments.ts';
-import { Cells, listTextures, type Textures } from './cells.ts';
 import { attachControls } from './controls/attach.ts';
 import { bindingsOf } from './controls/bindings.ts';
 import type { Controls } from './controls/options.ts';
@@ -23,8 +22,9 @@ import { progressBar } from './join-progress.ts';
 import { forgetFailedStart, showFailedStart } from './failures.ts';
 import { Link } from './link.ts';
 import { Picture } from './picture.ts';
-import { placeholderTextures, PluginDrawers } from './plugin-drawers.ts';
+import { PluginDrawers } from './plugin-drawers.ts';
 import { borrowSurface, createSurface } from './surface.ts';
+import { matchTextures, type Textures } from './textures.ts';
 
 /** What `play` takes. */
 export interface PlayOptions<P = Params> extends WorldOptions<P> {
@@ -38,6 +38,8 @@ export interface PlayOptions<P = Params> extends WorldOptions<P> {
   pixi?: Application;
   /** A pixi texture for each of the game's `frames`. */
   textures?: Textures;
+  /** Whether `textures` may lack some frames, for `app.addTextures` to bring later. */
+  lateTextures?: boolean;
   /** For the plugin `labels`: pixi bitmap fonts by name. The first is the default. */
   fonts?: Readonly<Record<string, BitmapFont>>;
   view?: ViewOptions;
@@ -63,6 +65,7 @@ const PLAY_OPTION_KEYS = [
   'parent',
   'pixi',
   'textures',
+  'lateTextures',
   'fonts',
   'view',
   'controls',
@@ -129,7 +132,8 @@ async function start<P>(game: Game<P>, options: PlayOptions<P>): Promise<App<P>>
   const { onProgress } = options;
   if (onProgress !== undefined && typeof onProgress !== 'function') refuse('"onProgress"', 'a function', onProgress);
   const view = checkView(options.view ?? {});
-  listTextures(schema.game.frames, options.textures, placeholderTextures(schema));
+  const { textures: given = {}, lateTextures = false } = options;
+  const textures = matchTextures(schema, given, checkFlag('"lateTextures"', lateTextures));
   const params = copyParams(options.params ?? {});
   const bindings = bindingsOf(options.controls, game.buttons);
   const settings = playSettings(withRecordedOptions(options));
@@ -144,12 +148,9 @@ async function start<P>(game: Game<P>, options: PlayOptions<P>): Promise<App<P>>
     cleanUps.push(() => void link.dispose());
     signal?.throwIfAborted();
     signal?.addEventListener('abort', () => link.dispose(), { signal: starting.signal });
-    const drawers = await PluginDrawers.open(link, surface.pixi.renderer, { ...options, params });
+    const drawers = await PluginDrawers.open(link, surface.pixi.renderer, { ...options, params, textures });
     cleanUps.push(() => drawers.dispose());
-    const cells = new Cells(
-      drawers.withMoreCells(listTextures(schema.game.frames, options.textures, drawers.textures)),
-    );
-    const picture = new Picture(surface.pixi, link, cells, view, drawers);
+    const picture = new Picture(surface.pixi, link, view, drawers);
     cleanUps.push(() => picture.dispose());
 
     const bar = server && game.replicate?.lockstep && !onProgress ? progressBar(parent) : undefined;

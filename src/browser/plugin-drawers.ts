@@ -1,99 +1,144 @@
 // The page's side of plugins that draw. features/drawing/view/drawer.ts says what they are given.
-import { BufferImageSource, Container, GlProgram, ImageSource, Mesh, Rectangle, Shader } from 'pixi.js';
-import { Bounds, Texture, UniformGroup, type Renderer } from 'pixi.js';
+import { Bounds, BufferImageSource, Container, ImageSource, Rectangle, Texture, UniformGroup } from 'pixi.js';
+import type { Renderer, WebGLRenderer } from 'pixi.js';
 import { ShoalError, wrapError } from '../core/errors.ts';
-import type { Schema } from '../core/schema.ts';
-import type { Drawer, DrawingHost, DrawingModule, Look, Placed } from '../features/drawing/view/drawer.ts';
-import { FIRST_PICTURE_CELL } from '../features/drawing/view/kernels/format.ts';
-import { describeCell, cellTextures, type Textures } from './cells.ts';
+import type { Drawer, DrawingHost, DrawingModule, Lighting, Look } from '../features/drawing/view/drawer.ts';
+import type { Placed, Shading } from '../features/drawing/view/drawer.ts';
+import { TEXTURE_SLOTS } from '../features/drawing/view/kernels/format.ts';
+import { Cells, describeCell } from './cells.ts';
 import type { Link } from './link.ts';
-import { destroyMesh, Quads } from './sprite-layer.ts';
-
-const HEADER = '#version 300 es\nprecision highp float;\nprecision highp int;\n';
+import { createOffscreen } from './offscreen.ts';
+import { createMesh, destroyMesh, GLSL_HEADER, withLighting } from './quad-mesh.ts';
+import { SpriteKit, SpriteMesh } from './sprite-mesh.ts';
+import { spriteShaders } from './sprite-program.ts';
+import type { FrameTextures } from './textures.ts';
 
 /** From the options of `play`. */
 interface Given {
   params: unknown;
   fonts?: object;
-  textures?: Textures;
+  textures: FrameTextures;
 }
 
-/** Stands in for the textures that drawers will bring, so that the game's own can be checked before anything starts. */
-export function placeholderTextures({ plugins }: Schema): Record<string, Texture> {
-  const names = plugins.flatMap(({ drawing, frames = {} }) => (drawing ? Object.keys(frames) : []));
-  return Object.fromEntries(names.map((name) => [name, Texture.EMPTY]));
+function compileErrors(gl: WebGL2RenderingContext, source: string): string {
+  const shader = gl.createShader(gl.FRAGMENT_SHADER);
+  // The context is lost.
+  if (!shader) return '';
+  gl.shaderSource(shader, GLSL_HEADER + source);
+  gl.compileShader(shader);
+  const log = gl.getShaderParameter(shader, gl.COMPILE_STATUS) ? '' : gl.getShaderInfoLog(shader);
+  gl.deleteShader(shader);
+  return log ?? '';
 }
 
 export class PluginDrawers {
-  onPlace: (placed: readonly Placed[]) => void = () => {};
-  onTexturesChange: () => void = () => {};
+  onPlace: () => void = () => {};
+  /** The game's pictures, and the drawers' own. */
+  cells!: Cells;
   private readonly drawers: Drawer[] = [];
   private readonly placedBy: (readonly Placed[])[] = [];
   private readonly visible = new Bounds();
 
+  private constructor(
+    private readonly link: Link,
+    private readonly renderer: Renderer,
+  ) {}
+
   static async open(link: Link, renderer: Renderer, given: Given): Promise<PluginDrawers> {
-    const all = new PluginDrawers();
     const modules = await Promise.all(link.schema.plugins.map((plugin) => plugin.drawing?.()));
-    modules.forEach((module, plugin) => {
-      if (module) all.drawers.push((module as DrawingModule).createDrawer(all.hostFor(plugin, link, renderer, given)));
-    });
+    const all = new PluginDrawers(link, renderer);
+    try {
+      all.start(modules as (DrawingModule | undefined)[], given);
+    } catch (error) {
+      all.dispose();
+      throw error;
+    }
     return all;
   }
 
-  private hostFor(
-    plugin: number,
-    link: Link,
-    renderer: Renderer,
-    { params, fonts, textures = {} }: Given,
-  ): DrawingHost {
-    const { name } = link.schema.plugins[plugin];
+  private start(modules: (DrawingModule | undefined)[], given: Given): void {
+    const { drawers } = this;
+    modules.forEach((module, plugin) => module && drawers.push(module.createDrawer(this.hostFor(plugin, given))));
+    this.cells = new Cells(this.link.schema.game.frames, (first) =>
+      drawers.reduce<Texture[]>((more, drawer) => more.concat(drawer.moreCells?.(first + more.length) ?? []), []),
+    );
+    const own = drawers.flatMap(({ textures = {} }) => Object.entries(textures));
+    this.cells.assign(new Map([...given.textures, ...own.map(([name, texture]) => [name, [texture]] as const)]));
+    this.rebuild();
+  }
+
+  private hostFor(plugin: number, { params, fonts }: Given): DrawingHost {
+    const { link, renderer } = this;
+    const { gl } = renderer as WebGLRenderer;
+    const { game, plugins } = link.schema;
+    const { name, frames = {} } = plugins[plugin];
     return {
       pixi: { BufferImageSource, Container, ImageSource, Rectangle, Texture, UniformGroup },
       renderer,
       heap: link.heap,
-      tickRate: link.schema.game.tickRate,
+      tickRate: game.tickRate,
+      maxTextureSize: gl.getParameter(gl.MAX_TEXTURE_SIZE) as number,
       params,
       fonts,
-      pictureOf(frame) {
-        const [texture] = cellTextures(frame, 1, textures);
-        const { width, height } = link.schema.game.frames?.[frame] ?? texture;
-        return { width, height, source: texture.source, cell: describeCell(texture, 0) };
-      },
       ask: () => link.call((lead) => lead.forPage(plugin)),
-      createMesh: (vertex, fragment, resources) => {
-        const sources = { vertex: HEADER + vertex, fragment: HEADER + fragment };
-        const glProgram = GlProgram.from({ name: `shoal-${name}`, ...sources, preferredFragmentPrecision: 'highp' });
-        return new Mesh({
-          geometry: new Quads(this.visible),
-          shader: new Shader({ glProgram, resources }),
-          eventMode: 'none',
-        });
+      createMesh: (vertex, fragment, resources, options) => {
+        const [parts, lighting] = [{ vertex, fragment, resources }, options?.glows ? undefined : this.lighting];
+        return createMesh(name, lighting ? withLighting(parts, lighting) : parts, this.visible);
       },
       destroyMesh,
+      createOffscreen: (format) => createOffscreen(renderer, format),
       place: (placed) => {
         this.placedBy[plugin] = placed;
-        this.onPlace(this.placed);
+        this.onPlace();
       },
-      texturesChanged: () => this.onTexturesChange(),
+      texturesChanged: () => this.cells.refresh(Object.keys(frames)),
       fail: (error) =>
         link.fail(error instanceof ShoalError ? error : wrapError('SYSTEM_FAILED', `drawing "${name}" failed`, error)),
+      compileErrors: (shading) => compileErrors(gl, spriteShaders(1, shading).fragment),
+      pictureOf: (frame) => {
+        const [texture] = this.cells.texturesOf(frame);
+        return texture && { ...game.frames![frame], source: texture.source, cell: describeCell(texture) };
+      },
+      createSprites: (records, shown, shading) => {
+        const kit = new SpriteKit(records, this.cells, shading);
+        const [sprites, sources] = [new SpriteMesh(kit), this.sourcesOf(name, shown)];
+        const show = (first: number, count: number, look: Look): void => {
+          kit.aim(look);
+          sprites.show(first, count, sources);
+        };
+        return { mesh: sprites.mesh, show };
+      },
     };
+  }
+
+  /** The textures for the slots of one draw call that shows these frames. */
+  private sourcesOf(plugin: string, frames: readonly string[]): number[] {
+    const { cells } = this;
+    if (cells.sources.length <= TEXTURE_SLOTS) return cells.sources.map((_, i) => i);
+    const used = new Set(frames.flatMap((frame) => cells.texturesOf(frame).map(({ source }) => source)));
+    if (used.size <= TEXTURE_SLOTS) return [...used].map((source) => cells.sources.indexOf(source));
+    const detail = `the pictures of "${plugin}" lie in ${used.size} textures, and ${TEXTURE_SLOTS} is the most.`;
+    throw new ShoalError('INVALID_ARGUMENT', `${detail} Put them in an atlas.`);
   }
 
   get placed(): readonly Placed[] {
     return this.placedBy.flat();
   }
 
-  get textures(): Record<string, Texture> {
-    return Object.assign({}, ...this.drawers.map(({ textures }) => textures));
+  get shading(): Shading | undefined {
+    return this.drawers.find(({ shading }) => shading)?.shading;
   }
 
-  /** The textures of the game's frames, and then the drawers' further ones. */
-  withMoreCells(ofFrames: Texture[]): Texture[] {
-    return this.drawers.reduce(
-      (all, drawer) => all.concat(drawer.moreCells?.(FIRST_PICTURE_CELL + all.length) ?? []),
-      ofFrames,
-    );
+  get lighting(): Lighting | undefined {
+    return this.drawers.find(({ lighting }) => lighting)?.lighting;
+  }
+
+  get uniforms(): Record<string, unknown> | undefined {
+    return this.drawers.find(({ gameUniforms }) => gameUniforms)?.gameUniforms;
+  }
+
+  rebuild(): void {
+    for (const drawer of this.drawers) drawer.rebuild?.();
   }
 
   async ready(): Promise<void> {
@@ -110,7 +155,10 @@ export class PluginDrawers {
     return this.drawers.some((drawer) => drawer.hides?.(x, y));
   }
 
+  /** Meshes must go before the textures that they use, so the drawer whose light map they all use goes last. */
   dispose(): void {
-    for (const drawer of this.drawers.splice(0)) drawer.dispose();
+    const drawers = this.drawers.splice(0).sort((a, b) => Number(!!a.lighting) - Number(!!b.lighting));
+    for (const drawer of drawers) drawer.dispose();
+    if (this.cells?.table.destroyed === false) this.cells.table.destroy();
   }
 }

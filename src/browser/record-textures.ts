@@ -1,45 +1,30 @@
 // A frame's records as two textures, a texel to a sprite. Uploading them is the page's only cost per sprite.
 import { BufferImageSource } from 'pixi.js';
-import { RECORDS_PER_ROW, TEXEL_WORDS } from '../features/drawing/view/kernels/format.ts';
+import type { RecordSources } from '../features/drawing/view/drawer.ts';
 import { LOOKS_SINCE, RECORD_COUNT, type PackedFrame } from '../features/drawing/view/frame-buffers.ts';
-
-const ROW_WORDS = RECORDS_PER_ROW * TEXEL_WORDS;
-/** A texture that has to grow gets this much more than it needs. */
-const HEADROOM = 1.5;
-
-function textureOf(words: Uint32Array): BufferImageSource {
-  const resource = words.subarray(0, ROW_WORDS);
-  return new BufferImageSource({ resource, width: RECORDS_PER_ROW, height: 1, scaleMode: 'nearest' });
-}
-
-/** The texture's resource is always the page's own frame, so pixi can upload it again after losing its context. */
-function fill(texture: BufferImageSource, words: Uint32Array, changedCount: number): void {
-  const rows = Math.ceil(changedCount / RECORDS_PER_ROW);
-  const grows = rows > texture.height;
-  const height = grows ? Math.min(Math.ceil(rows * HEADROOM), words.length / ROW_WORDS) : texture.height;
-  texture.resource = words.subarray(0, height * ROW_WORDS);
-  if (grows) texture.resize(RECORDS_PER_ROW, height);
-  else if (rows > 0) texture.update(0, rows * RECORDS_PER_ROW);
-}
+import { FrameTexture } from '../features/drawing/view/frame-texture.ts';
+import { RECORDS_PER_ROW } from '../features/drawing/view/kernels/format.ts';
 
 export class RecordTextures {
-  readonly poses: BufferImageSource;
-  readonly looks: BufferImageSource;
+  readonly sources: RecordSources;
+  private readonly poses: FrameTexture;
+  private readonly looks: FrameTexture;
   private looksSince = 0;
 
   constructor({ poses, looks }: PackedFrame) {
-    this.poses = textureOf(poses);
-    this.looks = textureOf(looks);
+    this.poses = new FrameTexture({ BufferImageSource }, poses, RECORDS_PER_ROW);
+    this.looks = new FrameTexture({ BufferImageSource }, looks, RECORDS_PER_ROW);
+    this.sources = { poses: this.poses.source, looks: this.looks.source };
   }
 
   upload({ header, poses, looks }: PackedFrame): void {
-    fill(this.poses, poses, header[RECORD_COUNT]);
-    fill(this.looks, looks, header[LOOKS_SINCE] === this.looksSince ? 0 : header[RECORD_COUNT]);
+    this.poses.upload(poses, header[RECORD_COUNT]);
+    this.looks.upload(looks, header[LOOKS_SINCE] === this.looksSince ? 0 : header[RECORD_COUNT]);
     this.looksSince = header[LOOKS_SINCE];
   }
 
   destroy(): void {
-    this.poses.destroy();
-    this.looks.destroy();
+    this.poses.source.destroy();
+    this.looks.source.destroy();
   }
 }

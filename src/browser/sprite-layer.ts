@@ -1,121 +1,71 @@
-// One layer's sprites as pixi objects: a Mesh for each of its draw calls, which is nearly always one.
-import { Bounds, Container, Geometry, Mesh, Shader, UniformGroup } from 'pixi.js';
-import { RUN_SOURCES, TEXTURE_SLOTS } from '../features/drawing/view/kernels/format.ts';
-import type { Placed, QuadMesh } from '../features/drawing/view/drawer.ts';
-import type { Cells } from './cells.ts';
-import type { RecordTextures } from './record-textures.ts';
-import { spriteProgram } from './sprite-program.ts';
-
-/** Vertices without attributes. Filters take its bounds, which are all that can be seen. */
-export class Quads extends Geometry {
-  count = 0;
-
-  constructor(private readonly visible: Bounds) {
-    super();
-  }
-
-  override get vertexCount(): number {
-    return 6 * this.count;
-  }
-
-  override get bounds(): Bounds {
-    return this.visible;
-  }
-}
-
-export function destroyMesh(mesh: QuadMesh): void {
-  const { geometry, shader } = mesh;
-  mesh.destroy();
-  geometry?.destroy();
-  shader?.destroy();
-}
+// One layer as pixi objects, in order: a mesh for each run of sprites, what plugins draw, and the user's bands.
+import { Container } from 'pixi.js';
+import type { Placed } from '../features/drawing/view/drawer.ts';
+import { RUN_SOURCES } from '../features/drawing/view/kernels/format.ts';
+import { holds, type Band } from './bands.ts';
+import { destroyMesh } from './quad-mesh.ts';
+import { SpriteMesh, type SpriteKit } from './sprite-mesh.ts';
 
 export class SpriteLayer {
-  readonly container = new Container({ label: 'sprites', eventMode: 'none' });
-  private readonly meshes: Mesh<Quads, Shader>[] = [];
-  private readonly visible = new Bounds();
-  private readonly slotCount: number;
-  private readonly shared = new UniformGroup({
-    uRewind: { value: 0, type: 'f32' },
-    uDown: { value: 1, type: 'f32' },
-    uPixel: { value: 1, type: 'f32' },
-    uVisible: { value: new Float32Array(4), type: 'vec4<f32>' },
-  });
+  readonly container = new Container({ label: 'sprites' });
+  private readonly meshes: SpriteMesh[] = [];
   private used = 0;
   /** The `zIndex` of each draw call's first sprite. */
   private readonly depths: number[] = [];
   private placed: readonly Placed[] = [];
+  private bands: readonly Band[] = [];
 
-  constructor(
-    private readonly records: RecordTextures,
-    private readonly cells: Cells,
-  ) {
-    this.slotCount = Math.min(cells.sources.length, TEXTURE_SLOTS);
-  }
-
-  /** In the layer's own units: the middle and the size of what can be seen, and the size of a device pixel. */
-  look(x: number, y: number, width: number, height: number, pixel: number, down: number, rewind: number): void {
-    const { uniforms } = this.shared;
-    uniforms.uRewind = rewind;
-    uniforms.uDown = down;
-    uniforms.uPixel = pixel;
-    uniforms.uVisible.set([x, y, width / 2, height / 2]);
-    this.shared.update();
-    this.visible.set(x - width / 2, y - height / 2, x + width / 2, y + height / 2);
-  }
+  constructor(readonly kit: SpriteKit) {}
 
   /** Adds a draw call to the frame; see RUN_WORDS. */
   addRun(run: Int32Array, depth: number): void {
+    if (this.used === this.meshes.length) {
+      this.meshes.push(new SpriteMesh(this.kit));
+      this.container.addChild(this.meshes[this.used].mesh);
+    }
     this.depths[this.used] = depth;
-    const mesh = (this.meshes[this.used++] ??= this.container.addChild(this.createMesh()));
-    const { resources } = mesh.shader!;
-    const { sources } = this.cells;
-    resources.run.uniforms.uFirst = run[1];
-    resources.run.update();
-    mesh.geometry.count = run[2];
-    mesh.visible = true;
-    for (let slot = 0; slot < this.slotCount; slot++) resources[`uTexture${slot}`] = sources[run[RUN_SOURCES + slot]];
+    this.meshes[this.used++].show(run[1], run[2], run.subarray(RUN_SOURCES));
   }
 
   /** Hides the meshes that this frame did not need. */
   endFrame(): void {
-    for (let i = this.used; i < this.meshes.length; i++) this.meshes[i].visible = false;
+    for (let i = this.used; i < this.meshes.length; i++) this.meshes[i].mesh.visible = false;
     this.depths.length = this.used;
     this.used = 0;
-    if (this.placed.length > 0) this.arrange();
+    if (this.placed.length + this.bands.length > 0) this.arrange();
   }
 
-  /** Takes what plugins draw in this layer, in ascending order. */
-  place(placed: readonly Placed[]): void {
-    for (const { container } of this.placed) this.container.removeChild(container);
-    this.placed = placed;
+  /** Before each render. */
+  bindTextures(): void {
+    const { textures } = this.kit.shading ?? {};
+    if (textures) for (const { mesh } of this.meshes) Object.assign(mesh.shader!.resources, textures);
+  }
+
+  /** Takes what plugins draw in this layer, and its bands. Both are in ascending order. */
+  place(placed: readonly Placed[], bands: readonly Band[]): void {
+    for (const { container } of this.placed) container.removeFromParent();
+    [this.placed, this.bands] = [placed, bands];
     this.arrange();
   }
 
+  /** The next frame makes them again. */
+  destroyMeshes(): void {
+    for (const { mesh } of this.meshes.splice(0)) destroyMesh(mesh);
+  }
+
   private arrange(): void {
-    const runs = this.meshes.map((container, i) => ({ container, zIndex: this.depths[i] ?? Infinity }));
-    [...this.placed, ...runs]
-      .sort((a, b) => a.zIndex - b.zIndex || 0)
-      .forEach(
-        ({ container }, i) => this.container.children[i] === container || this.container.addChildAt(container, i),
-      );
-  }
-
-  dispose(): void {
-    this.meshes.forEach(destroyMesh);
-  }
-
-  private createMesh(): Mesh<Quads, Shader> {
-    const textures = this.cells.sources.slice(0, this.slotCount).map((source, slot) => [`uTexture${slot}`, source]);
-    const resources = {
-      layer: this.shared,
-      run: { uFirst: { value: 0, type: 'i32' } },
-      uPoses: this.records.poses,
-      uLooks: this.records.looks,
-      uCells: this.cells.table,
-      ...Object.fromEntries(textures),
+    const counts = new Map<Container, number>();
+    const put = (child: Container, parent: Container): void => {
+      const index = counts.get(parent) ?? 0;
+      if (parent.children[index] !== child) parent.addChildAt(child, index);
+      counts.set(parent, index + 1);
     };
-    const shader = new Shader({ glProgram: spriteProgram(this.slotCount), resources });
-    return new Mesh({ geometry: new Quads(this.visible), shader });
+    const runs = this.meshes.map(({ mesh }, i) => ({ container: mesh, zIndex: this.depths[i] ?? Infinity }));
+    for (const item of [...this.bands, ...this.placed, ...runs].sort((a, b) => a.zIndex - b.zIndex || 0)) {
+      const band = 'contents' in item ? undefined : this.bands.find((each) => holds(each, item.zIndex));
+      put(item.container, band?.contents ?? this.container);
+    }
+    // The user may have emptied a band.
+    for (const { container, contents } of this.bands) if (!contents.parent) container.addChildAt(contents, 0);
   }
 }

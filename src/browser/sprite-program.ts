@@ -1,8 +1,14 @@
-// The shaders. There are no attributes: six vertices read one record (see features/drawing/view/kernels/format.ts) by
-// gl_VertexID, and move it back toward its previous pose by as much of the tick as has yet to be shown.
-import { GlProgram } from 'pixi.js';
+// The sprites' shaders. Six vertices read one record (see features/drawing/view/kernels/format.ts) by gl_VertexID, and
+// move it back toward its previous pose by as much of the tick as has yet to be shown.
+//
+// A plugin's `Shading` and `Lighting` are compiled in only for a game that has them. All sprites then share that one
+// program, so their order never costs a draw call.
+import type { Lighting, Shading } from '../features/drawing/view/drawer.ts';
+import { QUAD_VERTEX } from '../features/drawing/view/glsl.ts';
 import * as format from '../features/drawing/view/kernels/format.ts';
 import { CELLS_PER_ROW } from './cells.ts';
+
+const { FIRST_PICTURE_CELL, TEXTURE_SLOTS, TILED_X, TILED_Y } = format;
 
 const varyings = (direction: 'in' | 'out'): string => `
 ${direction} vec2 vPoint; // In the picture, or in what was not trimmed from it, from 0 to 1.
@@ -12,18 +18,21 @@ flat ${direction} int vKind; // A plain cell, or the first picture cell plus a s
 flat ${direction} vec4 vCorner;
 flat ${direction} vec4 vAxes;
 flat ${direction} vec4 vRepeat; // The period of vPoint on each axis or 0, whether to premultiply, and SILHOUETTE.
+#endif
+#if SHADED || LIT
+${direction} vec2 vPlace; // In the layer's own units.
+flat ${direction} int vStyle;
+#endif
+#if SHADED
+flat ${direction} vec4 vKept; // What was not trimmed, as a corner and a size in the whole picture.
 #endif`;
 
-const VERTEX = `
-uniform mat3 uProjectionMatrix;
-uniform mat3 uWorldTransformMatrix;
-uniform mat3 uTransformMatrix;
-uniform vec4 uWorldColorAlpha;
-uniform vec4 uColor;
+const vertex = (shading?: Shading): string => `${QUAD_VERTEX}
 uniform highp usampler2D uPoses;
 uniform highp usampler2D uLooks;
 uniform highp sampler2D uCells;
 uniform int uFirst;
+uniform int uSources[${TEXTURE_SLOTS}];
 uniform float uRewind;
 uniform float uDown;
 uniform float uPixel;
@@ -32,13 +41,35 @@ ${varyings('out')}
 
 const float PI = 3.14159265359;
 
+struct Quad {
+  ivec2 texel; // Where its record is.
+  uvec4 pose;
+  vec2 size;
+  float margin; // How far beyond the picture it is drawn.
+  float alpha;
+};
+${shading?.vertex ?? ''}
+
+// The slot of a texture in this draw call, or −1.
+int slotOf(int source) {
+#if MORE_TEXTURES_THAN_SLOTS
+  for (int slot = 0; slot < ${TEXTURE_SLOTS}; slot++) if (uSources[slot] == source) return slot;
+  return -1;
+#else
+  return source;
+#endif
+}
+
 void main() {
   int index = uFirst + gl_VertexID / 6;
-  int vertex = gl_VertexID % 6;
-  vec2 corner = vec2((0x16 >> vertex) & 1, (0x34 >> vertex) & 1);
+  vec2 corner = cornerOfQuad();
   ivec2 texel = ivec2(index % ${format.RECORDS_PER_ROW}, index / ${format.RECORDS_PER_ROW});
-  uvec4 pose = texelFetch(uPoses, texel, 0);
   uvec4 look = texelFetch(uLooks, texel, 0);
+  Quad quad = Quad(texel, texelFetch(uPoses, texel, 0), uintBitsToFloat(look.xy), 0.0, 1.0);
+#if SHADED
+  restyle(quad);
+#endif
+  uvec4 pose = quad.pose;
   int style = int(look.w);
   int cell = style & ${format.CELL_MASK};
 
@@ -46,26 +77,31 @@ void main() {
   int turn = int((pose.w - (pose.w >> 16)) << 16) >> 16; // The short way.
   float angle = (float(int(pose.w << 16) >> 16) - float(turn) * uRewind) * (PI / 32768.0);
   float angleOfY = angle + float(style >> ${format.SKEW_SHIFT}) * (PI / 2048.0);
-  vec2 size = uintBitsToFloat(look.xy);
   // A plain shape that is smaller than a pixel would flicker.
-  if (cell < ${format.FIRST_PICTURE_CELL}) size = max(abs(size), uPixel);
+  vec2 size = cell < ${FIRST_PICTURE_CELL} ? max(abs(quad.size), uPixel) : quad.size;
   mat2 axes = mat2(size.x * vec2(cos(angle), sin(angle)), size.y * uDown * vec2(-sin(angleOfY), cos(angleOfY)));
 
   vec4 kept = vec4(0.0, 0.0, 1.0, 1.0);
-  bvec2 tiled = bvec2(style & ${format.TILED_X}, style & ${format.TILED_Y});
+  bvec2 tiled = bvec2(style & ${TILED_X}, style & ${TILED_Y});
+  bool isShown = quad.alpha > 0.0 && (cell < ${FIRST_PICTURE_CELL} || SLOTS > 0);
   vKind = cell;
 #if SLOTS > 0
-  if (cell >= ${format.FIRST_PICTURE_CELL}) {
+  if (cell >= ${FIRST_PICTURE_CELL}) {
     texel = ivec2(cell % ${CELLS_PER_ROW} * 4, cell / ${CELLS_PER_ROW});
     kept = texelFetch(uCells, texel, 0);
     vCorner = texelFetch(uCells, texel + ivec2(1, 0), 0);
     vAxes = texelFetch(uCells, texel + ivec2(2, 0), 0);
     vec4 source = texelFetch(uCells, texel + ivec2(3, 0), 0);
     vRepeat = vec4(vec2(tiled) / kept.zw, source.y, bool(style & ${format.SILHOUETTE}));
-    vKind = ${format.FIRST_PICTURE_CELL} + int(source.x) + ((style >> ${format.SLOT_SHIFT}) & 15);
+    vKind = ${FIRST_PICTURE_CELL} + slotOf(int(source.x));
+    isShown = isShown && vKind >= ${FIRST_PICTURE_CELL};
   }
 #endif
   vec2 point = kept.xy + corner * kept.zw - 0.5;
+#if SHADED
+  point += (corner * 2.0 - 1.0) * quad.margin / abs(size);
+  vKept = kept;
+#endif
   if (any(tiled)) {
     // One quad covers the view and the fragments wrap, so there are no edges between tiles to leave a seam.
     mat2 back = inverse(axes);
@@ -75,21 +111,33 @@ void main() {
   vPoint = (point + 0.5 - kept.xy) / kept.zw;
 
   vec4 colour = vec4((look.zzzz >> uvec4(16, 8, 0, 24)) & 255u) / 255.0;
+  colour.a *= quad.alpha;
   // With premultiplied colours, light that covers nothing is added.
   vColour = vec4(colour.rgb * colour.a, (style & ${format.ADDITIVE}) == 0 ? colour.a : 0.0) * uColor * uWorldColorAlpha;
-  mat3 toClip = uProjectionMatrix * uWorldTransformMatrix * uTransformMatrix;
-  gl_Position = vec4((toClip * vec3(centre + axes * point, 1.0)).xy, 0.0, 1.0);
+  vec2 place = centre + axes * point;
+#if SHADED || LIT
+  vPlace = place;
+  vStyle = style;
+#endif
+  gl_Position = isShown ? clipOf(place) : NOWHERE;
 }`;
 
-const fragment = (slots: number[]): string => `
+const fragment = (slots: number[], shading?: Shading, lighting?: Lighting): string => `
 ${slots.map((slot) => `uniform sampler2D uTexture${slot};`).join('\n')}
 ${varyings('in')}
 out vec4 fragColour;
 
-float plainCoverage(vec2 pixel) {
-  vec2 point = fract(vPoint) - 0.5;
+// How vPoint changes from one pixel to the next.
+vec2 acrossX;
+vec2 acrossY;
+// How much of this fragment is exempt from the world's light, from 0 to 1.
+float glow;
+
+float plainCoverage(vec2 at) {
+  vec2 pixel = sqrt(acrossX * acrossX + acrossY * acrossY);
+  vec2 point = fract(at) - 0.5;
   // How many pixels inside the edge this is.
-  vec2 insets = (0.5 - abs(vPoint - 0.5)) / pixel;
+  vec2 insets = (0.5 - abs(at - 0.5)) / pixel;
   float inset = min(insets.x, insets.y);
   float coverage = 1.0;
   if ((vKind & 1) == 1) {
@@ -99,36 +147,75 @@ float plainCoverage(vec2 pixel) {
   return vKind < ${format.CELL_BOX_OUTLINE} ? coverage : coverage * clamp(2.0 - inset, 0.0, 1.0);
 }
 
-void main() {
-  vec2 acrossX = dFdx(vPoint);
-  vec2 acrossY = dFdy(vPoint);
 #if SLOTS > 0
-  if (vKind >= ${format.FIRST_PICTURE_CELL}) {
-    vec2 point = mix(vPoint, mod(vPoint, vRepeat.xy), greaterThan(vRepeat.xy, vec2(0.0)));
-    bool trimmed = any(greaterThan(min(point, vRepeat.xy), vec2(1.0001)));
+vec2 wrapped(vec2 at) {
+  return mix(at, mod(at, vRepeat.xy), greaterThan(vRepeat.xy, vec2(0.0)));
+}
+#endif
+
+// Where a point, which is measured as vPoint is, lies in its texture.
+vec2 uvAt(vec2 at) {
+#if SLOTS > 0
+  // Staying half a texel inside keeps an atlas's neighbours out.
+  if (vKind >= ${FIRST_PICTURE_CELL}) return vCorner.xy + mat2(vAxes) * clamp(wrapped(at), vCorner.zw, 1.0 - vCorner.zw);
+#endif
+  return at;
+}
+
+// The premultiplied colour at such a point.
+vec4 texelAt(vec2 at) {
+#if SLOTS > 0
+  if (vKind >= ${FIRST_PICTURE_CELL}) {
     mat2 axes = mat2(vAxes);
-    // Staying half a texel inside keeps an atlas's neighbours out.
-    vec2 uv = vCorner.xy + axes * clamp(point, vCorner.zw, 1.0 - vCorner.zw);
+    vec2 uv = uvAt(at);
     vec4 texel;
-    switch (vKind - ${format.FIRST_PICTURE_CELL}) {
+    switch (vKind - ${FIRST_PICTURE_CELL}) {
 ${slots.map((slot) => `      case ${slot}: texel = textureGrad(uTexture${slot}, uv, axes * acrossX, axes * acrossY); break;`).join('\n')}
     }
-    texel.rgb = mix(texel.rgb * mix(1.0, texel.a, vRepeat.z), texel.aaa, vRepeat.w);
-    fragColour = trimmed ? vec4(0.0) : texel * vColour;
-    return;
+    texel.rgb *= mix(1.0, texel.a, vRepeat.z);
+    bool isTrimmed = any(greaterThan(min(wrapped(at), vRepeat.xy), vec2(1.0001)));
+    return isTrimmed ? vec4(0.0) : texel;
   }
 #endif
-  fragColour = vKind == ${format.CELL_BOX} ? vColour : vColour * plainCoverage(sqrt(acrossX * acrossX + acrossY * acrossY));
-}`;
+  return vec4(vKind == ${format.CELL_BOX} ? 1.0 : plainCoverage(at));
+}
 
-/** The program for draw calls with this many textures. */
-export function spriteProgram(slotCount: number): GlProgram {
-  const head = `#version 300 es\nprecision highp float;\nprecision highp int;\n#define SLOTS ${slotCount}\n`;
-  const slots = Array.from({ length: slotCount }, (_, slot) => slot);
-  return GlProgram.from({
-    name: 'shoal-sprites',
-    vertex: head + VERTEX,
-    fragment: head + fragment(slots),
-    preferredFragmentPrecision: 'highp',
-  });
+${lighting?.fragment ?? ''}
+vec4 recolour(vec4 texel);
+
+void main() {
+  acrossX = dFdx(vPoint);
+  acrossY = dFdy(vPoint);
+  vec4 colour = texelAt(vPoint);
+#if SHADED || LIT
+  glow = float((vStyle & ${format.GLOWING | format.ADDITIVE}) != 0);
+#endif
+#if SHADED
+  colour = recolour(colour);
+#endif
+#if SLOTS > 0
+  if (vKind >= ${FIRST_PICTURE_CELL}) colour.rgb = mix(colour.rgb, colour.aaa, vRepeat.w);
+#endif
+  fragColour = colour * vColour;
+#if LIT
+  fragColour = mix(lit(fragColour, vPlace), fragColour, glow);
+#endif
+}
+${shading?.fragment ?? ''}`;
+
+/** The shaders for a page that has this many textures. */
+export function spriteShaders(
+  textureCount: number,
+  shading?: Shading,
+  lighting?: Lighting,
+): { vertex: string; fragment: string } {
+  const slots = Array.from({ length: Math.min(textureCount, TEXTURE_SLOTS) }, (_, slot) => slot);
+  const switches = {
+    SLOTS: slots.length,
+    MORE_TEXTURES_THAN_SLOTS: textureCount > TEXTURE_SLOTS,
+    SHADED: shading !== undefined,
+    LIT: lighting !== undefined,
+  };
+  const head = Object.entries(switches).map(([name, value]) => `#define ${name} ${Number(value)}\n`);
+  return { vertex: head.join('') + vertex(shading), fragment: head.join('') + fragment(slots, shading, lighting) };
 }

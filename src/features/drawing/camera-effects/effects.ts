@@ -1,6 +1,7 @@
 // Limits depend on the size of the page's view, which a tick must not know. So they, and the shake, change a frame's
 // shot and never the camera's entity.
 import type { Table } from '../../../core/entities/table.ts';
+import { pow } from '../../../core/math/exponentials.ts';
 import { mix, unitFromHash } from '../../../core/math/random.ts';
 import type { Simulation } from '../../../core/simulation.ts';
 import { Child } from '../../physics/hierarchy/components.ts';
@@ -12,6 +13,10 @@ import type { Point2, Shot, Viewport } from '../view/projection.ts';
 import { CameraLimits, CameraShake, CameraSnap } from './components.ts';
 
 const SHAKING = { all: [CameraShake] };
+const AXES = [
+  { axis: 'x', side: 'width', min: 'minX', max: 'maxX' },
+  { axis: 'y', side: 'height', min: 'minY', max: 'maxY' },
+] as const;
 const SNAPPING = { all: [CameraSnap, Camera, Transform], none: [Child] };
 
 /** Smooth noise from −1 to 1. It changes sides at each whole number, so that no shake comes out weak by chance. */
@@ -28,6 +33,13 @@ function within(middle: number, half: number, min: number, max: number): number 
 
 export class CameraEffects {
   private readonly table: Table;
+  /**
+   * From the camera's entity to the middle of the view. A smoothed entity trails its target wherever that is, while the
+   * view must trail the nearest point that the limits allow. Otherwise it would stand still until the entity caught up.
+   */
+  private readonly offset = { x: 0, y: 0 };
+  /** The tick of the previous frame. */
+  private aimedAt = 0;
 
   constructor(private readonly simulation: Simulation) {
     this.table = simulation.context.table;
@@ -53,24 +65,43 @@ export class CameraEffects {
     }
   }
 
-  aim(row: number, shot: Shot, { width, height }: Viewport): void {
+  aim(row: number, shot: Shot, viewport: Viewport, cut: boolean): void {
     const { table } = this;
-    const [snap, limits, shake, child] = [CameraSnap, CameraLimits, CameraShake, Child].map((each) =>
-      table.slotOf(each),
-    );
+    const [snap, limits, child] = [CameraSnap, CameraLimits, Child].map((each) => table.slotOf(each));
+    const target = table.has(row, child) ? undefined : this.targetOf(row);
     // The frame that follows `setup` comes before any tick.
-    if (table.has(row, snap) && !table.has(row, child)) Object.assign(shot, this.targetOf(row));
-    if (table.has(row, limits)) {
-      const { minX, minY, maxX, maxY } = limits.columns;
-      shot.x = within(shot.x, width / 2 / shot.zoom, minX[row], maxX[row]);
-      shot.y = within(shot.y, height / 2 / shot.zoom, minY[row], maxY[row]);
+    if (table.has(row, snap)) Object.assign(shot, target);
+    const kept = target && !cut ? this.smoothedShare(row) : undefined;
+    this.aimedAt = this.simulation.tickNumber;
+
+    for (const { axis, side, min, max } of AXES) {
+      const half = viewport[side] / 2 / shot.zoom;
+      const limited = (at: number): number =>
+        table.has(row, limits) ? within(at, half, limits.columns[min][row], limits.columns[max][row]) : at;
+      const lead =
+        kept === undefined ? 0 : (limited(target![axis]) - target![axis]) * (1 - kept) + this.offset[axis] * kept;
+      const steady = limited(shot[axis] + lead);
+      this.offset[axis] = steady - shot[axis];
+      shot[axis] = limited(steady + this.shakeOf(row, axis) / shot.zoom);
     }
+  }
+
+  /** How much of its way to its target a smoothed camera has still to go, of what it had at the previous frame. */
+  private smoothedShare(row: number): number | undefined {
+    const { tickNumber, context } = this.simulation;
+    const smoothing = this.table.slotOf(Camera).columns.smoothing[row];
+    if (!(smoothing > 0)) return undefined;
+    return pow(smoothing / (smoothing + context.schema.dt), Math.max(tickNumber - this.aimedAt, 0));
+  }
+
+  /** In view units. */
+  private shakeOf(row: number, axis: 'x' | 'y'): number {
+    const shake = this.table.slotOf(CameraShake);
     const { strength, seconds, frequency } = shake.columns;
-    if (!table.has(row, shake) || !(seconds[row] > 0)) return;
+    if (!this.table.has(row, shake) || !(seconds[row] > 0)) return 0;
     const phase = 2 * frequency[row] * this.simulation.tickNumber * this.simulation.context.schema.dt;
-    shot.x += (swing(0, phase) * strength[row]) / shot.zoom;
-    // Another pace, or the picture would go to and fro along one line.
-    shot.y += (swing(1, 0.77 * phase) * strength[row]) / shot.zoom;
+    // Each axis has its own pace, or the picture would go to and fro along one line.
+    return strength[row] * (axis === 'x' ? swing(0, phase) : swing(1, 0.77 * phase));
   }
 
   private targetOf(camera: number): Point2 | undefined {

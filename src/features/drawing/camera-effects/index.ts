@@ -24,5 +24,5 @@ export const cameraEffects: Plugin = defineFeature<CameraEffects>({
       run: (effects) => effects.snap(),
     },
   ],
-  packing: { aim: (effects, camera, shot, viewport) => effects.aim(camera, shot, viewport) },
+  packing: { aim: (effects, camera, shot, viewport, cut) => effects.aim(camera, shot, viewport, cut) },
 });

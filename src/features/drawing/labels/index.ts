@@ -6,7 +6,7 @@ import { defineFeature } from '../../../core/plugins/feature.ts';
 import type { Plugin } from '../../../core/plugins/plugin.ts';
 import type { Simulation } from '../../../core/simulation.ts';
 import { labelsKernels } from '../../../generated/labels.ts';
-import { frameName } from '../view/frames.ts';
+import { describeId } from '../view/frames.ts';
 import { EXTRA_COUNT } from '../view/kernels/format.ts';
 import { packingMemory } from '../view/memory.ts';
 import { Label, LabelNumber, LabelText } from './components.ts';
@@ -32,8 +32,7 @@ class Lettering {
     pool.run(heap.kernelsOf(labelsKernels).packLabels, items, table.rowCount, firstPiece, frameNumber);
     const row = heap.get(letteringMemory).unknownFont[0] - 1;
     if (row < 0) return items;
-    const id = table.slotOf(Label).columns.font[row];
-    const font = frameName(id) === undefined ? `with the id ${id}` : `"${frameName(id)}"`;
+    const font = describeId(table.slotOf(Label).columns.font[row]);
     const detail = `entity ${table.handles[row]} has a label in the font ${font}, which "fonts" in play does not have.`;
     throw new ShoalError('MISSING_TEXTURE', detail);
   }

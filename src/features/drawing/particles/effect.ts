@@ -1,6 +1,7 @@
 // An effect says how all of its particles move and look. It never changes, so the shader has it as constants.
 import { checkFinite, checkInteger, checkKeys, checkNotNegative, refuse } from '../../../core/checks.ts';
 import type { AnyEventType } from '../../../core/definitions/event.ts';
+import { checkPlacedEvent, checkTint } from '../view/emitter.ts';
 
 /** One value, or the least and the most, between which each particle draws its own. */
 export type EffectRange = number | readonly [min: number, max: number];
@@ -33,6 +34,8 @@ export interface EffectOptions {
   /** Radians a second. */
   spin?: EffectRange;
   additive?: boolean;
+  /** Whether the plugin `lights` leaves it as bright as it is. By default, additive particles glow and others do not. */
+  glow?: boolean;
   /** It is drawn behind the sprites of this `zIndex`, and over all lower ones. The default is over all. */
   zIndex?: number;
   /** An event with `x` and `y`, and perhaps `angle`. Each one fires a burst, on a server's clients too if it is sent. */
@@ -44,17 +47,14 @@ export interface EffectOptions {
 export type Effect = Readonly<ReturnType<typeof effectOf>>;
 
 const KEYS =
-  'count seconds speed spread radius drag gravity size tint alpha frame spin additive zIndex on maxBursts'.split(' ');
+  'count seconds speed spread radius drag gravity size tint alpha frame spin additive glow zIndex on maxBursts'.split(
+    ' ',
+  );
 const MAX_STOPS = 8;
 /** Their vertices must be counted in 31 bits. */
 const MAX_PARTICLES = 2 ** 26;
 
 type Check = (name: string, value: unknown) => number;
-
-export const checkTint: Check = (name, value) =>
-  typeof value === 'number' && value >>> 0 === value && value <= 0xffffff
-    ? value
-    : refuse(name, 'a colour from 0x000000 to 0xffffff', value);
 
 function listOf(name: string, given: OverLife, most: number, check: Check): number[] {
   const list = [given].flat();
@@ -71,13 +71,17 @@ function rangeOf(name: string, given: EffectRange, check: Check): [number, numbe
 // eslint-disable-next-line @typescript-eslint/explicit-function-return-type -- `Effect` is taken from it.
 export function effectOf(name: string, options: EffectOptions) {
   const of = (key: string): string => `${key} of the effect "${name}"`;
-  const { gravity = {}, frame, additive = false, on } = checkKeys(`the effect "${name}"`, options, KEYS);
+  const {
+    gravity = {},
+    frame,
+    additive = false,
+    glow = additive,
+    on,
+  } = checkKeys(`the effect "${name}"`, options, KEYS);
   checkKeys(of('gravity'), gravity, ['x', 'y']);
   if (frame !== undefined && typeof frame !== 'string') refuse(of('frame'), "a frame's name", frame);
   if (typeof additive !== 'boolean') refuse(of('additive'), 'true or false', additive);
-  if (on !== undefined && !(on?.kind === 'event' && ['x', 'y'].every((field) => on.list.names.includes(field)))) {
-    refuse(of('"on"'), 'an event type with the fields x and y', on);
-  }
+  if (typeof glow !== 'boolean') refuse(of('glow'), 'true or false', glow);
   const count = checkInteger(of('count'), options.count ?? 16, 1, MAX_PARTICLES / 4096);
   const seconds = rangeOf(of('seconds'), options.seconds ?? 0.5, checkNotNegative);
   if (seconds[1] === 0 || seconds[1] > 3600) refuse(of('seconds'), 'above 0, and at most 3,600', seconds[1]);
@@ -96,8 +100,9 @@ export function effectOf(name: string, options: EffectOptions) {
     frame,
     spin: rangeOf(of('spin'), options.spin ?? 0, checkFinite),
     additive,
+    glow,
     zIndex: options.zIndex === undefined ? Infinity : checkFinite(of('zIndex'), options.zIndex),
-    on,
+    on: checkPlacedEvent(of('"on"'), on),
     maxBursts: checkInteger(
       of('maxBursts'),
       options.maxBursts ?? 4096,

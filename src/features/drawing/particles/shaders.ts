@@ -1,10 +1,8 @@
 // One effect's shaders, with its numbers as constants. Six vertices make a particle, and find their burst by gl_VertexID.
+import { colour, float, QUAD_VERTEX, vector } from '../view/glsl.ts';
 import type { Effect } from './effect.ts';
 import { BURST_TEXELS, BURSTS_PER_ROW, CLOCK_STEPS, ringSize } from './memory.ts';
 
-const float = (value: number): string => value.toExponential();
-const vector = (values: readonly number[]): string => `vec${values.length}(${values.map(float)})`;
-const colour = (tint: number): string => vector([16, 8, 0].map((shift) => ((tint >> shift) & 255) / 255));
 const between = ([min, max]: readonly number[]): string => `mix(${float(min)}, ${float(max)}, random())`;
 
 /** An expression in `life` that passes through the stops evenly. */
@@ -14,12 +12,7 @@ function overLife([first, ...rest]: readonly string[]): string {
 }
 
 /** `aspect` is the picture's height over its width. */
-export const vertexShader = (effect: Effect, tickRate: number, aspect: number): string => `
-uniform mat3 uProjectionMatrix;
-uniform mat3 uWorldTransformMatrix;
-uniform mat3 uTransformMatrix;
-uniform vec4 uWorldColorAlpha;
-uniform vec4 uColor;
+export const vertexShader = (effect: Effect, tickRate: number, aspect: number): string => `${QUAD_VERTEX}
 uniform highp usampler2D uBursts;
 uniform int uFirst;
 uniform int uClock;
@@ -57,7 +50,7 @@ void main() {
   float age = float(uClock - int(more.x)) / ${float(CLOCK_STEPS * tickRate)};
   float seconds = ${between(effect.seconds)};
   if (age < 0.0 || age >= seconds) {
-    gl_Position = vec4(2.0, 2.0, 2.0, 1.0);
+    gl_Position = NOWHERE;
     return;
   }
   float life = age / seconds;
@@ -79,12 +72,10 @@ void main() {
   vec3 tint = ${overLife(effect.tint.map(colour))} * vec3((more.www >> uvec3(16, 8, 0)) & 255u) / 255.0;
   vColour = vec4(tint * alpha, ${effect.additive ? '0.0' : 'alpha'}) * uColor * uWorldColorAlpha;
 
-  int vertex = gl_VertexID % 6;
-  vPoint = vec2((0x16 >> vertex) & 1, (0x34 >> vertex) & 1);
+  vPoint = cornerOfQuad();
   vec2 axis = towards(heading + age * ${between(effect.spin)}) * drawnSize;
   vec2 corner = axis * (vPoint.x - 0.5) + vec2(-axis.y, axis.x) * (vPoint.y - 0.5) * uDown * ${float(aspect)};
-  mat3 toClip = uProjectionMatrix * uWorldTransformMatrix * uTransformMatrix;
-  gl_Position = vec4((toClip * vec3(centre + corner, 1.0)).xy, 0.0, 1.0);
+  gl_Position = clipOf(centre + corner);
 }`;
 
 const FRAGMENT_HEAD = 'in vec2 vPoint;\nflat in vec4 vColour;\nout vec4 fragColour;';

@@ -5,7 +5,7 @@ import { atan2, cos, sin } from '../../../core/math/trigonometry.ts';
 import { Child, WorldTransform } from '../../physics/hierarchy/components.ts';
 import { Transform } from '../../physics/movement/components.ts';
 import { movementMemory } from '../../physics/movement/memory.ts';
-import { frameId, frameName } from '../view/frames.ts';
+import { describeId, frameId } from '../view/frames.ts';
 import { packingMemory } from '../view/memory.ts';
 import type { Bursts } from './bursts.ts';
 import { MAX_TRAIL_RATE, Trail } from './components.ts';
@@ -64,6 +64,8 @@ export function fireTrails(bursts: Bursts): void {
 }
 
 function unknownEffect(entity: number, id: number): ShoalError {
-  const name = frameName(id) === undefined ? `with the id ${id}` : `"${frameName(id)}"`;
-  return new ShoalError('NOT_LISTED', `entity ${entity} trails the effect ${name}. List that in particles().`);
+  return new ShoalError(
+    'NOT_LISTED',
+    `entity ${entity} trails the effect ${describeId(id)}. List that in particles().`,
+  );
 }

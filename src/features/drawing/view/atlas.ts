@@ -30,19 +30,36 @@ export interface AtlasCell {
   filename?: string;
 }
 
+/** A cell, with the index of its sheet and how many of that sheet's pixels make one of the original art. */
+export type SheetCell = AtlasCell & { sheet: number; scale: number };
+
+/** What an atlas has under one name. */
+export interface AtlasClip {
+  cells: SheetCell[];
+  stopAfter?: number;
+}
+
 interface Tag {
   name: string;
   from: number;
   to: number;
   direction?: string;
+  /** How often it plays. Aseprite writes a string, and leaves it out for a tag that loops. */
+  repeat?: string | number;
 }
 
 interface Slice {
   keys: { frame: number; bounds: Point; pivot?: Point }[];
 }
 
-interface AtlasFile {
+interface Sheet {
   frames: Record<string, AtlasCell> | AtlasCell[];
+  scale?: string | number;
+}
+
+interface AtlasFile extends Sheet {
+  /** TexturePacker's format for Phaser 3 lists its sheets here. */
+  textures?: Sheet[];
   animations?: Record<string, string[]>;
   meta?: { image?: string; scale?: string | number; frameTags?: Tag[]; slices?: Slice[] };
 }
@@ -55,15 +72,24 @@ function invalid(detail: string): never {
 
 export const sizeOf = ({ sourceSize, frame }: AtlasCell): Size => sourceSize ?? frame;
 
-function namedCells({ frames, meta }: AtlasFile): [string, AtlasCell][] {
-  const named = Object.entries(frames).map(([key, cell]): [string, AtlasCell] => [
-    Array.isArray(frames) ? String(cell?.filename ?? key) : key,
-    cell,
-  ]);
+function sheetsOf(file: AtlasFile): Sheet[] {
+  const sheets = !file.frames && Array.isArray(file.textures) ? file.textures : [file];
+  if (sheets.length > 0 && sheets.every((sheet) => typeof sheet?.frames === 'object' && sheet.frames)) return sheets;
+  const found = Object.keys(file).slice(0, 5).map(describe).join(', ');
+  invalid(`has no "frames", only ${found || 'nothing'}. Export it as JSON (Hash), as JSON (Array) or for Phaser 3.`);
+}
+
+function namedCells(sheets: Sheet[], meta: AtlasFile['meta']): [string, SheetCell][] {
+  const named = sheets.flatMap(({ frames, scale = meta?.scale }, sheet) =>
+    Object.entries(frames).map(([key, cell]): [string, SheetCell] => [
+      Array.isArray(frames) ? String(cell?.filename ?? key) : key,
+      { ...cell, sheet, scale: Number(scale) || 1 },
+    ]),
+  );
   // Aseprite has pivots on slices, where a key holds until the next.
   const keys = meta?.slices?.find((slice) => slice.keys.some(({ pivot }) => pivot))?.keys ?? [];
   return named.map(([name, cell], index) => {
-    const { x, y, w, h } = cell?.frame ?? {};
+    const { x, y, w, h } = cell.frame ?? {};
     if (![x, y, w, h].every(Number.isFinite)) invalid(`gives "${name}" no "frame" with x, y, w and h.`);
     const { anchor = cell.pivot, sourceSize } = cell;
     if (anchor && ![anchor.x, anchor.y].every(Number.isFinite))
@@ -80,7 +106,7 @@ function namedCells({ frames, meta }: AtlasFile): [string, AtlasCell][] {
   });
 }
 
-function cellsOfTag({ name, from, to, direction = 'forward' }: Tag, cells: AtlasCell[]): AtlasCell[] {
+function clipOfTag({ name, from, to, direction = 'forward', repeat = 0 }: Tag, cells: SheetCell[]): AtlasClip {
   if (typeof name !== 'string') invalid(`has a tag with no name, from frame ${from} to ${to}.`);
   if (!DIRECTIONS.includes(direction)) {
     invalid(`gives its tag "${name}" the direction ${describe(direction)}, not one of ${DIRECTIONS.join(', ')}.`);
@@ -90,40 +116,53 @@ function cellsOfTag({ name, from, to, direction = 'forward' }: Tag, cells: Atlas
       `has ${cells.length} frames, but its tag "${name}" runs from ${from} to ${to}. Export it with its empty frames.`,
     );
   }
+  const passes = Number(repeat);
+  if (!Number.isInteger(passes) || passes < 0) invalid(`gives its tag "${name}" the repeat ${describe(repeat)}.`);
   const run = cells.slice(from, to + 1);
   if (direction.endsWith('reverse')) run.reverse();
-  return direction.startsWith('pingpong') ? [...run, ...run.slice(1, -1).reverse()] : run;
+  if (!direction.startsWith('pingpong')) return { cells: run, stopAfter: passes * run.length };
+  // Each way counts as one pass, and a turning cell is shown once.
+  const stopAfter = passes > 0 ? passes * (run.length - 1) + 1 : 0;
+  return { cells: [...run, ...run.slice(1, -1).reverse()], stopAfter };
 }
 
-/** The cells under each name: every picture alone, and then every animation. */
-export function readAtlas(json: unknown): { cells: Map<string, AtlasCell[]>; scale: number } {
+/** What there is under each name: every picture alone, and then every animation. */
+export function readAtlas(json: unknown): { clips: Map<string, AtlasClip>; sheetCount: number } {
   if (typeof json !== 'object' || json === null) refuse('the atlas', 'its parsed JSON', json);
   const file = json as AtlasFile;
-  if (typeof file.frames !== 'object' || file.frames === null) {
-    const found = Object.keys(file).slice(0, 5).map(describe).join(', ');
-    invalid(
-      `has no "frames", only ${found || 'nothing'}. Export it as JSON (Hash) or JSON (Array), one sheet to a file.`,
-    );
-  }
-  const named = namedCells(file);
+  const sheets = sheetsOf(file);
+  const named = namedCells(sheets, file.meta);
   const [singles, all] = [new Map(named), named.map(([, cell]) => cell)];
-  const cells = new Map(named.map(([name, cell]) => [name, [cell]]));
+  const clips = new Map<string, AtlasClip>(named.map(([name, cell]) => [name, { cells: [cell] }]));
   for (const [name, members] of Object.entries(file.animations ?? {})) {
-    cells.set(
-      name,
-      members.map((each) => singles.get(each) ?? invalid(`lacks "${each}", which "${name}" plays.`)),
-    );
+    if (!Array.isArray(members) || members.length === 0) invalid(`lists no pictures for its animation "${name}".`);
+    const cells = members.map((each) => singles.get(each) ?? invalid(`lacks "${each}", which "${name}" plays.`));
+    clips.set(name, { cells });
   }
-  const { image, frameTags = [], scale = 1 } = file.meta ?? {};
+  const { image, frameTags = [] } = file.meta ?? {};
   const tagged = new Set<string>();
   for (const tag of frameTags) {
     if (tagged.has(tag.name)) invalid(`has two tags named "${tag.name}". Rename one.`);
     tagged.add(tag.name);
-    cells.set(tag.name, cellsOfTag(tag, all));
+    clips.set(tag.name, clipOfTag(tag, all));
   }
   const isOneAnimation = frameTags.length === 0 && all.length > 1 && all[0].duration !== undefined;
-  if (isOneAnimation && image) cells.set(image.replace(/^.*[/\\]|\.\w+$/g, ''), all);
-  return { cells, scale: Number(scale) || 1 };
+  if (isOneAnimation && image) clips.set(image.replace(/^.*[/\\]|\.\w+$/g, ''), { cells: all });
+  return { clips, sheetCount: sheets.length };
+}
+
+function frameOf({ cells, stopAfter }: AtlasClip): AtlasFrame {
+  const sizes = cells.map((cell) => [sizeOf(cell).w / cell.scale, sizeOf(cell).h / cell.scale] as const);
+  const [[width, height]] = sizes;
+  const frame: AtlasFrame = { width, height, count: cells.length };
+  if (sizes.some(([w, h]) => w !== width || h !== height)) frame.sizes = sizes;
+  const anchors = cells.map((cell) => cell.anchor ?? cell.pivot ?? { x: 0.5, y: 0.5 });
+  if (anchors.some(({ x, y }) => x !== 0.5 || y !== 0.5)) frame.anchors = anchors.map(({ x, y }) => [x, y]);
+  if (cells.length > 1 && cells.every(({ duration }) => duration)) {
+    frame.durations = cells.map(({ duration }) => duration! / 1000);
+  }
+  if (stopAfter) frame.stopAfter = stopAfter;
+  return frame;
 }
 
 /**
@@ -131,15 +170,5 @@ export function readAtlas(json: unknown): { cells: Map<string, AtlasCell[]>; sca
  * animation or tag. A pixel of the original art is a world unit. `texturesOf` gives `play` the matching textures.
  */
 export function framesOf(atlas: unknown): Record<string, AtlasFrame> {
-  const { cells, scale } = readAtlas(atlas);
-  const frameOf = (run: AtlasCell[]): AtlasFrame => {
-    const { w, h } = sizeOf(run[0]);
-    const frame: AtlasFrame = { width: w / scale, height: h / scale, count: run.length };
-    const anchors = run.map((cell) => cell.anchor ?? cell.pivot ?? { x: 0.5, y: 0.5 });
-    if (anchors.some(({ x, y }) => x !== 0.5 || y !== 0.5)) frame.anchors = anchors.map(({ x, y }) => [x, y]);
-    if (run.length > 1 && run.every(({ duration }) => duration))
-      frame.durations = run.map(({ duration }) => duration! / 1000);
-    return frame;
-  };
-  return Object.fromEntries(Array.from(cells, ([name, run]) => [name, frameOf(run)]));
+  return Object.fromEntries(Array.from(readAtlas(atlas).clips, ([name, clip]) => [name, frameOf(clip)]));
 }

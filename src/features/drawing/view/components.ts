@@ -39,7 +39,7 @@ export const Sprite = defineComponent('Sprite', {
 
 /** Plays the cells of a sprite's frame; see `count` in the game's `frames`. */
 export const Animation = defineComponent('Animation', {
-  /** Cells a second. 0 holds one cell, and less plays backwards. */
+  /** Cells a second. 0 holds one cell, and less plays backwards, from the last cell if `cell` is left at 0. */
   fps: 12,
   /** The cell that is shown, counted from 0. Its fraction is the way to the next. */
   cell: 0,

@@ -18,6 +18,8 @@ export const SHOT = 4;
 export const LAST_SHOT = 7;
 /** The number of the frame in which the looks last changed. */
 export const LOOKS_SINCE = 10;
+/** How many ticks the world has run. */
+export const TICK = 11;
 
 export interface PackedFrame {
   /** Which of the three it is. A plugin that sends more to the page keeps three copies of that too. */

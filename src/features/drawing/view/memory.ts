@@ -1,12 +1,13 @@
 import { BLOCK_ROWS, CHUNK_ROWS, ROW_MASK } from '../../../core/kernels/constants.ts';
 import { array, constant, defineMemory, eachChunk, eachRow, perThread, scratch } from '../../../core/memory/regions.ts';
 import type { Sizing } from '../../../core/memory/regions.ts';
+import { cellsEnd } from './frames.ts';
 import * as format from './kernels/format.ts';
 import type { PackHooks } from './pack-hooks.ts';
 
 /** A frame has room for the overlay of this many colliders and contacts in view, besides a sprite for each row. */
 const MAX_OVERLAY = 160_000;
-export const FRAME_HEADER_LENGTH = 11;
+export const FRAME_HEADER_LENGTH = 12;
 
 const isDrawn = ({ drawn }: Sizing): boolean => drawn;
 const chunkCount = eachChunk(CHUNK_ROWS);
@@ -24,9 +25,9 @@ const maxRecords = (sizing: Sizing): number =>
   sizing.capacity + eachExtra(sizing) + Math.min(8 * sizing.capacity, MAX_OVERLAY);
 
 /** Whole rows of one of the page's textures. */
-function planeWords(sizing: Sizing): number {
-  return Math.ceil(maxRecords(sizing) / format.RECORDS_PER_ROW) * format.RECORDS_PER_ROW * format.TEXEL_WORDS;
-}
+export const wholeRows = (records: number): number =>
+  Math.ceil(records / format.RECORDS_PER_ROW) * format.RECORDS_PER_ROW;
+const planeWords = (sizing: Sizing): number => wholeRows(maxRecords(sizing)) * format.TEXEL_WORDS;
 
 function frameTableEntries({ game }: Sizing): number {
   let entries = 1;
@@ -35,17 +36,24 @@ function frameTableEntries({ game }: Sizing): number {
 }
 
 function eachCell({ game }: Sizing): number {
-  return Object.values(game.frames ?? {}).reduce((sum, { count = 1 }) => sum + count, format.FIRST_PICTURE_CELL);
+  return cellsEnd(game.frames);
 }
 
 export const viewMemory = defineMemory('view', {
   /** The game's frames by id; see frame-table.ts. */
   frameTable: array(Int32Array, (sizing) => frameTableEntries(sizing) * format.FRAME_WORDS),
   frameTableMask: constant('i32', (sizing) => frameTableEntries(sizing) - 1),
-  /** For each cell, its duration or 0, and how far its centre is from its anchor, as shares of its size. */
+  /** For the frames with directions, where each direction's entry is in that table. */
+  directions: array(
+    Int32Array,
+    ({ game }) => Object.values(game.frames ?? {}).flatMap((frame) => frame.directions ?? []).length,
+  ),
+  /** For each cell, its duration or 0. */
   cellSeconds: array(Float32Array, eachCell),
-  cellShiftX: array(Float32Array, eachCell),
-  cellShiftY: array(Float32Array, eachCell),
+  /** For each cell, how far its centre is from its anchor, and by how much it is larger than its frame: four shares. */
+  cellShapes: array(Float32Array, (sizing) => 4 * eachCell(sizing)),
+  /** Before rules 3, a clip played backwards once had to be given its last cell, and `stopAfter` did not exist. */
+  correctsClips: constant('i32', ({ rules }) => Number(rules >= 3)),
 });
 
 export const packingMemory = defineMemory(
@@ -80,7 +88,7 @@ export const packingMemory = defineMemory(
     layerCounts: array(Int32Array, format.EXTRA_COUNT + 1),
     /** One more than a row whose frame the game does not list, or 0. */
     unknownFrame: array(Int32Array, 1),
-    /** Each cell's texture, numbered by the page. */
+    /** Each cell's texture, numbered by the page, or `NO_SOURCE`. */
     cellSources: array(Int32Array, format.CELL_MASK + 1),
   },
   isDrawn,

@@ -10,7 +10,7 @@ import { Collider } from '../../physics/collision/components.ts';
 import { movementMemory } from '../../physics/movement/memory.ts';
 import { Cameras } from './cameras.ts';
 import { Sprite } from './components.ts';
-import { FrameBuffers, GLIDE_MS, LOOKS_SINCE, NUMBER, RECORD_COUNT, type PackedFrame } from './frame-buffers.ts';
+import { FrameBuffers, GLIDE_MS, LOOKS_SINCE, NUMBER, RECORD_COUNT, TICK, type PackedFrame } from './frame-buffers.ts';
 import { unknownFrame } from './frames.ts';
 import { LAYER_OVERLAY, TEXEL_BYTES, TEXEL_WORDS } from './kernels/format.ts';
 import { Lens } from './lens.ts';
@@ -73,6 +73,7 @@ export class Packer {
     const frame = this.buffers.current;
     const { drawing, debug, cuts, viewer = null } = this.viewing;
     frame.header[NUMBER] = ++this.frameNumber;
+    frame.header[TICK] = this.simulation.tickNumber;
     // Contacts belong to a tick, so with the overlay whole ticks are shown.
     frame.header[GLIDE_MS] = debug ? 0 : glideMs;
     for (const [{ hide }, state] of this.hooks) hide?.(state, viewer);
@@ -81,6 +82,7 @@ export class Packer {
     this.order(frame, this.writeRecords(drawing));
     if (drawing && debug) this.addOverlay(frame, contactCount);
     this.runs.list(frame, this.spriteCount, cuts);
+    this.runs.warnOfMissingTexture(frame, this.spriteCount);
     for (const [{ finish }, state] of this.hooks) finish?.(state, frame, drawing);
     this.jumped.fill(0, 0, rowCount);
     this.latest = frame;
@@ -111,9 +113,8 @@ export class Packer {
   private order(frame: PackedFrame, pieces: number): void {
     const { latest } = this;
     this.spriteCount = this.kernels.joinPieces(pieces);
-    // The overlay and the texture slots are written later, and are not compared.
-    const isComparable =
-      this.spriteCount === latest?.header[RECORD_COUNT] && !this.viewing.debug && this.runs.texturesFit;
+    // The overlay is written later, and is not compared.
+    const isComparable = this.spriteCount === latest?.header[RECORD_COUNT] && !this.viewing.debug;
     const looksAreKept = this.sorter.gather(frame, pieces, isComparable ? latest : undefined);
     frame.header[LOOKS_SINCE] = looksAreKept ? latest!.header[LOOKS_SINCE] : this.frameNumber;
   }

@@ -129,7 +129,7 @@ class FogDrawer implements Drawer {
       stamps: memory.stamps.subarray(0, stampCount),
     };
     const texture = new PlaneTexture(host.pixi, plane, gl.getParameter(gl.MAX_TEXTURE_SIZE) as number);
-    const mesh = host.createMesh(VERTEX, FRAGMENT, { fog: this.uniforms, uShades: texture.source });
+    const mesh = host.createMesh(VERTEX, FRAGMENT, { fog: this.uniforms, uShades: texture.source }, { glows: true });
     mesh.geometry.count = 1;
     mesh.tint = this.look.tint;
     this.shown = { texture, mesh: this.container.addChild(mesh) };

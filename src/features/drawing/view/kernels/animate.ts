@@ -12,48 +12,26 @@ import {
   view,
   WorldTransform,
 } from '../../../../generated/layout';
-import { cellCount, firstCell, frameOf, sideOf } from './frame-table';
-
-const DEFAULT_FPS: f32 = 12;
-/** Bounds the work of an animation that is played absurdly fast. */
-const MAX_CELLS_IN_A_TICK = 256;
-
-/** Where a frame whose cells have durations is after some seconds, which may be negative. */
-function playFor(frame: usize, cell: f32, seconds: f32): f32 {
-  const count = cellCount(frame);
-  for (let passed = 0; seconds != 0 && passed < MAX_CELLS_IN_A_TICK && abs(cell) < 1e6; passed++) {
-    const shown = seconds > 0 ? floor(cell) : ceil(cell) - 1;
-    const duration = getFloat(view.cellSeconds, firstCell(frame) + (((<i32>shown % count) + count) % count));
-    const edge = seconds > 0 ? shown + 1 : shown;
-    const untilEdge = (edge - cell) * duration;
-    if (abs(seconds) < abs(untilEdge)) return cell + seconds / duration;
-    seconds -= untilEdge;
-    cell = edge;
-  }
-  return cell;
-}
+import { frameOf, sideOf } from './frame-table';
+import { currentCell, lengthOf, loops, nextCell } from './playback';
 
 /** Returns whether the entity is now to be destroyed. */
 // @inline
 function advanceAnimation(row: i32, mask: i32): bool {
   const frame = mask & has.Sprite ? frameOf(row) : 0;
-  const count = frame ? <f32>cellCount(frame) : <f32>1;
-  const step = getFloat(Animation.fps, row) * game.dt;
-  const isTimed = frame != 0 && getFloat(view.cellSeconds, firstCell(frame)) > 0;
-  const cell = isTimed
-    ? playFor(frame, getFloat(Animation.cell, row), step / DEFAULT_FPS)
-    : getFloat(Animation.cell, row) + step;
-  if (getInt(Animation.destroy, row)) {
-    setFloat(Animation.cell, row, cell);
-    return cell >= count || cell < 0;
+  const length = lengthOf(frame);
+  let cell = nextCell(row, frame, currentCell(row, frame));
+  if (loops(row, frame)) {
+    const wrapped = cell - floor(cell / length) * length;
+    setFloat(Animation.cell, row, wrapped >= 0 && wrapped < length ? wrapped : 0);
+    return false;
   }
-  if (getInt(Animation.loop, row)) {
-    const wrapped = cell - floor(cell / count) * count;
-    setFloat(Animation.cell, row, wrapped >= 0 && wrapped < count ? wrapped : 0);
-  } else {
-    setFloat(Animation.cell, row, max<f32>(min(cell, count - 1), 0));
-  }
-  return false;
+  const destroys = getInt(Animation.destroy, row) != 0;
+  if (!destroys) cell = max<f32>(min(cell, length - 1), 0);
+  // See `currentCell`.
+  if (cell == 0 && view.correctsClips && getFloat(Animation.fps, row) < 0) cell = -0.0;
+  setFloat(Animation.cell, row, cell);
+  return destroys && (cell >= length || cell < 0);
 }
 
 function scaleAlong(row: i32, mask: i32, horizontal: bool): f32 {

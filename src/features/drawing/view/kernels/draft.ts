@@ -3,13 +3,14 @@
 import { BLOCK_ROWS, ROW_MASK } from '../../../../core/kernels/constants';
 import { blockMayHave, getFloat, getFour, getInt, matchFour, setFloat } from '../../../../core/kernels/rows';
 import { atan2Four, cos, cosFour, sin, sinFour } from '../../../../core/kernels/trigonometry';
-import { Animation, Child, Collider, entities, game, has, movement, packing } from '../../../../generated/layout';
+import { Child, Collider, entities, game, has, movement, packing } from '../../../../generated/layout';
 import { ScreenTransform, ScrollingBackground, Sprite, Transform, view } from '../../../../generated/layout';
 import { WorldTransform } from '../../../../generated/layout';
 import { orientedLanes } from '../../../physics/collision/kernels/shape';
 import { CELL_DISC, LAYER_BACK, LAYER_FRONT, LAYER_WORLD, LENS_CUT, LENS_DOWN, LENS_PAN_X, LENS_PAN_Y } from './format';
 import { LENS_VIEW_HEIGHT, LENS_VIEW_WIDTH, PLAIN_SIZE, TILED_X, TILED_Y } from './format';
-import { cellCount, firstCell, frameOf, frameSide, sideOf } from './frame-table';
+import { cellCount, directionCount, directionOf, firstCell, frameOf, frameSide, sideOf } from './frame-table';
+import { currentCell, lengthOf } from './playback';
 import { lens } from './shared';
 
 // The offsets of a draft's columns.
@@ -101,32 +102,60 @@ export function draftPoses(block: i32): void {
   if (blockMayHave(block, has.Child)) for (let row = block; row < end; row += 4) draftLinked(row);
 }
 
+/** How far a cell's centre is from its anchor, and by how much it is larger than its frame. All 0 for most. */
 // @inline
-function isAnchored(cell: i32): bool {
-  return (getInt(view.cellShiftX, cell) | getInt(view.cellShiftY, cell)) != 0;
+function shapeOf(cell: i32): v128 {
+  return getFour(view.cellShapes, cell << 2);
+}
+
+/**
+ * Sets a sprite whose frame has directions upright, and returns the index of the direction that is nearest to its angle.
+ * An odd count has only the right half of the circle, and the index is then negative for one to be mirrored.
+ */
+// @inline
+function chooseDirection(row: i32, count: i32): i32 {
+  const draft = draftOf(row);
+  const isOnScreen = (getInt(entities.masks, row) & has.ScreenTransform) != 0;
+  const clockwise = isOnScreen ? getFloat(ScreenTransform.rotation, row) : load<f32>(draft, ANGLE) * lens(LENS_DOWN);
+  const turns = clockwise * <f32>(0.5 / Math.PI) + 0.25;
+  const around = count & 1 ? 2 * (count - 1) : count;
+  const index = (<i32>nearest((turns - floor(turns)) * <f32>around)) & (around - 1);
+  store<f32>(draft, 0, ANGLE);
+  store<f32>(draft, 0, SKEW);
+  return index < count ? index : index - around;
 }
 
 // @inline
 function draftPicture(row: i32): void {
-  const frame = frameOf(row);
+  let frame = frameOf(row);
   if (frame == 0) {
     atomic.store<i32>(packing.unknownFrame, row + 1);
     return;
   }
+  const masks = getInt(entities.masks, row);
   let cell = 0;
-  if (getInt(entities.masks, row) & has.Animation) {
-    const wanted = getFloat(Animation.cell, row);
-    if (wanted > 0) cell = <i32>min(wanted, <f32>(cellCount(frame) - 1));
+  if (masks & has.Animation) {
+    const wanted = currentCell(row, frame);
+    if (wanted > 0) cell = <i32>min(wanted, lengthOf(frame) - 1);
+    if (cell >= cellCount(frame)) cell %= cellCount(frame);
   }
-  const draft = draftOf(row);
-  store<f32>(draft, sideOf(row, frame, true), WIDTH);
-  store<f32>(draft, sideOf(row, frame, false), HEIGHT);
+  const direction = directionCount(frame) > 0 ? chooseDirection(row, directionCount(frame)) : 0;
+  if (directionCount(frame) > 0) frame = directionOf(frame, abs(direction));
   cell += firstCell(frame);
+  let width = direction < 0 ? -sideOf(row, frame, true) : sideOf(row, frame, true);
+  let height = sideOf(row, frame, false);
+  const draft = draftOf(row);
+  const shape = shapeOf(cell);
+  if (v128.any_true(shape)) {
+    width += width * f32x4.extract_lane(shape, 2);
+    height += height * f32x4.extract_lane(shape, 3);
+    const down = masks & has.ScreenTransform ? <f32>1 : lens(LENS_DOWN);
+    store<f32>(draft, f32x4.extract_lane(shape, 0) * width, OFFSET_X);
+    store<f32>(draft, f32x4.extract_lane(shape, 1) * height * down, OFFSET_Y);
+  }
+  store<f32>(draft, width, WIDTH);
+  store<f32>(draft, height, HEIGHT);
   store<i32>(draft, cell, STYLE);
-  if (!isAnchored(cell)) return;
-  const down = getInt(entities.masks, row) & has.ScreenTransform ? <f32>1 : lens(LENS_DOWN);
-  store<f32>(draft, getFloat(view.cellShiftX, cell) * load<f32>(draft, WIDTH), OFFSET_X);
-  store<f32>(draft, getFloat(view.cellShiftY, cell) * load<f32>(draft, HEIGHT) * down, OFFSET_Y);
 }
 
 /** Drafts four rows at once if they show one still picture at its own size, as a swarm's do, and says whether it did. */
@@ -140,7 +169,7 @@ function draftTwins(row: i32, draft: usize): bool {
     return false;
   }
   const frame = frameOf(row);
-  if (frame == 0 || isAnchored(firstCell(frame))) return false;
+  if (frame == 0 || directionCount(frame) > 0 || v128.any_true(shapeOf(firstCell(frame)))) return false;
   v128.store(draft, f32x4.splat(frameSide(frame, true)), WIDTH);
   v128.store(draft, f32x4.splat(frameSide(frame, false)), HEIGHT);
   v128.store(draft, i32x4.splat(0), OFFSET_X);
@@ -213,7 +242,8 @@ function draftOnScreen(row: i32): void {
   const viewHeight = lens(LENS_VIEW_HEIGHT);
   store<f32>(draft, <f32>(anchor % 3) * 0.5 * viewWidth + getFloat(ScreenTransform.x, row), X);
   store<f32>(draft, <f32>(anchor / 3) * 0.5 * viewHeight + getFloat(ScreenTransform.y, row), Y);
-  store<f32>(draft, getFloat(ScreenTransform.rotation, row), ANGLE);
+  const frame = frameOf(row);
+  store<f32>(draft, frame != 0 && directionCount(frame) > 0 ? 0 : getFloat(ScreenTransform.rotation, row), ANGLE);
   store<f32>(draft, 0, SKEW);
   store<f32>(draft, getFloat(ScreenTransform.scaleX, row), SCALE_X);
   store<f32>(draft, getFloat(ScreenTransform.scaleY, row), SCALE_Y);

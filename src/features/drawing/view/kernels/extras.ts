@@ -14,7 +14,7 @@ import {
   WorldTransform,
 } from '../../../../generated/layout';
 import { EXTRA_COUNT, EXTRA_WORDS, LAYER_WORLD, RECORD_BYTES, TEXEL_BYTES, TRACK_WORDS } from './format';
-import { LENS_REACH_X, LENS_REACH_Y, LENS_X, LENS_Y } from './format';
+import { GLOWING, LENS_REACH_X, LENS_REACH_Y, LENS_X, LENS_Y } from './format';
 import { describePiece } from './order';
 import { countIn, depthsOf, halves, isHidden, lens } from './shared';
 
@@ -78,7 +78,7 @@ export function nearestWith(row: i32, masks: usize, bit: i32): i32 {
 }
 
 // @inline
-function isLinked(row: i32): bool {
+export function isLinked(row: i32): bool {
   return (getInt(entities.masks, row) & (has.Child | has.WorldTransform)) == (has.Child | has.WorldTransform);
 }
 
@@ -147,13 +147,13 @@ export function beginOwner(row: i32, inLayer: i32, z: f32, tracks: usize, x: f32
   zIndex = z;
 }
 
-/** An upright sprite, by its centre. Those of one owner are drawn in the order in which they are added. */
+/** An upright sprite, by its centre, which no light dims. Those of one owner are drawn in the order in which they are added. */
 // @inline
 export function addSprite(x: f32, y: f32, width: f32, height: f32, colour: i32, cell: i32): void {
   if (next == end) return;
   const record = packing.records + <usize>next * RECORD_BYTES;
   v128.store(record, i32x4(reinterpret<i32>(x), reinterpret<i32>(y), step, 0));
-  v128.store(record, i32x4(reinterpret<i32>(width), reinterpret<i32>(height), colour, cell), TEXEL_BYTES);
+  v128.store(record, i32x4(reinterpret<i32>(width), reinterpret<i32>(height), colour, cell | GLOWING), TEXEL_BYTES);
   extraAt(next).owner = owner;
   extraAt(next).zIndex = zIndex;
   const depth = <u32>i32x4.extract_lane(depthsOf(f32x4.splat(zIndex)), 0);

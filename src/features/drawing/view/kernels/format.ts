@@ -7,7 +7,7 @@
 // And its look:
 //   0, 1  its width and height, float32, negative when mirrored
 //   2     0xAARRGGBB
-//   3     its style: the cell to show, flags, a texture slot, and the skew of its y axis in 2,048ths of half a turn
+//   3     its style: the cell to show, flags, and the skew of its y axis in 2,048ths of half a turn
 // A frame has all its poses and then all its looks, so that the page need not upload looks that have not changed.
 export const TEXEL_WORDS = 4;
 export const TEXEL_BYTES = 16;
@@ -18,13 +18,14 @@ export const STYLE_WORD = 3;
 /** Records in one row of the page's textures. */
 export const RECORDS_PER_ROW = 2048;
 
-export const CELL_MASK = 0x1fff;
-export const ADDITIVE = 1 << 13;
-export const TILED_X = 1 << 14;
-export const TILED_Y = 1 << 15;
-export const SLOT_SHIFT = 16;
+export const CELL_MASK = 0xffff;
+export const ADDITIVE = 1 << 16;
+export const TILED_X = 1 << 17;
+export const TILED_Y = 1 << 18;
 /** The picture gives only its outline, which the colour fills. */
-export const SILHOUETTE = 1 << 20;
+export const SILHOUETTE = 1 << 19;
+/** Lights leave it as it is. */
+export const GLOWING = 1 << 20;
 export const SKEW_SHIFT = 21;
 
 // The cells that need no texture. Odd ones are round.
@@ -47,17 +48,19 @@ export const EXTRA_COUNT = 4;
 export const EXTRA_WORDS = 2;
 export const TRACK_WORDS = 4;
 
-/** Textures in one draw call. WebGL2 promises 16, and the poses, the looks and the cells take three. */
+/** Textures in one draw call. WebGL2 promises a fragment shader 16, and lights and materials may take the rest. */
 export const TEXTURE_SLOTS = 12;
+/** In place of a texture's number, for a cell whose texture the page does not have. */
+export const NO_SOURCE = -1;
 /** A run is one draw call: its layer, its first record, how many it has, its first `zIndex`, and each slot's texture. */
 export const RUN_DEPTH = 3;
 export const RUN_SOURCES = 4;
-/** How many different values of `zIndex` plugins can draw at, between sprites. */
-export const MAX_CUTS = 256;
+/** How many different values of `zIndex` plugins can draw at, and bands can end at. */
+export const MAX_CUTS = 1024;
 export const RUN_WORDS = RUN_SOURCES + TEXTURE_SLOTS;
 
-/** An entry of the frame table: id, first cell, cell count, width and height. */
-export const FRAME_WORDS = 5;
+/** An entry of the frame table; see frame-table.ts. */
+export const FRAME_WORDS = 8;
 
 // The lens: float32 values that say what is being looked at.
 export const LENS_X = 0;

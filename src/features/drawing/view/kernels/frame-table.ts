@@ -3,10 +3,15 @@ import { at, getFloat, getInt } from '../../../../core/kernels/rows';
 import { Sprite, view } from '../../../../generated/layout';
 import { FRAME_WORDS, PLAIN_SIZE } from './format';
 
+// An entry's fields after its id, in bytes.
 const FIRST_CELL = 4;
 const CELL_COUNT = 8;
-const WIDTH = 12;
-const HEIGHT = 16;
+const STOP_AFTER = 12;
+/** Its stretch of `view.directions`. */
+const FIRST_DIRECTION = 16;
+const DIRECTION_COUNT = 20;
+const WIDTH = 24;
+const HEIGHT = 28;
 
 /** The address of the entry for the row's frame, or 0 if it has none or the game does not list it. */
 // @inline
@@ -28,6 +33,23 @@ export function firstCell(frame: usize): i32 {
 // @inline
 export function cellCount(frame: usize): i32 {
   return load<i32>(frame, CELL_COUNT);
+}
+
+/** 0 for a frame that may loop. */
+// @inline
+export function stopAfter(frame: usize): i32 {
+  return load<i32>(frame, STOP_AFTER);
+}
+
+// @inline
+export function directionCount(frame: usize): i32 {
+  return load<i32>(frame, DIRECTION_COUNT);
+}
+
+/** The entry of one of a frame's directions. */
+// @inline
+export function directionOf(frame: usize, index: i32): usize {
+  return at(view.frameTable, getInt(view.directions, load<i32>(frame, FIRST_DIRECTION) + index));
 }
 
 // @inline

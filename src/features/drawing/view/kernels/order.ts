@@ -4,7 +4,7 @@ import { ROW_MASK } from '../../../../core/kernels/constants';
 import { at, getInt, setInt } from '../../../../core/kernels/rows';
 import { packing } from '../../../../generated/layout';
 import { CELL_MASK, DIGIT_BITS, FIRST_PICTURE_CELL, PIECE_BYTES, RECORD_BYTES } from './format';
-import { RUN_SOURCES, SLOT_SHIFT, STYLE_WORD, TEXEL_BYTES, TEXTURE_SLOTS } from './format';
+import { NO_SOURCE, RUN_SOURCES, STYLE_WORD, TEXEL_BYTES, TEXTURE_SLOTS } from './format';
 
 const DIGITS = 1 << DIGIT_BITS;
 
@@ -153,25 +153,36 @@ function differ(a: usize, b: usize, bytes: usize): bool {
   return false;
 }
 
+// @inline
+function cellOf(looks: usize, record: i32): i32 {
+  return getInt(looks + <usize>record * TEXEL_BYTES, STYLE_WORD) & CELL_MASK;
+}
+
 /**
- * For a game with more textures than slots: gives slots to the records from `start` on, notes the textures in `run`,
- * and returns the first record that finds no slot, or `end`.
+ * For a game with more textures than slots: notes in `run` the textures of the records from `start` on, and returns the
+ * first record whose texture finds no slot, or `end`.
  */
 export function fillRun(looks: usize, start: i32, end: i32, run: usize): i32 {
   const sources = at(run, RUN_SOURCES);
   let used = 0;
-  let slot = 0;
-  for (let index = start; index < end; index++) {
-    const style = at(looks + <usize>index * TEXEL_BYTES, STYLE_WORD);
-    const cell = load<i32>(style) & CELL_MASK;
-    if (cell < FIRST_PICTURE_CELL) continue;
-    const source = getInt(packing.cellSources, cell);
-    if (used == 0 || getInt(sources, slot) != source) {
-      for (slot = 0; slot < used && getInt(sources, slot) != source;) slot++;
-      if (slot == TEXTURE_SLOTS) return index;
-      if (slot == used) setInt(sources, used++, source);
-    }
-    store<i32>(style, load<i32>(style) | (slot << SLOT_SHIFT));
+  let latest = NO_SOURCE;
+  for (let record = start; record < end; record++) {
+    const source = getInt(packing.cellSources, cellOf(looks, record));
+    if (source == latest || source == NO_SOURCE) continue;
+    let slot = 0;
+    while (slot < used && getInt(sources, slot) != source) slot++;
+    if (slot == TEXTURE_SLOTS) return record;
+    if (slot == used) setInt(sources, used++, source);
+    latest = source;
   }
   return end;
+}
+
+/** The first record that shows a picture whose texture the page lacks, or −1. */
+export function firstUntextured(looks: usize, count: i32): i32 {
+  for (let record = 0; record < count; record++) {
+    const cell = cellOf(looks, record);
+    if (cell >= FIRST_PICTURE_CELL && getInt(packing.cellSources, cell) == NO_SOURCE) return record;
+  }
+  return -1;
 }

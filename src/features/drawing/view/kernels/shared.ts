@@ -31,8 +31,9 @@ export function countIn(layer: i32, count: i32): i32 {
 /** Four float16 values, each in the low half of its lane. */
 // @inline
 export function halves(values: v128): v128 {
-  const size = f32x4.mul(f32x4.pmin(f32x4.abs(values), f32x4.splat(LARGEST_HALF)), f32x4.splat(HALF_REBIAS));
-  return v128.or(i32x4.shr_u(size, 13), i32x4.shl(i32x4.shr_u(values, 31), 15));
+  const size = f32x4.mul(f32x4.pmin(f32x4.splat(LARGEST_HALF), f32x4.abs(values)), f32x4.splat(HALF_REBIAS));
+  const rounded = i32x4.shr_u(i32x4.add(size, i32x4.splat(1 << 12)), 13);
+  return v128.or(rounded, i32x4.shl(i32x4.shr_u(values, 31), 15));
 }
 
 /** Four floats as unsigned integers in the same order. */
