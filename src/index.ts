@@ -81,7 +81,7 @@ export { aabbIntersect, sphereIntersect } from './features/physics/collision/int
 export type { NearestQuery, PointQuery, RayQuery } from './features/physics/collision/queries.ts';
 export type { RayHit, RayHits } from './features/physics/collision/ray-hits.ts';
 export { Solid } from './features/physics/collision/components.ts';
-export { Agent } from './features/physics/agents/components.ts';
+export { Agent, AgentPush } from './features/physics/agents/components.ts';
 export { agents } from './features/physics/agents/index.ts';
 export { RealVelocity } from './features/physics/real-velocity/components.ts';
 export { realVelocities } from './features/physics/real-velocity/index.ts';

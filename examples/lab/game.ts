@@ -1,6 +1,6 @@
 // A standard scene, dressed to be seen. It runs in the workers too, so it uses no DOM.
 import {
-  Agent,
+  AgentPush,
   agents,
   Collider,
   collision,
@@ -42,11 +42,11 @@ const PUSH_PER_TINT = 0.12;
 const highlightAgents = defineSystem({
   name: 'highlight',
   after: [collision],
-  reads: { agent: Agent },
+  reads: { pushed: AgentPush },
   writes: { sprite: Sprite },
-  run(rows, { agent: { pushX, pushY }, sprite: { tint } }) {
+  run(rows, { pushed: { x, y }, sprite: { tint } }) {
     for (let i = 0; i < rows.length; i++) {
-      const push = Math.abs(pushX[rows[i]]) + Math.abs(pushY[rows[i]]);
+      const push = Math.abs(x[rows[i]]) + Math.abs(y[rows[i]]);
       tint[rows[i]] = TINTS[Math.min(Math.ceil(push / PUSH_PER_TINT), TINTS.length - 1)];
     }
   },

@@ -8,7 +8,7 @@ import type { Views } from '../../../core/memory/regions.ts';
 import type { Simulation } from '../../../core/simulation.ts';
 import { agentsKernels, type AgentsKernels } from '../../../generated/agents.ts';
 import type { Collision } from '../collision/collision.ts';
-import { Collider } from '../collision/components.ts';
+import { ALL_LAYERS, Collider } from '../collision/components.ts';
 import { PairTasks } from '../collision/pair-tasks.ts';
 import { MIN_FORKED_COLLIDERS, type Group } from '../collision/spatial-index.ts';
 import { Transform } from '../movement/components.ts';
@@ -25,7 +25,7 @@ const WALL_REACH = 1.5;
 
 /** Whether a group may have a member in one of these layers. */
 const hasAny = ({ members, anyFilter }: Group, layers: number): boolean =>
-  members > 0 && ((anyFilter & 0xffff) | format.NO_LAYER) & layers ? true : false;
+  members > 0 && (((anyFilter & ALL_LAYERS) | format.NO_LAYER) & layers) !== 0;
 
 export class Crowd {
   private readonly kernels: AgentsKernels;
@@ -67,7 +67,9 @@ export class Crowd {
     if (this.memory.header[format.HEADER_AGENT_LAYERS] === 0 || moving.count === 0) return;
     pool.inline = moving.count < MIN_FORKED_COLLIDERS;
     this.sumPushes();
-    pool.run(this.kernels.moveAgents, this.agents.listChunks(SYSTEM_CHUNK_ROWS), table.rowCount);
+    this.walls.prepare(this.typicalReach, moving.count);
+    const chunks = this.agents.listChunks(SYSTEM_CHUNK_ROWS);
+    pool.run(this.kernels.moveAgents, chunks, table.rowCount, Number(this.simulation.isClient));
     pool.inline = false;
   }
 
@@ -79,18 +81,22 @@ export class Crowd {
     return (this.hasAgents(a) && hasAny(b, pushers)) || (this.hasAgents(b) && hasAny(a, pushers));
   };
 
+  private readonly typicalReach = (): number => {
+    const [largest] = this.collision.moving.groups.filter(this.hasAgents).sort((a, b) => b.members - a.members);
+    return WALL_REACH * (largest?.reach[0] ?? 0);
+  };
+
   private sumPushes(): void {
     const { kernels, tasks } = this;
     const { pool, moving } = this.collision;
-    let [stripes, largest] = [0, moving.groups[0]];
-    moving.groups.forEach((group, i) => {
-      if (this.hasAgents(group) && !(this.hasAgents(largest) && largest.members > group.members)) largest = group;
-      stripes += this.memory.stripes[i] = this.hasAgents(group) ? kernels.stripesOfEachParity(group.id) : 0;
-    });
+    const { groups } = moving;
+    let stripes = 0;
+    for (let i = 0; i < groups.length; i++) {
+      stripes += this.memory.stripes[i] = this.hasAgents(groups[i]) ? kernels.stripesOfEachParity(groups[i].id) : 0;
+    }
     pool.run(kernels.partStripe, stripes, 0);
     pool.run(kernels.partStripe, stripes, 1);
-    tasks.listAcross(moving.groups, this.canPush);
+    tasks.listAcross(groups, this.canPush);
     pool.run(kernels.partGroups, tasks.items, tasks.count);
-    this.walls.prepare(WALL_REACH * largest.reach[0], moving.count);
   }
 }

@@ -7,14 +7,14 @@ import { agentsKernels } from '../../../generated/agents.ts';
 import { collision, collisionPlugin } from '../collision/index.ts';
 import { Transform } from '../movement/components.ts';
 import { wallsPlugin } from '../walls/index.ts';
-import { Agent } from './components.ts';
+import { Agent, AgentPush } from './components.ts';
 import { Crowd } from './crowd.ts';
 import { agentsMemory } from './memory.ts';
 
 /** The plugin for `Agent`, in a 2D game. */
 export const agents: Plugin = defineFeature<Crowd>({
   name: 'agents',
-  components: [Agent],
+  components: [Agent, AgentPush],
   memory: [agentsMemory],
   kernels: agentsKernels,
   start(simulation) {

@@ -3,15 +3,15 @@
 import { BLOCK_ROWS, SYSTEM_CHUNK_ROWS } from '../../../../core/kernels/constants';
 import { at, blockMayHave, finiteLanes, getFloat, getFour, getInt, matchFour } from '../../../../core/kernels/rows';
 import { compareBlock } from '../../../../core/kernels/select';
-import { Agent, agents, Collider, entities, has, masksOf, movement } from '../../../../generated/layout';
+import { Agent, AgentPush, agents, Collider, entities, has, masksOf, movement } from '../../../../generated/layout';
 import { highHalves, highLanes, lowHalves, lowLanes } from '../../collision/kernels/memory';
 import { lanesWithPaths, markArrival } from '../../movement/kernels/paths';
 import { pathOf, positionOf, setPath } from '../../movement/kernels/columns';
 import { confineAfterPush } from '../../walls/kernels/rows';
 import { BODY_SUMS, HEADER_AGENT_LAYERS, HEADER_ANY_STOPPED, HEADER_MISUSED, HEADER_SOLID_LAYERS } from './format';
-import { BODY_MASS, IMMOVABLE, MAX_MASS, MIN_MASS, MIN_RADIUS, NO_LAYER } from './format';
-import { bodyOf, dot, times } from './lanes';
-import { agentLanes, radiiOf } from './rows';
+import { BODY_MASS, DRIVE_BITS, IMMOVABLE, MAX_MASS, MIN_MASS, MIN_RADIUS, NO_LAYER } from './format';
+import { dots, times } from './lanes';
+import { agentLanes, bodyOf, radiiOf } from './rows';
 import { travel } from './travel';
 import { LEAST_STEP } from './tuning';
 
@@ -69,7 +69,7 @@ function makeBlock(block: i32): u64 {
     const isAgent = v128.and(hasAgent, f32x4.gt(radius, f32x4.splat(<f32>MIN_RADIUS)));
     let x = getFour(movement.movedX, row);
     let y = getFour(movement.movedY, row);
-    const length = v128.and(dot(x, y, x, y), v128.and(isAgent, lanesWithPaths(row)));
+    const length = v128.and(dots(x, y, x, y), v128.and(isAgent, lanesWithPaths(row)));
     const size = f32x4.mul(radius, radius);
     const isUnusual = v128.or(f32x4.gt(length, size), v128.andnot(hasAgent, isAgent));
     unusual |= (<u64>i32x4.bitmask(isUnusual)) << (row - block);
@@ -78,9 +78,8 @@ function makeBlock(block: i32): u64 {
     y = v128.and(y, moves);
 
     let mass = f32x4.pmin(f32x4.splat(<f32>MAX_MASS), f32x4.pmax(f32x4.splat(<f32>MIN_MASS), getFour(Agent.mass, row)));
-    const wasPushed = f32x4.ne(v128.or(getFour(Agent.pushX, row), getFour(Agent.pushY, row)), zero);
-    mass = v128.and(v128.or(mass, i32x4.shl(wasPushed, 31)), isAgent);
-    const team = getFour(Agent.team, row);
+    mass = v128.and(v128.bitselect(getFour(AgentPush.drive, row), mass, i32x4.splat(DRIVE_BITS)), isAgent);
+    const team = v128.and(getFour(Agent.team, row), isAgent);
     const body = bodyOf(row);
     v128.store(body, lowHalves(lowLanes(x, y), lowLanes(mass, team)));
     v128.store(body, zero, BODY_SUMS);
@@ -113,6 +112,6 @@ export function makeBodies(item: i32, rowCount: i32): void {
     const solids = blockMayHave(block, has.Solid) ? compareBlock(masks, has.Solid | has.Static, has.Solid) : 0;
     if (solids != 0) raise(HEADER_SOLID_LAYERS, layersOf(block, entities.masks, has.Solid));
     for (let rows = solids; rows != 0; rows &= rows - 1)
-      store<f32>(bodyOf(block + <i32>ctz(rows)), <f32>IMMOVABLE, BODY_MASS);
+      store<i32>(bodyOf(block + <i32>ctz(rows)), reinterpret<i32>(<f32>IMMOVABLE) & ~DRIVE_BITS, BODY_MASS);
   }
 }

@@ -1,16 +1,4 @@
 // Arithmetic on four agents, or four pairs, at once.
-import { agents } from '../../../../generated/layout';
-import { BODY_WORDS, SHOVE_WORDS } from './format';
-
-// @inline
-export function bodyOf(row: i32): usize {
-  return agents.bodies + <usize>row * (BODY_WORDS * 4);
-}
-
-// @inline
-export function shovesOf(row: i32): usize {
-  return agents.shoves + <usize>row * (SHOVE_WORDS * 4);
-}
 
 // @inline
 export function within(values: v128, limit: v128): v128 {
@@ -23,7 +11,7 @@ export function times(values: v128, factor: f32): v128 {
 }
 
 // @inline
-export function dot(ax: v128, ay: v128, bx: v128, by: v128): v128 {
+export function dots(ax: v128, ay: v128, bx: v128, by: v128): v128 {
   return f32x4.add(f32x4.mul(ax, bx), f32x4.mul(ay, by));
 }
 

@@ -12,7 +12,7 @@ import { readSlot, Shape } from '../../collision/kernels/shape';
 import { radiusOf, xOf, yOf } from '../../movement/kernels/vectors';
 import { RADIUS, ROW, SIDE_B, TOWARDS_X, TOWARDS_Y } from './batch';
 import { OVERLAP_BATCH } from './format';
-import { dot } from './lanes';
+import { dots } from './lanes';
 import { addPushes } from './pushes';
 
 // @inline
@@ -98,7 +98,7 @@ function listOverlaps(pairs: usize, count: i32, firstSeeker: i32, firstTarget: i
     const inUse = (1 << min(left, 4)) - 1;
     const tags = v128.and(v128.or(tagA, tagB), i32x4.splat(TAG_SOLID | TAG_SWEPT | TAG_HUGE));
     const plain = i32x4.bitmask(i32x4.eq(tags, zero)) & inUse;
-    const lanes = plain & i32x4.bitmask(f32x4.lt(dot(x, y, x, y), f32x4.mul(reach, reach)));
+    const lanes = plain & i32x4.bitmask(f32x4.lt(dots(x, y, x, y), f32x4.mul(reach, reach)));
     const packing = packingFor(lanes);
     v128.store(out, i8x16.swizzle(v128.and(tagA, i32x4.splat(ROW_MASK)), packing), ROW);
     v128.store(out, i8x16.swizzle(v128.and(tagB, i32x4.splat(ROW_MASK)), packing), SIDE_B + ROW);

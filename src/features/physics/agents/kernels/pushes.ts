@@ -4,10 +4,11 @@
 import { getInt, setInt } from '../../../../core/kernels/rows';
 import { agents } from '../../../../generated/layout';
 import { highHalves, highLanes, lowHalves, lowLanes, ROUNDER } from '../../collision/kernels/memory';
-import { ASIDE, BRAKING, DEPTH, FRIENDS, RADIUS, RESULTS, ROW, SHARE, SIDE_B } from './batch';
+import { ASIDE, BRAKING, DEPTH, DRIVEN, FRIENDS, RADIUS, RESULTS, ROW, SHARE, SIDE_B } from './batch';
 import { STEP_X, STEP_Y, TOWARDS_X, TOWARDS_Y } from './batch';
-import { BODY_SUMS, HEADER_ANY_SHOVED, IMMOVABLE, QUANTA, STEERING_QUANTA } from './format';
-import { bodyOf, dot, positivePart, shovesOf, times, within } from './lanes';
+import { BODY_SUMS, DRIVE_BITS, HEADER_ANY_SHOVED, IMMOVABLE, QUANTA, STEERING_QUANTA, WALKING_DRIVE } from './format';
+import { dots, positivePart, times, within } from './lanes';
+import { bodyOf, shovesOf } from './rows';
 import { BRAKE, KEEP_RIGHT, MAKE_WAY, MUCH_HEAVIER, OPPOSED, SHOVED, SIDESTEP, SQUEEZE } from './tuning';
 
 /** One pair moves an agent by at most this many of its radii, which keeps the sums in range. */
@@ -39,16 +40,25 @@ function stands(side: usize): v128 {
   return f32x4.eq(v128.or(v128.load(side, STEP_X), v128.load(side, STEP_Y)), f32x4.splat(0));
 }
 
+// @inline
+function driveOf(mass: v128, stands: v128): v128 {
+  return v128.bitselect(v128.and(mass, i32x4.splat(DRIVE_BITS)), i32x4.splat(WALKING_DRIVE), stands);
+}
+
 /** An agent's mass as another meets it: less if it stands in a friend's way, and immovable in an enemy's. */
 // @inline
-function weightOf(mass: v128, otherMass: v128, isInTheWay: v128, friends: v128): v128 {
-  const holds = v128.andnot(f32x4.lt(otherMass, times(mass, MUCH_HEAVIER)), friends);
-  const standing = v128.bitselect(
-    f32x4.splat(<f32>IMMOVABLE),
-    v128.bitselect(times(mass, MAKE_WAY), mass, friends),
-    holds,
-  );
-  return v128.bitselect(standing, mass, isInTheWay);
+function weightOf(mass: v128, otherMass: v128, drive: v128, otherDrive: v128, friends: v128): v128 {
+  const isInTheWay = i32x4.lt_s(drive, otherDrive);
+  const holds = v128.and(v128.andnot(isInTheWay, friends), f32x4.lt(otherMass, times(mass, MUCH_HEAVIER)));
+  const makesWay = v128.and(v128.and(isInTheWay, friends), i32x4.eq(otherDrive, i32x4.splat(WALKING_DRIVE)));
+  return v128.bitselect(f32x4.splat(<f32>IMMOVABLE), v128.bitselect(times(mass, MAKE_WAY), mass, makesWay), holds);
+}
+
+// @inline
+function countsOf(drive: v128): v128 {
+  // Byte n of a lane is 1 if the drive is above n.
+  const spread = i8x16.swizzle(drive, i32x4(0, 0x04040404, 0x08080808, 0x0c0c0c0c));
+  return v128.and(i8x16.gt_s(spread, i32x4.splat(0x03020100)), i32x4.splat(0x01010100));
 }
 
 /** Turns masses into shares, and returns whether any agent is shoved. */
@@ -56,22 +66,26 @@ function shareOut(end: usize): bool {
   const zero = f32x4.splat(0);
   let most = zero;
   for (let four = agents.overlaps; four < end; four += 16) {
-    const signedA = v128.load(four, SHARE);
-    const signedB = v128.load(four, SIDE_B + SHARE);
-    let weightA = f32x4.abs(signedA);
-    let weightB = f32x4.abs(signedB);
-    const takePart = f32x4.gt(f32x4.pmin(weightA, weightB), zero);
+    const massA = v128.load(four, SHARE);
+    const massB = v128.load(four, SIDE_B + SHARE);
+    const takePart = f32x4.gt(f32x4.pmin(massA, massB), zero);
     const standsA = stands(four);
     const standsB = stands(four + SIDE_B);
+    let weightA = massA;
+    let weightB = massB;
+    let drivenA = zero;
+    let drivenB = zero;
     if (v128.any_true(v128.or(standsA, standsB))) {
-      // Of two enemies that stand, one that others are pushing counts as the one that moves.
-      const friends = v128.load(four, FRIENDS);
-      const onlyAPushed = v128.andnot(i32x4.shr_s(v128.andnot(signedA, signedB), 31), friends);
-      const onlyBPushed = v128.andnot(i32x4.shr_s(v128.andnot(signedB, signedA), 31), friends);
-      const massA = weightA;
-      weightA = weightOf(massA, weightB, v128.andnot(standsA, v128.andnot(standsB, onlyBPushed)), friends);
-      weightB = weightOf(weightB, massA, v128.andnot(standsB, v128.andnot(standsA, onlyAPushed)), friends);
+      const friends = v128.and(v128.load(four, FRIENDS), takePart);
+      const driveA = driveOf(massA, standsA);
+      const driveB = driveOf(massB, standsB);
+      weightA = weightOf(massA, massB, driveA, driveB, friends);
+      weightB = weightOf(massB, massA, driveB, driveA, friends);
+      drivenA = v128.and(countsOf(driveB), v128.and(standsA, friends));
+      drivenB = v128.and(countsOf(driveA), v128.and(standsB, friends));
     }
+    v128.store(four, drivenA, DRIVEN);
+    v128.store(four, drivenB, SIDE_B + DRIVEN);
     const perWeight = v128.and(f32x4.div(f32x4.splat(1), f32x4.add(weightA, weightB)), takePart);
     const shareA = f32x4.mul(weightB, perWeight);
     const shareB = f32x4.mul(weightA, perWeight);
@@ -107,7 +121,7 @@ function splitTies(four: usize, ties: v128, reach: v128): void {
 function squaredOffset(four: usize): v128 {
   const x = v128.load(four, TOWARDS_X);
   const y = v128.load(four, TOWARDS_Y);
-  return dot(x, y, x, y);
+  return dots(x, y, x, y);
 }
 
 function findNormals(end: usize): void {
@@ -130,8 +144,8 @@ function compareSteps(end: usize): void {
     const ay = v128.load(four, STEP_Y);
     const bx = v128.load(four, SIDE_B + STEP_X);
     const by = v128.load(four, SIDE_B + STEP_Y);
-    const along = dot(ax, ay, bx, by);
-    const bound = times(f32x4.mul(dot(ax, ay, ax, ay), dot(bx, by, bx, by)), -OPPOSED * OPPOSED);
+    const along = dots(ax, ay, bx, by);
+    const bound = times(f32x4.mul(dots(ax, ay, ax, ay), dots(bx, by, bx, by)), -OPPOSED * OPPOSED);
     const isOpposed = f32x4.lt(f32x4.mul(along, f32x4.abs(along)), bound);
     const isEven = f32x4.le(f32x4.pmax(v128.load(four, SHARE), v128.load(four, SIDE_B + SHARE)), f32x4.splat(SHOVED));
     const squeezes = v128.and(v128.and(isOpposed, isEven), v128.load(four, FRIENDS));
@@ -145,7 +159,7 @@ function compareSteps(end: usize): void {
 
     const nx = v128.load(four, TOWARDS_X);
     const ny = v128.load(four, TOWARDS_Y);
-    const closing = positivePart(dot(nx, ny, x, y));
+    const closing = positivePart(dots(nx, ny, x, y));
     const across = f32x4.add(f32x4.sub(f32x4.mul(nx, y), f32x4.mul(ny, x)), times(closing, KEEP_RIGHT));
     const aside = times(closing, SIDESTEP * <f32>STEERING_QUANTA);
     v128.store(four, v128.xor(aside, i32x4.shl(f32x4.lt(across, zero), 31)), ASIDE);
@@ -176,11 +190,11 @@ function workOutSide(end: usize, side: usize, sign: f32): void {
     const stepX = v128.load(own, STEP_X);
     const stepY = v128.load(own, STEP_Y);
     const ahead = positivePart(
-      f32x4.div(f32x4.mul(dot(nx, ny, stepX, stepY), signedShare), dot(stepX, stepY, stepX, stepY)),
+      f32x4.div(f32x4.mul(dots(nx, ny, stepX, stepY), signedShare), dots(stepX, stepY, stepX, stepY)),
     );
     const brake = whole(f32x4.pmin(step, f32x4.mul(ahead, v128.load(four, BRAKING))));
     const turn = whole(within(f32x4.mul(ahead, v128.load(four, ASIDE)), step));
-    const steering = i32x4.add(brake, i32x4.shl(turn, 16));
+    const steering = i32x4.add(i32x4.add(brake, i32x4.shl(turn, 16)), v128.load(own, DRIVEN));
     const weight = whole(times(share, <f32>QUANTA));
     v128.store(out, lowHalves(lowLanes(x, y), lowLanes(steering, weight)));
     v128.store(out, highHalves(lowLanes(x, y), lowLanes(steering, weight)), 16);
@@ -200,7 +214,8 @@ function takeShoves(end: usize, side: usize): void {
     atomic.add<i32>(sums, x);
     atomic.add<i32>(sums, y, 4);
     atomic.add<i64>(sums, <i64>x * x + <i64>y * y, 8);
-    v128.store(result, v128.and(v128.load(result), i32x4(0, 0, 0xffff0000, -1)));
+    store<i64>(result, 0);
+    store<i16>(result, load<i16>(pair + side, DRIVEN), 8);
   }
   setInt(agents.header, HEADER_ANY_SHOVED, 1);
 }

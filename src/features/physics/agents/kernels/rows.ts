@@ -1,6 +1,7 @@
-// An agent's row.
+// What each agent has under its row.
 import { getFour, matchFour, sizesOf } from '../../../../core/kernels/rows';
-import { Collider, entities, has, masksOf, Transform } from '../../../../generated/layout';
+import { agents, Collider, entities, has, masksOf, Transform } from '../../../../generated/layout';
+import { BODY_WORDS, SHOVE_WORDS } from './format';
 
 /** Which of four rows are agents with a shape. */
 // @inline
@@ -13,4 +14,14 @@ export function agentLanes(row: i32): v128 {
 export function radiiOf(row: i32): v128 {
   const scale = f32x4.pmax(sizesOf(Transform.scaleX, row), sizesOf(Transform.scaleY, row));
   return f32x4.mul(getFour(Collider.radius, row), scale);
+}
+
+// @inline
+export function bodyOf(row: i32): usize {
+  return agents.bodies + <usize>row * (BODY_WORDS * 4);
+}
+
+// @inline
+export function shovesOf(row: i32): usize {
+  return agents.shoves + <usize>row * (SHOVE_WORDS * 4);
 }

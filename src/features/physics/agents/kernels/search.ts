@@ -9,20 +9,19 @@ import { firstGroupOf, groupAt } from '../../collision/kernels/group';
 import { pairWithin, runPairTask } from '../../collision/kernels/pairs';
 import { partCandidates } from './overlaps';
 
-@unmanaged
-class WithinStripe {
-  // @inline
-  test(end: usize, firstSeeker: i32, firstTarget: i32): bool {
-    partCandidates(end, firstSeeker, firstTarget, false);
-    return true;
-  }
-}
+/** Whether other threads may add to the same sums as this one. */
+let isShared = false;
 
 @unmanaged
-class AcrossGroups {
+class Parter {
+  // @inline
+  heedsFilters(): bool {
+    return false;
+  }
+
   // @inline
   test(end: usize, firstSeeker: i32, firstTarget: i32): bool {
-    partCandidates(end, firstSeeker, firstTarget, true);
+    partCandidates(end, firstSeeker, firstTarget, isShared);
     return true;
   }
 }
@@ -37,6 +36,7 @@ export function stripesOfEachParity(id: i32): i32 {
 
 /** The work items are the stripes of one `parity`, group after group. */
 export function partStripe(item: i32, parity: i32): void {
+  isShared = false;
   let index = 0;
   while (item >= getInt(agents.stripes, index)) item -= getInt(agents.stripes, index++);
   const group = groupAt(firstGroupOf(MOVING_INDEX) + index);
@@ -45,10 +45,11 @@ export function partStripe(item: i32, parity: i32): void {
   const stripe = 2 * item + parity;
   const end = getInt(group.cells, <i32>((cells * (stripe + 1)) / stripes));
   for (let first = getInt(group.cells, <i32>((cells * stripe) / stripes)); first < end; first += MAX_BATCH) {
-    pairWithin<WithinStripe>(group, first, min(first + MAX_BATCH, end));
+    pairWithin<Parter>(group, first, min(first + MAX_BATCH, end));
   }
 }
 
 export function partGroups(item: i32, taskCount: i32): void {
-  runPairTask<AcrossGroups>(item, taskCount);
+  isShared = true;
+  runPairTask<Parter>(item, taskCount);
 }

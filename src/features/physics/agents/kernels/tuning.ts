@@ -31,3 +31,5 @@ export const LEAST_WEIGHT: f32 = 3;
 export const CARRIED: f32 = 0.85;
 /** A push of less than this share of the radius is dropped, so that a crowd comes to rest. */
 export const LEAST_PUSH: f32 = 0.002;
+/** Along each axis it is at most this share, so that a crowd cannot throw an agent deep into what it must not enter. */
+export const MOST_PUSH: f32 = 0.5;

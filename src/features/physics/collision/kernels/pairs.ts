@@ -24,9 +24,15 @@ class PairTask {
   slices: i32;
 }
 
-/** A tester is a class with this one method and no fields. Kernels cannot pass a function, so they pass its type. */
+/** A tester is a class with these methods and no fields. Kernels cannot pass a function, so they pass its type. */
 @unmanaged
 class ContactTester {
+  /** Whether only colliders whose filters meet make a pair. */
+  // @inline
+  heedsFilters(): bool {
+    return true;
+  }
+
   /** Takes the candidates up to the address `end`, and returns whether to go on. */
   // @inline
   test(end: usize, firstSeeker: i32, firstTarget: i32): bool {
@@ -176,7 +182,7 @@ function pairAcross<Tester>(targets: Group, from: i32, to: i32, first: i32, end:
   let out = collision.candidates;
   for (let slot = first; slot < end; slot++) {
     const record = recordAt(slot);
-    if (!filtersMeet(filterIn(slot), targets.anyFilter)) continue;
+    if (changetype<Tester>(0).heedsFilters() && !filtersMeet(filterIn(slot), targets.anyFilter)) continue;
     aimAt(
       getFloat(record, RECORD_X),
       getFloat(record, RECORD_Y),
