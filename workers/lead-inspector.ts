@@ -2,6 +2,7 @@
 import type { Component } from '../src/core/definitions/component.ts';
 import type { Fields } from '../src/core/definitions/fields.ts';
 import type { Entity } from '../src/core/entities/handles.ts';
+import { ScreenTransform } from '../src/features/physics/hierarchy/components.ts';
 import type { World } from '../src/world/world.ts';
 
 type Values = Record<string, number>;
@@ -23,6 +24,13 @@ export class LeadInspector {
     return this.components.map((component) =>
       world.has(entity, component) ? world.get(entity, component) : undefined,
     );
+  }
+
+  /** Where the entity is, or nothing if it is dead. */
+  placeOf(entity: Entity): { x: number; y: number } | 'screen' | undefined {
+    const { world } = this;
+    if (!world.isAlive(entity)) return undefined;
+    return world.has(entity, ScreenTransform) ? 'screen' : world.worldPosition(entity);
   }
 
   /** How many entities have each component. */

@@ -24,6 +24,7 @@ export class LeadLoop {
   connection: LeadConnection | undefined;
   /** Whether to profile the next tick that is shown, with the packing of its frame. */
   profileIsDue = false;
+  savesOnFailure = false;
   private readonly status: LeadStatus;
   private packMs = 0;
   private hasWorld = false;
@@ -157,8 +158,18 @@ export class LeadLoop {
     const own = thrown instanceof ShoalError ? thrown : wrapError('WORKER_FAILED', 'the engine failed', thrown);
     const error = this.simulation.fail(own);
     this.clock.stop();
-    // The page ends this worker when it hears, so the recording of the failure goes with the news.
-    this.post({ topic: 'failure', report: reportOf(error), recording: this.simulation.journal?.recording() });
+    // The page ends this worker when it hears, so the files go with the news.
+    const [recording, snapshot] = [this.simulation.journal?.recording(), this.lastSnapshot()];
+    this.post({ topic: 'failure', report: reportOf(error), recording, snapshot });
     return error;
+  }
+
+  private lastSnapshot(): Uint8Array<ArrayBuffer> | undefined {
+    try {
+      return this.savesOnFailure ? this.simulation.world.save() : undefined;
+    } catch {
+      // Only the failure of a game's system leaves a world that can be saved.
+      return undefined;
+    }
   }
 }

@@ -6,7 +6,7 @@ import type { WorldStats } from '../src/world/world.ts';
 
 /** What the lead tells the page unasked. It arrives in order with the answers to calls. */
 export type LeadMessage =
-  | { topic: 'failure'; report: ErrorReport; recording: Uint8Array<ArrayBuffer> | undefined }
+  | { topic: 'failure'; report: ErrorReport; recording?: Uint8Array<ArrayBuffer>; snapshot?: Uint8Array<ArrayBuffer> }
   | { topic: 'player'; client: number; player: Entity; reconnecting: boolean }
   | { topic: 'progress'; progress: number }
   | { topic: 'profile'; profile: TickProfile }

@@ -122,6 +122,11 @@ export class Lead {
     return this.simulation.world.loader.load(bytes, options, (work) => this.loop.replaceWorld(work));
   }
 
+  /** For hot reload: if a system's error stops the world, the news of that brings a snapshot. */
+  saveOnFailure(): void {
+    this.loop.savesOnFailure = true;
+  }
+
   recording(): Uint8Array<ArrayBuffer> {
     return handedOver(this.simulation.world.recording());
   }

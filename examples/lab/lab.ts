@@ -37,8 +37,8 @@ export class Lab implements Actions {
   private readonly showControls = addControls(find('#controls'), this);
   private task = Promise.resolve();
   private cancel = new AbortController();
-  /** A new world is paused if the last one was. */
-  private paused = false;
+  /** Whether the last app was paused when it left the stage. The next one starts in the same way. */
+  private startsPaused = false;
 
   /** `onApp` hears of each app that comes to the stage, and of its going. */
   constructor(
@@ -68,7 +68,7 @@ export class Lab implements Actions {
     showProblems(problems);
     if (!isSameWorld) return this.restart();
     if (this.app) applyView(this.app, settings);
-    if (!this.paused) this.dropOutdatedReadings();
+    if (!this.app?.paused) this.dropOutdatedReadings();
     this.show();
   }
 
@@ -82,12 +82,13 @@ export class Lab implements Actions {
   }
 
   togglePause(): void {
-    this.setPaused(!this.paused);
+    this.setPaused(!this.app?.paused);
   }
 
   step(): void {
     this.setPaused(true);
     this.dropOutdatedReadings();
+    this.monitor?.profiler.capture();
     this.app?.step().catch(() => {});
   }
 
@@ -114,7 +115,7 @@ export class Lab implements Actions {
 
   exportTrace(): void {
     const profile = this.monitor?.profiler.latest;
-    if (profile) download(`shoal-${this.settings.scene}-tick-${profile.tick}.trace.json`, toChromeTrace(profile));
+    if (profile) download(`shoal-${this.settings.scene}-tick-${profile.tick + 1}.trace.json`, toChromeTrace(profile));
     else showProblems(['No tick has been profiled yet. Resume, or step one tick.']);
   }
 
@@ -136,6 +137,7 @@ export class Lab implements Actions {
 
   private async clearStage(): Promise<void> {
     const { monitor } = this;
+    if (monitor) this.startsPaused = monitor.app.paused;
     this.monitor = undefined;
     this.onApp(undefined);
     clearTiles();
@@ -144,7 +146,7 @@ export class Lab implements Actions {
   }
 
   private async watch(signal: AbortSignal): Promise<void> {
-    const [app, entities] = await startWhatFits(this.settings, signal);
+    const [app, entities] = await startWhatFits(this.settings, this.startsPaused, signal);
     if (signal.aborted) return app.dispose();
     if (entities < this.settings.entities) {
       const asked = formatCount(this.settings.entities);
@@ -154,11 +156,11 @@ export class Lab implements Actions {
     }
     applyView(app, this.settings);
     app.onError((error) => this.fail(error));
-    this.monitor = new Monitor(app);
+    this.monitor = new Monitor(app, (isNewTick) => this.followClock(isNewTick));
     this.results.machine = machineOf(app);
     this.keepResultsOf(this.monitor);
     this.onApp(app);
-    this.setPaused(this.paused);
+    this.followClock(false);
   }
 
   private async search(signal: AbortSignal): Promise<void> {
@@ -215,11 +217,16 @@ export class Lab implements Actions {
 
   /** If the call fails, the world has stopped, and `onError` says why. */
   private setPaused(paused: boolean): void {
+    (paused ? this.app?.pause() : this.app?.resume())?.catch(() => {});
+    this.followClock(false);
+  }
+
+  /** The inspector, the console and a hot reload can pause and step the app too, so the app alone knows. */
+  private followClock(isNewTick: boolean): void {
     if (!this.app) return;
-    this.paused = paused;
-    if (!paused) this.dropOutdatedReadings();
-    (paused ? this.app.pause() : this.app.resume()).catch(() => {});
-    this.show(paused ? 'paused' : 'running');
+    const mode = this.app.paused ? 'paused' : 'running';
+    if (isNewTick || mode === 'running') this.dropOutdatedReadings();
+    if (mode !== this.mode) this.show(mode);
   }
 
   private show(mode = this.mode): void {

@@ -24,8 +24,12 @@ export class Monitor {
   private lastShown = 0;
   private request = 0;
 
-  constructor(readonly app: App) {
-    this.profiler = addProfiler(app, { parent: find('#profiler') });
+  /** `beforeReading` is called in every frame, and told whether a new tick has ended. */
+  constructor(
+    readonly app: App,
+    private readonly beforeReading: (isNewTick: boolean) => void,
+  ) {
+    this.profiler = addProfiler(app, { parent: find('#profiler'), inspectorParent: find('#inspector') });
     document.addEventListener('visibilitychange', this.skipGap);
     this.request = requestAnimationFrame(this.onFrame);
     this.show();
@@ -46,6 +50,7 @@ export class Monitor {
     const { tick, tickMs, packMs, mainThreadMs, entities, contacts } = this.app.stats();
     const isNew = tick !== this.lastTick;
     this.lastTick = tick;
+    this.beforeReading(isNew);
     this.seconds += !this.app.paused ? frameMs / 1000 : isNew ? 1 / TICK_RATE : 0;
     if (isNew)
       this.history.add({ seconds: this.seconds, tick, tickMs, packMs, mainThreadMs, frameMs, entities, contacts });

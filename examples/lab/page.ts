@@ -38,6 +38,7 @@ document.body.insertAdjacentHTML(
         <div id="limit-plot"></div>
       </section>
     </main>
+    <aside id="inspector"></aside>
     <aside id="readings">
       <div id="plots"></div>
       <div id="profiler"></div>

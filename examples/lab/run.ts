@@ -19,15 +19,14 @@ export function applyView(app: App, { draw, debug }: Settings): void {
   Object.assign(app, { debug });
 }
 
-/** The app waits for `resume` or `step`. */
-export async function startScene(settings: Settings, signal: AbortSignal): Promise<App> {
+export async function startScene(settings: Settings, paused: boolean, signal: AbortSignal): Promise<App> {
   const { scene, entities, threads, seed } = settings;
   const { game, limits } = labGame(scene, entities);
   const name = `${scene} ${entities}`;
   // Vite reads these options, and needs to find "type" after whatever it cannot evaluate.
   const worker = (): InstanceType<typeof Worker> =>
     new Worker(new URL('./worker.ts', import.meta.url), { name, type: 'module' });
-  const app = await play(game, { ...limits, threads, seed, worker, parent: find('#stage'), paused: true, signal });
+  const app = await play(game, { ...limits, threads, seed, worker, parent: find('#stage'), paused, signal });
   app.pixi.renderer.background.color = BACKGROUND;
   applyView(app, settings);
   // From afar, the islands are sixteen dots.
@@ -61,10 +60,10 @@ export function whyUnaffordable(error: unknown, entities: number): string | unde
 }
 
 /** Halves the count for as long as memory is refused. Gives the app, and the count that fitted. */
-export async function startWhatFits(settings: Settings, signal: AbortSignal): Promise<[App, number]> {
+export async function startWhatFits(settings: Settings, paused: boolean, signal: AbortSignal): Promise<[App, number]> {
   for (let { entities } = settings; ; entities = Math.floor(entities / 2)) {
     try {
-      return [await startScene({ ...settings, entities }, signal), entities];
+      return [await startScene({ ...settings, entities }, paused, signal), entities];
     } catch (error) {
       if (!(error instanceof ShoalError && error.code === 'MEMORY' && entities >= 2 * MIN_ENTITIES)) throw error;
     }
@@ -75,7 +74,7 @@ export async function probe(settings: Settings, signal: AbortSignal): Promise<Pr
   const { threads, entities } = settings;
   let app: App | undefined;
   try {
-    app = await startScene(settings, signal);
+    app = await startScene(settings, true, signal);
     // `step` throws the same error.
     app.onError(() => {});
     await timeTicks(app, WARM_UP, signal);

@@ -5,7 +5,8 @@ import { callEach } from './page-events.ts';
 
 const NOTICE_STYLE =
   'box-sizing:border-box;margin:0;padding:1em;max-height:100%;overflow:auto;white-space:pre-wrap;' +
-  'font:15px/1.5 system-ui,sans-serif;color:#fff;background:#5c1620;position:fixed;inset:0 0 auto;z-index:1000';
+  'font:15px/1.5 system-ui,sans-serif;color:#fff;background:#5c1620;position:fixed;inset:0 0 auto;z-index:1000;' +
+  'pointer-events:auto;cursor:auto';
 
 /** The failures that are the browser's, which a player must be told of. */
 const ALWAYS_SHOWN = ['NO_WEBGL', 'NO_SIMD'];
@@ -21,6 +22,8 @@ export type ErrorHandler = (error: ShoalError) => void;
 export function showNotice(parent: HTMLElement, error: Error): HTMLElement {
   const notice = Object.assign(document.createElement('p'), { textContent: error.message, role: 'alert' });
   notice.style.cssText = NOTICE_STYLE;
+  // A parent that is dragged would capture the pointer, and take the click from the notice's buttons.
+  notice.onpointerdown = (event) => event.stopPropagation();
   return parent.appendChild(notice);
 }
 

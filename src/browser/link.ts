@@ -38,6 +38,8 @@ export class Link {
   ended: ShoalError | undefined;
   /** The run up to the failure that stopped it, if it was being recorded. */
   lastRecording: Uint8Array<ArrayBuffer> | undefined;
+  /** The world as a system's error left it, if the lead was told to `saveOnFailure`. */
+  lastSnapshot: Uint8Array<ArrayBuffer> | undefined;
   /** Only a world that follows a server has this. It is called when the lead has had time to say goodbye. */
   afterLeaving: (() => void) | undefined;
   private lead!: Lead;
@@ -58,8 +60,9 @@ export class Link {
     this.signals = new Signals(heap);
     this.watchdog = new Watchdog(this.status, schema, settings.timeoutMs, (error) => this.fail(error));
     this.workers.onFailure = (error) => this.fail(error);
-    this.listen('failure', ({ report, recording }) => {
+    this.listen('failure', ({ report, recording, snapshot }) => {
       this.lastRecording = recording;
+      this.lastSnapshot = snapshot;
       this.fail(errorOf(report));
     });
   }

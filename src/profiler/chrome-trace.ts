@@ -23,10 +23,14 @@ function track(tid: number, name: string): object[] {
   ];
 }
 
+/** The world's `tick` once the profiled tick has ended. That is what a page shows beside the profile. */
+export const tickCountOf = (profile: TickProfile): number => profile.tick + 1;
+
 /** A tick from `world.profile()` or `app.profile()`, as the text of a `.json` file that Perfetto opens. */
 export function toChromeTrace(profile: TickProfile): string {
   if (!Array.isArray(profile?.threads)) refuse('the profile', 'what profile() gave', profile);
-  const { tick, systems, threads } = profile;
+  const { systems, threads } = profile;
+  const tick = tickCountOf(profile);
   const traceEvents = [
     { ph: 'M', pid: PROCESS, name: 'process_name', args: { name: `Shoal, tick ${tick}` } },
     ...track(SYSTEMS_TRACK, 'systems'),

@@ -1,17 +1,18 @@
 // The panel's inspector: the clock, one entity's components, the resources and the counts per component. It asks the
 // lead a few times a second, and only while it is open.
 import type { App } from '../browser/app.ts';
-import type { FieldList } from '../core/definitions/fields.ts';
 import { NO_ENTITY, type Entity } from '../core/entities/handles.ts';
 import { formatCount } from '../core/errors.ts';
 import { ROW_MASK } from '../core/kernels/constants.ts';
 import { element } from './charts.ts';
+import { Form, type Values } from './form.ts';
+import { Marker, MARKER_STYLE } from './marker.ts';
 
 const INTERVAL_MS = 200;
 /** A press that moves further than this many pixels is a drag. */
 const CLICK_SLACK = 5;
 
-export const INSPECTOR_STYLE = `
+export const INSPECTOR_STYLE = `${MARKER_STYLE}
 .inspector { margin-top: 10px; }
 .inspector .heading { color: #cfeef5; }
 .clock { display: flex; gap: 16px; }
@@ -21,57 +22,6 @@ export const INSPECTOR_STYLE = `
 .problem { position: sticky; top: 0; background: #06111f; color: #ff9b9b; white-space: pre-wrap; }
 @media (pointer: coarse) { .clock button, .field input { min-height: 44px; } }
 `;
-
-type Values = Record<string, number>;
-
-/** The fewest digits that give this float32 back. */
-function shortest(value: number): string {
-  for (let digits = 1; digits < 9 && !Number.isInteger(value); digits++) {
-    const rounded = Number(value.toPrecision(digits));
-    if (Math.fround(rounded) === value) return String(rounded);
-  }
-  return String(value);
-}
-
-/** A definition's fields, as inputs. Without `write` they can only be read. */
-class Form {
-  readonly root: HTMLElement;
-  private readonly inputs: HTMLInputElement[];
-
-  constructor(
-    private readonly list: FieldList,
-    write?: (field: string, value: number | string) => void,
-  ) {
-    this.inputs = list.names.map((field) => {
-      const input = Object.assign(document.createElement('input'), {
-        name: `${list.owner}.${field}`,
-        readOnly: !write,
-      });
-      input.onchange = (): void => {
-        // Text may be a name that the field takes, such as a frame's.
-        const text = input.value.trim();
-        write?.(field, text === '' || Number.isNaN(Number(text)) ? text : Number(text));
-        input.blur();
-      };
-      return input;
-    });
-    const fields = list.names.map((field, i) =>
-      element('label', 'field', element('span', 'name', field), this.inputs[i]),
-    );
-    this.root = element('div', '', element('div', 'heading', list.owner), ...fields);
-  }
-
-  show(values: Values | undefined): void {
-    this.root.hidden = !values;
-    if (!values) return;
-    this.inputs.forEach((input, i) => {
-      const name = this.list.names[i];
-      const isColour = /tint$/i.test(name) && this.list.kinds[i] === 'int';
-      if (input.matches(':focus')) return;
-      input.value = isColour ? `0x${values[name].toString(16).padStart(6, '0')}` : shortest(values[name]);
-    });
-  }
-}
 
 const fold = (title: string, ...children: HTMLElement[]): HTMLDetailsElement =>
   element('details', 'inspector', element('summary', '', title), ...children) as HTMLDetailsElement;
@@ -86,9 +36,15 @@ export class Inspector {
   private readonly countsFold = fold('Counts per component', this.counts);
   private readonly components: Form[];
   private readonly resources: Form[];
+  private readonly marker: Marker;
   private readonly listeners = new AbortController();
 
-  constructor(private readonly app: App) {
+  /** `beforeStep` is called before its button runs a tick. */
+  constructor(
+    private readonly app: App,
+    beforeStep: () => void,
+  ) {
+    this.marker = new Marker(app);
     const { link } = app;
     const { components, resources } = link.schema;
     this.components = components.map(({ list, traits }, index) => {
@@ -109,7 +65,13 @@ export class Inspector {
     });
 
     const step = element('button', '', 'Step');
-    step.onclick = (): void => this.attempt(app.pause().then(() => app.step()));
+    step.onclick = (): void =>
+      this.attempt(
+        app
+          .pause()
+          .then(beforeStep)
+          .then(() => app.step()),
+      );
     this.pause.onclick = (): void => this.attempt(app.paused ? app.resume() : app.pause());
     const roots = (forms: Form[]): HTMLElement[] => forms.map((form) => form.root);
     // The game's own components come last in the schema, and matter most here.
@@ -120,8 +82,18 @@ export class Inspector {
       ...roots(this.components.slice(0, firstOwn)),
     ];
     const folds = [fold('Resources', ...roots(this.resources)), this.countsFold];
-    this.root = fold('Inspector', element('div', 'clock', this.pause, step), this.problem, ...entity, ...folds);
-    this.root.ontoggle = (): void => void this.refresh();
+    this.root = fold(
+      'Inspector',
+      element('div', 'clock', this.pause, step),
+      this.problem,
+      ...entity,
+      ...folds,
+      this.marker.root,
+    );
+    this.root.ontoggle = (): void => {
+      if (!this.root.open) this.select(NO_ENTITY, { x: 0, y: 0 });
+      void this.refresh();
+    };
     // Typing a value must not also steer the game.
     this.root.onkeydown = (event): void => event.stopPropagation();
     this.pickOnClick(app.pixi.canvas);
@@ -138,9 +110,15 @@ export class Inspector {
       pressed = { clientX: NaN, clientY: NaN };
       if (!isClick || !this.root.open) return;
       const { left, top } = canvas.getBoundingClientRect();
-      this.attempt(this.app.pick(clientX - left, clientY - top).then((entity) => (this.selected = entity)));
+      const at = { x: clientX - left, y: clientY - top };
+      this.attempt(this.app.pick(at.x, at.y).then((entity) => this.select(entity, at)));
     };
     addEventListener('pointerup', onRelease, options);
+  }
+
+  private select(entity: Entity, clicked: { x: number; y: number }): void {
+    this.selected = entity;
+    void this.marker.follow(entity, clicked);
   }
 
   private attempt(work: Promise<unknown>): void {
@@ -176,5 +154,6 @@ export class Inspector {
 
   dispose(): void {
     this.listeners.abort();
+    this.marker.hide();
   }
 }

@@ -5,7 +5,7 @@ import { checkKeys, refuse } from '../core/checks.ts';
 import { formatCount } from '../core/errors.ts';
 import type { TickProfile } from '../core/threads/timeline.ts';
 import { coloursOf, element, formatMs, median, systemRows, threadRows } from './charts.ts';
-import { toChromeTrace } from './chrome-trace.ts';
+import { tickCountOf, toChromeTrace } from './chrome-trace.ts';
 import { Inspector, INSPECTOR_STYLE } from './inspector.ts';
 
 const INTERVAL_MS = 250;
@@ -39,12 +39,16 @@ button { padding: 0; border: 0; background: none; color: #45f0e0; font: inherit;
 export interface ProfilerOptions {
   /** An element for the panel to fill. By default it floats in the window's top right corner. */
   parent?: HTMLElement;
+  /** An element for the inspector. By default the inspector is at the panel's foot. */
+  inspectorParent?: HTMLElement;
 }
 
 /** A panel on the page. It also goes when its app is disposed of. */
 export interface Profiler {
   /** The tick that the timeline shows, if one has run. */
   readonly latest: TickProfile | undefined;
+  /** Shows the next tick that runs. The panel otherwise takes only a few ticks a second. */
+  capture(): void;
   dispose(): void;
 }
 
@@ -57,12 +61,22 @@ interface Profiled {
 function saveTrace(profile: TickProfile): void {
   const link = document.createElement('a');
   link.href = `data:application/json,${encodeURIComponent(toChromeTrace(profile))}`;
-  link.download = `shoal-tick-${profile.tick}.trace.json`;
+  link.download = `shoal-tick-${tickCountOf(profile)}.trace.json`;
   link.click();
 }
 
+/** An element whose children have the panel's styles and none of the page's. */
+function styledHost(...children: HTMLElement[]): HTMLElement {
+  const host = element('div', 'shoal-profiler');
+  // Unlike a style element, this passes a Content-Security-Policy.
+  const sheet = new CSSStyleSheet();
+  sheet.replaceSync(STYLE + INSPECTOR_STYLE);
+  Object.assign(host.attachShadow({ mode: 'open' }), { adoptedStyleSheets: [sheet] }).append(...children);
+  return host;
+}
+
 class Panel implements Profiler {
-  readonly host = element('div', 'shoal-profiler');
+  private readonly hosts: HTMLElement[] = [];
   private readonly summary = element('summary', '', 'Waiting for a tick');
   private readonly details = element('details', '', this.summary) as HTMLDetailsElement;
   private readonly systems = element('div', '');
@@ -72,8 +86,11 @@ class Panel implements Profiler {
   private disposed = false;
   private readonly inspector: Inspector | undefined;
 
-  constructor(app: Profiled) {
-    this.inspector = 'link' in app ? new Inspector(app as App) : undefined;
+  constructor(
+    private readonly app: Profiled,
+    { parent, inspectorParent }: ProfilerOptions,
+  ) {
+    this.inspector = 'link' in app ? new Inspector(app as App, () => this.capture()) : undefined;
     const save = element('button', '', 'Save trace');
     save.title = 'A file for ui.perfetto.dev';
     save.onclick = () => this.latest && saveTrace(this.latest);
@@ -81,29 +98,33 @@ class Panel implements Profiler {
     const heading = element('div', 'heading', this.tickLabel, save);
     this.details.append(this.systems, heading, this.threads, element('div', 'legend', ...keys));
     this.details.open = true;
-    // Unlike a style element, this passes a Content-Security-Policy.
-    const sheet = new CSSStyleSheet();
-    sheet.replaceSync(STYLE + INSPECTOR_STYLE);
-    Object.assign(this.host.attachShadow({ mode: 'open' }), { adoptedStyleSheets: [sheet] }).append(
-      this.details,
-      this.inspector?.root ?? '',
-    );
+    const inspector = this.inspector ? [this.inspector.root] : [];
+    const host = styledHost(this.details, ...(inspectorParent ? [] : inspector));
+    host.classList.toggle('floating', !parent);
+    this.hosts.push((parent ?? document.body).appendChild(host));
+    if (inspectorParent) this.hosts.push(inspectorParent.appendChild(styledHost(...inspector)));
   }
 
   get latest(): TickProfile | undefined {
     return this.recent.at(-1);
   }
 
-  async watch(app: Profiled): Promise<void> {
+  async watch(): Promise<void> {
     while (!this.disposed) {
-      if (this.details.open) {
-        // A failure is the app's to report.
-        const profile = await app.profile().catch(() => undefined);
-        if (!profile) return this.dispose();
-        this.show(profile);
-      }
+      if (this.details.open) await this.showNext();
       await new Promise((resolve) => setTimeout(resolve, INTERVAL_MS));
     }
+  }
+
+  capture(): void {
+    void this.showNext();
+  }
+
+  private async showNext(): Promise<void> {
+    // A failure is the app's to report.
+    const profile = await this.app.profile().catch(() => undefined);
+    if (!profile) this.dispose();
+    else if (profile !== this.latest) this.show(profile);
   }
 
   private show(profile: TickProfile): void {
@@ -111,26 +132,25 @@ class Panel implements Profiler {
     const colours = coloursOf(profile);
     this.summary.textContent = `Median time per system, ${formatMs(median(this.recent.map(({ ms }) => ms)))} in all`;
     this.systems.replaceChildren(...systemRows(this.recent, colours));
-    this.tickLabel.textContent = `Tick ${formatCount(profile.tick)} on each thread, ${formatMs(profile.ms)}`;
+    this.tickLabel.textContent = `Tick ${formatCount(tickCountOf(profile))} on each thread, ${formatMs(profile.ms)}`;
     this.threads.replaceChildren(...threadRows(profile, colours));
   }
 
   dispose(): void {
     this.disposed = true;
     this.inspector?.dispose();
-    this.host.remove();
+    for (const host of this.hosts) host.remove();
   }
 }
 
 /** Shows an app's time per system, one tick on each thread, and an inspector. While it is folded it measures nothing. */
 export function addProfiler(app: Profiled, options: ProfilerOptions = {}): Profiler {
   if (typeof app?.profile !== 'function') refuse('the app', 'what "await play(…)" gave', app);
-  const { parent } = checkKeys('addProfiler', options, ['parent']);
-  if (parent !== undefined && !(parent instanceof HTMLElement)) refuse('"parent"', 'an element', parent);
-  const panel = new Panel(app);
-  panel.host.classList.toggle('floating', !parent);
-  (parent ?? document.body).append(panel.host);
+  for (const [key, given] of Object.entries(checkKeys('addProfiler', options, ['parent', 'inspectorParent']))) {
+    if (given !== undefined && !(given instanceof HTMLElement)) refuse(`"${key}"`, 'an element', given);
+  }
+  const panel = new Panel(app, options);
   app.cleanUps?.push(() => panel.dispose());
-  void panel.watch(app);
+  void panel.watch();
   return panel;
 }

@@ -5,6 +5,7 @@ import { createRequire } from 'node:module';
 import { join, resolve } from 'node:path';
 import { version, type Connect, type Plugin } from 'vite';
 import { ISOLATION_HEADERS, withIsolationHeaders } from './headers.ts';
+import { PAGE_SCRIPT, PAGE_SCRIPT_ID } from './page-script.ts';
 
 const HEADERS_FILE = '_headers';
 const PEERS = { 'pixi.js': ['pixi.js', 'pixi.js/unsafe-eval'], '@pixi/sound': ['@pixi/sound'] };
@@ -58,6 +59,13 @@ export function shoal({ hotReload = true }: ShoalPluginOptions = {}): Plugin {
       handler(code) {
         if (hotReload && this.environment.mode === 'dev') this.parse(code);
       },
+    },
+    resolveId: (id) => (id === PAGE_SCRIPT_ID ? id : undefined),
+    load: (id) => (id === PAGE_SCRIPT_ID ? PAGE_SCRIPT : undefined),
+    transformIndexHtml: {
+      order: 'pre',
+      handler: (_html, { server }) =>
+        hotReload && server ? [{ tag: 'script', attrs: { type: 'module', src: PAGE_SCRIPT_ID } }] : [],
     },
     configureServer: isolate,
     configurePreviewServer: isolate,

@@ -31,7 +31,8 @@ export interface WorldOptions<P = Params> {
   /** The most that one system may queue in a tick, at 8 bytes a field. The default is 16 MiB + 128 × `capacity`. */
   maxCommandBytes?: number;
   /**
-   * How long to wait for a worker's share of a system before the world fails. The default is 10,000. In Node, giving it
+   * How long to wait for a worker's share of a system before the world fails. The default is 10,000, and no
+   * limit in a page under vite's dev server. In Node, giving it
    * also cuts short a tick that holds the world's own thread for twice as long, at a small cost in every tick.
    */
   timeoutMs?: number;
@@ -61,6 +62,11 @@ export const WORLD_OPTION_KEYS = [
   'replay',
 ];
 export const MAX_THREADS = 64;
+export const DEFAULT_TIMEOUT_MS = 10_000;
+export const NO_TIMEOUT = 2 ** 31;
+
+/** There, a thread that does not answer has most likely stopped at a breakpoint. */
+const isUnderDevServer = (): boolean => typeof document !== 'undefined' && import.meta.env?.DEV === true;
 
 export function settingsOf(options: WorldOptions<unknown> & { rules?: number }): Settings {
   const whole = (
@@ -84,7 +90,7 @@ export function settingsOf(options: WorldOptions<unknown> & { rules?: number }):
     maxContacts: Math.min(whole('maxContacts', 250_000 + 3 * capacity, 0, 2 ** 28), allPairs),
     maxEvents: whole('maxEvents', 65_536 + capacity, 1, 2 ** 28),
     maxCommandBytes: whole('maxCommandBytes', 2 ** 24 + 128 * capacity, 0, 2 ** 31),
-    timeoutMs: whole('timeoutMs', 10_000, 1, 2 ** 31),
+    timeoutMs: whole('timeoutMs', isUnderDevServer() ? NO_TIMEOUT : DEFAULT_TIMEOUT_MS, 1, NO_TIMEOUT),
     check,
     // A recording of earlier rules has to replay even if its game breaks the rule.
     spotCheck: options.check === undefined && rules >= 3,

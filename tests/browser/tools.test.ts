@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { Pixels } from '../support/browser.ts';
+import { middleOf } from '../support/fingers.ts';
 import { SMALL, usePuppet } from './support.ts';
 
 const openPuppet = usePuppet();
@@ -81,7 +82,17 @@ test('the inspector shows a clicked entity live, edits it and the resources, cou
   await page.getByRole('button', { name: 'Step' }).click();
   await valueOf('Transform.x').toBe('100.1');
 
+  await field('Transform.y').fill('400');
+  await field('Transform.y').press('Escape');
+  await enter('Transform.rotation', '0.100000024');
+  await valueOf('Transform.rotation').toBe('0.100000024');
+  await enter('Transform.rotation', '1000.00006');
+  await valueOf('Transform.rotation').toBe('1000.00006');
+  expect(await field('Transform.y').inputValue()).toBe('100');
+
   await enter('Transform.y', '200');
+  const marked = async () => Object.values(await middleOf(page.locator('.marker'))).map(Math.round);
+  await expect.poll(marked, { timeout: 30_000 }).toEqual([100, 200]);
   await expect.poll(() => page.evaluate('app.pick(100, 200)')).toBeGreaterThan(0);
   await enter('Collider.radius', '-1');
   await page.getByText('Collider.radius must be 0 or more').waitFor();

@@ -305,3 +305,31 @@ test('without isolation it runs on one thread, and says why', async () => {
   expect(await page.locator('#machine').textContent()).toContain('not cross-origin isolated');
   await page.locator('#profiler .thread', { hasText: 'lead' }).waitFor();
 });
+
+test("the inspector's clock is the lab's, the header keeps its size, and a step has one number", async () => {
+  const { page } = await openLab('scene=swarm&entities=500&threads=1', { viewport: { width: 1152, height: 640 } });
+  await page.locator('#status', { hasText: 'real time' }).waitFor();
+  const header = await page.locator('#lab header').boundingBox();
+  const inspector = page.locator('#inspector');
+  await inspector.getByText('Inspector').click();
+  await inspector.getByRole('button', { name: 'Pause' }).click();
+  await page.locator('#controls').getByRole('button', { name: 'Resume' }).waitFor();
+  await page.locator('#status', { hasText: 'Paused' }).waitFor();
+  expect(await page.locator('#lab header').boundingBox()).toEqual(header);
+
+  await page.getByLabel('colliders').dispatchEvent('click');
+  expect(JSON.parse(await downloadOf(page, 'Export JSON')).readings.length).toBeGreaterThan(1);
+
+  const { tick } = await statsOf(page);
+  for (let i = 0; i < 2; i++) await press(page, 'Step one tick');
+  const shown = (tick + 2).toLocaleString('en-US');
+  await page.locator('#tick').getByText(shown, { exact: true }).waitFor();
+  await page.getByText(`Tick ${shown} on each thread`).waitFor();
+  expect(await downloadOf(page, 'Export a tick for Perfetto')).toContain(`Shoal, tick ${tick + 2}"`);
+});
+
+test('on a phone, the inspector is right under the stage', async () => {
+  const { page } = await openLab('scene=swarm&entities=100&threads=1', PHONE);
+  const [stage, inspector] = await Promise.all(['#stage', '#inspector'].map((id) => page.locator(id).boundingBox()));
+  expect(inspector.y).toBeCloseTo(stage.y + stage.height, 0);
+});
