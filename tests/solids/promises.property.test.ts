@@ -2,12 +2,10 @@
 import fc from 'fast-check';
 import { Confine, Static, Transform } from 'shoal-engine';
 import { describe, expect, test } from 'vitest';
-import { between, forAll, FRAMES, shapeOf, yardIn } from './support.ts';
+import { between, forAll, FRAMES, logBetween, shapeOf, some, yardIn } from './support.ts';
 
 const isRound = fc.boolean();
 const fast = fc.boolean();
-const logBetween = (min, max) => between(Math.log(min), Math.log(max)).map(Math.exp);
-const some = (fields, minLength, maxLength) => fc.array(fc.record(fields), { minLength, maxLength, size: 'max' });
 
 describe.each(FRAMES)('in $dimensions dimensions, along $along', (frame) => {
   /** Bodies of all kinds, each in its own cell of a pen 200 wide. */

@@ -66,7 +66,7 @@ export class Mover {
     for (const slot of this.needs) if (!table.has(row, slot)) return;
     const reach = this.speed[row] * this.dt;
     const [x, y] = [transform.x[row], transform.y[row]];
-    if (input.hasAngle[row]) transform.rotation[row] = input.angle[row];
+    if (input.hasAngle[row]) this.movement.turnTo(row, input.angle[row]);
     if (input.hasPosition[row] && this.believes(row, input.x[row], input.y[row], reach)) {
       transform.x[row] = input.x[row];
       transform.y[row] = input.y[row];

@@ -16,8 +16,12 @@ export const movementMemory = defineMemory('movement', {
   movedX: array(Float32Array, eachRow),
   movedY: array(Float32Array, eachRow),
   movedZ: array(Float32Array, eachRow),
-  /** For a row with a path, a checksum of where that ended. */
-  arrivals: array(Int32Array, eachRow),
+  /** For a row with a path, where that ended. */
+  arrivalX: array(Float32Array, eachRow),
+  arrivalY: array(Float32Array, eachRow),
+  arrivalZ: array(Float32Array, ({ rows, game }) => (game.dimensions === 3 ? rows : 0)),
+  /** Before rules 3, a write to one axis ended the whole path, turning made none, and walls did not wrap. */
+  hasOldPaths: constant('i32', ({ rules }) => Number(rules < 3)),
   /** Set by any thread that writes a path. */
   anyMoved: array(Int32Array, 1),
   /** 0, or the lowest row that is not finite, counted down from past the last row so that kernels keep a maximum. */

@@ -106,6 +106,7 @@ export class Movement {
 
   teleport(row: number, values: readonly number[]): void {
     this.simulation.edits.set(row, this.transform, values);
+    this.forgetPath(row);
     this.markJump(row);
   }
 
@@ -117,6 +118,13 @@ export class Movement {
   /** For a wrap that a wall has undone. */
   forgetJump({ row, jumped }: Wrap): void {
     this.memory.jumped[row] = jumped;
+  }
+
+  /** Turns a row by other means than its spin. `addPath` must follow, for a row with a collider. */
+  turnTo(row: number, angle: number): void {
+    this.kernels.addOffsetToPath(row, -1);
+    this.transform.columns.rotation[row] = angle;
+    this.kernels.addOffsetToPath(row, 1);
   }
 
   /** Tells collision how far a row has moved by other means than its velocity. */
@@ -145,7 +153,9 @@ export class Movement {
   }
 
   private readonly onTransformChanged = (row: number, set?: readonly number[]): void => {
-    if (this.hasPaths && (set === undefined || givesPosition(set))) this.forgetPath(row);
+    if (!this.hasPaths) return;
+    if (set === undefined || (this.memory.hasOldPaths && givesPosition(set))) return this.forgetPath(row);
+    for (let axis = 0; axis < 3; axis++) if (!Number.isNaN(set[axis])) this.paths[axis][row] = 0;
   };
 
   private wrapIfItShould(row: number): boolean {

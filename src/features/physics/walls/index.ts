@@ -11,9 +11,12 @@ import type { Simulation } from '../../../core/simulation.ts';
 import { PREDICTED } from '../../../core/systems/schedule.ts';
 import { wallsKernels, type WallsKernels } from '../../../generated/walls.ts';
 import type { Collision } from '../collision/collision.ts';
+import { Collider } from '../collision/components.ts';
 import { collision, collisionPlugin } from '../collision/index.ts';
-import { Confine, Transform } from '../movement/components.ts';
+import { Confine, Static, Transform } from '../movement/components.ts';
 import { wallsMemory } from './memory.ts';
+
+const CONFINED = { all: [Confine, Collider] };
 
 export class Walls {
   private readonly kernels: WallsKernels;
@@ -43,12 +46,20 @@ export class Walls {
     [this.drawnVersion, this.drawnFor] = [isDrawn ? staticsVersion : -1, movers];
   }
 
-  retraceWraps(): void {
+  private retraceWraps(): void {
     const { movement } = this.collision;
     for (const wrap of movement.wraps) {
       if (this.kernels.retraceWraps(wrap.row, ...wrap.end, ...wrap.path)) movement.forgetJump(wrap);
     }
-    if (movement.wraps.length > 0) this.simulation.freshness.wrote([Transform], [Confine]);
+  }
+
+  stopWrappingRows(): void {
+    const { pool, selector, context } = this.simulation;
+    const { statics, contactSources } = this.collision;
+    if (!context.schema.game.bounds || statics.count + contactSources.length === 0) return;
+    this.retraceWraps();
+    pool.run(this.kernels.followPathsAtEdges, selector.listChunks(CONFINED), context.table.rowCount);
+    this.simulation.freshness.wrote([Transform], CONFINED.all, [Static]);
   }
 
   /** In a guess, walls stop a solid or an agent, and no other mover does. */
@@ -70,7 +81,7 @@ export const wallsPlugin = defineFeature({
       after: ['collision.indexStatics'],
       before: ['collision.findContacts'],
       modes: PREDICTED,
-      run: (walls) => walls.retraceWraps(),
+      run: (walls) => walls.stopWrappingRows(),
       runOnRow: (walls, { row }) => walls.stopRow(row),
     },
   ],

@@ -5,7 +5,7 @@ import { isDeep } from '../../../../core/kernels/dimensions';
 import { at, blockMayHave, getFour, getInt, matchFour, setFour, sizesOf, unionOf } from '../../../../core/kernels/rows';
 import { compareBlock } from '../../../../core/kernels/select';
 import { Collider, entities, has, oriented, scatter, Transform } from '../../../../generated/layout';
-import { rowHas } from '../../movement/kernels/columns';
+import { rowHas, rowsNotZero } from '../../movement/kernels/columns';
 import { scaled } from '../../movement/kernels/vectors';
 import { LIVE_INDEX, MOVING_INDEX, SAVED_EVENTS, SAVED_ROUND, SAVED_SOLID, TAG_BENT, TAG_EVENTS } from './format';
 import { TAG_HUGE, TAG_ORIENTED, TAG_ROUND, TAG_SOLID, TAG_SWEPT } from './format';
@@ -141,11 +141,6 @@ function unusualRows<D>(firstRow: i32, sweeps: bool): u64 {
   for (let i = 0; oriented.isOn && i < BLOCK_ROWS; i += 4)
     rows |= (<u64>i32x4.bitmask(orientedLanes(firstRow + i))) << i;
   return rows;
-}
-
-// @inline
-function rowsNotZero(column: usize, firstRow: i32): u64 {
-  return v128.any_true(unionOf(column, firstRow)) ? ~compareBlock(at(column, firstRow), -1, 0) : 0;
 }
 
 /** `rows` has a bit for each row of the block that is wanted. The others get values that mean nothing. */

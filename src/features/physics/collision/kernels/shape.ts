@@ -4,7 +4,7 @@ import { at, getFloat, getFour, getInt } from '../../../../core/kernels/rows';
 import { cos, sin } from '../../../../core/kernels/trigonometry';
 import { Child, Collider, collision, entities, game, has, oriented, Transform } from '../../../../generated/layout';
 import { WorldTransform } from '../../../../generated/layout';
-import { getVector, pathOf, positionOf, rowHas } from '../../movement/kernels/columns';
+import { fromOwnSpace, getVector, pathOf, positionOf, rowHas } from '../../movement/kernels/columns';
 import { isFiniteVector, isZero, loadVector, scaled, storeVector, vector, xOf } from '../../movement/kernels/vectors';
 import { yOf, zOf } from '../../movement/kernels/vectors';
 import { LEAST_RADIUS, TAG_ORIENTED, TAG_SWEPT } from './format';
@@ -89,19 +89,6 @@ function lengthOf(a: v128): f32 {
   return <f32>sqrt<f64>(<f64>xOf(a) * xOf(a) + <f64>yOf(a) * yOf(a) + <f64>zOf(a) * zOf(a));
 }
 
-/** An offset, turned by a row's rotations about z, then y, then x. */
-function rotated(row: i32, offset: v128): v128 {
-  let angle = getFloat(Transform.rotation, row);
-  const x = xOf(offset) * cos(angle) - yOf(offset) * sin(angle);
-  const y = xOf(offset) * sin(angle) + yOf(offset) * cos(angle);
-  if (game.dimensions == 2) return vector(x, y, 0);
-  angle = getFloat(Transform.rotationY, row);
-  const z = zOf(offset) * cos(angle) - x * sin(angle);
-  const finalX = zOf(offset) * sin(angle) + x * cos(angle);
-  angle = getFloat(Transform.rotationX, row);
-  return vector(finalX, y * cos(angle) - z * sin(angle), y * sin(angle) + z * cos(angle));
-}
-
 function readForm(row: i32, core: v128, scale: v128): v128 {
   let x = getFloat(WorldTransform.xx, row);
   let y = getFloat(WorldTransform.xy, row);
@@ -129,7 +116,7 @@ export function readRow(row: i32): Shape {
     scale = vector(lengthOf(axisIn(row, 0)), lengthOf(axisIn(row, 1)), lengthOf(axisIn(row, 2)));
   } else {
     shape.centre = positionOf(row);
-    if (!isZero(offset)) shape.centre = f32x4.add(shape.centre, rotated(row, f32x4.mul(offset, scale)));
+    if (!isZero(offset)) shape.centre = f32x4.add(shape.centre, fromOwnSpace(row, offset));
     scale = f32x4.abs(scale);
   }
   shape.path = f32x4.splat(0);

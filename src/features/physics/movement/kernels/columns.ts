@@ -1,7 +1,8 @@
 // A row's columns as vectors.
-import { getFloat, getInt, setFloat } from '../../../../core/kernels/rows';
+import { at, getFloat, getInt, setFloat, unionOf } from '../../../../core/kernels/rows';
+import { compareBlock } from '../../../../core/kernels/select';
+import { cos, sin } from '../../../../core/kernels/trigonometry';
 import { entities, game, has, movement, Transform, Velocity } from '../../../../generated/layout';
-import { isWhereItArrived } from './paths';
 import { isFiniteVector, vector, xOf, yOf, zOf } from './vectors';
 
 // @inline
@@ -15,7 +16,7 @@ export function getVector(x: usize, y: usize, z: usize, row: i32): v128 {
 }
 
 // @inline
-function setVector(x: usize, y: usize, z: usize, row: i32, value: v128): void {
+export function setVector(x: usize, y: usize, z: usize, row: i32, value: v128): void {
   setFloat(x, row, xOf(value));
   setFloat(y, row, yOf(value));
   if (game.dimensions == 3) setFloat(z, row, zOf(value));
@@ -53,13 +54,39 @@ export function setVelocity(row: i32, velocity: v128): void {
   if (hasOwnVelocity(row)) setVector(Velocity.x, Velocity.y, Velocity.z, row, velocity);
 }
 
-/** How far its own velocity or input took a row in this tick. One that has been put somewhere since has no path. */
+/** All bits of the lane of each axis on which a row is where it arrived. */
+export function arrivedAxesOf(row: i32): v128 {
+  const axes = i32x4.eq(getVector(movement.arrivalX, movement.arrivalY, movement.arrivalZ, row), positionOf(row));
+  return movement.hasOldPaths && !i32x4.all_true(axes) ? i32x4.splat(0) : axes;
+}
+
+/** See paths.ts. */
 export function pathOf(row: i32): v128 {
-  const path = getVector(movement.movedX, movement.movedY, movement.movedZ, row);
-  return isFiniteVector(path) && isWhereItArrived(row) ? path : f32x4.splat(0);
+  const path = v128.and(getVector(movement.movedX, movement.movedY, movement.movedZ, row), arrivedAxesOf(row));
+  return isFiniteVector(path) ? path : f32x4.splat(0);
 }
 
 // @inline
 export function setPath(row: i32, path: v128): void {
   setVector(movement.movedX, movement.movedY, movement.movedZ, row, path);
+}
+
+/** A vector in the own space of a row with no parent: scaled, and turned about z, then y, then x. */
+export function fromOwnSpace(row: i32, own: v128): v128 {
+  const offset = f32x4.mul(own, getVector(Transform.scaleX, Transform.scaleY, Transform.scaleZ, row));
+  let angle = getFloat(Transform.rotation, row);
+  const x = xOf(offset) * cos(angle) - yOf(offset) * sin(angle);
+  const y = xOf(offset) * sin(angle) + yOf(offset) * cos(angle);
+  if (game.dimensions == 2) return vector(x, y, 0);
+  angle = getFloat(Transform.rotationY, row);
+  const z = zOf(offset) * cos(angle) - x * sin(angle);
+  const finalX = zOf(offset) * sin(angle) + x * cos(angle);
+  angle = getFloat(Transform.rotationX, row);
+  return vector(finalX, y * cos(angle) - z * sin(angle), y * sin(angle) + z * cos(angle));
+}
+
+/** A bit for each row of a block whose word in a column is not 0. */
+// @inline
+export function rowsNotZero(column: usize, firstRow: i32): u64 {
+  return v128.any_true(unionOf(column, firstRow)) ? ~compareBlock(at(column, firstRow), -1, 0) : 0;
 }

@@ -2,9 +2,21 @@
 import { BLOCK_ROWS } from '../../../../core/kernels/constants';
 import { finiteLanes, getFloat, getFour, getInt, markRow, matchFour, setFloat } from '../../../../core/kernels/rows';
 import { bounds, Confine, entities, game, has, movement, Transform, Velocity } from '../../../../generated/layout';
+import { rowHas } from './columns';
 import { bounceHeading } from './heading';
 import { CONFINE_BOUNCE, CONFINE_DESTROY, CONFINE_WRAP } from './modes';
-import { isStoppedByWalls } from './paths';
+import { addOffsetToPath, isStoppedByWalls } from './paths';
+import { vector } from './vectors';
+
+// @inline
+export function lowEdges(): v128 {
+  return vector(bounds.minX, bounds.minY, bounds.minZ);
+}
+
+// @inline
+export function highEdges(): v128 {
+  return vector(bounds.maxX, bounds.maxY, bounds.maxZ);
+}
 
 // @inline
 function outside(position: v128, low: f32, high: f32): v128 {
@@ -60,6 +72,14 @@ export function isOutOfBounds(row: i32): bool {
   return v128.any_true(v128.or(beyond, outside(f32x4.splat(z), bounds.minZ, bounds.maxZ)));
 }
 
+/** A bounce turns a row that has a Pattern. */
+function confineAlongPath(row: i32): void {
+  const turns = rowHas(row, has.Pattern) && rowHas(row, has.Velocity);
+  if (turns) addOffsetToPath(row, -1);
+  confineRow(row);
+  if (turns) addOffsetToPath(row, 1);
+}
+
 /** Confines those of a block's rows that are out of bounds. It marks those to destroy, and those that wrap among walls. */
 export function confineBlock(block: i32, masks: usize): void {
   for (let row = block; row < block + BLOCK_ROWS; row += 4) {
@@ -73,7 +93,7 @@ export function confineBlock(block: i32, masks: usize): void {
       const leaver = row + ctz(lanes);
       const isMarked = getInt(Confine.mode, leaver) == CONFINE_DESTROY || (wraps(leaver) && isStoppedByWalls(leaver));
       if (isMarked) markRow(leaver);
-      else confineRow(leaver);
+      else confineAlongPath(leaver);
     }
   }
 }

@@ -2,4 +2,4 @@ export { cos, sin } from '../../../../core/kernels/trigonometry';
 export { confineRow, isOutOfBounds } from './confine';
 export { moveAlone, moveChunk } from './move';
 export { steerChunk } from './patterns';
-export { clearPaths, keepsPath, markArrival } from './paths';
+export { addOffsetToPath, clearPaths, keepsPath, markArrival } from './paths';

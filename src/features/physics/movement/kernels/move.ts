@@ -1,9 +1,11 @@
 // Velocity into position, four rows at a time. The thread that claims a chunk owns all of its rows.
 import { BLOCK_ROWS, SYSTEM_CHUNK_ROWS } from '../../../../core/kernels/constants';
 import { at, blockMayHave, getFour, getInt, matchFour, setFour, setInt, unionOf } from '../../../../core/kernels/rows';
-import { bounds, entities, game, has, movement, Transform, Velocity } from '../../../../generated/layout';
+import { compareBlock } from '../../../../core/kernels/select';
+import { bounds, Collider, entities, game, has, movement, Transform, Velocity } from '../../../../generated/layout';
+import { rowsNotZero } from './columns';
 import { confineBlock } from './confine';
-import { markFourArrivals, recordSteps } from './paths';
+import { addOffsetToPath, markFourArrivals, recordSteps, rowsStoppedByWalls } from './paths';
 
 const TURN: f32 = 6.283185307179586;
 
@@ -46,6 +48,17 @@ function spin(row: i32, masks: usize): void {
   );
 }
 
+function spinBlock(block: i32, masks: usize): void {
+  let swung = blockMayHave(block, has.Collider) ? rowsStoppedByWalls(block) : 0;
+  if (swung != 0) {
+    swung &= compareBlock(at(masks, block), has.Velocity, has.Velocity) & rowsNotZero(Velocity.spin, block);
+    swung &= rowsNotZero(Collider.offsetX, block) | rowsNotZero(Collider.offsetY, block);
+  }
+  for (let rows = swung; rows != 0; rows &= rows - 1) addOffsetToPath(block + <i32>ctz(rows), -1);
+  for (let row = block; row < block + BLOCK_ROWS; row += 4) spin(row, masks);
+  for (let rows = swung; rows != 0; rows &= rows - 1) addOffsetToPath(block + <i32>ctz(rows), 1);
+}
+
 /** `masks` stands for the first word of each row's mask. */
 // @inline
 function moveBlock(block: i32, masks: usize): void {
@@ -53,8 +66,7 @@ function moveBlock(block: i32, masks: usize): void {
   if (advance(Transform.y, Velocity.y, block, masks, bounds.minY, bounds.maxY)) mayBeOutside = true;
   if (game.dimensions == 3 && advance(Transform.z, Velocity.z, block, masks, bounds.minZ, bounds.maxZ))
     mayBeOutside = true;
-  if (v128.any_true(unionOf(Velocity.spin, block)))
-    for (let row = block; row < block + BLOCK_ROWS; row += 4) spin(row, masks);
+  if (v128.any_true(unionOf(Velocity.spin, block))) spinBlock(block, masks);
 
   const hasPaths = recordSteps(block, masks);
   if (mayBeOutside && blockMayHave(block, has.Confine)) confineBlock(block, masks);

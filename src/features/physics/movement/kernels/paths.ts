@@ -1,35 +1,39 @@
-// A row's path is how far its own velocity or input took it in this tick. It counts only while the row is still where
-// it arrived, which a checksum of its position tells: a column can be written without anyone's knowing.
+// A row's path is how far its own velocity or input took its shape in this tick. A column can be written without
+// anyone's knowing, so the path counts only on the axes on which the row is still where it arrived.
 import { BLOCK_ROWS, CHUNK_ROWS } from '../../../../core/kernels/constants';
-import { at, blockMayHave, getFour, getInt, matchFour, setFour, setInt, unionOf } from '../../../../core/kernels/rows';
+import { at, blockMayHave, getFour, getInt, matchFour, setFour, unionOf } from '../../../../core/kernels/rows';
 import { compareBlock } from '../../../../core/kernels/select';
 import { Collider, entities, game, has, movement, Transform, Velocity } from '../../../../generated/layout';
-
-/** The checksums of four rows. The factors are odd, so a change on any one axis always shows. */
-// @inline
-function checksumsFrom(row: i32): v128 {
-  const flat = i32x4.add(getFour(Transform.x, row), i32x4.mul(getFour(Transform.y, row), i32x4.splat(0x2c1b3c6d)));
-  return game.dimensions == 3 ? i32x4.add(flat, i32x4.mul(getFour(Transform.z, row), i32x4.splat(0x297a2d39))) : flat;
-}
+import { fromOwnSpace, getVector, positionOf, setPath, setVector } from './columns';
+import { isZero, scaled } from './vectors';
 
 // @inline
 export function markFourArrivals(row: i32): void {
-  setFour(movement.arrivals, row, checksumsFrom(row));
+  setFour(movement.arrivalX, row, getFour(Transform.x, row));
+  setFour(movement.arrivalY, row, getFour(Transform.y, row));
+  if (game.dimensions == 3) setFour(movement.arrivalZ, row, getFour(Transform.z, row));
 }
 
 export function markArrival(row: i32): void {
-  setInt(movement.arrivals, row, i32x4.extract_lane(checksumsFrom(row), 0));
+  setVector(movement.arrivalX, movement.arrivalY, movement.arrivalZ, row, positionOf(row));
 }
 
-/** Which of four rows are where they arrived, so that their paths count. */
+/** The paths of four rows along x, and along y. */
+// @inline
+export function pathsX(row: i32): v128 {
+  return v128.and(getFour(movement.movedX, row), i32x4.eq(getFour(movement.arrivalX, row), getFour(Transform.x, row)));
+}
+
+// @inline
+export function pathsY(row: i32): v128 {
+  return v128.and(getFour(movement.movedY, row), i32x4.eq(getFour(movement.arrivalY, row), getFour(Transform.y, row)));
+}
+
+/** Which of four rows are where they arrived, in 2D. */
 // @inline
 export function lanesWithPaths(row: i32): v128 {
-  return i32x4.eq(getFour(movement.arrivals, row), checksumsFrom(row));
-}
-
-// @inline
-export function isWhereItArrived(row: i32): bool {
-  return getInt(movement.arrivals, row) == i32x4.extract_lane(checksumsFrom(row), 0);
+  const isAtX = i32x4.eq(getFour(movement.arrivalX, row), getFour(Transform.x, row));
+  return v128.and(isAtX, i32x4.eq(getFour(movement.arrivalY, row), getFour(Transform.y, row)));
 }
 
 /** A bit for each row of a block that walls stop. */
@@ -42,14 +46,28 @@ export function rowsStoppedByWalls(block: i32): u64 {
   return rows;
 }
 
-// @inline
+/** Walls stop neither a static nor a child. */
 export function isStoppedByWalls(row: i32): bool {
+  const required = has.Transform | has.Collider;
+  if ((getInt(entities.masks, row) & (required | has.Static | has.Child)) != required) return false;
   return ((rowsStoppedByWalls(row & -BLOCK_ROWS) >> (row & (BLOCK_ROWS - 1))) & 1) != 0;
 }
 
 export function keepsPath(row: i32): bool {
   const collides = (getInt(entities.masks, row) & has.Collider) != 0;
   return collides && (getInt(Collider.fast, row) != 0 || isStoppedByWalls(row));
+}
+
+/** From a row's position to its shape's centre, if walls stop the row. */
+export function offsetOf(row: i32): v128 {
+  const own = getVector(Collider.offsetX, Collider.offsetY, Collider.offsetZ, row);
+  return movement.hasOldPaths || isZero(own) || !isStoppedByWalls(row) ? f32x4.splat(0) : fromOwnSpace(row, own);
+}
+
+/** A turn swings a shape with an offset. To add that to the path, call this with −1 before the turn and 1 after it. */
+export function addOffsetToPath(row: i32, sign: f32): void {
+  const offset = scaled(offsetOf(row), sign);
+  if (!isZero(offset)) setPath(row, f32x4.add(getVector(movement.movedX, movement.movedY, movement.movedZ, row), offset));
 }
 
 // @inline

@@ -1,19 +1,16 @@
 // Writes each pattern's displacement for this tick into Velocity. A wave's phase comes from its age in whole ticks, in
 // float64, so it never drifts. A row writes only its own rotation, velocity and age, none of which another row reads.
 import { BLOCK_ROWS, ROW_MASK } from '../../../../core/kernels/constants';
-import { targetOf } from './heading';
-import { PATTERN_FOLLOW, PATTERN_SINE, PATTERN_ZIGZAG } from './modes';
 import { blockMayHave, chunkEnd, chunkStart, getFloat, getFour, getInt } from '../../../../core/kernels/rows';
 import { matchFour, setFloat, setFour, setLanes } from '../../../../core/kernels/rows';
-import {
-  atan2,
-  cosFour,
-  cosReduced,
-  sinFour,
-  sinReduced,
-  reduceRangeFour,
-} from '../../../../core/kernels/trigonometry';
+import { atan2, cosFour, cosReduced, reduceRangeFour, sinFour } from '../../../../core/kernels/trigonometry';
+import { sinReduced } from '../../../../core/kernels/trigonometry';
 import { Child, entities, game, has, Pattern, Transform, Velocity, WorldTransform } from '../../../../generated/layout';
+import { getVector } from './columns';
+import { targetOf } from './heading';
+import { PATTERN_FOLLOW, PATTERN_SINE, PATTERN_ZIGZAG } from './modes';
+import { addOffsetToPath } from './paths';
+import { dot } from './vectors';
 
 const TURN: f64 = 6.283185307179586;
 
@@ -62,17 +59,6 @@ function putTilted(row: i32, x: v128, y: v128, lanes: v128): void {
   setLanes(Velocity.z, row, f32x4.sub(f32x4.mul(y, sinX), f32x4.mul(lift, cosX)), lanes);
 }
 
-// @inline
-function vectorAt(x: usize, y: usize, z: usize, row: i32): v128 {
-  return f32x4(getFloat(x, row), getFloat(y, row), game.dimensions == 3 ? getFloat(z, row) : 0, 0);
-}
-
-// @inline
-function dot(a: v128, b: v128): f32 {
-  const terms = f32x4.mul(a, b);
-  return f32x4.extract_lane(terms, 0) + f32x4.extract_lane(terms, 1) + f32x4.extract_lane(terms, 2);
-}
-
 function volume(a: v128, b: v128, c: v128): f32 {
   const ahead = f32x4.mul(f32x4.shuffle(b, b, 1, 2, 0, 3), f32x4.shuffle(c, c, 2, 0, 1, 3));
   return dot(a, f32x4.sub(ahead, f32x4.mul(f32x4.shuffle(b, b, 2, 0, 1, 3), f32x4.shuffle(c, c, 1, 2, 0, 3))));
@@ -83,12 +69,12 @@ function seenFrom(row: i32, point: v128): v128 {
   if ((getInt(entities.masks, row) & has.Child) == 0) return point;
   const parent = getInt(Child.parent, row) & ROW_MASK;
   if ((getInt(entities.masks, parent) & has.WorldTransform) == 0) return point;
-  const offset = f32x4.sub(point, vectorAt(WorldTransform.x, WorldTransform.y, WorldTransform.z, parent));
-  const x = vectorAt(WorldTransform.xx, WorldTransform.xy, WorldTransform.xz, parent);
-  const y = vectorAt(WorldTransform.yx, WorldTransform.yy, WorldTransform.yz, parent);
+  const offset = f32x4.sub(point, getVector(WorldTransform.x, WorldTransform.y, WorldTransform.z, parent));
+  const x = getVector(WorldTransform.xx, WorldTransform.xy, WorldTransform.xz, parent);
+  const y = getVector(WorldTransform.yx, WorldTransform.yy, WorldTransform.yz, parent);
   const z =
     game.dimensions == 3
-      ? vectorAt(WorldTransform.zx, WorldTransform.zy, WorldTransform.zz, parent)
+      ? getVector(WorldTransform.zx, WorldTransform.zy, WorldTransform.zz, parent)
       : f32x4(0, 0, 1, 0);
   const shares = f32x4(volume(offset, y, z), volume(x, offset, z), volume(x, y, offset), 0);
   return f32x4.div(shares, f32x4.splat(volume(x, y, z)));
@@ -102,9 +88,9 @@ function follow(row: i32): void {
   const isComposed = (mask & has.Child) != 0 && (mask & has.WorldTransform) != 0;
   if (!isComposed && (mask & has.Transform) == 0) return;
   const goal = isComposed
-    ? vectorAt(WorldTransform.x, WorldTransform.y, WorldTransform.z, target)
-    : vectorAt(Transform.x, Transform.y, Transform.z, target);
-  const way = f32x4.sub(seenFrom(row, goal), vectorAt(Transform.x, Transform.y, Transform.z, row));
+    ? getVector(WorldTransform.x, WorldTransform.y, WorldTransform.z, target)
+    : getVector(Transform.x, Transform.y, Transform.z, target);
+  const way = f32x4.sub(seenFrom(row, goal), getVector(Transform.x, Transform.y, Transform.z, row));
   const distance = sqrt(dot(way, way));
   if (!isFinite(distance)) return;
   const rate: f32 = distance == 0 ? 0 : min(getFloat(Pattern.speed, row) / distance, 1 / game.dt);
@@ -113,7 +99,10 @@ function follow(row: i32): void {
   setFloat(Velocity.x, row, x * rate);
   setFloat(Velocity.y, row, y * rate);
   if (game.dimensions == 3) setFloat(Velocity.z, row, f32x4.extract_lane(way, 2) * rate);
-  if (x != 0 || y != 0) setFloat(Transform.rotation, row, atan2(y, x));
+  if (x == 0 && y == 0) return;
+  addOffsetToPath(row, -1);
+  setFloat(Transform.rotation, row, atan2(y, x));
+  addOffsetToPath(row, 1);
 }
 
 export function steerChunk(item: i32, rowCount: i32): void {

@@ -6,6 +6,7 @@ import { at, finiteLanes, getFour, matchFour, setLanes } from '../../../../core/
 import { bounds, entities, has, solids, Transform, Velocity } from '../../../../generated/layout';
 import { highHalves, lowHalves } from '../../collision/kernels/memory';
 import { FLOAT_EPSILON, scaled } from '../../movement/kernels/vectors';
+import { rowsOverEdges, wrappingRowsOf } from '../../walls/kernels/images';
 import { lanesNearWalls } from '../../walls/kernels/near';
 import { BUILD, DEPTH, GENERAL, MOTION } from './body';
 import { firstFields, lastFields } from './four-bodies';
@@ -94,6 +95,13 @@ export function rowsNearWalls(): u64 {
     near |= (<u64>lanesNearWalls(v128.load(four, X), v128.load(four, Y), v128.load(four, REACH))) << i;
   }
   return near;
+}
+
+/** The rows that may meet a wall of the far side. */
+export function wrappingRowsAtEdges(block: i32): u64 {
+  const rows = wrappingRowsOf(block);
+  const reach = solids.counters + REACH;
+  return rows == 0 ? 0 : rows & rowsOverEdges(solids.counters + X, reach, reach, reach);
 }
 
 // @inline

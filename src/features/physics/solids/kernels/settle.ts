@@ -7,15 +7,15 @@ import { entities, game, solids } from '../../../../generated/layout';
 import { moveRow } from '../../movement/kernels/columns';
 import { FLOAT_EPSILON, halfExtents, largest, scaled } from '../../movement/kernels/vectors';
 import { isNearWalls } from '../../walls/kernels/near';
-import { confineAfterPush, pushRow } from '../../walls/kernels/rows';
+import { confineAfterPush, mayMeetImage, pushRow } from '../../walls/kernels/rows';
 import { ALL_FILTERS, findWalls, nextWall, scratchWall } from '../../walls/kernels/search';
 import { anchorOf, AT_WALL, bodyCentre, bodyHalves, bodyOf, fetchRun, runsOf } from './body';
 import { SET_STARTS } from './format';
 import { blocksOfSolids } from './rows';
-import { gatherBodies, moveRows, rowsNearWalls, takeVelocities } from './settle-block';
+import { gatherBodies, moveRows, rowsNearWalls, takeVelocities, wrappingRowsAtEdges } from './settle-block';
 
 /** Most rows that the bitmap has near a wall do not reach it, or only glide along it, and the body alone can tell that. */
-function settleNearWalls(row: i32): void {
+function settleNearWalls(row: i32, isAtEdge: bool): void {
   const anchor = anchorOf(row);
   const centre = bodyCentre(bodyOf(row));
   const halfPush = scaled(f32x4.sub(centre, anchor), 0.5);
@@ -24,7 +24,8 @@ function settleNearWalls(row: i32): void {
   const rounding = f32x4.splat(largest(centre) * FLOAT_EPSILON);
   const inner = f32x4.pmax(f32x4.sub(bodyHalves(bodyOf(row)), rounding), scaled(rounding, 4));
   const half = f32x4.add(inner, f32x4.abs(halfPush));
-  if (isNearWalls(middle, largest(half)) && overlapsWall(middle, half)) pushRow(row, anchor, centre);
+  const isNear = isNearWalls(middle, largest(half)) && overlapsWall(middle, half);
+  if (isNear || (isAtEdge && mayMeetImage(row, f32x4.sub(centre, anchor)))) pushRow(row, anchor, centre);
   else moveRow(row, anchor, centre);
 }
 
@@ -40,9 +41,10 @@ function overlapsWall(centre: v128, half: v128): bool {
 function settleBlock<D>(block: i32): void {
   gatherBodies<D>(block);
   const pushed = takeVelocities<D>(block);
-  const near = pushed == 0 ? 0 : pushed & rowsNearWalls();
+  const atEdges = pushed == 0 ? 0 : pushed & wrappingRowsAtEdges(block);
+  const near = pushed == 0 ? 0 : atEdges | (pushed & rowsNearWalls());
   const outside = pushed == 0 ? 0 : moveRows<D>(block, pushed ^ near);
-  for (let rows = near; rows != 0; rows &= rows - 1) settleNearWalls(block + <i32>ctz(rows));
+  for (let rows = near; rows != 0; rows &= rows - 1) settleNearWalls(block + <i32>ctz(rows), (atEdges & rows & -rows) != 0);
 
   // A wall can turn a solid out of the bounds too.
   const turned = compareBlock(at(solids.marks, block), AT_WALL, AT_WALL);

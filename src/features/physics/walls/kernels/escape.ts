@@ -4,8 +4,9 @@ import { timeBetweenForms } from '../../collision/kernels/form-geometry';
 import { lastNormal, MISS } from '../../collision/kernels/geometry';
 import { along, halfExtents, onAxis, radiusOf, scaled, xOf, yOf, zOf } from '../../movement/kernels/vectors';
 import { wallGrid } from './grid';
+import { nextWallOf } from './images';
 import { findWallsTowards, gapToWall, isBuried, Mover, offsetOn } from './mover';
-import { nextWall, scratchWall, Wall } from './search';
+import { scratchWall, Wall } from './search';
 import { deflected, slideTo } from './slide';
 
 const MAX_PUSHES = 8;
@@ -48,7 +49,7 @@ function distanceOut(mover: Mover, axis: i32, side: f32, limit: f32): f32 {
     mover.centre = f32x4.add(start, onAxis(axis, side * face));
     let further: f32 = 0;
     let hasRoom = true;
-    for (findWallsTowards(mover, f32x4.add(mover.centre, onAxis(axis, 2 * side * half))); nextWall(wall);) {
+    for (findWallsTowards(mover, f32x4.add(mover.centre, onAxis(axis, 2 * side * half))); nextWallOf(mover, wall);) {
       const entry = distanceIn(mover, wall, axis, side);
       const exit = -distanceIn(mover, wall, axis, -side);
       if (entry <= skin && exit > further) further = exit;
@@ -102,7 +103,7 @@ export function pushOutOfWalls(mover: Mover): void {
     let id = -1;
     let normal = f32x4.splat(0);
     let bounce: f32 = 0;
-    for (findWallsTowards(mover, before); nextWall(wall);) {
+    for (findWallsTowards(mover, before); nextWallOf(mover, wall);) {
       const depth = radiusOf(wall.size) == 0 && isBuried(mover, wall) ? Infinity : -gapToWall(mover, wall);
       if (!(depth > deepest || (depth == deepest && wall.id < id))) continue;
       deepest = depth;

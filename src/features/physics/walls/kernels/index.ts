@@ -1,3 +1,3 @@
 export { drawBitmap, dropBitmap } from './near';
-export { retraceWraps } from './wraps';
+export { followPathsAtEdges, retraceWraps } from './wraps';
 export { stopRow } from './rows';

@@ -7,8 +7,8 @@ import { gapBetweenForms, timeBetweenForms } from '../../collision/kernels/form-
 import { leastHalfOfForm, reachOf } from '../../collision/kernels/forms';
 import { lastNormal, MISS, separation, setNormal, timeOfImpact } from '../../collision/kernels/geometry';
 import { along, dot, FLOAT_EPSILON, halfExtents, isFiniteVector, largest } from '../../movement/kernels/vectors';
-import { radiusOf, scaled, xOf, yOf, zOf } from '../../movement/kernels/vectors';
-import { findWalls, rewindWalls, Wall } from './search';
+import { radiusOf, xOf, yOf, zOf } from '../../movement/kernels/vectors';
+import { findWallsBetween, rewindWalls, Wall } from './search';
 
 /** The skin is this share of the mover's size, and this share of its distance from the origin: four roundings. */
 const SKIN_PER_SIZE: f32 = 0.001;
@@ -36,6 +36,9 @@ export class Mover {
   skin: f32;
   bounce: f32;
   filter: i32;
+  /** The image of the walls that is being searched, or 0 for the walls themselves. See images.ts. */
+  image: i32;
+  wraps: bool;
   /** Whether it is an oriented collider, whose `size` is only its bounds. */
   turns: bool;
 
@@ -57,22 +60,22 @@ export function beginMover(centre: v128, size: v128, filter: i32, reach: f32): M
   mover.searchedLow = f32x4.splat(Infinity);
   mover.bounce = 0;
   mover.filter = filter;
-  mover.turns = false;
+  mover.image = 0;
+  mover.wraps = mover.turns = false;
   return mover;
 }
 
-/** Makes `nextWall` go through all walls that the mover can touch on its way to `target`. */
+/** Makes `nextWallOf` go through all walls that the mover can touch on its way to `target`. */
 export function findWallsTowards(mover: Mover, target: v128): void {
   const half = f32x4.add(halfExtents(mover.size), f32x4.splat(2 * mover.skin));
   const low = f32x4.sub(f32x4.pmin(mover.centre, target), half);
   const high = f32x4.add(f32x4.pmax(mover.centre, target), half);
   const isSearched = v128.and(f32x4.le(mover.searchedLow, low), f32x4.le(high, mover.searchedHigh));
-  if (i32x4.all_true(isSearched)) return rewindWalls();
+  if (mover.image == 0 && i32x4.all_true(isSearched)) return rewindWalls();
+  mover.image = 0;
   mover.searchedLow = low;
   mover.searchedHigh = high;
-  const rounding = scaled(f32x4.pmax(f32x4.abs(low), f32x4.abs(high)), 2 * FLOAT_EPSILON);
-  const reach = f32x4.add(scaled(f32x4.sub(high, low), 0.5), rounding);
-  findWalls(f32x4.add(scaled(low, 0.5), scaled(high, 0.5)), reach, mover.filter);
+  findWallsBetween(low, high, mover.filter);
 }
 
 /** From the wall's centre to the mover's. A float64 keeps it exact beside a large wall. */

@@ -1,16 +1,17 @@
 // Moving a row's collider among the walls. A solid meets walls as it meets any collider, and they deflect its velocity.
 // Any other row meets the walls whose mask has its layer, and keeps its velocity.
 import { getFloat, getInt } from '../../../../core/kernels/rows';
-import { bounds, Collider, entities, has, oriented, Solid } from '../../../../generated/layout';
+import { Collider, has, movement, oriented, Solid } from '../../../../generated/layout';
 import { leastHalfOfForm, shrunkForm } from '../../collision/kernels/forms';
 import { filterOfRow, readRow } from '../../collision/kernels/shape';
 import { moveRow, pathOf, positionOf, rowHas, setPath, setVelocity, velocityOf } from '../../movement/kernels/columns';
-import { confineRow, isOutOfBounds, wraps } from '../../movement/kernels/confine';
-import { isStoppedByWalls } from '../../movement/kernels/paths';
-import { dot, halfExtents, isFiniteVector, largest, radiusOf, scaled, vector } from '../../movement/kernels/vectors';
+import { confineRow, highEdges, isOutOfBounds, lowEdges, wraps } from '../../movement/kernels/confine';
+import { isStoppedByWalls, markArrival, offsetOf } from '../../movement/kernels/paths';
+import { dot, halfExtents, isFiniteVector, isZero, largest, radiusOf, scaled } from '../../movement/kernels/vectors';
 import { pushOutOfWalls } from './escape';
-import { beginMover, Mover } from './mover';
-import { ALL_FILTERS } from './search';
+import { nextWallOf } from './images';
+import { beginMover, findWallsTowards, Mover } from './mover';
+import { ALL_FILTERS, scratchWall } from './search';
 import { comeToRest, slideTo, UNSWEPT } from './slide';
 
 // @inline
@@ -27,6 +28,7 @@ export function moverOf(row: i32, reach: f32): Mover {
     mover.velocity = velocityOf(row);
     mover.bounce = getFloat(Solid.bounce, row);
   }
+  mover.wraps = !movement.hasOldPaths && rowHas(row, has.Confine) && wraps(row);
   mover.turns = shape.turns;
   if (oriented.isOn) mover.innerForm = shrunkForm(shape.form, mover.skin);
   return mover;
@@ -80,43 +82,46 @@ export function pushRow(row: i32, from: v128, to: v128): void {
   storeMover(mover, row, centre);
 }
 
-// @inline
-export function edgesOf(isHigh: v128): v128 {
-  return v128.bitselect(
-    vector(bounds.maxX, bounds.maxY, bounds.maxZ),
-    vector(bounds.minX, bounds.minY, bounds.minZ),
-    isHigh,
-  );
+/** Whether a row that wraps may meet a wall of the far side, if its shape moves by `way`. */
+export function mayMeetImage(row: i32, way: v128): bool {
+  const mover = moverOf(row, largest(way));
+  if (!mover.wraps || !mover.isFinite) return false;
+  for (findWallsTowards(mover, f32x4.add(mover.centre, way)); nextWallOf(mover, scratchWall());) {
+    if (mover.image != 0) return true;
+  }
+  return false;
 }
 
-/** The point nearest to a position that is within the bounds. */
-function withinBounds(position: v128): v128 {
-  return f32x4.pmin(f32x4.pmax(position, edgesOf(i32x4.splat(0))), edgesOf(i32x4.splat(-1)));
+export function beyondBounds(position: v128): v128 {
+  return f32x4.sub(position, f32x4.pmin(f32x4.pmax(position, lowEdges()), highEdges()));
 }
 
 /** Applies the `Confine` of a row that may have been pushed out of bounds. That must not take it into a wall either. */
 export function confineAfterPush(row: i32): void {
   if (!rowHas(row, has.Confine) || rowHas(row, has.Child) || !isOutOfBounds(row)) return;
+  const beyond = beyondBounds(positionOf(row));
+  // Only a solid's push has met the walls of the far side already.
+  if (!rowHas(row, has.Solid) && mayMeetImage(row, f32x4.neg(beyond))) {
+    setPath(row, beyond);
+    markArrival(row);
+    followPath(row, 1);
+  }
   const before = positionOf(row);
+  const offset = offsetOf(row);
   confineRow(row);
   const after = positionOf(row);
-  if (i32x4.all_true(f32x4.eq(before, after))) return;
-  // After a wrap, it goes from the edge at which it came back in.
-  const from = wraps(row) ? f32x4.sub(after, f32x4.sub(before, withinBounds(before))) : before;
+  // A shape with an offset need not have come by that edge at all.
+  if (i32x4.all_true(f32x4.eq(before, after)) || (wraps(row) && !isZero(offset))) return;
+  // After a wrap, it goes from the edge at which it came back in. A bounce may have turned it.
+  const from = wraps(row) ? f32x4.sub(after, beyondBounds(before)) : f32x4.sub(before, f32x4.sub(offsetOf(row), offset));
   moveRow(row, after, from);
   pushRow(row, from, after);
   confineRow(row);
 }
 
-/** Whether a row is a collider of the kind that walls stop, and can move by itself. */
-export function isMover(row: i32): bool {
-  const required = has.Transform | has.Collider;
-  return (getInt(entities.masks, row) & (required | has.Static | has.Child)) == required && isStoppedByWalls(row);
-}
-
 /** All that the walls do to a row in a tick, if no other mover pushes it. */
 export function stopRow(row: i32): void {
-  if (!isMover(row)) return;
+  if (!isStoppedByWalls(row)) return;
   followPath(row, 1);
   confineAfterPush(row);
 }

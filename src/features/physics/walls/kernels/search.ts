@@ -9,7 +9,7 @@ import { endGroupOf, firstGroupOf, groupAt } from '../../collision/kernels/group
 import { filterIn, filtersMeet, rowIn, tagIn } from '../../collision/kernels/memory';
 import { readSlot } from '../../collision/kernels/shape';
 import { rowHas } from '../../movement/kernels/columns';
-import { vector, xOf, yOf, zOf } from '../../movement/kernels/vectors';
+import { FLOAT_EPSILON, scaled, vector, xOf, yOf, zOf } from '../../movement/kernels/vectors';
 import { wallGrid } from './grid';
 
 /** A filter that meets every wall that anything can meet. */
@@ -57,7 +57,14 @@ export function findWalls(centre: v128, half: v128, filter: i32): void {
   endLine = min(grid.lineAt(<f64>yOf(centre) + yOf(half)) + 1, grid.height);
 }
 
-/** The same without the grid. */
+/** The same for a box between two corners. */
+export function findWallsBetween(low: v128, high: v128, filter: i32): void {
+  const rounding = scaled(f32x4.pmax(f32x4.abs(low), f32x4.abs(high)), 2 * FLOAT_EPSILON);
+  const reach = f32x4.add(scaled(f32x4.sub(high, low), 0.5), rounding);
+  findWalls(f32x4.add(scaled(low, 0.5), scaled(high, 0.5)), reach, filter);
+}
+
+/** `findWalls` without the grid. */
 export function findStatics(centre: v128, half: v128, filter: i32): void {
   nextLine = firstLine = endLine = 0;
   aimAt(xOf(centre), yOf(centre), zOf(centre), xOf(half), yOf(half), zOf(half));

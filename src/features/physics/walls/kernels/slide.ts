@@ -4,8 +4,9 @@ import { MAX_LEGS } from '../../collision/kernels/format';
 import { lastNormal, MISS } from '../../collision/kernels/geometry';
 import { setLeg } from '../../collision/kernels/legs';
 import { along, axisOf, dot, laneOf, scaled } from '../../movement/kernels/vectors';
+import { nextWallOf } from './images';
 import { findWallsTowards, gapToWall, Mover, restingPlace, timeToWall } from './mover';
-import { nextWall, scratchWall } from './search';
+import { scratchWall } from './search';
 
 export const UNSWEPT = -1;
 
@@ -28,7 +29,7 @@ export function findFirstWall(mover: Mover, target: v128): f64 {
   const wall = scratchWall();
   let earliest: f64 = 1;
   let id = -1;
-  for (findWallsTowards(mover, target); nextWall(wall);) {
+  for (findWallsTowards(mover, target); nextWallOf(mover, wall);) {
     const time = timeToWall(mover, wall, path);
     if (time == MISS || !(time < earliest || (time == earliest && wall.id < id))) continue;
     earliest = time;
@@ -79,7 +80,7 @@ export function comeToRest(mover: Mover): i32 {
   // Walls come in no order, so each is measured from the same place, and the furthest lift on each axis counts.
   let above = f32x4.splat(-Infinity);
   let below = f32x4.splat(Infinity);
-  for (findWallsTowards(mover, mover.centre); nextWall(wall);) {
+  for (findWallsTowards(mover, mover.centre); nextWallOf(mover, wall);) {
     const gap = gapToWall(mover, wall);
     const axis = axisOf(lastNormal().vector);
     if (axis < 0 || gap > 2 * mover.skin) continue;
