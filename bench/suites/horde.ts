@@ -1,10 +1,11 @@
 // A whole game tick with a crowd of solids, beside three other ways of moving the same crowd.
+import { Static, Transform } from 'shoal-engine';
 import { softnessOf } from '../../examples/scenes/horde.ts';
 import { besideBareKernel, jammed, JAMMED, targetAt } from '../harness/crowds.ts';
 import { entitiesOf } from '../harness/format.ts';
 import { burst, type Recorder } from '../harness/recorder.ts';
 import { defineSuite } from '../harness/suite.ts';
-import { atEachSize, HEADLINE, shoalOn, TWO, type Stepping } from '../harness/worlds.ts';
+import { atEachSize, HEADLINE, shoalOn, stepping, TWO, type Stepping } from '../harness/worlds.ts';
 import { box2dWalkers } from '../peers/box2d.ts';
 import { rapierWalkers } from '../peers/rapier.ts';
 import { walkersOf } from '../peers/walkers.ts';
@@ -49,6 +50,23 @@ async function besideEngines(bench: Recorder, entities: number, threads: number)
   );
 }
 
+/** The watch runs in every tick once a game has taken the columns, and its cost does not depend on the jams. */
+async function watchOnStatics(bench: Recorder, entities: number, threads: number): Promise<void> {
+  const { world } = await stepping('horde', entities, threads);
+  world.columns(Transform);
+  world.step(100);
+  const shares = Array.from({ length: 61 }, () => {
+    const { ms, threads } = world.profile();
+    const spans = threads.flat().filter(({ name }) => name === 'findWrittenStatics');
+    if (spans.length === 0) throw new Error('The profile does not show the watch on statics.');
+    return (Math.max(...spans.map(({ end }) => end)) - Math.min(...spans.map(({ start }) => start))) / ms;
+  }).sort((a, b) => a - b);
+  bench.figure("the watch's share of a tick", 100 * shares[30], '%', targetAt(entities, threads, { atMost: 1 }));
+  bench.note(
+    `The game holds the columns of Transform, so each pass compares ${entitiesOf(world.query({ all: [Static] }).length)} with the index of statics.`,
+  );
+}
+
 async function growth(bench: Recorder, threads: number): Promise<void> {
   const at = (entities: number): Promise<Stepping> =>
     jammed(bench, 'horde', entities, threads, `${shoalOn(threads)}, ${entitiesOf(entities)}`);
@@ -69,6 +87,10 @@ export default defineSuite({
     ...atEachSize(sizes, (bench, entities) => besideEngines(bench, entities, threads.at(-1)!)).map((trial) => ({
       ...trial,
       title: `${trial.title}, beside other engines`,
+    })),
+    ...atEachSize(sizes, (bench, entities) => watchOnStatics(bench, entities, threads.at(-1)!)).map((trial) => ({
+      ...trial,
+      title: `${trial.title}, the watch on statics`,
     })),
     ...(full
       ? [

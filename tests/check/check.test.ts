@@ -27,11 +27,9 @@ const FAULTS = {
   remembers: /keeps state between calls/,
   keepsTimer: /keeps state between calls.*different commands/,
   rollsDice: /keeps state between calls/,
-  movesStatic: /changed Transform.x of the Static entity/,
   dividesByZero: /wrote Infinity to Health.points/,
   overflows: /wrote 1e\+39 to Health.points/,
   countsNaN: /wrote NaN to Health.hits/,
-  movesStaticSerially: /changed Transform.y of the Static entity at row 2/,
   spoilsSerially: /wrote NaN to Health.points at row 1/,
 };
 
@@ -100,11 +98,11 @@ describe('a sound game', () => {
     expect([...world.query({ all: [Transform] })].map((row) => world.columns(Transform).x[row])).toEqual([18]);
   });
 
-  test('may move a Static by set, place a new one by its columns, and rewrite one unchanged', async () => {
+  test('may move a Static by set or by its columns', async () => {
     const rewrite = defineSystem({
       name: 'rewrite',
       writes: { transform: Transform },
-      run: (rows, { transform }) => rows.forEach((row) => (transform.x[row] *= 1)),
+      run: (rows, { transform }) => rows.forEach((row) => transform.x[row]++),
     });
     const build = defineSerialSystem({
       name: 'build',

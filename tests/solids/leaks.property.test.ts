@@ -117,9 +117,17 @@ test('fast circles that wrap do not get round the end of a wall that spans the b
   const world = await worldOf({ bounds: SQUARE });
   wallAt(world, 264, 16, 256, 512);
   const ball = (x, y, speed) =>
-    world.spawn(Transform({ x, y }), Velocity(speed), circle({ radius: 3, fast: true }), Solid({ bounce: 1 }), Confine.wrap());
+    world.spawn(
+      Transform({ x, y }),
+      Velocity(speed),
+      circle({ radius: 3, fast: true }),
+      Solid({ bounce: 1 }),
+      Confine.wrap(),
+    );
   const balls = [ball(237, 485, { x: 2400, y: 2640 }), ball(239, 483, { x: 1500, y: 1860 })];
-  expect(Math.max(...trackOf(world, 4, () => balls.map((each) => world.get(each, Transform).x)).flat())).toBeLessThan(253.01);
+  expect(Math.max(...trackOf(world, 4, () => balls.map((each) => world.get(each, Transform).x)).flat())).toBeLessThan(
+    253.01,
+  );
 });
 
 describe.each([

@@ -12,7 +12,8 @@ const SIDES = { x: 'width', y: 'height', z: 'depth' };
 
 export const between = (min, max) => fc.integer({ min: 0, max: 10_000 }).map((i) => min + ((max - min) * i) / 10_000);
 export const logBetween = (min, max) => between(Math.log(min), Math.log(max)).map(Math.exp);
-export const some = (fields, minLength, maxLength) => fc.array(fc.record(fields), { minLength, maxLength, size: 'max' });
+export const some = (fields, minLength, maxLength) =>
+  fc.array(fc.record(fields), { minLength, maxLength, size: 'max' });
 export const shapeOf = (isRound, half, options = {}) =>
   isRound
     ? circle({ radius: half, ...options })

@@ -10,12 +10,10 @@ import type { Column } from '../../core/definitions/fields.ts';
 import type { Rows } from '../../core/entities/handles.ts';
 import type { Table } from '../../core/entities/table.ts';
 import type { ParallelSystem } from '../../core/systems/system.ts';
-import { Static } from '../../features/physics/movement/components.ts';
 import type { CheckedTick } from './checked-tick.ts';
 import { runTwice, undo, type Effects, type Write } from './effects.ts';
 import { guardArray, type Guard } from './guarded-array.ts';
-import { FIXED_WHEN_STATIC, foreignRead, foreignWrite, nonFiniteWrite } from './violation.ts';
-import { provisionalWrite, readOnlyWrite, staticWrite } from './violation.ts';
+import { foreignRead, foreignWrite, nonFiniteWrite, provisionalWrite, readOnlyWrite } from './violation.ts';
 
 /** The number of hands varies from tick to tick, so that two rows which share one now will not for long. */
 const MIN_HANDS = 16;
@@ -73,14 +71,13 @@ class RaceChecker {
   }
 
   private guardFor(alias: string, component: AnyComponent, field: string, column: Column): Guard {
-    const { system, table } = this;
+    const { system } = this;
     const name = `${component.name}.${field}`;
     const holdsEntity = component.list.kinds[component.list.indexOf(field)] === 'entity';
     const isChanging = !(alias in system.lookup) && Object.values(system.writes).includes(component);
     const read = (row: number): void => {
       if (!this.own.has(row)) throw foreignRead(system.name, name, row);
     };
-    const statics = FIXED_WHEN_STATIC.includes(component) ? table.slotOf(Static) : undefined;
     const write = (row: number, value: number): void => {
       if (!(alias in system.writes)) throw readOnlyWrite(system.name, name, `List ${component.name} under "writes".`);
       if (!this.own.has(row)) throw foreignWrite(system.name, name, row);
@@ -91,7 +88,6 @@ class RaceChecker {
       if (!fits && Number.isFinite(before)) throw nonFiniteWrite(system.name, name, row, value);
       column[row] = value;
       const after = column[row];
-      if (statics && after !== before && table.has(row, statics)) throw staticWrite(system.name, name, row);
       this.writes.push({ array: column, name, index: row, before, after });
     };
     return isChanging ? { read, write } : { write };

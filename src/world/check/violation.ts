@@ -1,11 +1,5 @@
 // The rules that the checks enforce, as the errors that name whoever broke them.
-import { Collider } from '../../features/physics/collision/components.ts';
-import type { AnyComponent } from '../../core/definitions/component.ts';
 import { ShoalError } from '../../core/errors.ts';
-import { Transform } from '../../features/physics/movement/components.ts';
-
-/** The components that collision reads from a `Static` entity only when it hears of a change. */
-export const FIXED_WHEN_STATIC: readonly AnyComponent[] = [Transform, Collider];
 
 function violation(system: string, detail: string): ShoalError {
   return new ShoalError('CHECK_FAILED', `the system "${system}" ${detail}`);
@@ -56,14 +50,6 @@ export function sharedElement(job: string, element: string, first: number, secon
     job,
     `used ${element} for both ${first} and ${second}, and wrote it for one of them, though they may run at once. ` +
       'Give each number elements of its own, and read its neighbours from a resource under "reads".',
-  );
-}
-
-export function staticWrite(system: string, column: string, row: number): ShoalError {
-  return violation(
-    system,
-    `changed ${column} of the Static entity at row ${row} by a raw write, which collision does not notice. ` +
-      'Use set or teleport, or leave Static entities out.',
   );
 }
 

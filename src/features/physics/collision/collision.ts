@@ -93,9 +93,7 @@ export class Collision {
   }
 
   indexStatics(): void {
-    if (!this.statics.isStale) return;
-    this.statics.update();
-    this.staticsVersion++;
+    if (this.statics.update()) this.staticsVersion++;
   }
 
   detect(): void {

@@ -95,6 +95,10 @@ export const staticsMemory = defineMemory('statics', {
   filter: filterWords,
   recentRows: array(Int32Array, recentRowsOf),
   slotOfRow: array(Int32Array, eachRow),
+  /** The rows whose columns were found to differ from the index. The count goes on past the room for them. */
+  writtenRows: array(Int32Array, recentRowsOf),
+  writtenCount: array(Int32Array, 1),
+  maxWritten: constant('i32', recentRowsOf),
 });
 
 export const pagesMemory = defineMemory('pages', {

@@ -2,10 +2,13 @@
 // retired there and joins the recent part, which is small and is built again at each change. Once that has cost as much
 // as building the whole would, the whole is built.
 //
-// A raw write to a static shows only when its row is next filed. So when that will be is state: see `Backlog`.
+// The store reports each edit of a static. A write to its columns is found by comparing all statics with their records,
+// which is done only when some code may have made such a write. So every pass sees the statics as they are.
+import type { AnyComponent } from '../../../core/definitions/component.ts';
 import { Filter } from '../../../core/entities/filter.ts';
 import { BLOCK_ROWS, SYSTEM_CHUNK_ROWS } from '../../../core/kernels/constants.ts';
 import type { Simulation } from '../../../core/simulation.ts';
+import type { Derived } from '../../../core/systems/freshness.ts';
 import { collisionKernels, type CollisionKernels } from '../../../generated/collision.ts';
 import { Child, WorldTransform } from '../hierarchy/components.ts';
 import { hierarchyPlugin } from '../hierarchy/index.ts';
@@ -13,22 +16,15 @@ import { Static, Transform } from '../movement/components.ts';
 import { Collider, Solid } from './components.ts';
 import { INDEX_COUNT, STATIC_INDEX } from './kernels/format.ts';
 import { RECENT_SHARE, staticsMemory } from './memory.ts';
-import { SpatialIndex, type Group } from './spatial-index.ts';
+import { MIN_FORKED_COLLIDERS, SpatialIndex, type Group } from './spatial-index.ts';
 
 /** Fewer statics than this are quick to file again, all of them. */
 const MIN_SETTLED = 2048;
 /** Filing a recent static costs as much as this many in a build of the whole, which reads its rows in order. */
 const RECENT_COST = 3;
 
-/** All that decides which statics are filed again, and when. */
-export interface Backlog {
-  readonly changedRows: Uint32Array;
-  readonly recentRows: Uint32Array;
-  readonly settledCount: number;
-  readonly refilingCost: number;
-}
-
-export class StaticIndex {
+export class StaticIndex implements Derived {
+  readonly sources = [Transform, Collider];
   /** The groups of both parts. */
   groups: Group[] = [];
   /** The rows that have changed since the last update, or undefined if the whole must be built. */
@@ -36,10 +32,10 @@ export class StaticIndex {
   private readonly settled: SpatialIndex;
   private readonly recent: SpatialIndex;
   private readonly recentRows = new Set<number>();
-  /** How many statics there were when the whole was built from the columns. */
-  private settledCount = 0;
-  /** Rows that were recent in a saved world. Loading has filed them with the settled ones. */
-  private carriedRows: number[] = [];
+  /** Whether the columns of a static may have been written since they were last compared with the index. */
+  private mayBeWritten = false;
+  /** How many slots, from the first on, `slotOfRow` covers. */
+  private mappedSlots = 0;
   /** What filing the same recent rows again has cost since the whole was built. */
   private refilingCost = 0;
   private readonly filter: Filter;
@@ -55,10 +51,9 @@ export class StaticIndex {
     store.watch({
       changes: [Transform, Collider, Solid, Static, Child, WorldTransform],
       onRowsWith: [Static],
-      changed: (row) => {
-        if (this.changedRows && this.changedRows.push(row) > this.roomForRecent) this.changedRows = undefined;
-      },
+      changed: (row) => this.noteChanged(row),
     });
+    simulation.freshness.track(this);
   }
 
   /** How many slots it takes. They are the first ones. */
@@ -66,31 +61,22 @@ export class StaticIndex {
     return this.settled.count + this.recent.count;
   }
 
-  get isStale(): boolean {
-    return this.changedRows?.length !== 0;
-  }
-
   private get roomForRecent(): number {
-    const { settledCount, recentRows, carriedRows } = this;
-    return settledCount < MIN_SETTLED ? 0 : settledCount * RECENT_SHARE - recentRows.size - carriedRows.length;
+    const { settled, recentRows } = this;
+    return settled.count < MIN_SETTLED ? 0 : settled.count * RECENT_SHARE - recentRows.size;
   }
 
-  /** None if the whole will be built at the next pass. */
-  get backlog(): Backlog | undefined {
-    const { changedRows, settledCount, refilingCost } = this;
-    const recentRows = Uint32Array.from([...this.carriedRows, ...this.recentRows]).sort();
-    return changedRows && { changedRows: Uint32Array.from(changedRows).sort(), recentRows, settledCount, refilingCost };
+  /** Only a static can move a static, since every ancestor of a static is static too. */
+  markStale(rowsWith?: readonly AnyComponent[], rowsWithout?: readonly AnyComponent[]): void {
+    if (this.mayBeWritten || rowsWithout?.includes(Static)) return;
+    this.mayBeWritten = !rowsWith || this.simulation.selector.some({ all: [...rowsWith, Static], none: rowsWithout });
   }
 
-  /** For an index that has just been built from saved shapes: it goes on as the saved one would have. */
-  resume({ changedRows, recentRows, settledCount, refilingCost }: Backlog): void {
-    [this.changedRows, this.carriedRows] = [[...changedRows], [...recentRows]];
-    [this.settledCount, this.refilingCost] = [settledCount, refilingCost];
-  }
-
-  /** The rows that it has out of date, or undefined if there are more than `limit`. */
+  /** The rows that it has out of date, or undefined if there are more than `limit`. WorldTransform must be up to date. */
   listChanged(limit: number): number[] | undefined {
-    return this.changedRows && this.simulation.get(hierarchyPlugin).tree.subtreesOf(this.changedRows, limit);
+    if (this.mayBeWritten || this.simulation.freshness.isExposed(this)) this.findWritten();
+    if (!this.changedRows?.length) return this.changedRows;
+    return this.simulation.get(hierarchyPlugin).tree.subtreesOf(this.changedRows, limit);
   }
 
   /** Empties it until the next update. */
@@ -106,16 +92,49 @@ export class StaticIndex {
     else settled.clear();
     this.recent.startOver(settled.endGroup);
     this.recentRows.clear();
-    this.carriedRows = [];
-    this.settledCount = settled.count;
-    this.refilingCost = 0;
+    this.refilingCost = this.mappedSlots = 0;
     this.groups = settled.count > 0 ? settled.groups : [];
   }
 
-  update(): void {
+  /** Returns whether any static had changed. */
+  update(): boolean {
     const changed = this.listChanged(this.roomForRecent);
+    if (changed?.length === 0) return false;
     this.changedRows = [];
-    if (changed && this.refilingCost <= this.settledCount) return this.refile(changed);
+    if (changed && this.refilingCost <= this.settled.count) this.refile(changed);
+    else this.fileAll();
+    return true;
+  }
+
+  private noteChanged(row: number): void {
+    if (this.changedRows && this.changedRows.push(row) > this.roomForRecent) this.changedRows = undefined;
+  }
+
+  private findWritten(): void {
+    const { pool, context } = this.simulation;
+    const { writtenRows, writtenCount } = context.heap.get(staticsMemory);
+    this.mayBeWritten = false;
+    if (!this.changedRows) return;
+    this.mapSlots();
+    writtenCount[0] = 0;
+    pool.inline = this.count < MIN_FORKED_COLLIDERS;
+    pool.run(
+      this.kernels.findWrittenStatics,
+      this.filter.listChunks(SYSTEM_CHUNK_ROWS),
+      context.table.rowCount,
+      this.count,
+    );
+    pool.inline = false;
+    if (writtenCount[0] > writtenRows.length) this.changedRows = undefined;
+    else for (let i = 0; i < writtenCount[0]; i++) this.noteChanged(writtenRows[i]);
+  }
+
+  private mapSlots(end = this.count): void {
+    this.kernels.mapStatics(this.mappedSlots, end);
+    this.mappedSlots = end;
+  }
+
+  private fileAll(): void {
     const { pool, context } = this.simulation;
     const items = this.filter.listChunks(SYSTEM_CHUNK_ROWS);
     const scatter = (): void => pool.run(this.kernels.scatterRows, items, STATIC_INDEX, context.table.rowCount, 0);
@@ -126,8 +145,8 @@ export class StaticIndex {
     const { settled, recent, recentRows, kernels } = this;
     const { pool, context } = this.simulation;
     const listed = context.heap.get(staticsMemory).recentRows;
-    if (recentRows.size === 0) kernels.mapStatics(settled.count);
-    for (const row of [...this.carriedRows.splice(0), ...changed]) {
+    this.mapSlots(settled.count);
+    for (const row of changed) {
       if (recentRows.has(row)) continue;
       listed[recentRows.size] = row;
       recentRows.add(row);

@@ -2,9 +2,9 @@
 import { defineFeature } from '../../../core/plugins/feature.ts';
 import { PREDICTED } from '../../../core/systems/schedule.ts';
 import { solidsKernels } from '../../../generated/solids.ts';
-import { collision, collisionPlugin } from '../collision/index.ts';
-import { Transform } from '../movement/components.ts';
 import { Solid } from '../collision/components.ts';
+import { collision, collisionPlugin } from '../collision/index.ts';
+import { Static, Transform } from '../movement/components.ts';
 import { solidsMemory } from './memory.ts';
 import { Response } from './response.ts';
 
@@ -40,6 +40,7 @@ export const solidsPlugin = defineFeature<Pick<Response, 'beforeContacts' | 'aft
       modes: PREDICTED,
       writes: [Transform],
       with: [Solid],
+      without: [Static],
       run: (response) => response.afterContacts(),
     },
   ],

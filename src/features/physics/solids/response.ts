@@ -16,14 +16,11 @@ import { Collider, Solid } from '../collision/components.ts';
 import { TAG_SOLID } from '../collision/kernels/format.ts';
 import { contactsMemory } from '../collision/memory.ts';
 import { MIN_FORKED_COLLIDERS } from '../collision/spatial-index.ts';
-import { Transform } from '../movement/components.ts';
+import { Static, Transform } from '../movement/components.ts';
 import { wallsPlugin } from '../walls/index.ts';
 import * as format from './kernels/format.ts';
 import { solidsMemory } from './memory.ts';
 import { Strips } from './strips.ts';
-
-const MOVED = [Transform];
-const SOLID = [Solid];
 
 export class Response {
   private readonly kernels: SolidsKernels;
@@ -53,7 +50,7 @@ export class Response {
     pool.inline = this.collision.moving.count < MIN_FORKED_COLLIDERS;
     pool.run(this.kernels.tracePaths, chunks, table.rowCount, this.strips.axis);
     pool.inline = false;
-    if (header[format.HEADER_ANY_TURNED]) this.simulation.freshness.wrote(MOVED, SOLID);
+    if (header[format.HEADER_ANY_TURNED]) this.simulation.freshness.wrote([Transform], [Solid], [Static]);
   }
 
   afterContacts(): void {

@@ -67,7 +67,8 @@ export function offsetOf(row: i32): v128 {
 /** A turn swings a shape with an offset. To add that to the path, call this with −1 before the turn and 1 after it. */
 export function addOffsetToPath(row: i32, sign: f32): void {
   const offset = scaled(offsetOf(row), sign);
-  if (!isZero(offset)) setPath(row, f32x4.add(getVector(movement.movedX, movement.movedY, movement.movedZ, row), offset));
+  if (!isZero(offset))
+    setPath(row, f32x4.add(getVector(movement.movedX, movement.movedY, movement.movedZ, row), offset));
 }
 
 // @inline

@@ -3,13 +3,13 @@ import { BLOCK_ROWS, SYSTEM_CHUNK_ROWS } from '../../../../core/kernels/constant
 import { Deep, Flat } from '../../../../core/kernels/dimensions';
 import { at, getInt } from '../../../../core/kernels/rows';
 import { compareBlock } from '../../../../core/kernels/select';
-import { entities, game, solids } from '../../../../generated/layout';
+import { entities, game, movement, solids } from '../../../../generated/layout';
 import { moveRow } from '../../movement/kernels/columns';
 import { FLOAT_EPSILON, halfExtents, largest, scaled } from '../../movement/kernels/vectors';
 import { isNearWalls } from '../../walls/kernels/near';
 import { confineAfterPush, mayMeetImage, pushRow } from '../../walls/kernels/rows';
 import { ALL_FILTERS, findWalls, nextWall, scratchWall } from '../../walls/kernels/search';
-import { anchorOf, AT_WALL, bodyCentre, bodyHalves, bodyOf, fetchRun, runsOf } from './body';
+import { anchorOf, AT_WALL, bodyCentre, bodyHalves, bodyOf, fetchRun, runsOf, STOPPED } from './body';
 import { SET_STARTS } from './format';
 import { blocksOfSolids } from './rows';
 import { gatherBodies, moveRows, rowsNearWalls, takeVelocities, wrappingRowsAtEdges } from './settle-block';
@@ -44,10 +44,11 @@ function settleBlock<D>(block: i32): void {
   const atEdges = pushed == 0 ? 0 : pushed & wrappingRowsAtEdges(block);
   const near = pushed == 0 ? 0 : atEdges | (pushed & rowsNearWalls());
   const outside = pushed == 0 ? 0 : moveRows<D>(block, pushed ^ near);
-  for (let rows = near; rows != 0; rows &= rows - 1) settleNearWalls(block + <i32>ctz(rows), (atEdges & rows & -rows) != 0);
+  for (let rows = near; rows != 0; rows &= rows - 1)
+    settleNearWalls(block + <i32>ctz(rows), (atEdges & rows & -rows) != 0);
 
-  // A wall can turn a solid out of the bounds too.
-  const turned = compareBlock(at(solids.marks, block), AT_WALL, AT_WALL);
+  // A wall can turn a solid out of the bounds too, and an impact can stop it on a part of its path that lies outside.
+  const turned = ~compareBlock(at(solids.marks, block), movement.hasOldPaths ? AT_WALL : AT_WALL | STOPPED, 0);
   for (let rows = near | outside | turned; rows != 0; rows &= rows - 1) confineAfterPush(block + <i32>ctz(rows));
 }
 

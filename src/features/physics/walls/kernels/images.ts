@@ -17,7 +17,11 @@ export function wrappingRowsOf(block: i32): u64 {
   const rows = compareBlock(at(Confine.mode, block), -1, CONFINE_WRAP);
   if (rows == 0) return 0;
   const required = has.Transform | has.Collider | has.Confine;
-  return rows & rowsStoppedByWalls(block) & compareBlock(at(entities.masks, block), required | has.Static | has.Child, required);
+  return (
+    rows &
+    rowsStoppedByWalls(block) &
+    compareBlock(at(entities.masks, block), required | has.Static | has.Child, required)
+  );
 }
 
 function rowsOverEdgesOn(centres: usize, halves: usize, low: f32, high: f32): u64 {
@@ -34,7 +38,9 @@ function rowsOverEdgesOn(centres: usize, halves: usize, low: f32, high: f32): u6
 export function rowsOverEdges(centres: usize, halfX: usize, halfY: usize, halfZ: usize): u64 {
   let rows = rowsOverEdgesOn(centres, halfX, bounds.minX, bounds.maxX);
   rows |= rowsOverEdgesOn(at(centres, BLOCK_ROWS), halfY, bounds.minY, bounds.maxY);
-  return game.dimensions == 2 ? rows : rows | rowsOverEdgesOn(at(centres, 2 * BLOCK_ROWS), halfZ, bounds.minZ, bounds.maxZ);
+  return game.dimensions == 2
+    ? rows
+    : rows | rowsOverEdgesOn(at(centres, 2 * BLOCK_ROWS), halfZ, bounds.minZ, bounds.maxZ);
 }
 
 /** How far an image is moved. Its number has a bit for each axis along which it goes down, and four higher for up. */
@@ -58,7 +64,11 @@ function searchNextImage(mover: Mover): bool {
   while (image & (image >> 4)) image = (image - reached) & reached;
   if (image == 0) return false;
   mover.image = image;
-  findWallsBetween(f32x4.sub(mover.searchedLow, shiftOf(image)), f32x4.sub(mover.searchedHigh, shiftOf(image)), mover.filter);
+  findWallsBetween(
+    f32x4.sub(mover.searchedLow, shiftOf(image)),
+    f32x4.sub(mover.searchedHigh, shiftOf(image)),
+    mover.filter,
+  );
   return true;
 }
 
@@ -66,7 +76,10 @@ function searchNextImage(mover: Mover): bool {
 function makeImage(wall: Wall, image: i32): bool {
   const low = f32x4.sub(wall.centre, halfExtents(wall.size));
   const high = f32x4.add(wall.centre, halfExtents(wall.size));
-  const isCut = v128.and(lanesOf(image | (image >> 4)), v128.or(f32x4.lt(low, lowEdges()), f32x4.gt(high, highEdges())));
+  const isCut = v128.and(
+    lanesOf(image | (image >> 4)),
+    v128.or(f32x4.lt(low, lowEdges()), f32x4.gt(high, highEdges())),
+  );
   if (v128.any_true(isCut)) {
     const cutLow = f32x4.pmax(low, lowEdges());
     const half = scaled(f32x4.sub(f32x4.pmin(high, highEdges()), cutLow), 0.5);

@@ -113,7 +113,9 @@ export function confineAfterPush(row: i32): void {
   // A shape with an offset need not have come by that edge at all.
   if (i32x4.all_true(f32x4.eq(before, after)) || (wraps(row) && !isZero(offset))) return;
   // After a wrap, it goes from the edge at which it came back in. A bounce may have turned it.
-  const from = wraps(row) ? f32x4.sub(after, beyondBounds(before)) : f32x4.sub(before, f32x4.sub(offsetOf(row), offset));
+  const from = wraps(row)
+    ? f32x4.sub(after, beyondBounds(before))
+    : f32x4.sub(before, f32x4.sub(offsetOf(row), offset));
   moveRow(row, after, from);
   pushRow(row, from, after);
   confineRow(row);

@@ -7,7 +7,7 @@ import { game, has, scatter } from '../../../../generated/layout';
 import { BLOCK_HALF_X, BLOCK_HALF_Y, BLOCK_HALF_Z, BLOCK_X, readShapes } from '../../collision/kernels/block';
 import { arrivedAxesOf, pathOf, positionOf, rowHas, setPath, setPosition } from '../../movement/kernels/columns';
 import { setVelocity } from '../../movement/kernels/columns';
-import { highEdges, lowEdges } from '../../movement/kernels/confine';
+import { confineRow, highEdges, lowEdges } from '../../movement/kernels/confine';
 import { isStoppedByWalls, markArrival } from '../../movement/kernels/paths';
 import { isZero, largest, scaled, vector, xOf, yOf, zOf } from '../../movement/kernels/vectors';
 import { pushOutOfWalls } from './escape';
@@ -71,13 +71,15 @@ export function retraceWraps(row: i32, x: f32, y: f32, z: f32, dx: f32, dy: f32,
   }
   if (!isHindered) return false;
 
+  const endsOutside = mover.wraps && !isZero(beyondBounds(f32x4.sub(mover.centre, offset)));
   // The path since it last came back in is traced as any solid's is, which finds its contacts. A short one would not be.
-  const isTraced = hasArrived && rowHas(row, has.Solid) && (isFast(row) || !isShort(mover, path));
+  const isTraced = hasArrived && !endsOutside && rowHas(row, has.Solid) && (isFast(row) || !isShort(mover, path));
   setPosition(row, f32x4.sub(isTraced ? f32x4.add(entry, path) : mover.centre, offset));
   setPath(row, isTraced ? path : zero);
   if (rowHas(row, has.Solid)) setVelocity(row, isTraced ? entrySpeed : mover.velocity);
+  if (endsOutside) confineRow(row);
   markArrival(row);
-  return !hasWrapped;
+  return !hasWrapped && !endsOutside;
 }
 
 /** The walls of the far side make no contacts, so the rows that reach over an edge are followed at once. */
