@@ -1,6 +1,8 @@
 // Walkers share one flow field, which leads from anywhere on a tile map to its right edge. Changing a wall is all it takes
 // to send them another way.
 import {
+  Agent,
+  agents,
   circle,
   Confine,
   defineGame,
@@ -9,7 +11,7 @@ import {
   defineSystem,
   entityField,
 } from 'shoal-engine';
-import { Goal, intField, Navigate, navigation, PlayerInput, Solid, Sprite, tilemap, Transform } from 'shoal-engine';
+import { Goal, intField, Navigate, navigation, PlayerInput, Sprite, tilemap, Transform } from 'shoal-engine';
 import type { World } from 'shoal-engine';
 
 export const WALKERS = 50_000;
@@ -66,7 +68,7 @@ const startOver = defineSystem({
 export default defineGame({
   bounds: { minX: 0, minY: 0, maxX: WIDTH, maxY: HEIGHT },
   buttons: ['draw'],
-  plugins: [map, navigation(map)],
+  plugins: [map, agents, navigation(map)],
   systems: [draw, startOver],
   resources: [Pen],
   setup(world) {
@@ -77,7 +79,7 @@ export default defineGame({
     for (let line = 0; line < LINES; line++) world.spawn(Transform({ x: WIDTH, y: (line + 0.5) * TILE }), Goal());
     world.resource(Pen).hand = world.spawn(PlayerInput());
 
-    const body = [circle({ radius: 2.5 }), Solid(), Confine.clamp()];
+    const body = [circle({ radius: 2.5, mask: 0 }), Agent(), Confine.clamp()];
     for (let i = 0; i < WALKERS; i++) {
       const at = { x: world.random() * WIDTH, y: world.random() * HEIGHT };
       const walks = Navigate({ speed: 130 + 40 * world.random() });

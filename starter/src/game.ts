@@ -1,6 +1,6 @@
 // The simulation: a shark among fish. Every thread loads this file, so it uses neither the DOM nor pixi.
 import { circle, collision, Confine, defineComponent, defineGame, defineResource, defineSystem } from 'shoal-engine';
-import { entityField, intField, particles, Player, Sprite, Transform, Velocity } from 'shoal-engine';
+import { Agent, agents, entityField, intField, particles, Player, Sprite, Transform, Velocity } from 'shoal-engine';
 
 const FISH_COUNT = 20_000;
 const [WIDTH, HEIGHT] = [1920, 1080];
@@ -47,7 +47,7 @@ const eat = defineSystem({
 
 export default defineGame({
   bounds: { minX: 0, minY: 0, maxX: WIDTH, maxY: HEIGHT },
-  plugins: [fx],
+  plugins: [agents, fx],
   systems: [swim, eat],
   resources: [Hunt],
   setup(world) {
@@ -60,7 +60,8 @@ export default defineGame({
       Confine.clamp(),
       Sprite({ tint: 0xff8a4c, zIndex: 1 }),
     );
-    const fish = [Fish(), Velocity(), circle({ radius: 2.5, layer: FISH, mask: SHARK }), Confine.bounce()];
+    // Agents keep apart from each other.
+    const fish = [Fish(), Agent(), Velocity(), circle({ radius: 2.5, layer: FISH, mask: SHARK }), Confine.bounce()];
     for (let i = 0; i < FISH_COUNT; i++) {
       const at = { x: world.random() * WIDTH, y: world.random() * HEIGHT };
       world.spawn(Transform(at), Sprite({ tint: 0x3fb8d9 }), ...fish);
