@@ -107,7 +107,7 @@ export {
   type Tilemap,
   type TilemapOptions,
 } from './features/terrain/tilemap/index.ts';
-export type { CreateMapOptions } from './features/terrain/tilemap/build.ts';
+export type { CreateMapOptions } from './features/terrain/tilemap/create.ts';
 export type { CellRule, CostRule } from './features/terrain/tilemap/rules.ts';
 export type { Area } from './features/terrain/tilemap/raster.ts';
 export type { LoadedMap, LoadMapOptions } from './features/terrain/tilemap/load.ts';
@@ -179,3 +179,10 @@ export { materials } from './features/drawing/materials/index.ts';
 export { dissolve, outline, teamColors, type MaterialNumber } from './features/drawing/materials/shipped.ts';
 export type { DissolveOptions, OutlineOptions, TeamColorsOptions } from './features/drawing/materials/shipped.ts';
 export { withDirections } from './features/drawing/view/directions.ts';
+
+// Scripts
+export type { Easing } from './features/gameplay/scripts/easings.ts';
+export { defineScript, defineSerialScript, scripts } from './features/gameplay/scripts/index.ts';
+export type { AnyScript, Script, ScriptOptions, SerialScriptOptions } from './features/gameplay/scripts/index.ts';
+export type { ScriptProgress } from './features/gameplay/scripts/progress.ts';
+export type { ScriptStep, ScriptSteps, StepMakers, TweenOptions } from './features/gameplay/scripts/steps.ts';

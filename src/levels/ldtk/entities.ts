@@ -53,7 +53,7 @@ function cropOf(picture: Fields): Crop | undefined {
   return width > 0 && height > 0 ? { x, y, width, height } : undefined;
 }
 
-/** Which part of the picture is shown, and where in the entity, unless it fills it. */
+/** `crop` is the part of the picture that is shown. `box` is its place in the entity, which it fills by default. */
 function fit(
   source: Crop,
   { width, height }: LevelObject,

@@ -60,7 +60,7 @@ function readValues(layer: Fields, grid: Grid, definition: Fields): ValueLayer {
   return { kind: 'values', ...grid, cells, names: Object.fromEntries(named.filter(([, name]) => name)) };
 }
 
-/** LDtk lists tiles bottom first, any number to a cell. Each goes to the lowest layer that keeps it over those before. */
+/** LDtk lists tiles bottom first, any number to a cell. A tile goes to the lowest layer above its cell's earlier tiles. */
 function readTiles(layer: Fields, grid: Grid, definition: Fields, tilesets: Tilesets): TileLayer[] {
   const { width, height, tileWidth: size } = grid;
   const [anchorX, anchorY] = [definition.number('tilePivotX', 0), definition.number('tilePivotY', 0)];

@@ -87,7 +87,7 @@ function chooseLevel(project: Fields, { level = 0, world }: LdtkOptions): { leve
   }
 }
 
-/** Each layer has a grid of its own. The level's is the one that most layers of cells use. */
+/** Each layer has a grid of its own. The level takes the grid that most layers of cells use. */
 function commonestGrid(instances: readonly Fields[]): number | undefined {
   const counts = new Map<number, number>();
   for (const layer of instances.filter(({ raw }) => raw.__type !== 'Entities')) {

@@ -8,17 +8,17 @@ type Json = Record<string, unknown>;
 const LAYER_TYPES: Json = { layer: 'tilelayer', objectgroup: 'objectgroup', imagelayer: 'imagelayer', group: 'group' };
 
 /** Estimates, in bytes, of what the parser and `convert` build for a tag and for an attribute. */
-const XML_COSTS = { '<': 200, '=': 40 };
+const XML_COSTS = { '<': 300, '=': 40 };
 const POINT_BYTES_PER_CHARACTER = 16;
 const TOO_DEEP = `it is nested more than ${MAX_DEPTH} deep`;
 const KINDS = ['map', 'tileset', 'template', 'world'] as const;
 
-/** A level can name any file, so no message quotes one until it has proved to be one of Tiled's. */
+/** A level can name any file, so no message quotes a file before it is known to come from Tiled. */
 export async function readDocument(file: LevelFile, ...kinds: (typeof KINDS)[number][]): Promise<Fields> {
   const text = (await file.text()).trimStart();
   const document = text.startsWith('<') ? new Fields(parse(text, file), file) : Fields.ofJson(text, file);
   if (document.has('jsonVersion') || document.has('layerInstances')) document.fail('is from LDtk. Use loadLdtk');
-  // Early JSON does not say what it is, and nor need a world that was written by hand.
+  // Early JSON has no `type`, and a world that was written by hand may lack it too.
   const type = (document.raw.type ??= document.has('maps') || document.has('patterns') ? 'world' : kinds[0]);
   if (kinds.some((kind) => kind === type)) return document;
   const found = KINDS.find((kind) => kind === type);

@@ -94,7 +94,7 @@ export function readObject(object: Fields, space = WITHIN_TILE): LevelObject {
     text: object.child('text').text('text', ''),
     properties: { ...details?.properties, ...propertiesOf(object) },
   };
-  // Its template and its tile can give it far more than its own line of the file.
+  // An object can inherit far more from its template and its tile than the map's file holds.
   object.file.spendOnRecords(sizeOf([read.name, read.type, read.text, read.properties, points]) + OBJECT_BYTES);
   return read;
 }

@@ -6,7 +6,7 @@ import type { Plugin } from '../../../core/plugins/plugin.ts';
 import { tilemapKernels } from '../../../generated/tilemap.ts';
 import type { Tick } from '../../../world/tick.ts';
 import type { World } from '../../../world/world.ts';
-import { createMap, type CreateMapOptions } from './build.ts';
+import { createMap, type CreateMapOptions } from './create.ts';
 import { TILES, VALUES, type Grid } from './grid.ts';
 import type { Level } from './level.ts';
 import { limitsOf, type TilemapOptions } from './limits.ts';
@@ -81,7 +81,7 @@ export interface Tilemap extends Plugin {
   cost(from: WorldOrTick, cellX: number, cellY: number): number;
   setCost(to: WorldOrTick, cellX: number, cellY: number, cost: number): void;
   fillCosts(to: WorldOrTick, shape: Area, cost: number): void;
-  /** A tile's number with its flips, or 0. Walls are apart from tiles, so setting one changes no wall. */
+  /** A tile's number with its flips, or 0. Setting a tile changes no wall. */
   tile(from: WorldOrTick, layer: string | number, cellX: number, cellY: number): number;
   setTile(to: WorldOrTick, layer: string | number, cellX: number, cellY: number, tile: number): void;
   /** A cell of an LDtk IntGrid. */

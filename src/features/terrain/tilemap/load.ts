@@ -5,7 +5,7 @@ import { ShoalError } from '../../../core/errors.ts';
 import { hierarchyPlugin } from '../../physics/hierarchy/index.ts';
 import { checkedBlueprint } from '../../physics/hierarchy/prefab.ts';
 import { BLEND_MODES, looksOf, wallArt, type Art, type LayerArt } from './art.ts';
-import { checkColor, checkFits, checkSmooth, install } from './build.ts';
+import { checkColor, checkFits, checkSmooth, install } from './install.ts';
 import { hashOfName, notOrthogonal, STACKED, TILES, VALUES, type LayerShape } from './grid.ts';
 import { Ground, groundGrid } from './ground.ts';
 import { pathOf, type Level, type LevelLayer, type LevelObject } from './level.ts';

@@ -58,7 +58,7 @@ export const tilemapMemory = defineMemory('tilemap', {
   walls: array(Uint8Array, wallCells),
   /** From 1 to 255. */
   costs: array(Uint8Array, wallCells),
-  /** Goes up whenever a wall or a cost changes, or the whole map. It is saved, so a tick may depend on it. */
+  /** Goes up whenever a wall or a cost changes, or the whole map. The number is saved, so results may depend on it. */
   revision: array(Int32Array, 1),
 
   layerCount: array(Int32Array, 1),
@@ -84,7 +84,7 @@ export const tilemapMemory = defineMemory('tilemap', {
   tick: array(Float64Array, 1),
 });
 
-/** The wall cell of each of the latest pass's contacts with the map. One row's lie side by side. */
+/** The wall cell of each contact with the map in the latest pass. The hits of one row are stored together. */
 export const hitsMemory = defineMemory('hits', {
   count: array(Int32Array, 1),
   rows: array(Int32Array, ({ maxContacts }) => maxContacts),

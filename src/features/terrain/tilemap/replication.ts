@@ -2,7 +2,7 @@
 import { NO_ENTITY } from '../../../core/entities/handles.ts';
 import type { Replicator, WireReader, WireWriter } from '../../../core/plugins/plugin.ts';
 import { withoutFolders } from './addresses.ts';
-import { install } from './build.ts';
+import { install } from './install.ts';
 import type { Plane } from './grid.ts';
 import { unmetNeeds } from './limits.ts';
 import { COSTS, WALLS } from './memory.ts';
@@ -44,7 +44,7 @@ function writeMap({ entity, shape, art, grid }: MapState, out: WireWriter): void
   if (entity === NO_ENTITY) return void out.varint(NO_MAP);
   const text = new TextEncoder().encode(JSON.stringify({ shape, art: withoutFolders(art) }));
   out.varint(WHOLE_MAP).varint(text.length).raw(text);
-  // Each cell's value, doubled. An odd one is followed by how often it repeats.
+  // Run-length encoding: a cell's value is doubled, and an odd number says that a count follows.
   for (const { cells } of grid.planes) {
     for (let start = 0, end = 0; start < cells.length; start = end) {
       while (end < cells.length && cells[end] === cells[start]) end++;

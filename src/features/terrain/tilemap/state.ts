@@ -98,7 +98,7 @@ export class MapState {
 
   /** A tile also takes the place of those that were stacked on it. */
   write(plane: number, index: number, value: number): void {
-    // A client's guess could not be taken back, so it waits for the server's change.
+    // A predicted change to a cell could not be undone, so a client takes changes only from the server.
     if (this.simulation.isClient) return;
     const { planes } = this.grid;
     this.writeOne(plane, index, value);
@@ -111,7 +111,7 @@ export class MapState {
     if (cells[index] === value || index >= cells.length) return;
     cells[index] = value;
     if (plane < FIRST_LAYER) memory.revision[0]++;
-    // The page reads these in the opposite order, so it misses no change.
+    // The stamp is written before the count. The page reads the count first, so it misses no change.
     const count = (memory.changes[0] + 1) | 0;
     stamps[Math.floor(index / STAMP_CELLS)] = count;
     Atomics.store(memory.changes, 0, count);

@@ -1,5 +1,5 @@
 // Draws a tile map in the page. The cells come straight from the shared buffer; when the whole map is replaced, the
-// page asks the lead how the new one looks, and shows it once its pictures are in.
+// page asks the lead for the new map's art, and shows the map once its pictures have loaded.
 import type { ImageSource, Texture, WebGLRenderer } from 'pixi.js';
 import type { Drawer, DrawingHost, Look } from '../../../drawing/view/drawer.ts';
 import { pictureFrame } from '../art.ts';
@@ -17,7 +17,7 @@ class MapDrawer implements Drawer {
   private readonly grid: Grid;
   private readonly pictures: MapPictures;
   private readonly maxSide: number;
-  /** Sprites hold on to it, so it stays when its picture changes. */
+  /** The sprites' textures refer to this source, so a new atlas only replaces its picture. */
   private readonly atlasSource: ImageSource;
   private scene: Scene | undefined;
   private views: LayerView[] = [];

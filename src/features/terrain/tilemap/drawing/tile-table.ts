@@ -52,7 +52,7 @@ export class TileTable {
     return this.shownFrames.get(tile & TILE_MASK) ?? this.atlas.tiles.get(tile & TILE_MASK);
   }
 
-  /** Every picture that it can have. */
+  /** A tile's own picture, and those of its animation. */
   picturesOf(tile: number): AtlasTile[] {
     const own = this.atlas.tiles.get(tile & TILE_MASK);
     if (!own) return [];

@@ -1,14 +1,12 @@
-// Making a map: the checks that `create` and `load` share, and `create` itself.
+// `map.create`: an open map, with no level.
 import { checkFinite, checkInteger, checkKeys, refuse } from '../../../core/checks.ts';
-import { NO_ENTITY, type Entity } from '../../../core/entities/handles.ts';
-import { ShoalError } from '../../../core/errors.ts';
-import { Static, Transform } from '../../physics/movement/components.ts';
-import { NO_ART, wallArt, type Art, type TileArt } from './art.ts';
+import type { Entity } from '../../../core/entities/handles.ts';
+import { NO_ART, wallArt, type TileArt } from './art.ts';
 import { hashOfName, TILES } from './grid.ts';
+import { checkColor, checkFits, checkSmooth, install } from './install.ts';
 import type { Tileset } from './level.ts';
-import { unmetNeeds } from './limits.ts';
 import { FIRST_LAYER } from './memory.ts';
-import { MapEntity, type MapShape, type MapState } from './state.ts';
+import type { MapShape, MapState } from './state.ts';
 
 /** What `map.create` takes. */
 export interface CreateMapOptions {
@@ -32,32 +30,7 @@ export interface CreateMapOptions {
   zIndex?: number;
 }
 
-export const BEHIND_SPRITES = -1;
-
-export function checkFits(state: MapState, shape: MapShape): void {
-  const needs = unmetNeeds(state.limits, shape);
-  if (needs) throw new ShoalError('LEVEL_LIMIT', `this map needs ${needs}. Raise that in tilemap.`);
-}
-
-/** A map that takes another's place keeps its entity. */
-export function install(state: MapState, shape: MapShape, art: Art, cells: Parameters<MapState['replace']>[3]): Entity {
-  const { edits } = state.simulation;
-  let { entity } = state;
-  if (entity === NO_ENTITY) {
-    edits.requireRoomFor(1);
-    entity = edits.spawn([MapEntity(), Transform(), Static()] as never, 3);
-  }
-  state.replace(entity, shape, art, cells);
-  return entity;
-}
-
-export function checkColor(name: string, color: unknown): number {
-  return checkInteger(name, color, 0, 0xffffff);
-}
-
-export function checkSmooth({ smooth = false }: { smooth?: boolean }): boolean {
-  return typeof smooth === 'boolean' ? smooth : refuse('"smooth"', 'true or false', smooth);
-}
+const BEHIND_SPRITES = -1;
 
 export function createMap(state: MapState, options: CreateMapOptions): Entity {
   checkKeys('map.create', options, [

@@ -1,0 +1,4 @@
+import { serve } from 'shoal-engine';
+import { bullets } from './bullets.ts';
+
+serve(bullets);
