@@ -88,7 +88,7 @@ const flutter = defineSystem({
 
 /** Returns the middles of the open cells. */
 function buildCellar(world: World): { x: number; y: number }[] {
-  map.create(world, { width: CELLAR[0].length, height: CELLAR.length, tileSize: TILE, wallColor: 0x9a8f86 });
+  map.create(world, { width: CELLAR[0].length, height: CELLAR.length, tileSize: TILE, wallColor: 0x6a6470 });
   const floor = Sprite({ width: WIDTH, height: HEIGHT, tint: 0xd8cfc4, zIndex: -2 });
   world.spawn(Transform({ x: WIDTH / 2, y: HEIGHT / 2 }), floor, Material());
   return CELLAR.flatMap((line, cellY) =>
@@ -120,7 +120,7 @@ export default defineGame({
   resources: [Lantern],
   setup(world) {
     const open = buildCellar(world);
-    world.spawn(AmbientLight({ tint: 0x141a2c, haze: 0.06 }));
+    world.spawn(AmbientLight({ tint: 0x202a48, haze: 0.06 }));
     world.resource(Lantern).entity = world.spawn(
       PlayerInput({ aimX: WIDTH / 2, aimY: HEIGHT / 2 }),
       Light({ tint: 0xffb060, radius: 700, intensity: 1.75, softness: 12 }),

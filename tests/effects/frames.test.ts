@@ -130,6 +130,27 @@ test('limits keep the edges of the view inside, and centre a view that is larger
   expect(shot().x).toBe(200);
 });
 
+test('a shake at the limits moves the view only inward', async () => {
+  const { world, shot } = await openLead({ plugins: [cameraEffects] });
+  world.spawn(Camera(), CameraLimits({ minX: 0 }), CameraShake({ strength: 40 }));
+  const path = Array.from({ length: 15 }, () => shot(1).x);
+  expect([Math.min(...path), Math.max(...path) > 110]).toEqual([100, true]);
+});
+
+test("a smoothed view glides on in every tick once it has the next room's limits, and never jumps when they widen", async () => {
+  const { world, shot } = await openLead({ plugins: [cameraEffects] });
+  const follow = world.spawn(Transform({ x: 390 }));
+  const camera = world.spawn(Camera({ follow, smoothing: 0.5 }), CameraSnap(), CameraLimits({ minX: 0, maxX: 400 }));
+  expect(shot(5).x).toBe(300);
+  world.set(camera, CameraLimits, { maxX: 800 });
+  expect(shot(1).x).toBeCloseTo(300 + 90 / 31);
+
+  world.teleport(follow, { x: 600, y: 0 });
+  world.set(camera, CameraLimits, { minX: 400 });
+  expect(shot(1).x).toBe(500);
+  for (let ticks = 1; ticks < 20; ticks++) expect(shot(1).x).toBeCloseTo(600 - 100 * (30 / 31) ** ticks);
+});
+
 test('a shake swings both ways within its falling strength, ends, and does not move the camera', async () => {
   const { world, shot } = await openLead({ plugins: [cameraEffects] });
   const camera = world.spawn(Camera({ zoom: 2 }), CameraShake({ strength: 20, seconds: 0.5 }));

@@ -22,6 +22,7 @@ function spritesOf({ header, poses, looks }) {
     x: centres[4 * i],
     y: centres[4 * i + 1],
     glides: poses[4 * i + 2] !== 0,
+    angle: poses[4 * i + 3] & 0xffff,
     width: sizes[4 * i],
     tint: looks[4 * i + 2] & 0xffffff,
     cell: looks[4 * i + 3] & CELL_MASK,
@@ -30,10 +31,10 @@ function spritesOf({ header, poses, looks }) {
 }
 
 /** A lead on this thread with a view of 200 × 200, and what its frames hold. */
-export async function openLead(declaration, { capacity = 256, view = {} } = {}) {
+export async function openLead(declaration, { capacity = 256, view = {}, rules = undefined } = {}) {
   let world;
   const game = defineGame({ ...declaration, setup: (given) => void (world = given) });
-  const [schema, settings] = [schemaOf(game), settingsOf({ capacity })];
+  const [schema, settings] = [schemaOf(game), settingsOf({ capacity, rules })];
   const heap = await Heap.attach(await createAttachment(schema, settings, true), 0);
   const lead = new Lead(await createContext(heap, schema, settings), () => {});
   onTestFinished(() => lead.dispose());
@@ -45,6 +46,7 @@ export async function openLead(declaration, { capacity = 256, view = {} } = {}) 
     lead,
     heap,
     world,
+    after,
     sprites: (ticks = 0) => spritesOf(after(ticks)),
     shot(ticks = 0) {
       const frame = after(ticks);

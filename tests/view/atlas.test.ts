@@ -1,5 +1,6 @@
 import { Animation, framesOf, Sprite, Transform } from 'shoal-engine';
 import { describe, expect, test } from 'vitest';
+import { openLead } from '../effects/support.ts';
 import { shoalError, worldOf } from '../support/worlds.ts';
 
 const cell = (x, more = {}) => ({
@@ -58,9 +59,39 @@ test("a sheet with no tags is one animation under its picture's name, anchored b
   expect(anchors).toEqual([0.25, 0.25, 0.5, 0.5].map((x) => [x, 1]));
 });
 
+test("TexturePacker's form for Phaser 3 gives the frames of all its sheets, each at its own scale", () => {
+  const sheet = (filename, scale) => ({ image: `${filename}.png`, scale, frames: [{ filename, ...cell(0) }] });
+  const [a, b] = [
+    { width: 16, height: 8, count: 1 },
+    { width: 32, height: 16, count: 1 },
+  ];
+  expect(framesOf({ textures: [sheet('a', 1)], meta: {} })).toEqual({ a });
+  expect(framesOf({ textures: [sheet('a', 1), sheet('b', 0.5)], meta: {} })).toEqual({ a, b });
+});
+
+test("an animation's cells are each drawn at their own size, around their own pivots", async () => {
+  const square = (w) => ({ frame: { x: 0, y: 0, w, h: w }, pivot: { x: 0.5, y: 1 } });
+  const { world, sprites } = await openLead({
+    frames: framesOf({ frames: { a: square(8), b: square(16) }, animations: { grow: ['a', 'b'] } }),
+  });
+  for (const [cell, width] of [
+    [0, 0],
+    [1, 0],
+    [1, 24],
+  ])
+    world.spawn(Transform(), Sprite({ frame: 'grow', width }), Animation({ cell }));
+  expect(sprites()).toMatchObject([
+    { width: 8, y: -4 },
+    { width: 16, y: -8 },
+    { width: 48, y: -24 },
+  ]);
+});
+
 test.each([
   ['{"frames": {}}', /parsed JSON/],
   [{ textures: [], meta: {} }, /no "frames", only "textures", "meta"/],
+  [{ frames: { a: cell(0) }, animations: { run: [] } }, /no pictures for its animation "run"/],
+  [aseprite({ frameTags: [{ name: 'a', from: 0, to: 1, repeat: 'twice' }] }), /"a" the repeat "twice"/],
   [{ frames: { a: {} } }, /"a" no "frame"/],
   [{ frames: { a: cell(0) }, animations: { run: ['b'] } }, /lacks "b", which "run" plays/],
   [aseprite({ frameTags: [{ name: 'far', from: 2, to: 4 }] }), /4 frames.*"far" runs from 2 to 4/],

@@ -236,20 +236,20 @@ vec2 rayAt(float angle, float away) {
 float visibility(float angle, float away) {
   float source = vCone.z / vLight.z;
   float betweenRays = 2.0 * vCone.y / vCone.w;
+  // Neighbouring texels sample between each other's directions, which hides the steps.
+  float jitter = fract(dot(floor(gl_FragCoord.xy), vec2(0.5, 0.25)) + 0.125);
   // Look for the nearest wall that could cast a penumbra here.
-  float search = clamp(3.0 * source / away, betweenRays, 0.5);
+  float search = clamp(4.0 * source / away, betweenRays, 0.5);
   float nearest = away;
   float sum = 0.0;
   for (int i = -2; i <= 2; i++) {
-    vec2 ray = rayAt(angle + search * float(i) / 2.0, away);
+    vec2 ray = rayAt(angle + search * (float(i) - sign(float(i)) * jitter) / 2.0, away);
     if (ray.x < 1.0) nearest = min(nearest, ray.y);
     sum += ray.x;
   }
-  if (sum == 0.0 || sum == 5.0) return sum / 5.0;
+  if (sum == 5.0) return 1.0;
 
   float penumbra = clamp(source * (1.0 / max(nearest, 1e-4) - 1.0 / away), betweenRays, search);
-  // Neighbouring texels sample between each other's directions, which hides the steps.
-  float jitter = fract(dot(floor(gl_FragCoord.xy), vec2(0.5, 0.25)) + 0.125);
   sum = 0.0;
   for (int i = 0; i < ${PENUMBRA_SAMPLES}; i++) {
     sum += rayAt(angle + penumbra * ((float(i) + jitter) * ${float(2 / PENUMBRA_SAMPLES)} - 1.0), away).x;

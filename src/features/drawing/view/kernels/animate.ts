@@ -27,9 +27,10 @@ function advanceAnimation(row: i32, mask: i32): bool {
     return false;
   }
   const destroys = getInt(Animation.destroy, row) != 0;
-  if (!destroys) cell = max<f32>(min(cell, length - 1), 0);
+  const isBackward = view.correctsClips != 0 && getFloat(Animation.fps, row) < 0;
+  if (!destroys) cell = max<f32>(min(cell, isBackward ? length : length - 1), 0);
   // See `currentCell`.
-  if (cell == 0 && view.correctsClips && getFloat(Animation.fps, row) < 0) cell = -0.0;
+  if (cell == 0 && isBackward) cell = -0.0;
   setFloat(Animation.cell, row, cell);
   return destroys && (cell >= length || cell < 0);
 }
