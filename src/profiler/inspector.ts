@@ -14,7 +14,7 @@ const CLICK_SLACK = 5;
 
 export const INSPECTOR_STYLE = `${MARKER_STYLE}
 .inspector { margin-top: 10px; }
-.inspector .heading { color: #cfeef5; }
+.inspector .heading { color: #cfeef5; line-height: inherit; }
 .clock { display: flex; gap: 16px; }
 .field { display: grid; grid-template-columns: 1fr 1fr; gap: 8px; padding-left: 1ch; color: #8aa6bd; }
 .field input { min-width: 0; padding: 0 4px; border: 0; background: #ffffff14; color: #cfeef5; font: inherit; }
