@@ -12,7 +12,7 @@ const NOTICE_STYLE =
 const ALWAYS_SHOWN = ['NO_WEBGL', 'NO_SIMD'];
 /** How long a rejection is given to reach the window. */
 const UNCAUGHT_WITHIN_MS = 5000;
-/** How long a page is given to show that it has caught one. */
+/** How long a page is given to show that it has caught a rejection. */
 const REACTION_MS = 500;
 
 /** Hears why a world has stopped. */

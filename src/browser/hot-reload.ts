@@ -38,11 +38,12 @@ function cacheAddress(): string {
 async function keep({ app, isWaiting, restoredAt }: Run): Promise<void> {
   const { ended, lastSnapshot } = app.link;
   const failedAtOnce = ended && ended.code !== 'DISPOSED' && app.stats().tick === restoredAt;
-  if (isWaiting || failedAtOnce) return;
-  sessionStorage.removeItem(DUE_KEY);
-  const bytes = ended ? lastSnapshot : await app.save();
-  if (!bytes) return;
-  await (await caches.open(STORE)).put(cacheAddress(), new Response(bytes));
+  if (isWaiting) return;
+  if (!failedAtOnce) {
+    const bytes = ended ? lastSnapshot : await app.save();
+    if (!bytes) return;
+    await (await caches.open(STORE)).put(cacheAddress(), new Response(bytes));
+  }
   sessionStorage.setItem(DUE_KEY, JSON.stringify({ address: pageAddress(), paused: app.paused } satisfies Due));
 }
 
@@ -71,21 +72,26 @@ async function restore(run: Run, parent: HTMLElement): Promise<void> {
   const stored = due?.address === pageAddress() && (await caches.match(cacheAddress(), { cacheName: STORE }));
   if (!stored) return sessionStorage.removeItem(DUE_KEY);
   const bytes = await stored.arrayBuffer();
-  const wait = (isWaiting: boolean): Promise<void> => app.link.hold(STORE, (run.isWaiting = isWaiting));
+  const stopWaiting = (): Promise<void> => {
+    run.isWaiting = false;
+    sessionStorage.removeItem(DUE_KEY);
+    return app.link.hold(STORE, false);
+  };
   const load = async (options: LoadOptions): Promise<void> => {
     await app.load(bytes, options);
     run.restoredAt = app.stats().tick;
     if (due.paused) await app.pause();
-    await wait(false);
+    await stopWaiting();
     const state = due.paused ? 'is paused' : 'goes on';
     console.info(`Shoal: the world ${state} under the new code. To run \`setup\` again, reload the page.`);
   };
-  await wait(true);
+  run.isWaiting = true;
+  await app.link.hold(STORE, true);
   await load({}).catch((error: unknown) => {
     if (!(error instanceof ShoalError)) throw error;
     offerChoices(app, parent, error, {
       'Go on without what is gone': () => load({ dropUnknown: true }),
-      'Start over': () => wait(false),
+      'Start over': stopWaiting,
     });
   });
 }

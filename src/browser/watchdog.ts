@@ -6,7 +6,7 @@ import type { Schema } from '../core/schema.ts';
 import { DEFAULT_TIMEOUT_MS, NO_TIMEOUT } from '../world/settings.ts';
 
 const CHECK_MS = 250;
-/** Lets the lead's own timeout come first, which knows more, and covers the wait between slow ticks. */
+/** Covers the wait between slow ticks, and lets the lead's own timeout come first: its error has more detail. */
 const GRACE_MS = 1500;
 const LONG_WORK_MS = 60_000;
 

@@ -1,5 +1,5 @@
-// Which components each row has, and their columns. The file lists its components by name, and its own masks give the
-// component at place i of that list bit i + 1, whatever bit the game that opens it uses.
+// Which components each row has, and their columns. The file lists its components by name. In the file's masks, the
+// component at place i of that list has bit i + 1. The game that opens the file may use another bit.
 import { blockPlane, usedSlots } from '../core/entities/history.ts';
 import type { Slot, Table } from '../core/entities/table.ts';
 import { ALIVE } from '../core/kernels/constants.ts';
@@ -13,7 +13,7 @@ import { describeFields, type Matcher, type StoredRecord } from './matcher.ts';
 import { StoredColumn, writeColumn } from './runs.ts';
 import { wordsOf } from '../core/memory/words.ts';
 
-/** A file of a few bytes for each could otherwise keep the reader going over every row for minutes. */
+/** Each component costs a pass over all rows, so a small file with very many could keep the reader busy for minutes. */
 const MAX_COMPONENTS = 4095;
 
 export function saveComponents(file: FileWriter, { heap, table }: ThreadContext, rows: KeptRows): object {

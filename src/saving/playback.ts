@@ -7,7 +7,7 @@ import { inputPlugin } from '../features/gameplay/input/index.ts';
 import type { ReplayFile } from './replay-file.ts';
 import type { LogVisitor } from './replay-log.ts';
 import { loadSnapshot } from './snapshot.ts';
-import { HASH, HASH_PARTS, TICK } from './steps.ts';
+import { HASH, HASH_PARTS, TICK } from './replay-format.ts';
 
 export class Playback {
   ticksLeft: number;
@@ -48,14 +48,14 @@ export class Playback {
     this.ticksLeft--;
   }
 
-  /** Also after the first `setup`. What was recorded after the last tick happens with that tick. */
+  /** Also called after the first `setup`. After the final tick, it applies all the entries that are left. */
   afterTick(): void {
     this.feedWhile((code) => code === HASH || code === HASH_PARTS || this.ticksLeft === 0);
     this.eventCounts = this.simulation.context.events.logs.map((log) => log.length);
     this.paused = this.simulation.paused;
   }
 
-  /** The first difference, once. */
+  /** Returns the first difference, and then never again. */
   takeDivergence(): ShoalError | undefined {
     const { divergence } = this;
     this.divergence = undefined;

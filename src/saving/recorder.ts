@@ -8,10 +8,10 @@ import { describeFields } from './matcher.ts';
 import { writeData } from './plain-data.ts';
 import { inputWords } from '../features/gameplay/input/saving.ts';
 import { wordsOf } from '../core/memory/words.ts';
-import { EVENT, HASH, HASH_PARTS, INPUT, LOAD, PAUSED, RESET, SAME_INPUT, TICK } from './steps.ts';
-import { RECORDED_SETTINGS, recordedGame, wordsOfHash } from './steps.ts';
+import { EVENT, HASH, HASH_PARTS, INPUT, LOAD, PAUSED, RESET, SAME_INPUT, TICK } from './replay-format.ts';
+import { RECORDED_SETTINGS, recordedGame, wordsOfHash } from './replay-format.ts';
 
-/** By default a world is hashed once in as many ticks as it has thousands of rows, so the cost of a tick stays flat. */
+/** By default, each this many rows put one more tick between hashes, so the cost per tick does not grow with the world. */
 const ROWS_HASHED_PER_TICK = 1024;
 /** A hash in parts is larger, so it is rare. A later version of the game can leave out the parts that it has dropped. */
 const TICKS_BETWEEN_PARTS = 600;
@@ -64,10 +64,10 @@ export class Recorder {
   afterRestart(): void {
     this.lastInputs.clear();
     this.writeHash(true);
-    this.takeStock();
+    this.noteEventsAndPause();
   }
 
-  /** The tick goes in before it runs, so that a replay also runs the one that fails. */
+  /** A tick is logged before it runs, so that a replay also runs a tick that failed. */
   beforeTick(): void {
     this.simulation.context.events.logs.forEach((log, type) => {
       for (let at = this.eventCounts[type]; at < log.length; at++) {
@@ -86,7 +86,7 @@ export class Recorder {
     const isDue = ++this.ticksSinceHash >= (this.hashEvery ?? rowCount / ROWS_HASHED_PER_TICK);
     this.ticksSinceParts++;
     if (isDue) this.writeHash(this.ticksSinceParts >= TICKS_BETWEEN_PARTS);
-    this.takeStock();
+    this.noteEventsAndPause();
   }
 
   /** The run so far. Recording goes on. */
@@ -112,7 +112,7 @@ export class Recorder {
     });
   }
 
-  private takeStock(): void {
+  private noteEventsAndPause(): void {
     this.eventCounts = this.simulation.context.events.logs.map((log) => log.length);
     this.paused = this.simulation.paused;
   }

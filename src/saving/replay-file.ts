@@ -9,7 +9,7 @@ import { Matcher } from './matcher.ts';
 import { readData } from './plain-data.ts';
 import { textOf, type Name } from './renames.ts';
 import { ReplayLog, type RecordedType } from './replay-log.ts';
-import { RECORDED_SETTINGS, recordedGame } from './steps.ts';
+import { RECORDED_SETTINGS, recordedGame } from './replay-format.ts';
 
 /** One of the game's event types, and where each of its fields is among the recorded ones, or −1. */
 interface MatchedType {

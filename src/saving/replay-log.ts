@@ -5,7 +5,7 @@ import type { CheckedInput } from '../features/gameplay/input/input.ts';
 import { INPUT_WORDS, inputAt } from '../features/gameplay/input/saving.ts';
 import { sumOf } from './hash.ts';
 import { readData } from './plain-data.ts';
-import { EVENT, HASH, HASH_PARTS, hashOfWords, INPUT, LOAD, PAUSED, RESET, SAME_INPUT, TICK } from './steps.ts';
+import { EVENT, HASH, HASH_PARTS, hashOfWords, INPUT, LOAD, PAUSED, RESET, SAME_INPUT, TICK } from './replay-format.ts';
 
 /** An event type as it was recorded. */
 export interface RecordedType {

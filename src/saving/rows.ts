@@ -22,7 +22,7 @@ export function saveRows(file: FileWriter, { context: { heap, table }, store }: 
   const { allocator } = store;
   const free = allocator.freeHandles();
   const leftOut = store.clearsLeftovers ? rowsOf(free) : new Uint32Array(0);
-  // Their next entities would do this anyway. Doing it now leaves this world just as a loaded one will be.
+  // A free row is cleared when it gets its next entity. Clearing it now makes this world the same as a loaded one.
   for (const row of leftOut) store.clearLeftovers(row);
   const kept = new KeptRows(table.rowCount, leftOut);
   const record = {

@@ -11,7 +11,7 @@ import { wordsOf } from '../core/memory/words.ts';
 import type { KeptRows } from '../core/files/kept-rows.ts';
 import type { FileReader, FileWriter } from '../core/files/file.ts';
 
-/** Stores the kept rows of a component's column, or with no slot of one that every row has. Returns its section. */
+/** Stores the kept rows of a column, and returns its section. A column that every row has needs no `slot`. */
 export function writeColumn(
   file: FileWriter,
   heap: Heap,
@@ -59,7 +59,7 @@ export class StoredColumn {
     if (row !== rows.count || at !== packets.length) file.damaged(what);
   }
 
-  /** Into a new array by row, to be checked. */
+  /** The values in a new array, indexed by row. */
   decode(): Int32Array {
     return this.rows.unpack(this.keptValues());
   }
@@ -70,7 +70,7 @@ export class StoredColumn {
     return values;
   }
 
-  /** Into a component's column, once the summaries say where its members are. */
+  /** Writes the values into a component's column. The masks and their summaries must be in place already. */
   install({ kernels }: Heap, column: ArrayBufferView, slot: Slot): void {
     const plane = blockPlane(slot);
     const markUsed = (start: number, end: number): void => kernels.markUsed(plane, slot.bit, start, end);

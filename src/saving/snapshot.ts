@@ -2,7 +2,7 @@
 // the world is untouched, and only when all have passed does the world empty and each part go in. The game's
 // `migrate` comes after that, so for a file of a lower version the world is saved first, to be put back if it throws.
 import { checkKeys, refuse } from '../core/checks.ts';
-import { ShoalError, warn, wrapError } from '../core/errors.ts';
+import { ShoalError, wrapError } from '../core/errors.ts';
 import type { StateWriter } from '../core/files/state-writer.ts';
 import type { Simulation } from '../core/simulation.ts';
 import type { Schema } from '../core/schema.ts';
@@ -11,8 +11,9 @@ import { FileReader, FileWriter, SNAPSHOT } from '../core/files/file.ts';
 import type { Install, LoadOptions } from '../core/files/matching.ts';
 import { Matcher } from './matcher.ts';
 import { OldSnapshotReader, type OldSnapshot } from './old-snapshot.ts';
-import { readEvents, readResources, saveEvents, saveResources } from './messages.ts';
-import { readData, writeData } from './plain-data.ts';
+import { readClock, saveClock, storedParams, withNewParams } from './clock.ts';
+import { readEvents, saveEvents } from './events.ts';
+import { readResources, saveResources } from './resources.ts';
 import { readRows, saveRows } from './rows.ts';
 
 const savingPlugins = ({ plugins }: Schema): string[] => plugins.filter(({ save }) => save).map(({ name }) => name);
@@ -60,11 +61,6 @@ export function loadSnapshot(simulation: Simulation, bytes: Uint8Array | ArrayBu
 /** For a world that must become the same as the saved one, in its `params` too: a client in lockstep. */
 export function loadExactly(simulation: Simulation, bytes: Uint8Array): void {
   simulation.replace('load', readSnapshot(simulation, bytes, false).install);
-}
-
-function withNewParams(saved: unknown, own: unknown): unknown {
-  const isObject = (value: unknown): value is object => Object.prototype.toString.call(value) === '[object Object]';
-  return saved !== own && isObject(saved) && isObject(own) ? { ...own, ...saved } : saved;
 }
 
 function installAndMigrate(simulation: Simulation, snapshot: CheckedSnapshot, install: Install): void {
@@ -133,52 +129,5 @@ function readSnapshot(simulation: Simulation, bytes: Uint8Array | ArrayBuffer, d
     version: matcher.renames.from,
     install: () => installs.forEach((install) => install()),
     old: () => new OldSnapshotReader(new FileReader(SNAPSHOT, bytes), matcher.renames, rows.kept),
-  };
-}
-
-function saveClock(simulation: Simulation): object {
-  const { context, tickNumber, seed, randomState, paused, commands } = simulation;
-  return {
-    dimensions: context.schema.game.dimensions,
-    tick: tickNumber,
-    seed,
-    random: randomState >>> 0,
-    paused,
-    droppedSpawns: commands.droppedSpawns,
-  };
-}
-
-const warnedOf = new WeakSet<object>();
-
-/** Only a later `reset()` needs the parameters, so those that cannot be stored do not stand in the way of a save. */
-function storedParams(file: FileWriter, params: unknown): unknown {
-  try {
-    return writeData(file, params);
-  } catch (error) {
-    const key = Object(params) as object;
-    if (!warnedOf.has(key)) warn(`the snapshot leaves out the world's parameters. ${(error as Error).message}`);
-    warnedOf.add(key);
-    return undefined;
-  }
-}
-
-function readClock(file: FileReader, simulation: Simulation): Install {
-  const record = file.record(file.manifest.world, 'manifest');
-  const dimensions = file.int(record.dimensions, 'number of dimensions', 2, 3);
-  const ours = simulation.context.schema.game.dimensions;
-  if (dimensions !== ours) {
-    throw new ShoalError('GAME_MISMATCH', `this snapshot is of a ${dimensions}D game, and this one is ${ours}D.`);
-  }
-  const state = {
-    tickNumber: file.int(record.tick, 'tick', 0, 2 ** 52),
-    seed: file.int(record.seed, 'seed', 0, 2 ** 32 - 1),
-    randomState: file.int(record.random, 'random state', 0, 2 ** 32 - 1) | 0,
-    paused: file.flag(record.paused, 'pause'),
-    params: record.params === undefined ? simulation.params : readData(file, record.params),
-  };
-  const droppedSpawns = file.int(record.droppedSpawns, 'count of dropped spawns', 0, 2 ** 52);
-  return () => {
-    Object.assign(simulation, state);
-    simulation.commands.droppedSpawns = droppedSpawns;
   };
 }

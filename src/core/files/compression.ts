@@ -10,7 +10,7 @@ export function compress(bytes: Uint8Array): Uint8Array {
   return gzip(bytes, FAST);
 }
 
-/** The same, with a turn of the event loop after each slice. That is by a message, since a hidden tab's timers are slow. */
+/** The same, with a turn of the event loop after each slice. A message makes the turn: a hidden tab's timers are slow. */
 export async function compressInTurns(bytes: Uint8Array): Promise<Uint8Array<ArrayBuffer>> {
   const deflater = new Deflate(FAST);
   const { port1, port2 } = new MessageChannel();
@@ -25,7 +25,7 @@ export async function compressInTurns(bytes: Uint8Array): Promise<Uint8Array<Arr
   return deflater.result as Uint8Array<ArrayBuffer>;
 }
 
-/** Takes gzip or zlib, and gives `append` what comes out, a piece at a time. That stops it by throwing. */
+/** Takes gzip or zlib, and gives `append` what comes out, a piece at a time. `append` can throw to stop. */
 export function expand(packed: Uint8Array, append: (piece: Uint8Array) => void): void {
   const inflater = new Inflate();
   inflater.onData = append;

@@ -110,7 +110,7 @@ const magicOf = (bytes: Uint8Array): string => String.fromCharCode(...bytes.suba
 
 export class FileReader {
   readonly manifest: Record<string, unknown>;
-  /** Each is handed out once, so that a small file cannot ask for many copies of it. */
+  /** Each section is handed out once, so that a small file cannot make the reader copy one section many times. */
   private readonly sections: (NumberArray | undefined)[] = [];
 
   /** With `isHead`, the bytes need only reach the manifest's end. The reader then has no sections, and no checksum. */

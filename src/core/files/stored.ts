@@ -4,9 +4,9 @@ import type { FileReader } from './file.ts';
 import type { KeptRows } from './kept-rows.ts';
 
 export interface StoredComponents {
-  /** Gives a test of whether a row has it. */
+  /** Gives a test of whether a row has the component. */
   members(component: AnyComponent): (row: number) => boolean;
-  /** Whether any row has it. */
+  /** Whether any row has the component. */
   isPresent(component: AnyComponent): boolean;
   /** A copy of a column, as words. */
   column(component: AnyComponent, field: string): Int32Array;

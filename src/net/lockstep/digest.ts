@@ -8,7 +8,7 @@ import { hashText, mix } from '../../core/math/random.ts';
 import type { Simulation } from '../../core/simulation.ts';
 import { COLUMNS_A_PHASE, digestMemory } from '../../features/gameplay/replication/memory.ts';
 import { replicationKernels } from '../../generated/replication.ts';
-import { saveEvents } from '../../saving/messages.ts';
+import { saveEvents } from '../../saving/events.ts';
 
 /** The kernel takes this many bytes at a time. */
 const STRIDE_BYTES = 64;

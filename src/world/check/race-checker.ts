@@ -1,7 +1,7 @@
 // Checks one parallel system, on whichever thread runs it. Its columns are guarded, and each call is rehearsed.
 //
 // Two rows that share a chunk never race, so a system that reaches from one to the other works until the world grows.
-// A call's rows are therefore first dealt into small hands, and the system is run on each hand and undone. Every run
+// A call's rows are therefore first divided into small subsets, and the system is run on each subset and undone. Every run
 // is made twice from the same state, and a difference between the two can come only from state that the system keeps.
 // The last run has all the rows, and it alone is kept: a checked world has the hash of an unchecked one.
 import { isFloat32 } from '../../core/checks.ts';
@@ -15,9 +15,9 @@ import { runTwice, undo, type Effects, type Write } from './effects.ts';
 import { guardArray, type Guard } from './guarded-array.ts';
 import { foreignRead, foreignWrite, nonFiniteWrite, provisionalWrite, readOnlyWrite } from './violation.ts';
 
-/** The number of hands varies from tick to tick, so that two rows which share one now will not for long. */
-const MIN_HANDS = 16;
-const HAND_VARIETY = 8;
+/** The number of subsets varies from tick to tick, so that no two rows stay in the same subset. */
+const MIN_SUBSETS = 16;
+const SUBSET_VARIETY = 8;
 
 type SystemColumns = Record<string, Record<string, Column>>;
 
@@ -52,10 +52,10 @@ class RaceChecker {
   }
 
   call(rows: Rows): void {
-    const handCount = Math.min(rows.length, MIN_HANDS + (this.tick.number % HAND_VARIETY));
-    const hands = Array.from({ length: handCount > 1 ? handCount : 0 }, (): number[] => []);
-    if (hands.length > 0) rows.forEach((row, i) => hands[i % handCount].push(row));
-    for (const hand of hands) undo(this.runTwice(hand));
+    const subsetCount = Math.min(rows.length, MIN_SUBSETS + (this.tick.number % SUBSET_VARIETY));
+    const subsets = Array.from({ length: subsetCount > 1 ? subsetCount : 0 }, (): number[] => []);
+    if (subsets.length > 0) rows.forEach((row, i) => subsets[i % subsetCount].push(row));
+    for (const subset of subsets) undo(this.runTwice(subset));
     this.runTwice(rows);
   }
 

@@ -1,5 +1,5 @@
-// Checks serial systems. One may write any column through arrays that it got long ago, so nothing can be guarded:
-// the world is looked over before and after each.
+// Checks serial systems. A serial system may write any column through an array that it got long ago, so nothing can be
+// guarded. The world is examined before and after each system instead.
 import type { Store } from '../../core/entities/store.ts';
 import type { Slot, Table } from '../../core/entities/table.ts';
 import type { SerialSystem } from '../../core/systems/system.ts';

@@ -16,7 +16,7 @@ import { strayWrite } from './violation.ts';
 
 /** Each system is tried twice within two seconds. */
 const PERIOD_SECONDS = 0.9;
-/** A trial has every so-manyth matching row of one chunk. The spacing varies, so that no two rows stay in one trial. */
+/** A trial has one in about twenty of a chunk's matching rows. The spacing varies, so that no two rows stay in one trial. */
 const [MIN_SPACING, MAX_SPACING] = [16, 23];
 /** A check stops adding trials at this many rows. A system with fewer, all in one chunk, has every row tried. */
 const ROWS_TRIED = 384;
