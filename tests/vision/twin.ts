@@ -29,7 +29,7 @@ export function seenBy(viewers, world, map, wallsBlock) {
   const walls = cells.filter(isWall);
   const sees = (viewer, cell) => {
     const [x, y] = [cell.x - viewer.x, cell.y - viewer.y];
-    if ((x * info.tileWidth) ** 2 + (y * info.tileHeight) ** 2 > viewer.range ** 2) return false;
+    if ((x * info.tileWidth) ** 2 + (y * info.tileHeight) ** 2 >= viewer.range ** 2) return false;
     return isWall(viewer) || !walls.some((wall) => touches(x, y, wall.x - viewer.x, wall.y - viewer.y));
   };
   let seen = cells.map((cell) => viewers.some((viewer) => sees(viewer, cell)));

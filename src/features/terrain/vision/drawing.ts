@@ -106,8 +106,7 @@ class FogDrawer implements Drawer {
   }
 
   hides(x: number, y: number): boolean {
-    const [viewer] = this.memory.viewer;
-    return viewer > 0 && this.host.heap.kernelsOf(visionKernels).teamsSeeing(1 << (viewer - 1), x, y) === 0;
+    return Boolean(this.host.heap.kernelsOf(visionKernels).hidesPoint(x, y));
   }
 
   dispose(): void {

@@ -9,9 +9,6 @@ import type { Survey } from './survey.ts';
 /** How long a cell takes from unexplored to seen. That hides the steps in which the planes change. */
 const FADE_SECONDS = 0.25;
 
-/** A team as a set. One that the game does not have is shown only what has no `Sight`. */
-const setOf = (team: number): number => 1 << Math.min(team, MAX_TEAMS);
-
 export class Fog {
   private readonly memory: Views<typeof fogMemory>;
   private viewer: number | null = null;
@@ -22,21 +19,23 @@ export class Fog {
     this.memory = survey.simulation.context.heap.get(fogMemory);
   }
 
-  hide(viewer: number | null): void {
+  /** A team that the game does not have is shown only what has no `Sight`. */
+  hide(team: number | null): void {
+    const viewer = team === null ? null : Math.min(team, MAX_TEAMS);
     const { kernels, simulation } = this.survey;
     const { heap, table } = simulation.context;
     if (viewer !== null) {
-      simulation.pool.run(kernels.hideUnseen, Math.ceil(table.rowCount / CHUNK_ROWS), table.rowCount, setOf(viewer));
+      simulation.pool.run(kernels.hideUnseen, Math.ceil(table.rowCount / CHUNK_ROWS), table.rowCount, 1 << viewer);
       this.shade(viewer);
     } else if (this.viewer !== null) {
       heap.get(packingMemory).hidden.fill(0);
     }
     this.viewer = viewer;
-    this.memory.viewer[0] = viewer === null ? 0 : Math.min(viewer, MAX_TEAMS) + 1;
+    this.memory.viewer[0] = viewer === null ? 0 : viewer + 1;
   }
 
   hides(x: number, y: number): boolean {
-    return this.viewer !== null && this.survey.kernels.teamsSeeing(setOf(this.viewer), x, y) === 0;
+    return this.viewer !== null && this.survey.kernels.teamsSeeing(1 << this.viewer, x, y) === 0;
   }
 
   /** The fog fades only while one viewer watches time pass. Otherwise it is shown as it is. */

@@ -61,8 +61,15 @@ export function vision(map: Tilemap, options: VisionOptions = {}): Vision {
     kernels: visionKernels,
     attach: ({ heap }) => heap.kernelsOf(visionKernels),
     start: (simulation) => new Fog(new Survey(simulation, simulation.get(map.feature), limits)),
+    // At the start, so that what a viewer's last tick brings, such as its death, is still seen.
     steps: [
-      { name: 'survey', at: 'end', modes: ON_CLIENTS, reads: [WorldTransform], run: ({ survey }) => survey.advance() },
+      {
+        name: 'survey',
+        at: 'start',
+        modes: ON_CLIENTS,
+        reads: [WorldTransform],
+        run: ({ survey }) => survey.advance(),
+      },
     ],
     reset: ({ survey }) => survey.reset(),
     save: ({ survey }, out) => saveSight(survey, out),

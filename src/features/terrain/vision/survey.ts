@@ -10,8 +10,8 @@ import { HEIGHT, ITEM_LINES, WALL_DEPTH, WIDTH } from './kernels/format.ts';
 import { planeWordsOf, visionMemory, type VisionLimits } from './memory.ts';
 
 const VIEWERS = { all: [Sight] };
-/** The map is covered in at most this many ticks. */
-const MAX_BANDS = 15;
+/** The map is covered in at most this many ticks. With the tick in which a change is made, that makes fifteen. */
+const MAX_BANDS = 14;
 /** It is covered sooner if a band would otherwise have fewer than about this many viewers, and this many cells. */
 const BAND_VIEWERS = 512;
 const BAND_CELLS = 2 ** 18;

@@ -1,5 +1,5 @@
-// What one viewer sees, by shadow casting. A cell is seen if its middle is within range of the middle of the viewer's
-// cell, and the line between the two touches no wall.
+// What one viewer sees, by shadow casting. A cell is seen if its middle is less than the range from the middle of the
+// viewer's cell, and the line between the two touches no wall.
 //
 // The rays that leave the viewer upward, and those that leave it downward, are followed line by line as fans. A fan is
 // an open interval of slopes, in columns to a line. Each gap between walls narrows it, and several gaps split it. Whole
@@ -39,9 +39,9 @@ function fillTable(range: f32): void {
   tableRange = range;
   for (tableLines = 0; tableLines < grid.height; tableLines++) {
     const down = <f64>tableLines * grid.cellHeight;
-    if (down > range) break;
+    if (down >= range) break;
     const across = sqrt(<f64>range * range - down * down) / grid.cellWidth;
-    setInt(vision.halfWidths, tableLines, <i32>min<f64>(across, grid.columns));
+    setInt(vision.halfWidths, tableLines, <i32>ceil(min<f64>(across, grid.columns)) - 1);
   }
 }
 

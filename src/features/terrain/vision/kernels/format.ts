@@ -24,7 +24,7 @@ export const ITEM_LINES = 2;
 // The picture of the fog has a byte for each bit of a plane, from 0 for unexplored up.
 export const SHADE_EXPLORED = 128;
 export const SHADE_SEEN = 255;
-/** The page uploads the picture in lines of this many cells, each with a stamp, as it does a map's planes. */
+/** The page uploads the picture in lines of this many cells, each with a stamp. It is the same as for a map's planes. */
 export const STAMP_CELLS = 2048;
 /** A work item shades this many of those lines. */
 export const ITEM_STAMPS = 32;

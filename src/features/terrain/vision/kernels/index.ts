@@ -1,4 +1,4 @@
 export { castFromLines, finishBand, noteViewers, readWalls } from './band';
 export { teamsHavingExplored, teamsSeeing } from './grid';
-export { shadeFog } from './shades';
+export { hidesPoint, shadeFog } from './shades';
 export { hideUnseen, listShown } from './shown';

@@ -2,7 +2,7 @@
 import { getInt, setInt } from '../../../../core/kernels/rows';
 import { fog, vision } from '../../../../generated/layout';
 import { ITEM_STAMPS, SHADE_EXPLORED, SHADE_SEEN, STAMP_CELLS } from './format';
-import { sightGrid } from './grid';
+import { sightGrid, teamsSeeing } from './grid';
 
 /** A byte of all ones for each of sixteen bits that is set. */
 // @inline
@@ -35,4 +35,13 @@ export function shadeFog(item: i32, stampCount: i32, team: i32, step: i32): void
     }
     if (v128.any_true(changes)) setInt(fog.stamps, stamp, getInt(fog.stamps, stamp) + 1);
   }
+}
+
+/** For the page, which hears of an event some ticks late: a point is hidden only once the fog has closed over it. */
+export function hidesPoint(x: f64, y: f64): bool {
+  const grid = sightGrid();
+  const team = load<i32>(fog.viewer) - 1;
+  if (team < 0 || teamsSeeing(1 << team, x, y) != 0) return false;
+  if ((grid.columnAt(x) | grid.lineAt(y)) < 0) return true;
+  return load<u8>(fog.shades + <usize>(8 * grid.lineBytes * grid.lineAt(y) + grid.columnAt(x))) <= <u8>SHADE_EXPLORED;
 }
