@@ -141,7 +141,10 @@ export { frameId, type AtlasFrame, type Frame, type Frames } from './features/dr
 // Navigation
 export { Goal, Navigate } from './features/terrain/navigation/components.ts';
 export { navigation, type Navigation, type NavigationOptions } from './features/terrain/navigation/index.ts';
-export type { Waypoint } from './features/terrain/navigation/path-finder.ts';
+export type { Waypoint } from './features/terrain/navigation/ground.ts';
+export { MoveTo } from './features/terrain/orders/components.ts';
+export { orders, type Orders } from './features/terrain/orders/index.ts';
+export type { MarchOptions } from './features/terrain/orders/march.ts';
 
 // Targets and sight
 export { Target } from './features/gameplay/targeting/components.ts';

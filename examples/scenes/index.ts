@@ -1,5 +1,6 @@
 // The standard scenes by name.
 import { orbits } from './orbits.ts';
+import { battle } from './battle.ts';
 import { bullets } from './bullets.ts';
 import { flock } from './flock.ts';
 import { horde, throng } from './horde.ts';
@@ -11,6 +12,7 @@ export type { Scene, SceneSetup } from './scene.ts';
 
 export const scenes = {
   throng,
+  battle,
   horde,
   siege,
   swarm,

@@ -76,13 +76,48 @@ test('a path is one straight line over open ground, and goes around mud', async 
   expect(Math.max(...path.map(({ y }) => y))).toBe(2.5 * TILE);
 });
 
-test('there is no path into a wall or off the map, and bad points are refused', async () => {
+test('there is no path off the map, and bad points are refused', async () => {
   const { world, paths, draw } = await navigationWorld();
   expect(paths.findPath(world, centreOf(0, 0), centreOf(1, 0))).toBe(null);
   draw(['..#']);
-  for (const column of [2, 3, -1]) expect(paths.findPath(world, centreOf(0, 0), centreOf(column, 0))).toBe(null);
+  for (const column of [3, -1]) expect(paths.findPath(world, centreOf(0, 0), centreOf(column, 0))).toBe(null);
   expect(() => paths.findPath(world, { x: 0 }, centreOf(0, 0))).toThrow(shoalError('INVALID_ARGUMENT', /start.y/));
   expect(() => paths.lineOfSight(world, centreOf(0, 0), centreOf(0, 0), { width: 1 })).toThrow(/no option "width"/);
+});
+
+test('a path into a wall ends at the side of that wall that is toward the start, if it can be reached', async () => {
+  const { world, paths, draw } = await navigationWorld();
+  draw(['.......', '..###..', '..###..', '..###..', '.......']);
+  const endFrom = (start, radius = 0) => inCells(paths.findPath(world, start, centreOf(3, 2), { radius }).at(-1));
+  expect(endFrom(centreOf(0, 2))).toEqual([expect.closeTo(2, 1), 2.5]);
+  expect(endFrom(centreOf(6, 2), 4)).toEqual([expect.closeTo(5.25, 1), 2.5]);
+  draw(['..##..', '..##..']);
+  expect(paths.findPath(world, centreOf(0, 0), centreOf(3, 0)).at(-1).x).toBeCloseTo(2 * TILE, 0);
+  draw(['.#....#.']);
+  expect(paths.findPath(world, centreOf(0, 0), centreOf(6, 0))).toBe(null);
+});
+
+test('a long search learns from the regions that there is no way, for each width and as the walls change', async () => {
+  const { world, map, paths, draw } = await navigationWorld({}, { side: 90 });
+  const [start, end] = [inWorld([2, 2]), inWorld([88, 88])];
+  const answers = new Set();
+  for (let seed = 1; seed <= 3; seed++) {
+    const random = randomOf(seed);
+    const isOpen = (x, y) => x + y < 8 || x + y > 168;
+    const cellOf = (x, y) => (x === 80 || (!isOpen(x, y) && random() < 0.04) ? '#' : '.');
+    const cells = openLines(90).map((text, y) => [...text].map((_, x) => cellOf(x, y)));
+    draw(cells.map((line) => line.join('')));
+    for (let gap = 0; gap < 3; gap++) {
+      for (const span of [1, 2]) {
+        const hasWay = reachable(cells, [87, 87], span).has('1,1');
+        expect(paths.findPath(world, start, end, { radius: 6 * span }) !== null).toBe(hasWay);
+        answers.add(`${span} ${hasWay}`);
+      }
+      map.setWall(world, 80, 5 + gap, false);
+      cells[5 + gap][80] = '.';
+    }
+  }
+  expect(answers.size).toBe(4);
 });
 
 test('along every edge of the map, a wide line of sight is stopped by walls and by nothing else', async () => {

@@ -1,4 +1,4 @@
-import { defineGame, Goal, Navigate, navigation, tilemap, Transform } from 'shoal-engine';
+import { agents, defineGame, Goal, Navigate, navigation, tilemap, Transform } from 'shoal-engine';
 import { openWorld } from '../support/worlds.ts';
 
 export const TILE = 16;
@@ -18,6 +18,12 @@ export function randomLines(seed: number, side: number, wallShare: number, mudSh
 export const openLines = (width: number, height = width) => Array(height).fill('.'.repeat(width));
 export const centreOf = (column: number, line: number) => ({ x: (column + 0.5) * TILE, y: (line + 0.5) * TILE });
 
+/** Lines of open ground, with `letter` wherever `isSet` says. */
+export function linesWhere(width: number, height: number, isSet, letter = '#'): string[] {
+  const lineAt = (_, y) => Array.from({ length: width }, (_, x) => (isSet(x, y) ? letter : '.')).join('');
+  return Array.from({ length: height }, lineAt);
+}
+
 export function cellsOf(lines: string[], letters: RegExp) {
   return lines.flatMap((text, line) =>
     [...text].flatMap((letter, column) => (letters.test(letter) ? [[column, line]] : [])),
@@ -28,7 +34,7 @@ export function cellsOf(lines: string[], letters: RegExp) {
 export async function navigationWorld(options = {}, { side = 64, systems = [], capacity = 4096 } = {}) {
   const map = tilemap({ maxWidth: side, maxHeight: side, maxLayers: 1 });
   const paths = navigation(map, options);
-  const game = defineGame({ plugins: [map, paths], systems });
+  const game = defineGame({ plugins: [map, paths, agents], systems });
   const world = await openWorld(game, { threads: 1, capacity });
   function draw(lines: string[]) {
     world.reset();

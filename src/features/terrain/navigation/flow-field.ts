@@ -1,14 +1,16 @@
-// One of a game's fields, on the world's own thread. Walkers read one copy while the next is worked out, a counted
-// amount in each tick. A copy follows from its costs and goals alone, so a snapshot holds only those and the count.
+// One of a game's flow fields, on the world's own thread. It is double-buffered: walkers read the shown copy while the
+// next is computed, with a fixed budget of work in each tick. A copy follows from its costs and goals alone, so a
+// snapshot holds only those, and for how many ticks the copy has been worked on.
 import type { Views } from '../../../core/memory/regions.ts';
 import type { NavigationKernels } from '../../../generated/navigation.ts';
 import type { MapShape } from '../tilemap/state.ts';
-import { GOAL_WORK } from './kernels/format.ts';
+import { spanOf } from './ground.ts';
+import { GOAL_WORK, PENDING } from './kernels/format.ts';
 import type { navigationMemory } from './memory.ts';
 
-/** A change waits for at most one update and then takes another, so each gets less than half of 15 ticks. */
+/** A change must take effect within 15 ticks. It may wait for one update to end, and then needs a whole update itself. */
 const TICKS_PER_UPDATE = 6.5;
-/** A map that is larger than this takes more ticks, and no longer ones. */
+/** On a larger map the budget stays the same, so an update takes more ticks. */
 const MOST_CORNERS = 513 * 513;
 const LEAST_BUDGET = 4096;
 export const WHOLE_BUDGET = 2 ** 31 - 1;
@@ -21,23 +23,25 @@ export interface Source {
   goals: Float32Array;
 }
 
+export interface Goals {
+  entities: number[];
+  points: number[];
+}
+
 export interface Copy extends Source {
   readonly index: number;
   /** A view of its own costs, with their border. */
   readonly costs: Uint8Array;
-  /** The work for one tick, and for how many ticks it has had that. */
+  /** The work that it gets in each tick, and how many ticks of work it has had. */
   readonly budget: number;
   ticks: number;
-}
-
-/** How many cells wide a gap must be for this radius. */
-export function spanOf(radius: number, tile: number): number {
-  return Math.max(1, Math.ceil((2 * radius) / tile - 1e-6));
 }
 
 export class FlowField {
   shown: Copy | undefined;
   next: Copy | undefined;
+  /** Its goals in the latest tick: the entities, and the x and y of each. */
+  lastGoals: Goals = { entities: [], points: [] };
 
   constructor(
     private readonly number: number,
@@ -78,6 +82,11 @@ export class FlowField {
   show(): void {
     [this.shown, this.next] = [this.next, undefined];
     this.memory.shown[this.number] = (this.shown?.index ?? -1) + 1;
+  }
+
+  /** Tells the walkers of a field that has goals, but no finished copy, that they are not lost. */
+  markPending(): void {
+    if (this.next && !this.shown) this.memory.shown[this.number] = PENDING;
   }
 
   clear(): void {

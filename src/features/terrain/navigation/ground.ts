@@ -1,6 +1,23 @@
-// Straight lines over the map as it is now. Points are in cells, and for a wide walker a cell is a block, as in a field.
+// The map as it is now, as a walker of one radius sees it. For a wide walker a cell stands for a block of the map's
+// cells, as in a flow field. Columns, lines and the arguments of `isClear` are in cells; a Waypoint is in the world.
 import type { Grid } from '../tilemap/grid.ts';
-import { spanOf } from './flow-field.ts';
+
+/** A point on a path, in the world. */
+export interface Waypoint {
+  x: number;
+  y: number;
+}
+
+/** How many cells wide a gap must be for this radius. */
+export function spanOf(radius: number, tile: number): number {
+  return Math.max(1, Math.ceil((2 * radius) / tile - 1e-6));
+}
+
+export function distanceBetween(a: Waypoint, b: Waypoint): number {
+  return Math.sqrt((a.x - b.x) * (a.x - b.x) + (a.y - b.y) * (a.y - b.y));
+}
+
+const clamp = (value: number, low: number, high: number): number => Math.min(Math.max(value, low), high);
 
 export class Ground {
   readonly width: number;
@@ -46,6 +63,77 @@ export class Ground {
       }
     }
     return worst;
+  }
+
+  /** For each line of cells that fit the map, which of the map's columns have a wall within the height of a block. */
+  *blockedLines(): Generator<Uint8Array> {
+    const { width, walls, spanY } = this;
+    for (let line = 0; line + spanY <= this.height; line++) {
+      const blocked = walls.slice(line * width, (line + 1) * width);
+      for (let below = line + 1; below < line + spanY; below++) {
+        for (let column = 0; column < width; column++) blocked[column] |= walls[below * width + column];
+      }
+      yield blocked;
+    }
+  }
+
+  toCells({ x, y }: Waypoint): Waypoint {
+    return { x: (x - this.left) / this.tileWidth, y: (y - this.top) / this.tileHeight };
+  }
+
+  /** Whether the walker could go straight between two points. Outside the map is open. */
+  hasSight(start: Waypoint, end: Waypoint): boolean {
+    const [from, to] = [this.toCells(start), this.toCells(end)];
+    return this.isClear(from.x, from.y, to.x, to.y, Number.MAX_VALUE);
+  }
+
+  /** The same, for an end that must be on the map. */
+  canWalk(start: Waypoint, end: Waypoint): boolean {
+    return this.isOnMap(this.toCells(end)) && this.hasSight(start, end);
+  }
+
+  /** Whether the walker fits everywhere in the box around some points. */
+  isOpenAround(points: readonly Waypoint[]): boolean {
+    const cells = points.map((point) => this.toCells(point));
+    if (!cells.every((cell) => this.isOnMap(cell))) return false;
+    const [xs, ys] = [cells.map(({ x }) => x), cells.map(({ y }) => y)];
+    for (let y = Math.min(...ys), last = Math.max(...ys); y < last + 1; y++) {
+      const line = Math.min(y, last);
+      if (!this.isClear(Math.min(...xs), line, Math.max(...xs), line, Number.MAX_VALUE)) return false;
+    }
+    return true;
+  }
+
+  private isOnMap({ x, y }: Waypoint): boolean {
+    const [right, bottom] = [this.width - this.spanX + 1 - this.marginX, this.height - this.spanY + 1 - this.marginY];
+    return x >= this.marginX && y >= this.marginY && x <= right && y <= bottom;
+  }
+
+  /**
+   * The points at which the walker fits in each of the open cells that are nearest to a point, nearest first. It looks
+   * up to `slack` cells further than the nearest.
+   */
+  nearestFits(point: Waypoint, slack = 0): Waypoint[] {
+    const { width, height, left, top, tileWidth, tileHeight } = this;
+    const at = this.toCells(point);
+    const [homeX, homeY] = [clamp(Math.floor(at.x), 0, width - 1), clamp(Math.floor(at.y), 0, height - 1)];
+    const [insetX, insetY] = [this.marginX, this.marginY].map((margin) => Math.min(margin + 0.01, 0.5));
+    const found: (Waypoint & { gap: number })[] = [];
+    for (let ring = 0, last = Math.max(width, height); ring <= last; ring++) {
+      for (let line = Math.max(homeY - ring, 0); line <= Math.min(homeY + ring, height - 1); line++) {
+        const step = Math.abs(line - homeY) === ring ? 1 : 2 * ring;
+        for (let column = homeX - ring; column <= homeX + ring; column += step) {
+          if (this.costOf(column, line) === Infinity) continue;
+          const x = left + clamp(at.x, column + insetX, column + 1 - insetX) * tileWidth;
+          const y = top + clamp(at.y, line + insetY, line + 1 - insetY) * tileHeight;
+          found.push({ x, y, gap: distanceBetween({ x, y }, point) });
+          last = Math.min(last, Math.ceil(ring * Math.SQRT2) + slack);
+        }
+      }
+    }
+    found.sort((a, b) => a.gap - b.gap);
+    const limit = found[0]?.gap + (slack + 0.001) * Math.min(tileWidth, tileHeight);
+    return found.filter(({ gap }) => gap <= limit).map(({ x, y }) => ({ x, y }));
   }
 
   /** Whether a line, made as wide as the walker, touches no cell that costs more than `limit`. Outside the map is open. */

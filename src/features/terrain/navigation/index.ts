@@ -1,6 +1,6 @@
 // The plugin `navigation`, and its public methods.
 import { checkFinite, checkInteger, checkKeys, checkNotNegative, refuse } from '../../../core/checks.ts';
-import { defineFeature } from '../../../core/plugins/feature.ts';
+import { defineFeature, type Feature } from '../../../core/plugins/feature.ts';
 import type { Plugin } from '../../../core/plugins/plugin.ts';
 import { builtInSystem, type System } from '../../../core/systems/system.ts';
 import { navigationKernels, type NavigationKernels } from '../../../generated/navigation.ts';
@@ -9,12 +9,14 @@ import { WorldTransform } from '../../physics/hierarchy/components.ts';
 import { Velocity } from '../../physics/movement/components.ts';
 import { notOrthogonal, type Grid } from '../tilemap/grid.ts';
 import { contextOf, type Tilemap, type WorldOrTick } from '../tilemap/index.ts';
+import { WALLS } from '../tilemap/memory.ts';
 import { Goal, MAX_FIELDS, Navigate } from './components.ts';
-import { Ground } from './ground.ts';
+import { Ground, type Waypoint } from './ground.ts';
 import { navigationMemory, type NavigationLimits } from './memory.ts';
 import { Navigator } from './navigator.ts';
-import { PathFinder, type Waypoint } from './path-finder.ts';
+import { PathFinder } from './path-finder.ts';
 import { readFields, saveFields } from './saving.ts';
+import { Settling } from './settling.ts';
 
 /** What `navigation` takes. */
 export interface NavigationOptions {
@@ -30,7 +32,10 @@ export interface Navigation extends Plugin {
   readonly system: System;
   /** How far it is to the field's nearest goal, with each cell counted by its cost, or Infinity if there is no way. */
   distance(from: WorldOrTick, field: number, x: number, y: number): number;
-  /** The points to walk straight between, after `start` and ending with `end`, or null if there is no way. */
+  /**
+   * The points to walk straight between, after `start` and ending with `end`, or null if there is no way. An `end` in
+   * a wall is moved to the side of that wall.
+   */
   findPath(from: WorldOrTick, start: Waypoint, end: Waypoint, options?: { radius?: number }): Waypoint[] | null;
   /** Whether no wall lies between two points. With a `radius`, whether a walker of that size could go straight. */
   lineOfSight(from: WorldOrTick, start: Waypoint, end: Waypoint, options?: { radius?: number }): boolean;
@@ -40,6 +45,7 @@ interface Shared {
   grid: Grid;
   kernels: NavigationKernels;
   finder: PathFinder;
+  settling: Settling;
 }
 
 const system = builtInSystem('navigation');
@@ -59,7 +65,7 @@ function limitsOf(map: Tilemap, options: NavigationOptions): NavigationLimits {
 /** Makes the plugin that steers entities with `Navigate` toward those with `Goal`, around the walls of a map. */
 export function navigation(map: Tilemap, options: NavigationOptions = {}): Navigation {
   const limits = limitsOf(map, options);
-  const feature = defineFeature<Navigator, Shared>({
+  const feature: Feature<Navigator, Shared> = defineFeature<Navigator, Shared>({
     name: 'navigation',
     requires: [map],
     limits,
@@ -70,9 +76,11 @@ export function navigation(map: Tilemap, options: NavigationOptions = {}): Navig
     attach: (context) => ({
       grid: context.get(map.feature),
       kernels: context.heap.kernelsOf(navigationKernels),
-      finder: new PathFinder(),
+      finder: new PathFinder(context.get(map.feature)),
+      settling: new Settling(context, context.get(map.feature)),
     }),
-    start: (simulation) => new Navigator(simulation, simulation.get(map.feature), limits),
+    start: (simulation) =>
+      new Navigator(simulation, simulation.get(map.feature), simulation.context.get(feature).settling, limits),
     steps: [
       { name: 'updateFields', at: system, reads: [WorldTransform], run: (navigator) => navigator.updateFields() },
       { name: 'steer', at: system, writes: [Velocity], run: (navigator) => navigator.steer() },
@@ -102,15 +110,14 @@ export function navigation(map: Tilemap, options: NavigationOptions = {}): Navig
     },
     findPath(from, start, end, options = {}) {
       const shared = sharedOf(from);
-      return shared.finder.find(groundFor(shared, start, end, options), start, end);
+      const { grid, finder } = shared;
+      const ground = groundFor(shared, start, end, options);
+      const isInWall = grid.width > 0 && grid.read(WALLS, grid.cellAt(0, end.x, end.y), grid.cellAt(1, end.x, end.y));
+      const goesToSide = isInWall && contextOf(from).settings.rules >= 3;
+      return goesToSide ? finder.findToSide(ground, start, end) : finder.find(ground, start, end);
     },
-    lineOfSight(from, start, end, options = {}) {
-      const ground = groundFor(sharedOf(from), start, end, options);
-      const { left, top, tileWidth, tileHeight } = ground;
-      const [x0, x1] = [start.x, end.x].map((x) => (x - left) / tileWidth);
-      const [y0, y1] = [start.y, end.y].map((y) => (y - top) / tileHeight);
-      return ground.isClear(x0, y0, x1, y1, Number.MAX_VALUE);
-    },
+    lineOfSight: (from, start, end, options = {}) =>
+      groundFor(sharedOf(from), start, end, options).hasSight(start, end),
   };
   return Object.assign(feature, methods);
 }

@@ -1,7 +1,8 @@
 // kernels/field.ts describes a field. Pages that a small map or an unused field never touches cost nothing.
+import { CHUNK_ROWS } from '../../../core/kernels/constants.ts';
 import { array, constant, defineMemory, eachRow, perThread, type Sizing } from '../../../core/memory/regions.ts';
 import { paddedCells, type GridLimits } from '../tilemap/memory.ts';
-import { BUCKETS, FIELD_BYTES, HEADER_WORDS, PAGE_WORDS } from './kernels/format.ts';
+import { BUCKETS, FIELD_BYTES, HEADER_WORDS, PAGE_WORDS, SETTLE_PERIOD } from './kernels/format.ts';
 
 export interface NavigationLimits extends GridLimits {
   fields: number;
@@ -20,15 +21,26 @@ const eachCellOfEachCopy = (limits: Limits): number => 2 * limits.fields * cells
 
 export const navigationMemory = defineMemory('navigation', {
   fields: constant<Limits>('i32', ({ fields }) => fields),
+  rules: constant('i32', ({ rules }) => rules),
   cells: constant('i32', cellsOf),
   maxGoals: constant('i32', eachRow),
   header: array(Int32Array, HEADER_WORDS),
-  /** For each field, 1 + the copy that walkers read, or 0. Field n has the copies 2n and 2n + 1. */
+  /** For each field, 1 + the copy that walkers read, or 0, or PENDING. Field n has the copies 2n and 2n + 1. */
   shown: array(Int32Array, ({ fields }: Limits) => fields),
   /** Two words for each work item: a copy and its budget. */
   work: array(Int32Array, ({ fields }: Limits) => 2 * fields),
-  /** For each row, 1 + the row that stops it. All are 0 between ticks. */
-  touched: array(Int32Array, eachRow),
+  /** For each row, what settling has decided: see kernels/format.ts. All are 0 between ticks. */
+  verdicts: array(Int32Array, eachRow),
+  /** For each field, the distance within which a walker may touch a goal or one that has arrived, in this tick. */
+  crowdReach: array(Float32Array, ({ fields }: Limits) => fields),
+  /** For each goal of each field, the area of the crowd there. Each thread has a running sum for one such crowd. */
+  crowdAreas: array(BigInt64Array, ({ fields, rows }: Limits) => fields * rows),
+  arrivals: perThread(BigInt64Array, 2),
+  /** Room for the class `Course`. */
+  course: perThread(Float32Array, 5),
+  /** The walkers of one chunk that may settle. */
+  candidates: perThread(Int32Array, CHUNK_ROWS / SETTLE_PERIOD),
+  candidateRadii: perThread(Float32Array, CHUNK_ROWS / SETTLE_PERIOD),
 
   records: array(Uint8Array, ({ fields }: Limits) => 2 * fields * FIELD_BYTES),
   goals: array(Float32Array, ({ fields, rows }: Limits) => 2 * fields * 2 * rows),

@@ -1,15 +1,16 @@
 // One unit's way from A to B: A* over the centres of cells, then pulled straight wherever the ground allows it.
 import FlatQueue from 'flatqueue';
-import type { Ground } from './ground.ts';
-
-/** A point on a path, in the world. */
-export interface Waypoint {
-  x: number;
-  y: number;
-}
+import type { Grid } from '../tilemap/grid.ts';
+import { distanceBetween, type Ground, type Waypoint } from './ground.ts';
+import { Regions } from './regions.ts';
 
 /** In cells, with the cost of the cell that it is in. */
 type Stop = Waypoint & { cost: number };
+
+/** A search that has closed this many cells asks whether there is a way at all. */
+const LONG_SEARCH = 2048;
+/** An end in a wall may be reached from a side that is this many cells further away than its nearest side. */
+const OTHER_SIDE = 2;
 
 /** Each thread has one. It takes its memory at the first query. */
 export class PathFinder {
@@ -20,9 +21,26 @@ export class PathFinder {
   private search = 0;
   private readonly open = new FlatQueue<number>();
 
+  /** The regions for each size of block, which hold while the map has this epoch and revision. */
+  private readonly regions = new Map<string, Regions>();
+  private mapVersion = '';
+
+  constructor(private readonly grid: Grid) {}
+
+  /** The way to the nearest side of the wall that `to` is in. Of sides that are as near, it takes that toward `from`. */
+  findToSide(ground: Ground, from: Waypoint, to: Waypoint): Waypoint[] | null {
+    const rankOf = (side: Waypoint): number => distanceBetween(side, to) + distanceBetween(side, from) / 64;
+    const first = openCellAt(ground, ground.toCells(from));
+    const side = ground
+      .nearestFits(to, OTHER_SIDE)
+      .sort((a, b) => rankOf(a) - rankOf(b))
+      .find((point) => first >= 0 && this.areConnected(ground, first, openCellAt(ground, ground.toCells(point))));
+    return side ? this.find(ground, from, side) : null;
+  }
+
   find(ground: Ground, from: Waypoint, to: Waypoint): Waypoint[] | null {
     const { left, top, tileWidth, tileHeight, width } = ground;
-    const [start, end] = [from, to].map(({ x, y }) => ({ x: (x - left) / tileWidth, y: (y - top) / tileHeight }));
+    const [start, end] = [ground.toCells(from), ground.toCells(to)];
     const [first, last] = [openCellAt(ground, start), openCellAt(ground, end)];
     if (first < 0 || last < 0 || !this.connect(ground, first, last)) return null;
 
@@ -35,6 +53,17 @@ export class PathFinder {
     const route = [{ ...stops[0], ...start }, ...stops, { ...stops[stops.length - 1], ...end }];
     const turns = pullStraight(ground, route).map(({ x, y }) => ({ x: left + x * tileWidth, y: top + y * tileHeight }));
     return [...turns, { x: to.x, y: to.y }];
+  }
+
+  private areConnected(ground: Ground, first: number, last: number): boolean {
+    const { epoch, revision } = this.grid.memory;
+    const [version, size] = [`${epoch[0]} ${revision[0]}`, `${ground.spanX} ${ground.spanY}`];
+    if (version !== this.mapVersion) this.regions.clear();
+    this.mapVersion = version;
+    const regions = this.regions.get(size) ?? new Regions(ground);
+    this.regions.set(size, regions);
+    const labelOf = (cell: number): number => regions.of(cell % ground.width, Math.floor(cell / ground.width));
+    return labelOf(first) === labelOf(last);
   }
 
   private connect(ground: Ground, first: number, last: number): boolean {
@@ -56,10 +85,12 @@ export class PathFinder {
 
     [distances[first], parents[first], visits[first]] = [0, -1, search];
     open.clear();
+    let closed = 0;
     for (let cell: number | undefined = first; cell !== undefined; cell = open.pop()) {
       if (cell === last) return true;
       if (visits[cell] !== search) continue;
       visits[cell] = -search;
+      if (++closed === LONG_SEARCH && !this.areConnected(ground, first, last)) return false;
       const [column, line] = [cell % width, Math.floor(cell / width)];
       const own = ground.costOf(column, line);
       for (let dy = -1; dy <= 1; dy++) {

@@ -5,7 +5,8 @@ import type { Install } from '../../../core/files/matching.ts';
 import type { StateWriter } from '../../../core/files/state-writer.ts';
 import type { StoredWorld } from '../../../core/files/stored.ts';
 import { readShape } from '../tilemap/saving.ts';
-import { costCountOf, WHOLE_BUDGET, type Copy } from './flow-field.ts';
+import { Goal, Navigate } from './components.ts';
+import { costCountOf, WHOLE_BUDGET, type Copy, type Goals } from './flow-field.ts';
 import type { Navigator } from './navigator.ts';
 
 const WHAT = 'flow field';
@@ -17,7 +18,31 @@ export function saveFields({ fields, isNewMap }: Navigator, out: StateWriter): o
     copy
       ? { revision: copy.revision, ticks: copy.ticks, goals: out.add(copy.goals), costs: out.add(copy.costs) }
       : null;
-  return { navigation: { isNewMap, fields: fields.map(({ shown, next }) => [save(shown), save(next)]) } };
+  const lastGoals = fields.map(({ lastGoals: { entities, points } }) => ({
+    entities: out.add(Uint32Array.from(entities)),
+    points: out.add(Float32Array.from(points)),
+  }));
+  return { navigation: { isNewMap, lastGoals, fields: fields.map(({ shown, next }) => [save(shown), save(next)]) } };
+}
+
+function readGoals(file: FileReader, stored: unknown): Goals {
+  const record = file.record(stored, WHAT);
+  const entities = [...file.sectionOf(Uint32Array, record.entities, WHAT)];
+  return { entities, points: [...file.sectionOf(Float32Array, record.points, WHAT, 2 * entities.length)] };
+}
+
+/** How many fields the snapshot's goals and walkers need. The game that saved it had `saved` fields. */
+function fieldsNamed({ file, components }: StoredWorld, saved: number): number {
+  let needed = 0;
+  for (const component of [Goal, Navigate].filter((component) => components.isPresent(component))) {
+    const has = components.members(component);
+    components.column(component, 'field').forEach((number, row) => {
+      if (!has(row)) return;
+      if (number < 0 || number >= saved) file.damaged(`column ${component.name}.field`);
+      needed = Math.max(needed, number + 1);
+    });
+  }
+  return needed;
 }
 
 function readCopy(file: FileReader, stored: unknown, maxGoals: number): SavedCopy {
@@ -35,9 +60,10 @@ function readCopy(file: FileReader, stored: unknown, maxGoals: number): SavedCop
   return { revision, goals, costs, ticks: file.int(record.ticks, WHAT, 0, 2 ** 20) };
 }
 
-export function readFields(navigator: Navigator, { file }: StoredWorld): Install | void {
-  if (file.manifest.navigation === undefined) return;
+export function readFields(navigator: Navigator, stored: StoredWorld): Install | void {
+  const { file } = stored;
   const { fields, kernels, map, memory } = navigator;
+  if (file.manifest.navigation === undefined) return void fieldsNamed(stored, fields.length);
   const record = file.record(file.manifest.navigation, WHAT);
   const isNewMap = file.flag(record.isNewMap, WHAT);
   const saved = file
@@ -45,7 +71,8 @@ export function readFields(navigator: Navigator, { file }: StoredWorld): Install
     .map((copies) =>
       file.list(copies, WHAT).map((copy) => (copy === null ? null : readCopy(file, copy, memory.maxGoals))),
     );
-  if (saved.slice(fields.length).flat().some(Boolean)) {
+  const lastGoals = file.list(record.lastGoals ?? [], WHAT).map((goals) => readGoals(file, goals));
+  if (fieldsNamed(stored, saved.length) > fields.length || saved.slice(fields.length).flat().some(Boolean)) {
     throw new ShoalError(
       'GAME_MISMATCH',
       `this snapshot has ${saved.length} flow fields. Raise "fields" in navigation.`,
@@ -55,6 +82,7 @@ export function readFields(navigator: Navigator, { file }: StoredWorld): Install
   return () => {
     fields.forEach((field, number) => {
       const [shown, next] = saved[number] ?? [];
+      field.lastGoals = lastGoals[number] ?? field.lastGoals;
       if (shown) {
         const copy = field.begin(map.shape, shown, shown.costs);
         kernels.advanceField(copy.index, WHOLE_BUDGET);

@@ -50,7 +50,7 @@ export function copyAt(copy: i32): Field {
   return changetype<Field>(navigation.records + <usize>(copy * FIELD_BYTES));
 }
 
-/** Which copy of a field the walkers read, or −1 if it has no goals. */
+/** Which copy of a field the walkers read, or a negative number if it has none. */
 // @inline
 export function shownCopy(field: i32): i32 {
   return getInt(navigation.shown, field) - 1;

@@ -10,6 +10,16 @@ export const BUCKETS = 2048;
 export const PAGE_WORDS = 64;
 /** Starting from a goal takes about as long as this many corners of cells. */
 export const GOAL_WORK = 24;
+/** In `navigation.shown`: the field has goals, but its first copy is not finished. */
+export const PENDING = -1;
+/** A walker looks for what may stop it once in this many ticks. */
+export const SETTLE_PERIOD = 4;
+
+// A walker's verdict is 0, or one of these actions with the row that it touches in the bits above.
+export const STOP = 1;
+export const PASS_LEFT = 2;
+export const PASS_RIGHT = 3;
+export const VERDICT_BITS = 2;
 
 // Values of `Navigate.state`.
 export const WALKING = 0;

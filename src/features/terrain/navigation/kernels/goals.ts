@@ -1,6 +1,7 @@
 // Where a field starts. Cells near a goal that have only even ground between them and it lead straight to it, and their
-// corners get exact distances. A goal in a blocked cell is reached from the open cells beside it.
+// corners get exact distances. A goal in a blocked cell is reached from the nearest open cells.
 import { getInt, setFloat, setInt } from '../../../../core/kernels/rows';
+import { navigation } from '../../../../generated/layout';
 import { cellAt, costOf, distanceOf, Field, goalX, goalY, gridX, gridY, lengthOf } from './field';
 import { BLOCKED } from './format';
 import { BESIDE_GOAL, goalOf, guardsOf, kindOf, leadsToGoal, PAYLOAD_SHIFT, TO_GOAL } from './heading-word';
@@ -99,6 +100,18 @@ function claimBeside(field: Field, heading: i32, x: f32, y: f32, gap: f32): bool
   return found;
 }
 
+/** How many rings of cells around a blocked one must be searched to find an open one, or 0 if there is none. */
+function ringsToOpen(field: Field, homeX: i32, homeY: i32): i32 {
+  for (let ring = 1; ring < max(field.width, field.height); ring++) {
+    for (let line = max(homeY - ring, 0); line <= min(homeY + ring, field.height - 1); line++) {
+      for (let column = homeX - ring; column <= homeX + ring; column += abs(line - homeY) == ring ? 1 : 2 * ring) {
+        if (<u32>column < <u32>field.width && costOf(field, cellAt(field, column, line)) != BLOCKED) return ring;
+      }
+    }
+  }
+  return 0;
+}
+
 export function startFrom(field: Field, goal: i32): void {
   const x = gridX(field, goalX(field, goal));
   const y = gridY(field, goalY(field, goal));
@@ -106,13 +119,16 @@ export function startFrom(field: Field, goal: i32): void {
   if (costOf(field, cellAt(field, <i32>x, <i32>y)) != BLOCKED)
     return claimInSight(field, named | TO_GOAL, <i32>x, <i32>y);
   claim(field, named | TO_GOAL, <i32>x, <i32>y);
-  if (!claimBeside(field, named | BESIDE_GOAL, x, y, 0)) claimBeside(field, named | BESIDE_GOAL, x, y, 1);
+  if (claimBeside(field, named | BESIDE_GOAL, x, y, 0) || claimBeside(field, named | BESIDE_GOAL, x, y, 1)) return;
+  if (navigation.rules >= 3) claimBeside(field, named | BESIDE_GOAL, x, y, <f32>ringsToOpen(field, <i32>x, <i32>y));
 }
 
-/** Whether the field has a goal within a quarter of a cell of a point in the world. */
-export function hasGoalAt(field: Field, x: f32, y: f32): bool {
+/** The field's goal within a quarter of a cell of a point in the world, or −1. */
+export function goalAt(field: Field, x: f32, y: f32): i32 {
   const heading = getInt(field.headings, cellAt(field, <i32>gridX(field, x), <i32>gridY(field, y)));
-  if (!leadsToGoal(heading)) return false;
+  if (!leadsToGoal(heading)) return -1;
   const goal = goalOf(heading);
-  return abs(goalX(field, goal) - x) <= field.tileWidth / 4 && abs(goalY(field, goal) - y) <= field.tileHeight / 4;
+  const isThere =
+    abs(goalX(field, goal) - x) <= field.tileWidth / 4 && abs(goalY(field, goal) - y) <= field.tileHeight / 4;
+  return isThere ? goal : -1;
 }

@@ -1,39 +1,25 @@
 // Steering, four rows at a time. The thread that claims a chunk owns all of its rows.
 import { at, chunkEnd, chunkStart, getFour, getInt } from '../../../../core/kernels/rows';
 import { matchFour, setInt, setLanes } from '../../../../core/kernels/rows';
-import { Collider, entities, game, has, masksOf, Navigate, navigation } from '../../../../generated/layout';
+import { entities, game, has, masksOf, Navigate, navigation } from '../../../../generated/layout';
 import { Transform, Velocity } from '../../../../generated/layout';
-import { courseAgility, courseSpeed, courseState, courseX, courseY, plotCourse } from './course';
+import { plotCourse } from './course';
 import { copyAt, Field, shownCopy } from './field';
-import { ARRIVED, HEADER_BAD_FIELD, HEADER_MAY_SETTLE, LOST, WALKING } from './format';
+import { ARRIVED, HEADER_BAD_FIELD, HEADER_MAY_SETTLE, LOST, PENDING, WALKING } from './format';
 import { directionsX, directionsY, FLOW, GUARD_BOTTOM, GUARD_LEFT, GUARD_RIGHT, GUARD_TOP } from './heading-word';
 import { KIND_BITS, UNKNOWN } from './heading-word';
 import { findHeading } from './headings';
+import { floatOf, laneMask, laneOf, radiiOf } from './lanes';
+import { flushArrivals, noteArrival } from './settle';
 
 /** The room that a walker leaves between its edge and a wall, in cells. */
-const ELBOW_ROOM: f32 = 0.1;
-/** How hard it turns away for each cell of that room that it lacks. */
-const SHYNESS: f32 = 4;
+const WALL_GAP: f32 = 0.1;
+/** How hard a walker turns away from a wall, for each cell by which it is too close. */
+const AVOIDANCE: f32 = 4;
 
 // @inline
 function clamp(values: v128, low: v128, high: v128): v128 {
   return f32x4.pmin(high, f32x4.pmax(low, values));
-}
-
-// @inline
-function laneMask(lane: i32): v128 {
-  return i32x4.eq(i32x4(0, 1, 2, 3), i32x4.splat(lane));
-}
-
-// @inline
-function laneOf(values: v128, lane: i32): i32 {
-  const bytes = i32x4.splat(0x03020100 + lane * 0x04040404);
-  return i32x4.extract_lane(i8x16.swizzle(values, bytes), 0);
-}
-
-// @inline
-function floatOf(values: v128, lane: i32): f32 {
-  return reinterpret<f32>(laneOf(values, lane));
 }
 
 // @inline
@@ -44,20 +30,11 @@ function gather(words: usize, indexes: v128): v128 {
   return v128.load32_lane(at(words, i32x4.extract_lane(indexes, 3)), found, 3);
 }
 
-// @inline
-function radiiOf(row: i32): v128 {
-  const radius = getFour(Collider.radius, row);
-  const side = f32x4.pmax(getFour(Collider.width, row), getFour(Collider.height, row));
-  const own = f32x4.add(radius, f32x4.mul(side, f32x4.splat(0.5)));
-  const scale = f32x4.pmax(f32x4.abs(getFour(Transform.scaleX, row)), f32x4.abs(getFour(Transform.scaleY, row)));
-  return v128.and(f32x4.mul(own, scale), matchFour(getFour(entities.masks, row), has.Collider, 0));
-}
-
 /** How far from a guarded side the centres should stay, in cells. A block's further cells already cover some of it. */
 // @inline
 function marginsOf(radii: v128, tile: f32, span: i32): v128 {
-  const margins = f32x4.add(f32x4.mul(radii, f32x4.splat(1 / tile)), f32x4.splat(ELBOW_ROOM - <f32>(span - 1) / 2));
-  return clamp(margins, f32x4.splat(ELBOW_ROOM), f32x4.splat(0.5));
+  const margins = f32x4.add(f32x4.mul(radii, f32x4.splat(1 / tile)), f32x4.splat(WALL_GAP - <f32>(span - 1) / 2));
+  return clamp(margins, f32x4.splat(WALL_GAP), f32x4.splat(0.5));
 }
 
 /** How far each can go toward a side before it is within its margin: without end if the side is not guarded. */
@@ -110,20 +87,15 @@ function steerFour(field: Field, row: i32, lanes: v128): void {
     const lane = ctz(left);
     const only = laneMask(lane);
     const heading = laneOf(headings, lane);
-    plotCourse(
-      field,
-      row + lane,
-      laneOf(cells, lane),
-      heading,
-      floatOf(x, lane),
-      floatOf(y, lane),
-      floatOf(radii, lane),
-    );
-    wayX = v128.bitselect(f32x4.splat(courseX), wayX, only);
-    wayY = v128.bitselect(f32x4.splat(courseY), wayY, only);
-    speeds = v128.bitselect(f32x4.splat(courseSpeed), speeds, only);
-    agilities = v128.bitselect(f32x4.splat(courseAgility), agilities, only);
-    states = v128.bitselect(i32x4.splat(courseState), states, only);
+    const cell = laneOf(cells, lane);
+    const radius = floatOf(radii, lane);
+    const course = plotCourse(field, row + lane, cell, heading, floatOf(x, lane), floatOf(y, lane), radius);
+    if (course.state == ARRIVED) noteArrival(field, row + lane, cell, radius);
+    wayX = v128.bitselect(f32x4.splat(course.x), wayX, only);
+    wayY = v128.bitselect(f32x4.splat(course.y), wayY, only);
+    speeds = v128.bitselect(f32x4.splat(course.speed), speeds, only);
+    agilities = v128.bitselect(f32x4.splat(course.agility), agilities, only);
+    states = v128.bitselect(i32x4.splat(course.state), states, only);
   }
 
   const marginsX = marginsOf(radii, field.tileWidth, field.spanX);
@@ -134,8 +106,8 @@ function steerFour(field: Field, row: i32, lanes: v128): void {
   const toRight = roomTo(headings, GUARD_RIGHT, f32x4.sub(one, inX), marginsX);
   const toTop = roomTo(headings, GUARD_TOP, inY, marginsY);
   const toBottom = roomTo(headings, GUARD_BOTTOM, f32x4.sub(one, inY), marginsY);
-  wayX = limited(wayX, toLeft, toRight, SHYNESS);
-  wayY = limited(wayY, toTop, toBottom, SHYNESS);
+  wayX = limited(wayX, toLeft, toRight, AVOIDANCE);
+  wayY = limited(wayY, toTop, toBottom, AVOIDANCE);
   const lengths = f32x4.sqrt(f32x4.add(f32x4.mul(wayX, wayX), f32x4.mul(wayY, wayY)));
   const rates = f32x4.div(speeds, f32x4.pmax(f32x4.splat(0.01), lengths));
   const vx = ease(getFour(Velocity.x, row), f32x4.mul(wayX, rates), agilities, toLeft, toRight, field.tileWidth);
@@ -146,7 +118,7 @@ function steerFour(field: Field, row: i32, lanes: v128): void {
 }
 
 // @inline
-function raise(word: i32): void {
+function setFlag(word: i32): void {
   if (getInt(navigation.header, word) == 0) setInt(navigation.header, word, 1);
 }
 
@@ -164,11 +136,11 @@ export function steerWalkers(item: i32, rowCount: i32): void {
       const lanes = v128.and(waiting, i32x4.eq(getFour(Navigate.field, row), i32x4.splat(number)));
       waiting = v128.andnot(waiting, lanes);
       if (<u32>number >= <u32>navigation.fields) {
-        raise(HEADER_BAD_FIELD);
+        setFlag(HEADER_BAD_FIELD);
       } else if (shownCopy(number) < 0) {
         setLanes(Velocity.x, row, f32x4.splat(0), lanes);
         setLanes(Velocity.y, row, f32x4.splat(0), lanes);
-        setLanes(Navigate.state, row, i32x4.splat(LOST), lanes);
+        setLanes(Navigate.state, row, i32x4.splat(getInt(navigation.shown, number) == PENDING ? WALKING : LOST), lanes);
       } else {
         steerFour(copyAt(shownCopy(number)), row, lanes);
         const walking = v128.and(lanes, i32x4.eq(getFour(Navigate.state, row), i32x4.splat(WALKING)));
@@ -176,5 +148,6 @@ export function steerWalkers(item: i32, rowCount: i32): void {
       }
     }
   }
-  if (v128.any_true(settling)) raise(HEADER_MAY_SETTLE);
+  flushArrivals();
+  if (v128.any_true(settling)) setFlag(HEADER_MAY_SETTLE);
 }
