@@ -4,10 +4,21 @@ import type { ErrorReport } from '../src/core/errors.ts';
 import type { TickProfile } from '../src/core/threads/timeline.ts';
 import type { WorldStats } from '../src/world/world.ts';
 
+/** Who a page is on its server. */
+export interface SeatNews {
+  client: number;
+  player: Entity;
+  reconnecting: boolean;
+  /** The total cost of the page's events at which its backlog is full. */
+  allowance: number;
+  /** Why it is offline, if it is. */
+  error: ErrorReport | undefined;
+}
+
 /** What the lead tells the page unasked. It arrives in order with the answers to calls. */
 export type LeadMessage =
   | { topic: 'failure'; report: ErrorReport; recording?: Uint8Array<ArrayBuffer>; snapshot?: Uint8Array<ArrayBuffer> }
-  | { topic: 'player'; client: number; player: Entity; reconnecting: boolean }
+  | ({ topic: 'seat' } & SeatNews)
   | { topic: 'progress'; progress: number }
   | { topic: 'profile'; profile: TickProfile }
   | { topic: 'events'; type: number; count: number; columns: ArrayLike<unknown>[] };

@@ -8,10 +8,10 @@ import type { LoadOptions } from '../src/core/files/matching.ts';
 import type { Simulation } from '../src/core/simulation.ts';
 import type { Packer, Viewing } from '../src/features/drawing/view/packer.ts';
 import { ControlBoard } from '../src/features/gameplay/input/control-board.ts';
-import type { RelayedLink } from '../src/net/client/relay.ts';
 import type { JournalOptions } from '../src/saving/journal.ts';
 import { createSimulation, startSimulation } from '../src/world/assemble.ts';
 import type { World } from '../src/world/world.ts';
+import type { JoinOptions, Reopen } from './lead-connection.ts';
 import { LeadEvents } from './lead-events.ts';
 import { LeadInspector } from './lead-inspector.ts';
 import { LeadLoop } from './lead-loop.ts';
@@ -57,18 +57,31 @@ export class Lead {
   }
 
   /** In place of `start`: follows a server's world. It resolves when that has arrived. */
-  async join(server: string | RelayedLink, token?: string, reopen?: () => Promise<RelayedLink>): Promise<void> {
+  async join(options: JoinOptions, reopen?: Reopen): Promise<void> {
     const { simulation, events, loop } = this;
     // Fetched here, so that a game that is played alone does not carry a client.
     const { followerFor, LeadConnection } = await import('./lead-connection.ts');
     const Follower = await followerFor(simulation.context.schema.game);
-    const connection = new LeadConnection(simulation, this.post, server, token, reopen, Follower);
+    const connection = new LeadConnection(simulation, this.post, options, reopen, Follower);
     loop.replaceWorld(() => simulation.wipe());
     loop.connection = connection;
     if (simulation.context.schema.game.replicate?.lockstep) this.packer.cameras.claimOn = connection.claimOn;
     events.keep();
     loop.clock.start();
     return connection.ready;
+  }
+
+  rejoin(): void {
+    this.loop.connection?.rejoin();
+  }
+
+  /** Leaves the server, and runs `setup`. */
+  playAlone(params: unknown): void {
+    this.loop.connection?.client.leave();
+    this.loop.connection = undefined;
+    this.simulation.isClient = false;
+    this.packer.cameras.claimOn = () => 0;
+    this.reset(params);
   }
 
   dispose(): void {
@@ -108,7 +121,7 @@ export class Lead {
   /** `type` is its index in the game's schema. */
   emit(type: number, values: readonly number[]): void {
     const event = { type: this.simulation.context.schema.events[type], values };
-    if (this.loop.connection) this.loop.connection.client.send(event);
+    if (this.loop.connection) this.loop.connection.send(event);
     else this.simulation.world.emit(event);
   }
 

@@ -1,6 +1,6 @@
 // The public face of a game in a page. Each method checks its arguments, then delegates to the lead or the picture.
 import type { Application, Container, Texture } from 'pixi.js';
-import type { LeadStats } from '../../workers/lead-messages.ts';
+import type { LeadStats, SeatNews } from '../../workers/lead-messages.ts';
 import { checkFinite, checkInteger, checkKeys, refuse } from '../core/checks.ts';
 import type { AnyComponent, Component, Part } from '../core/definitions/component.ts';
 import type { EventType, GameEvent } from '../core/definitions/event.ts';
@@ -12,7 +12,7 @@ import { Table } from '../core/entities/table.ts';
 import { Resources } from '../core/messages/resources.ts';
 import { alignedBytes } from '../core/files/file.ts';
 import type { LoadOptions } from '../core/files/matching.ts';
-import { notAClientEvent, serverOwnsClock } from '../net/client/refusals.ts';
+import { serverOwnsClock } from '../net/client/refusals.ts';
 import type { TickProfile } from '../core/threads/timeline.ts';
 import { shapeValues } from '../features/physics/collision/components.ts';
 import type { NearestQuery, PointQuery, RayQuery } from '../features/physics/collision/queries.ts';
@@ -28,7 +28,7 @@ import { checkShot, type Point2, type Shot } from '../features/drawing/view/proj
 import type { ComponentMap, SystemColumns } from '../world/systems.ts';
 import { checkFlag, checkPoint, copyParams } from './arguments.ts';
 import type { BandOptions } from './bands.ts';
-import type { Seat } from './connection.ts';
+import type { ServerConnection } from './connection.ts';
 import { Failures, type ErrorHandler } from './failures.ts';
 import type { Link } from './link.ts';
 import { PageEvents } from './page-events.ts';
@@ -54,8 +54,8 @@ export class App<P = unknown> {
   readonly layers: Layers;
   /** @internal Run on disposal, the last first. */
   readonly cleanUps: (() => void)[] = [];
-  /** @internal Only an app that has joined a server has one. */
-  seat: Seat | undefined;
+  /** With `connect`, how this page stands with its server. */
+  connection: ServerConnection<P> | undefined;
   private readonly events: PageEvents;
   private readonly table: Table;
   private readonly resources: Resources;
@@ -82,6 +82,10 @@ export class App<P = unknown> {
     this.cleanUps.push(() => this.failures.dispose());
   }
 
+  private get seat(): SeatNews | undefined {
+    return this.connection?.state === 'alone' ? undefined : this.connection?.seat;
+  }
+
   /** With `connect`, the number by which the server's systems know this page. In a local game it is 0. */
   get client(): number {
     return this.seat?.client ?? 0;
@@ -106,8 +110,7 @@ export class App<P = unknown> {
 
   /** Emits an event in the world. Each system sees it once, in the next tick. With `connect`, the server's do. */
   send(event: GameEvent): void {
-    const allowed = this.link.schema.game.replicate?.clientEvents ?? [];
-    if (this.seat && event?.type && !allowed.includes(event.type)) throw notAClientEvent(event.type.name);
+    if (this.seat && event?.type) this.connection!.checkSend(event);
     this.events.send(event);
   }
 

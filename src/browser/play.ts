@@ -17,7 +17,7 @@ import { checkFlag, copyParams } from './arguments.ts';
 import { attachControls } from './controls/attach.ts';
 import { bindingsOf } from './controls/bindings.ts';
 import type { Controls } from './controls/options.ts';
-import { joinServer, serverOf, type Connect } from './connection.ts';
+import { ServerConnection, serverOf, type Connect } from './connection.ts';
 import { progressBar } from './join-progress.ts';
 import { forgetFailedStart, showFailedStart } from './failures.ts';
 import { Link } from './link.ts';
@@ -54,6 +54,8 @@ export interface PlayOptions<P = Params> extends WorldOptions<P> {
   connect?: Connect;
   /** What the server's `admit` sees. Up to 4,096 bytes. */
   token?: string;
+  /** Keeps the app alive when it is refused or cut off, and tries to join again. `app.connection` says how it stands. */
+  retry?: boolean;
   /** Hears how much of a server's world has arrived, from 0 to 1. Without it, a lockstep game shows a progress bar. */
   onProgress?: (share: number) => void;
   /** Gives up a start that is under way, even within `setup`: `play` then rejects with the signal's reason. */
@@ -72,6 +74,7 @@ const PLAY_OPTION_KEYS = [
   'paused',
   'connect',
   'token',
+  'retry',
   'onProgress',
   'signal',
 ];
@@ -101,6 +104,12 @@ function pauseWhileHidden(app: App): void {
   document.addEventListener('visibilitychange', follow);
   app.cleanUps.push(() => document.removeEventListener('visibilitychange', follow));
   follow();
+}
+
+async function showAlone(app: App): Promise<void> {
+  pauseWhileHidden(app);
+  await app.picture.drawers.ready();
+  app.picture.invalidate();
 }
 
 /**
@@ -156,19 +165,21 @@ async function start<P>(game: Game<P>, options: PlayOptions<P>): Promise<App<P>>
     const bar = server && game.replicate?.lockstep && !onProgress ? progressBar(parent) : undefined;
     cleanUps.push(() => bar?.dispose());
     link.listen('progress', ({ progress }) => (onProgress ?? bar?.update)?.(progress));
-    const seat = server === undefined ? undefined : await joinServer(link, server, options.token);
-    if (!seat) await link.call((lead) => lead.start({ params, record: options.record, replay: options.replay }));
+    const connection = server === undefined ? undefined : new ServerConnection<P>(link, params);
+    if (connection) await connection.join(server!, options);
+    else await link.call((lead) => lead.start({ params, record: options.record, replay: options.replay }));
     await drawers.ready();
     const statNames = Object.keys(await link.call((lead) => lead.stats()));
     const app = new App<P>(surface.pixi, link, picture, statNames, parent);
-    app.seat = seat;
+    app.connection = connection;
     app.cleanUps.push(...cleanUps);
     picture.invalidate();
     attachControls(app, bindings);
     hold(link, 'paused', paused);
-    if (!seat) pauseWhileHidden(app);
+    if (!connection) pauseWhileHidden(app);
+    else connection.afterStartingAlone = () => showAlone(app);
     // A build has no `import.meta.hot`, so it drops this. Only a secure page has somewhere to keep the world.
-    if (import.meta.hot && import.meta.env.SHOAL_HOT_RELOAD && isSecureContext && !seat && !options.replay) {
+    if (import.meta.hot && import.meta.env.SHOAL_HOT_RELOAD && isSecureContext && !connection && !options.replay) {
       await (await import('./hot-reload.ts')).keepAcrossReloads(app, parent, import.meta.hot);
     }
     setTimeout(() => hold(link, 'starting', false));

@@ -2,8 +2,9 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { defineGame, Joined, NO_ENTITY, Transform } from 'shoal-engine';
-import { host } from 'shoal-engine/net';
+import { createClient, host, webSocketLink } from 'shoal-engine/net';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { WebSocket } from 'ws';
 import { pixelsOf, useBrowser } from '../support/browser.ts';
 import arena, { admit, Boom, COLOURS, declaration, find, playerParts, Say, Score } from './fixtures/arena.ts';
 import { eventsOf } from './network.ts';
@@ -87,6 +88,7 @@ test('a page follows its respawns, is refused what only the server may do, and s
   const codeOf = (call) => page.evaluate(`(async () => ${call})().catch((error) => error.code)`);
   for (const call of ['app.pause()', 'app.step()', 'app.reset()']) expect(await codeOf(call)).toBe('READ_ONLY');
   expect(await codeOf('app.send(arena.Cheat())')).toBe('NOT_LISTED');
+  expect(await codeOf('{ for (;;) app.send(arena.Say()); }')).toBe('EVENT_LIMIT');
   expect(await page.evaluate('failures')).toEqual([]);
 
   await running.dispose();
@@ -135,6 +137,52 @@ test.each([
   await vi.waitUntil(() => drops.length === 2, PATIENCE);
   expect(drops.map(({ mayReturn }) => mayReturn)).toEqual([true, undefined]);
 });
+
+test.each([
+  ['address', true],
+  ['function', false],
+])(
+  'with `retry`, a page that connects by %s (isolated: %s) waits, says why, and can play alone offline',
+  async (by, isolated) => {
+    const server = createServer();
+    await once(server.listen(0, '127.0.0.1'), 'listening');
+    onTestFinished(() => void server.close());
+    const options = { port: undefined, server, graceSeconds: 60, admit: ({ token }) => ({ account: token }) };
+    const query = `&by=${by}&token=ann&retry=1`;
+    server.on('request', (_, response) => response.writeHead(503).end());
+    const { page } = await join(server.address().port, { isolated, query });
+    const becomes = (state) => page.waitForFunction(`states.at(-1).startsWith('${state}')`);
+
+    const first = await openHost(arena, options);
+    await page.waitForFunction('app.player');
+    first.world.resource(Score).total = 5;
+    const save = first.world.save();
+    await first.dispose();
+    await becomes('offline');
+    const second = await openHost(arena, options);
+    second.world.load(save);
+    await becomes('connected');
+    expect([await page.evaluate('app.resource(arena.Score).total'), second.world.count]).toEqual([5, 1]);
+
+    const socket = new WebSocket(`ws://127.0.0.1:${second.port}`);
+    const tab = await createClient(arena, webSocketLink(socket), { token: 'ann', capacity: 10 });
+    onTestFinished(() => tab.dispose());
+    tab.step();
+    await becomes('offline: replaced');
+    expect(await page.evaluate('app.connection.willRetry')).toBe(false);
+
+    await page.context().setOffline(true);
+    await page.evaluate('app.connection.playAlone()');
+    await page.evaluate('app.send(shoal.Joined({ client: 1 }))');
+    await page.keyboard.down('ArrowDown');
+    await vi.waitFor(async () => expect((await shipOn(page, 1)).y).toBeGreaterThan(130), PATIENCE);
+    await page.evaluate('app.pause()');
+    const states = await page.evaluate('states');
+    expect(states.slice(0, 3)).toEqual(['offline: unreachable', 'connected', 'offline: shutdown']);
+    expect(states.slice(-3)).toEqual(['connected', 'offline: replaced', 'alone']);
+    expect(await page.evaluate('[failures, app.client]')).toEqual([[], 0]);
+  },
+);
 
 test('a page plays over a link that it has opened, or is told why not', async () => {
   const { port } = await openHost(arena, { admit: ({ token }) => (token ? { refuse: '<b>banned</b>' } : true) });

@@ -40,8 +40,8 @@ export class Client {
   private shown: Follower | undefined;
   private earlierCorrections = 0;
 
-  /** @internal The world must be empty. */
-  constructor(world: World, link: Link, options: SessionOptions, Follower: FollowerClass) {
+  /** @internal The world must be empty. With no link, the client opens one with `reconnect`. */
+  constructor(world: World, link: Link | undefined, options: SessionOptions, Follower: FollowerClass) {
     const { context } = world.simulation;
     this.world = world;
     world.simulation.isClient = !context.schema.game.replicate?.lockstep;
@@ -50,7 +50,8 @@ export class Client {
     this.session = new Session(this.catalogue, context.schema.game.tickRate, options, (connection, welcome) => {
       return new Follower(world, this.catalogue, connection, welcome, this.ready);
     });
-    this.session.connect(link);
+    if (link) this.session.connect(link);
+    else this.session.reopen();
   }
 
   /** The number by which the server's systems know this client, or 0 until it has been admitted. */
@@ -118,6 +119,12 @@ export class Client {
       this.shown = session.follower;
     }
     if (session.failure) throw session.failure;
+  }
+
+  /** @internal After the connection has ended, joins again. The world keeps what it has until the new state has come. */
+  rejoin(): void {
+    this.events.clear();
+    this.session.reopen();
   }
 
   /** @internal */
