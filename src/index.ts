@@ -50,6 +50,9 @@ export { NO_ENTITY, type Entities, type Entity, type Row, type Rows } from './co
 export { ShoalError, type ErrorCode } from './core/errors.ts';
 export type { Span, ThreadSpan, TickProfile } from './core/threads/timeline.ts';
 export type { LoadOptions } from './core/files/matching.ts';
+export type { Renamed } from './core/versions.ts';
+export { describeFile, type FileDescription } from './saving/describe-file.ts';
+export type { OldSnapshot } from './saving/old-snapshot.ts';
 export type { SaveOptions } from './saving/compressed.ts';
 export { createWorld } from './world/create-world.ts';
 export type { WorldOptions } from './world/settings.ts';

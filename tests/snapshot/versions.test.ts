@@ -1,9 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { arrayField, defineComponent, defineEvent, defineGame, defineResource, defineSerialSystem } from 'shoal-engine';
-import { defineSystem, entityField, intField, NO_ENTITY, Transform } from 'shoal-engine';
+import { defineSystem, describeFile, entityField, intField, NO_ENTITY, Transform } from 'shoal-engine';
 import { describe, expect, test, vi } from 'vitest';
-import { describeFile } from '../../src/saving/describe-file.ts';
 import { Hatch as OldHatch } from '../released/0.2/churn.ts';
 import { captureWarnings, openWorld, shoalError } from '../support/worlds.ts';
 import { storedPath } from './fixtures/stored.ts';
