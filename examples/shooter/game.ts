@@ -1,6 +1,6 @@
 // A side-scrolling shooter for one to four players. This module and rules/ run in workers and on the server, so they
 // use neither the DOM nor pixi; main.ts is the page.
-import { defineGame, PlayerInput } from 'shoal-engine';
+import { defineGame, PlayerInput, scripts } from 'shoal-engine';
 import { PICTURES } from './pictures.ts';
 import { spawnCamera, tremble } from './rules/camera.ts';
 import { combatSystems } from './rules/combat.ts';
@@ -8,7 +8,7 @@ import { fishSystems, Threats } from './rules/fish.ts';
 import { spit, Spitter } from './rules/foes.ts';
 import { collect, Gift } from './rules/gifts.ts';
 import { showHud, Shown, spawnHud } from './rules/hud.ts';
-import { leviathanSystems, Turret } from './rules/leviathan.ts';
+import { Fight, leviathanSystems, Turret } from './rules/leviathan.ts';
 import {
   Afford,
   Clock,
@@ -23,7 +23,7 @@ import {
   type Options,
 } from './rules/match.ts';
 import { refereeSystems } from './rules/referee.ts';
-import { direct } from './rules/script.ts';
+import { Waves } from './rules/script.ts';
 import { HEIGHT, leave, spawnSea, spawnSnow, WIDTH } from './rules/sea.ts';
 import { launch, Pilot, shipSystems, spawnPilot } from './rules/ship.ts';
 import { fullSeaFor, Hub, shoalSystems, Streams } from './rules/shoals.ts';
@@ -44,9 +44,9 @@ export default defineGame<Options>({
   bounds: { minX: 0, minY: 0, maxX: WIDTH, maxY: HEIGHT },
   frames: PICTURES,
   buttons: ['fire', 'pulse', 'pause'],
+  plugins: [scripts(Waves, Fight)],
   systems: [
     ...refereeSystems,
-    direct,
     ...shipSystems,
     ...leviathanSystems,
     spit,

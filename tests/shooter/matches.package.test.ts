@@ -44,14 +44,14 @@ describe('under check: true', () => {
     ['title', 0, 0],
     ['reef', 0, 7],
     ['shoal', SHOAL_BEGINS, 6],
-    ['hunters', 31, 7],
-    ['whirl', 46, 5],
+    ['hunters', 2, 7],
+    ['whirl', 3, 5],
     ['leviathan', BOSS_COMES, 5],
-  ])('the %s breaks no rule, and has the hash of an unchecked run', async (_, from, seconds) => {
+  ])('the %s breaks no rule, and has the hash of an unchecked run', async (_, chapter, seconds) => {
     const hashes = [];
     for (const check of [true, false]) {
       // With the online swarm, the title is small too.
-      const world = await open({ online: true, players: 1, swarm: 300, from }, { check, capacity: 4096 });
+      const world = await open({ online: true, players: 1, swarm: 300, chapter }, { check, capacity: 4096 });
       world.step(5);
       if (seconds > 0) {
         world.emit(Proceed());

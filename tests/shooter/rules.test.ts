@@ -59,7 +59,7 @@ describe('the ship', () => {
 
 describe('a swarm wave', () => {
   it('has the size that the page asked for, parts around the ship, and bursts into sparks', async () => {
-    const world = await open({ from: SHOAL_BEGINS });
+    const world = await open({ chapter: SHOAL_BEGINS });
     world.emit(Afford({ swarm: 20_000 }));
     world.emit(Proceed());
     world.step();
@@ -83,7 +83,7 @@ describe('a swarm wave', () => {
 
 describe('the boss', () => {
   it('keeps each turret aimed at the ship, and its eye shut until they are gone', async () => {
-    const world = await started({ from: BOSS_COMES });
+    const world = await started({ chapter: BOSS_COMES });
     world.add(craftOf(world), Shield({ ticks: 60 * SECOND }));
     world.step(4 * SECOND);
     const ship = world.worldPosition(craftOf(world));
@@ -101,10 +101,10 @@ describe('the boss', () => {
   });
 
   it('is gone, with all its pieces, when the match starts again', async () => {
-    const world = await started({ from: BOSS_COMES });
+    const world = await started({ chapter: BOSS_COMES });
     world.step(3 * SECOND);
     const pieces = world.childrenOf(all(world, Boss)[0]);
-    world.resource(Setting).from = 0;
+    world.resource(Setting).chapter = 0;
     world.emit(Restart());
     world.step();
     expect([...pieces].filter((piece) => world.isAlive(piece))).toEqual([]);

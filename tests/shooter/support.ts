@@ -5,7 +5,7 @@ import { Pilot } from '../../examples/shooter/rules/ship.ts';
 import { openWorld } from '../support/worlds.ts';
 import { pilotsOf } from './bot.ts';
 
-export const [SHOAL_BEGINS, BOSS_COMES] = [11, 67];
+export const [SHOAL_BEGINS, BOSS_COMES] = [1, 4];
 
 export const open = (params = {}, options = {}) =>
   openWorld(game, { capacity: 60_000, params: { swarm: 1000, ...params }, ...options });

@@ -3,9 +3,9 @@
 import {
   defineComponent,
   definePrefab,
+  defineSerialScript,
   defineSerialSystem,
   defineSystem,
-  intField,
   NO_ENTITY,
   Replicated,
   sin,
@@ -18,15 +18,14 @@ import {
 } from 'shoal-engine';
 import { die, Harm, Health } from './combat.ts';
 import { armour, flesh, nearestCraft, Spitter } from './foes.ts';
-import { enter, isPlaying, Match, noise, Phase, Setting } from './match.ts';
+import { enter, isPlaying, Match, noise, Phase, Roster, Setting } from './match.ts';
 import { Depth, HEIGHT, Passing, SECOND, WIDTH } from './sea.ts';
 import { Pilot } from './ship.ts';
 import { Streams } from './shoals.ts';
 import { Fading, spawnFlash, spawnSparks } from './sparks.ts';
 import { spawnTitle } from './title.ts';
 
-/** `age` is in ticks. Its health is multiplied by `crew`, the number of players when it came. */
-export const Boss = defineComponent('Boss', { age: intField(), crew: intField(1) });
+export const Boss = defineComponent('Boss');
 
 /** Turns to face the nearest craft. */
 export const Turret = defineComponent('Turret');
@@ -34,6 +33,7 @@ export const Turret = defineComponent('Turret');
 /** Swings `reach` radians to each side of `rest`. */
 const Joint = defineComponent('Joint', { rest: 0, reach: 0.15, phase: 0 });
 
+/** For each player. */
 const TURRET_POINTS = 50;
 const EYE_POINTS = 220;
 
@@ -81,8 +81,8 @@ const Leviathan = definePrefab('Leviathan', {
 });
 
 export function spawnLeviathan(world: World): void {
-  const crew = Math.max(1, world.query({ all: [Pilot] }).length);
-  world.spawn(Leviathan(Boss({ crew })));
+  const crew = (world.resource(Roster).crew = Math.max(1, world.query({ all: [Pilot] }).length));
+  world.spawn(Leviathan(Boss(), Fight()));
   world.query({ all: [Turret] }).forEach((row, i) => {
     const spitter = Spitter({ period: 2 * SECOND, wait: (2 + i / 2) * SECOND, count: i % 2 === 0 ? 3 : 1, speed: 380 });
     world.add(world.entityAt(row), spitter, Health({ points: TURRET_POINTS * crew }));
@@ -102,10 +102,11 @@ const sway = defineSystem({
 
 const prowl = defineSystem({
   name: 'prowl',
-  writes: { boss: Boss, at: Transform },
-  run(rows, { boss, at }, tick) {
+  with: [Boss],
+  writes: { at: Transform },
+  run(rows, { at }, tick) {
+    const seconds = tick.number * tick.dt;
     for (const row of rows) {
-      const seconds = boss.age[row]++ * tick.dt;
       at.x[row] += 0.014 * (0.7 * WIDTH + 110 * sin(0.43 * seconds) - at.x[row]);
       at.y[row] = HEIGHT / 2 + 90 * sin(0.7 * seconds);
       at.rotation[row] = 0.06 * sin(0.7 * seconds - 1.2);
@@ -126,8 +127,8 @@ const aim = defineSerialSystem({
   },
 });
 
-function openEye(world: World, boss: Entity): void {
-  const points = EYE_POINTS * world.get(boss, Boss).crew;
+function openEye(boss: Entity, world: World): void {
+  const points = EYE_POINTS * world.resource(Roster).crew;
   const spitter = Spitter({ period: 1.1 * SECOND, count: 7, spread: 0.24, speed: 420 });
   world.destroy(world.childNamed(boss, 'eyelid'));
   world.add(world.childNamed(boss, 'eye'), ...flesh(62, points, 0xffe27a), spitter);
@@ -149,7 +150,7 @@ function shatter(world: World, piece: Entity): void {
   world.add(piece, drift, Fading({ seconds: 1.8 }), Replicated());
 }
 
-function win(world: World, boss: Entity): void {
+function win(boss: Entity, world: World): void {
   shatter(world, boss);
   // Whatever could still be shot goes with it. Online, the network has no room for all their sparks.
   const { points } = world.columns(Health);
@@ -163,30 +164,22 @@ function win(world: World, boss: Entity): void {
   world.emit(noise('won'));
 }
 
-const fight = defineSerialSystem({
-  name: 'fight',
+function showHealth(boss: Entity, world: World): void {
+  const [eye, { points }, { crew }] = [world.childNamed(boss, 'eye'), world.columns(Health), world.resource(Roster)];
+  const eyeLeft = world.has(eye, Health) ? points[world.rowOf(eye)] : eye === NO_ENTITY ? 0 : EYE_POINTS * crew;
+  const left = world.query({ all: [Turret] }).reduce((sum, turret) => sum + points[turret], eyeLeft);
+  world.resource(Match).boss = left / (crew * (EYE_POINTS + 4 * TURRET_POINTS));
+}
+
+export const Fight = defineSerialScript({
+  name: 'Fight',
   after: [die],
   when: isPlaying,
-  run(world) {
-    const match = world.resource(Match);
-    for (const row of world.query({ all: [Boss] })) {
-      const boss = world.entityAt(row);
-      const [eye, turrets, { crew }] = [
-        world.childNamed(boss, 'eye'),
-        world.query({ all: [Turret] }),
-        world.get(boss, Boss),
-      ];
-      if (eye === NO_ENTITY) {
-        match.boss = 0;
-        return win(world, boss);
-      }
-      if (turrets.length === 0 && !world.has(eye, Health)) openEye(world, boss);
-      const { points } = world.columns(Health);
-      const eyeLeft = turrets.length === 0 ? points[world.rowOf(eye)] : EYE_POINTS * crew;
-      const left = turrets.reduce((sum, turret) => sum + points[turret], eyeLeft);
-      match.boss = left / (crew * (EYE_POINTS + 4 * TURRET_POINTS));
-    }
-  },
+  steps: ({ goTo, run }) => ({
+    turrets: [run('bar', showHealth), goTo('turrets', (_, world) => world.query({ all: [Turret] }).length > 0)],
+    opening: [run('open the eye', openEye)],
+    eye: [run('bar', showHealth), goTo('eye', (_, world) => world.resource(Match).boss > 0), run('win', win)],
+  }),
 });
 
-export const leviathanSystems = [sway, prowl, aim, fight];
+export const leviathanSystems = [sway, prowl, aim];

@@ -16,8 +16,8 @@ export interface Options {
   maxSwarm?: number;
   /** Ships for the whole team. */
   lives?: number;
-  /** Where in the script a match starts, in seconds: for practice, and for working on a wave. */
-  from?: number;
+  /** The chapter at which a match starts, from 0: for practice, and for working on a wave. */
+  chapter?: number;
 }
 
 /** The options in force. */
@@ -26,7 +26,7 @@ export const Setting = defineResource('Setting', {
   swarm: intField(20_000),
   maxSwarm: intField(MAX_SWARM),
   lives: intField(3),
-  from: intField(),
+  chapter: intField(),
 });
 
 /** The players are a team: they share the score and the lives. */
@@ -40,14 +40,11 @@ export const Match = defineResource('Match', {
   boss: 0,
 });
 
-/**
- * In ticks: how far the script has got, when the phase last changed, and when anyone last pressed fire. Apart from
- * `Match`, since clients get that.
- */
-export const Clock = defineResource('Clock', { script: intField(), phaseBegan: intField(), fired: intField() });
+/** In ticks: when the phase last changed, and when anyone last pressed fire. Apart from `Match`, since clients get that. */
+export const Clock = defineResource('Clock', { phaseBegan: intField(), fired: intField() });
 
-/** For how many players this match has been given lives. */
-export const Roster = defineResource('Roster', { players: intField() });
+/** For how many players this match has been given lives, and how many there were when the boss came. */
+export const Roster = defineResource('Roster', { players: intField(), crew: intField(1) });
 
 export const isPlaying = (world: World): boolean => world.resource(Match).phase === Phase.playing;
 

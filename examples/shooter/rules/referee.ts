@@ -4,6 +4,7 @@ import { SEAT_TINTS } from '../pictures.ts';
 import { Harm } from './combat.ts';
 import { Gift } from './gifts.ts';
 import { Afford, Clock, enter, Match, noise, Pause, Phase, Proceed, Restart, Roster, Setting } from './match.ts';
+import { CHAPTERS, Waves } from './script.ts';
 import { SECOND } from './sea.ts';
 import { Craft, launch, Pilot, seatPosition, spawnPilot } from './ship.ts';
 import { Streams } from './shoals.ts';
@@ -13,14 +14,14 @@ const pilotsOf = (world: World): Entity[] => Array.from(world.query({ all: [Pilo
 
 /** Not `world.reset()`: online, the pilots must stay. */
 function clearTheWater(world: World): void {
-  for (const row of world.query({ any: [Harm, Gift] })) world.destroy(world.entityAt(row));
+  for (const row of world.query({ any: [Harm, Gift, Waves] })) world.destroy(world.entityAt(row));
   world.resource(Streams).flow = 0;
   Object.assign(world.resource(Match), { score: 0, chapter: -1, boss: 0 });
   dismissTitle(world);
 }
 
 function start(world: World): void {
-  const [match, { lives, from }, pilots] = [world.resource(Match), world.resource(Setting), pilotsOf(world)];
+  const [match, { lives, chapter }, pilots] = [world.resource(Match), world.resource(Setting), pilotsOf(world)];
   clearTheWater(world);
   for (const pilot of pilots) {
     if (match.phase !== Phase.title) world.teleport(pilot, seatPosition(world.get(pilot, Pilot).seat));
@@ -28,7 +29,7 @@ function start(world: World): void {
   }
   match.lives = lives * pilots.length;
   world.resource(Roster).players = pilots.length;
-  world.resource(Clock).script = from * SECOND;
+  world.spawn(Waves({ step: CHAPTERS[chapter] }));
   enter(world, Phase.playing);
 }
 
@@ -68,6 +69,7 @@ const REST_TICKS = SECOND;
 const menus = defineSerialSystem({
   name: 'menus',
   after: [admit],
+  before: [Waves.system],
   whilePaused: true,
   run(world) {
     const [{ phase }, setting, clock] = [world.resource(Match), world.resource(Setting), world.resource(Clock)];
