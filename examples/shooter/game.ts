@@ -2,7 +2,7 @@
 // use neither the DOM nor pixi; main.ts is the page.
 import { defineGame, PlayerInput, scripts } from 'shoal-engine';
 import { PICTURES } from './pictures.ts';
-import { spawnCamera, tremble } from './rules/camera.ts';
+import { spawnCamera, tremble, Tremor } from './rules/camera.ts';
 import { combatSystems } from './rules/combat.ts';
 import { fishSystems, Threats } from './rules/fish.ts';
 import { spit, Spitter } from './rules/foes.ts';
@@ -61,7 +61,7 @@ export default defineGame<Options>({
     showHud,
   ],
   components: [Gift, Hub, Shown, Spitter, Turret],
-  resources: [Clock, Roster, Setting, Streams, Threats],
+  resources: [Clock, Roster, Setting, Streams, Threats, Tremor],
   events: [Afford, Pause, Restart],
   replicate: { components: [Pilot], resources: [Match], events: [Noise], clientEvents: [Proceed] },
 

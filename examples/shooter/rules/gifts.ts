@@ -6,7 +6,6 @@ import {
   defineComponent,
   definePrefab,
   defineSerialSystem,
-  intField,
   Pattern,
   Replicated,
   Sprite,
@@ -25,7 +24,8 @@ export const MAX_PULSES = 4;
 /** In the order of the picture's cells. */
 export const GiftKind = { drone: 0, repair: 1, pulse: 2 };
 
-export const Gift = defineComponent('Gift', { kind: intField() });
+/** Its kind is the cell that its `Animation` holds. */
+export const Gift = defineComponent('Gift');
 
 const Bubble = definePrefab('Bubble', {
   parts: [
@@ -39,11 +39,11 @@ const Bubble = definePrefab('Bubble', {
 });
 
 export function spawnGift(world: World, kind: number, y: number): void {
-  world.spawn(Bubble(Transform({ x: WIDTH + 60, y }), Gift({ kind }), Animation({ fps: 0, cell: kind })));
+  world.spawn(Bubble(Transform({ x: WIDTH + 60, y }), Gift(), Animation({ fps: 0, cell: kind })));
 }
 
 function give(world: World, gift: Entity, craft: Entity): void {
-  const { kind } = world.get(gift, Gift);
+  const kind = world.get(gift, Animation).cell;
   const pilot = world.parentOf(craft);
   if (kind === GiftKind.drone) addDrone(world, craft);
   else if (kind === GiftKind.repair) world.set(craft, Health, { points: FULL_HULL });
