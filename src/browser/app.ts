@@ -17,13 +17,7 @@ import type { TickProfile } from '../core/threads/timeline.ts';
 import { shapeValues } from '../features/physics/collision/components.ts';
 import type { NearestQuery, PointQuery, RayQuery } from '../features/physics/collision/queries.ts';
 import type { RayHit } from '../features/physics/collision/ray-hits.ts';
-import {
-  compressSnapshot,
-  expandSnapshot,
-  isCompressed,
-  wantsCompression,
-  type SaveOptions,
-} from '../saving/compressed.ts';
+import { compressSnapshot, wantsCompression, type SaveOptions } from '../saving/compressed.ts';
 import { checkShot, type Point2, type Shot } from '../features/drawing/view/projection.ts';
 import type { ComponentMap, SystemColumns } from '../world/systems.ts';
 import { checkFlag, checkPoint, copyParams } from './arguments.ts';
@@ -234,8 +228,7 @@ export class App<P = unknown> {
 
   /** Replaces the world with a saved one, compressed or not. If the snapshot is refused, the game goes on as it was. */
   async load(bytes: Uint8Array | ArrayBuffer, options: LoadOptions = {}): Promise<void> {
-    const given = alignedBytes('the snapshot', bytes);
-    const snapshot = isCompressed(given) ? await expandSnapshot(given, this.link.heap.buffer.byteLength) : given;
+    const snapshot = alignedBytes('the snapshot', bytes);
     await this.link.call((lead) => lead.load(snapshot, options));
     await this.picture.drawers.ready();
     this.picture.invalidate();

@@ -14,6 +14,9 @@ test('the page can ask what lies in a box, along a ray and nearest, and save in 
       const indexOf = (entity) => app.resource(puppet.Totals).entities.indexOf(entity);
       const [small, hash] = [await app.save({ compress: true }), await app.hash()];
       await app.reset({ entities: [] });
+      const empty = await app.save();
+      await Promise.all([app.load(small), app.load(empty)]);
+      const afterBoth = app.stats().entities;
       await app.load(small);
       return {
         boxed: Array.from(await app.overlap({ x: 150, y: 100 }, shoal.box({ width: 100, height: 10 })), indexOf),
@@ -21,11 +24,19 @@ test('the page can ask what lies in a box, along a ray and nearest, and save in 
         nearest: indexOf(await app.nearest({ x: 0, y: 0 })),
         refused: await app.overlap({ x: 0, y: 0 }, shoal.Sprite()).catch((error) => error.code),
         saved: [small[0], hash === (await app.hash())],
+        afterBoth,
       };
     },
     [ball(100, 100), ball(200, 100), ball(300, 100)],
   );
-  expect(found).toEqual({ boxed: [0, 1], hit: 320, nearest: 0, refused: 'INVALID_ARGUMENT', saved: [0x1f, true] });
+  expect(found).toEqual({
+    boxed: [0, 1],
+    hit: 320,
+    nearest: 0,
+    refused: 'INVALID_ARGUMENT',
+    saved: [0x1f, true],
+    afterBoth: 0,
+  });
 });
 
 test.each(['down', 'up'])(
