@@ -69,7 +69,8 @@ export class StaticIndex implements Derived {
   /** Only a static can move a static, since every ancestor of a static is static too. */
   markStale(rowsWith?: readonly AnyComponent[], rowsWithout?: readonly AnyComponent[]): void {
     if (this.mayBeWritten || rowsWithout?.includes(Static)) return;
-    this.mayBeWritten = !rowsWith || this.simulation.selector.some({ all: [...rowsWith, Static], none: rowsWithout });
+    this.mayBeWritten =
+      !rowsWith || this.simulation.selector.count({ all: [...rowsWith, Static], none: rowsWithout }) > 0;
   }
 
   /** The rows that it has out of date, or undefined if there are more than `limit`. WorldTransform must be up to date. */

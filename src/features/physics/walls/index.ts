@@ -6,6 +6,7 @@
 //   kernels/escape.ts  push it out of the walls that it is in
 //   kernels/circle.ts  the last two in one call, for a circle
 //   kernels/rows.ts    the same for a row's collider: follow its path, push it, confine it
+// This feature's own step holds the rows that wrap (kernels/wraps.ts), which also meet the far side (kernels/images.ts).
 import { defineFeature } from '../../../core/plugins/feature.ts';
 import type { Simulation } from '../../../core/simulation.ts';
 import { PREDICTED } from '../../../core/systems/schedule.ts';
@@ -20,6 +21,7 @@ const CONFINED = { all: [Confine, Collider] };
 
 export class Walls {
   private readonly kernels: WallsKernels;
+  private readonly mayWrap: Int32Array;
   /** The version of the statics that the bitmap shows, and how many movers its cells were sized for. */
   private drawnVersion = -1;
   private drawnFor = 0;
@@ -29,6 +31,7 @@ export class Walls {
     private readonly collision: Collision,
   ) {
     this.kernels = collision.heap.kernelsOf(wallsKernels);
+    this.mayWrap = collision.heap.get(wallsMemory).mayWrap;
   }
 
   /**
@@ -46,26 +49,28 @@ export class Walls {
     [this.drawnVersion, this.drawnFor] = [isDrawn ? staticsVersion : -1, movers];
   }
 
-  private retraceWraps(): void {
-    const { movement } = this.collision;
-    for (const wrap of movement.wraps) {
-      if (this.kernels.retraceWraps(wrap.row, ...wrap.end, ...wrap.path)) movement.forgetJump(wrap);
-    }
-  }
-
   stopWrappingRows(): void {
-    const { pool, selector, context } = this.simulation;
-    const { statics, contactSources } = this.collision;
+    const { pool, selector, context, freshness } = this.simulation;
+    const { statics, contactSources, movement } = this.collision;
     if (!context.schema.game.bounds || statics.count + contactSources.length === 0) return;
+    const meetsImages = context.settings.rules >= 3;
+    this.mayWrap[0] = Number(meetsImages && movement.wraps.length > 0);
     this.retraceWraps();
-    pool.run(this.kernels.followPathsAtEdges, selector.listChunks(CONFINED), context.table.rowCount);
-    this.simulation.freshness.wrote([Transform], CONFINED.all, [Static]);
+    if (meetsImages) pool.run(this.kernels.followPathsAtEdges, selector.listChunks(CONFINED), context.table.rowCount);
+    if (this.mayWrap[0] || movement.wraps.length > 0) freshness.wrote([Transform], CONFINED.all, [Static]);
   }
 
   /** In a guess, walls stop a solid or an agent, and no other mover does. */
   stopRow(row: number): void {
     this.retraceWraps();
     this.kernels.stopRow(row);
+  }
+
+  private retraceWraps(): void {
+    const { movement } = this.collision;
+    for (const wrap of movement.wraps) {
+      if (this.kernels.retraceWraps(wrap.row, ...wrap.end, ...wrap.path)) movement.forgetJump(wrap);
+    }
   }
 }
 

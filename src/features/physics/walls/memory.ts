@@ -8,6 +8,8 @@ export const wallsMemory = defineMemory('walls', {
   grid: array(Int32Array, 16),
   mover: perThread(Int32Array, 40),
   wall: perThread(Int32Array, 16),
+  /** 0 if no row of this tick wraps among walls, which saves reading `Confine` again. */
+  mayWrap: array(Int32Array, 1),
   /** See kernels/near.ts. The scale is in cells to a world unit, and 0 while there is no bitmap. */
   bitmap: array(Uint8Array, (sizing) => bitmapSideOf(sizing) ** 2 / 8),
   bitmapSide: constant('i32', bitmapSideOf),

@@ -55,6 +55,7 @@ export function setVelocity(row: i32, velocity: v128): void {
 }
 
 /** All bits of the lane of each axis on which a row is where it arrived. */
+// @inline
 export function arrivedAxesOf(row: i32): v128 {
   const axes = i32x4.eq(getVector(movement.arrivalX, movement.arrivalY, movement.arrivalZ, row), positionOf(row));
   return movement.hasOldPaths && !i32x4.all_true(axes) ? i32x4.splat(0) : axes;

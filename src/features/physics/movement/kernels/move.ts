@@ -1,5 +1,6 @@
 // Velocity into position, four rows at a time. The thread that claims a chunk owns all of its rows.
 import { BLOCK_ROWS, SYSTEM_CHUNK_ROWS } from '../../../../core/kernels/constants';
+import { Deep, Flat, isDeep } from '../../../../core/kernels/dimensions';
 import { at, blockMayHave, getFour, getInt, matchFour, setFour, setInt, unionOf } from '../../../../core/kernels/rows';
 import { compareBlock } from '../../../../core/kernels/select';
 import { bounds, Collider, entities, game, has, movement, Transform, Velocity } from '../../../../generated/layout';
@@ -14,23 +15,54 @@ function movingLanes(row: i32, masks: usize): v128 {
   return matchFour(getFour(masks, row), has.Transform | has.Velocity, has.Static);
 }
 
-/** Moves a block along one axis, and returns whether a row may be out of bounds. With no call in it, all stays in registers. */
+/** Moves four rows along one axis, and returns where they are. */
 // @inline
-function advance(position: usize, velocity: usize, block: i32, masks: usize, low: f32, high: f32): bool {
+function advanceFour(position: usize, velocity: usize, offset: usize, moving: v128, dt: v128): v128 {
+  const before = v128.load(position + offset);
+  const after = v128.bitselect(f32x4.add(before, f32x4.mul(v128.load(velocity + offset), dt)), before, moving);
+  v128.store(position + offset, after);
+  return after;
+}
+
+// @inline
+function exceeds(least: v128, greatest: v128, low: f32, high: f32): v128 {
+  return v128.or(f32x4.lt(least, f32x4.splat(low)), f32x4.gt(greatest, f32x4.splat(high)));
+}
+
+/** Moves a block, and returns whether a row may be out of bounds. With no call in it, all stays in registers. */
+// @inline
+function advance<D>(block: i32, masks: usize): bool {
+  const x = Transform.x,
+    y = Transform.y,
+    velocityX = Velocity.x,
+    velocityY = Velocity.y;
   const required = has.Transform | has.Velocity;
   const excluded = has.Static;
   const dt = f32x4.splat(game.dt);
-  let least = f32x4.splat(low);
-  let greatest = f32x4.splat(high);
-  for (let row = block; row < block + BLOCK_ROWS; row += 4) {
-    const before = getFour(position, row);
-    const moving = matchFour(getFour(masks, row), required, excluded);
-    const after = v128.bitselect(f32x4.add(before, f32x4.mul(getFour(velocity, row), dt)), before, moving);
-    setFour(position, row, after);
-    least = f32x4.pmin(least, after);
-    greatest = f32x4.pmax(greatest, after);
+  let leastX = f32x4.splat(Infinity),
+    leastY = leastX,
+    leastZ = leastX;
+  let greatestX = f32x4.splat(-Infinity),
+    greatestY = greatestX,
+    greatestZ = greatestX;
+  for (let offset = at(0, block), end = at(offset, BLOCK_ROWS); offset < end; offset += 16) {
+    const moving = matchFour(v128.load(masks + offset), required, excluded);
+    let after = advanceFour(x, velocityX, offset, moving, dt);
+    leastX = f32x4.pmin(leastX, after);
+    greatestX = f32x4.pmax(greatestX, after);
+    after = advanceFour(y, velocityY, offset, moving, dt);
+    leastY = f32x4.pmin(leastY, after);
+    greatestY = f32x4.pmax(greatestY, after);
+    if (!isDeep<D>()) continue;
+    after = advanceFour(Transform.z, Velocity.z, offset, moving, dt);
+    leastZ = f32x4.pmin(leastZ, after);
+    greatestZ = f32x4.pmax(greatestZ, after);
   }
-  return v128.any_true(v128.or(f32x4.lt(least, f32x4.splat(low)), f32x4.gt(greatest, f32x4.splat(high))));
+  const beyond = v128.or(
+    exceeds(leastX, greatestX, bounds.minX, bounds.maxX),
+    exceeds(leastY, greatestY, bounds.minY, bounds.maxY),
+  );
+  return v128.any_true(isDeep<D>() ? v128.or(beyond, exceeds(leastZ, greatestZ, bounds.minZ, bounds.maxZ)) : beyond);
 }
 
 /** Rotation stays within a turn either way, so that it keeps its precision however long it spins. */
@@ -60,12 +92,8 @@ function spinBlock(block: i32, masks: usize): void {
 }
 
 /** `masks` stands for the first word of each row's mask. */
-// @inline
 function moveBlock(block: i32, masks: usize): void {
-  let mayBeOutside = advance(Transform.x, Velocity.x, block, masks, bounds.minX, bounds.maxX);
-  if (advance(Transform.y, Velocity.y, block, masks, bounds.minY, bounds.maxY)) mayBeOutside = true;
-  if (game.dimensions == 3 && advance(Transform.z, Velocity.z, block, masks, bounds.minZ, bounds.maxZ))
-    mayBeOutside = true;
+  const mayBeOutside = game.dimensions == 3 ? advance<Deep>(block, masks) : advance<Flat>(block, masks);
   if (v128.any_true(unionOf(Velocity.spin, block))) spinBlock(block, masks);
 
   const hasPaths = recordSteps(block, masks);

@@ -37,11 +37,13 @@ export function lanesWithPaths(row: i32): v128 {
 }
 
 /** A bit for each row of a block that walls stop. */
+// @inline
 export function rowsStoppedByWalls(block: i32): u64 {
   let rows: u64 = 0;
   for (let word = 0; word < entities.maskWords; word++) {
     const bits = getInt(movement.stoppedByWalls, word);
-    if (bits != 0) rows |= ~compareBlock(at(entities.masks, word * entities.rowStride + block), bits, 0);
+    if ((getInt(entities.summaries, word * entities.blockStride + <u32>block / BLOCK_ROWS) & bits) == 0) continue;
+    rows |= ~compareBlock(at(entities.masks, word * entities.rowStride + block), bits, 0);
   }
   return rows;
 }

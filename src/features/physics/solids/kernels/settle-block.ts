@@ -3,7 +3,7 @@
 import { BLOCK_ROWS } from '../../../../core/kernels/constants';
 import { isDeep } from '../../../../core/kernels/dimensions';
 import { at, finiteLanes, getFour, matchFour, setLanes } from '../../../../core/kernels/rows';
-import { bounds, entities, has, solids, Transform, Velocity } from '../../../../generated/layout';
+import { bounds, entities, has, solids, Transform, Velocity, walls } from '../../../../generated/layout';
 import { highHalves, lowHalves } from '../../collision/kernels/memory';
 import { FLOAT_EPSILON, scaled } from '../../movement/kernels/vectors';
 import { rowsOverEdges, wrappingRowsOf } from '../../walls/kernels/images';
@@ -99,7 +99,7 @@ export function rowsNearWalls(): u64 {
 
 /** The rows that may meet a wall of the far side. */
 export function wrappingRowsAtEdges(block: i32): u64 {
-  const rows = wrappingRowsOf(block);
+  const rows = load<i32>(walls.mayWrap) ? wrappingRowsOf(block) : 0;
   const reach = solids.counters + REACH;
   return rows == 0 ? 0 : rows & rowsOverEdges(solids.counters + X, reach, reach, reach);
 }

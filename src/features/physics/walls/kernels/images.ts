@@ -3,7 +3,7 @@
 import { BLOCK_ROWS } from '../../../../core/kernels/constants';
 import { at, blockMayHave, getFour } from '../../../../core/kernels/rows';
 import { compareBlock } from '../../../../core/kernels/select';
-import { bounds, Confine, entities, game, has, movement } from '../../../../generated/layout';
+import { bounds, Confine, entities, game, has } from '../../../../generated/layout';
 import { highEdges, lowEdges } from '../../movement/kernels/confine';
 import { CONFINE_WRAP } from '../../movement/kernels/modes';
 import { rowsStoppedByWalls } from '../../movement/kernels/paths';
@@ -13,7 +13,7 @@ import { findWallsBetween, nextWall, Wall } from './search';
 
 /** A bit for each row of a block that wraps, and that walls stop. */
 export function wrappingRowsOf(block: i32): u64 {
-  if (movement.hasOldPaths || !blockMayHave(block, has.Confine | has.Collider)) return 0;
+  if (!blockMayHave(block, has.Confine | has.Collider)) return 0;
   const rows = compareBlock(at(Confine.mode, block), -1, CONFINE_WRAP);
   if (rows == 0) return 0;
   const required = has.Transform | has.Collider | has.Confine;

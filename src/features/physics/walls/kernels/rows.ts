@@ -1,7 +1,7 @@
 // Moving a row's collider among the walls. A solid meets walls as it meets any collider, and they deflect its velocity.
 // Any other row meets the walls whose mask has its layer, and keeps its velocity.
 import { getFloat, getInt } from '../../../../core/kernels/rows';
-import { Collider, has, movement, oriented, Solid } from '../../../../generated/layout';
+import { Collider, has, oriented, Solid, walls } from '../../../../generated/layout';
 import { leastHalfOfForm, shrunkForm } from '../../collision/kernels/forms';
 import { filterOfRow, readRow } from '../../collision/kernels/shape';
 import { moveRow, pathOf, positionOf, rowHas, setPath, setVelocity, velocityOf } from '../../movement/kernels/columns';
@@ -28,7 +28,7 @@ export function moverOf(row: i32, reach: f32): Mover {
     mover.velocity = velocityOf(row);
     mover.bounce = getFloat(Solid.bounce, row);
   }
-  mover.wraps = !movement.hasOldPaths && rowHas(row, has.Confine) && wraps(row);
+  mover.wraps = load<i32>(walls.mayWrap) != 0 && rowHas(row, has.Confine) && wraps(row);
   mover.turns = shape.turns;
   if (oriented.isOn) mover.innerForm = shrunkForm(shape.form, mover.skin);
   return mover;
@@ -46,6 +46,8 @@ export function retrace(mover: Mover, path: v128, time: f32, rebounds: bool, swe
   const end = mover.centre;
   const start = f32x4.sub(end, path);
   mover.centre = start;
+  // One search then serves the push and the slide.
+  findWallsTowards(mover, end);
   pushOutOfWalls(mover);
   return slideTo(mover, time < 1 ? f32x4.add(start, scaled(path, time)) : end, rebounds, sweptRow);
 }

@@ -3,7 +3,7 @@
 import { BLOCK_ROWS } from '../../../../core/kernels/constants';
 import { Deep, Flat } from '../../../../core/kernels/dimensions';
 import { chunkEnd, chunkStart } from '../../../../core/kernels/rows';
-import { game, has, scatter } from '../../../../generated/layout';
+import { game, has, scatter, walls } from '../../../../generated/layout';
 import { BLOCK_HALF_X, BLOCK_HALF_Y, BLOCK_HALF_Z, BLOCK_X, readShapes } from '../../collision/kernels/block';
 import { arrivedAxesOf, pathOf, positionOf, rowHas, setPath, setPosition } from '../../movement/kernels/columns';
 import { setVelocity } from '../../movement/kernels/columns';
@@ -87,6 +87,7 @@ export function followPathsAtEdges(item: i32, rowCount: i32): void {
   for (let block = chunkStart(item), end = chunkEnd(item, rowCount); block < end; block += BLOCK_ROWS) {
     let rows = wrappingRowsOf(block);
     if (rows == 0) continue;
+    if (load<i32>(walls.mayWrap) == 0) atomic.store<i32>(walls.mayWrap, 1);
     if (game.dimensions == 3) readShapes<Deep>(block, rows);
     else readShapes<Flat>(block, rows);
     const shapes = scatter.block;
