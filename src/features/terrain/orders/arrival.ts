@@ -15,8 +15,10 @@ import type { Grid } from '../tilemap/grid.ts';
 import { MoveTo, OrderPlan } from './components.ts';
 import { GOING, RESTING, UNPLANNED } from './kernels/format.ts';
 
-/** The least and the most ticks between two looks, and those between the looks of a unit that rests beside its spot. */
-const [SOONEST, LATEST, AT_REST] = [4, 256, 32];
+/** The least and the most ticks between two looks. */
+const [SOONEST, LATEST] = [4, 32];
+/** More than this many radii from its spot, a unit looks only if it is held up. */
+const FAR = 100;
 /** After these many ticks without headway, a unit accepts a lopsided crowd, and then one that is half as wide. */
 const [SHORT_STALL, LONG_STALL] = [8, 90];
 
@@ -48,7 +50,7 @@ export class Arrival {
   }
 
   private checkChunk(item: number, tick: number): void {
-    const { table, units, order, plan, at } = this;
+    const { table, units, plan } = this;
     const start = item * SYSTEM_CHUNK_ROWS;
     const end = Math.min(start + SYSTEM_CHUNK_ROWS, table.rowCount);
     // Sixteen rows have their turn together, so that few cache lines are read.
@@ -56,19 +58,19 @@ export class Arrival {
       const turn = (first >> 4) + tick;
       for (let row = first; row < Math.min(first + 16, end); row++) {
         if (!table.has(row, units)) continue;
-        if (plan.phase[row] === GOING) {
-          const gap = Math.abs(plan.spotX[row] - at.x[row]) + Math.abs(plan.spotY[row] - at.y[row]);
-          const period = Math.min(
-            gap / (16 * order.speed[row] * this.dt),
-            plan.stalled[row] < SHORT_STALL ? LATEST : AT_REST,
-          );
-          const isTurn = (turn & (((1 << (32 - Math.clz32(period))) >> 1) - 1)) === 0 || period < SOONEST;
-          if (isTurn && order.speed[row] > 0) this.stopIfCrowded(row);
-        } else if (plan.phase[row] === RESTING && (turn & (AT_REST - 1)) === 0) {
-          this.goIfFree(row);
-        }
+        if (plan.phase[row] === RESTING && turn % LATEST === 0) this.goIfFree(row);
+        else if (plan.phase[row] === GOING && this.looksNow(row, turn)) this.stopIfCrowded(row);
       }
     }
+  }
+
+  private looksNow(row: number, turn: number): boolean {
+    const { plan, at, order } = this;
+    const gap = Math.abs(plan.spotX[row] - at.x[row]) + Math.abs(plan.spotY[row] - at.y[row]);
+    const step = order.speed[row] * this.dt;
+    if (!(step > 0) || (gap > FAR * plan.radius[row] && plan.stalled[row] < SHORT_STALL)) return false;
+    const period = 1 << (31 - Math.clz32(Math.min(Math.max(gap / (16 * step), SOONEST), LATEST)));
+    return (turn & (period - 1)) === 0;
   }
 
   private stopIfCrowded(row: number): void {

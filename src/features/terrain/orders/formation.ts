@@ -15,13 +15,6 @@ interface Place extends Waypoint {
   rank: number;
 }
 
-/** A point's index, and where it lies across and along the direction of travel. */
-interface Measured {
-  index: number;
-  across: number;
-  along: number;
-}
-
 const NEIGHBOURS = [-1, 0, 1, 0, 0, -1, 0, 1, -1, -1, 1, -1, -1, 1, 1, 1];
 /** In spacings. A block that faces the way it travels then has one lane for each file. */
 const LANE_WIDTH = 0.75;
@@ -74,6 +67,28 @@ export function directionTo({ x, y }: Waypoint, positions: readonly Waypoint[]):
   return length > 0 && length < Infinity ? { x: dx / length, y: dy / length } : undefined;
 }
 
+const dot = (a: Waypoint, b: Waypoint): number => a.x * b.x + a.y * b.y || 0;
+
+/** Sorts a range of indexes by how far their points lie in a direction. */
+function sortAlong(
+  direction: Waypoint,
+  points: readonly Waypoint[],
+  indexes: Int32Array,
+  first = 0,
+  end = indexes.length,
+): Int32Array {
+  // Sorting plain numbers is several times as fast as comparing, so each index replaces the low bits of its key.
+  const keys = new Float64Array(end - first);
+  const words = new Int32Array(keys.buffer);
+  for (let i = 0; i < keys.length; i++) {
+    keys[i] = dot(points[indexes[first + i]], direction);
+    words[2 * i] = indexes[first + i];
+  }
+  keys.sort();
+  for (let i = 0; i < keys.length; i++) indexes[first + i] = words[2 * i];
+  return indexes;
+}
+
 /**
  * A place for each of the units at these positions. The places are cut into lanes along the direction of travel. Units
  * keep their order from lane to lane, and within a lane the foremost goes furthest, so few of their paths cross. Those
@@ -81,18 +96,22 @@ export function directionTo({ x, y }: Waypoint, positions: readonly Waypoint[]):
  */
 export function placesFor(ground: Ground, block: Block, positions: readonly Waypoint[]): Waypoint[] {
   const travel = directionTo(block, positions) ?? block.front;
-  const measure = ({ x, y }: Waypoint, index: number): Measured => ({
-    index,
-    across: y * travel.x - x * travel.y || 0,
-    along: x * travel.x + y * travel.y || 0,
-  });
-  const laidOut = layOut(ground, block, positions.length);
-  const [places, units] = [laidOut, positions].map((points) => points.map(measure).sort((a, b) => a.across - b.across));
+  const right = { x: -travel.y, y: travel.x };
+  const places = layOut(ground, block, positions.length);
+  const [placeOrder, unitOrder] = [places, positions].map((points) =>
+    sortAlong(
+      right,
+      points,
+      Int32Array.from(points, (_, i) => i),
+    ),
+  );
+  const across = (i: number): number => dot(places[placeOrder[i]], right);
   const given: Waypoint[] = positions.map(() => block);
   for (let first = 0, end = 1; first < places.length; first = end++) {
-    while (end < places.length && places[end].across < places[first].across + LANE_WIDTH * block.spacing) end++;
-    const [lane, takers] = [places, units].map((all) => all.slice(first, end).sort((a, b) => a.along - b.along));
-    takers.forEach(({ index }, i) => (given[index] = laidOut[lane[i].index]));
+    while (end < places.length && across(end) < across(first) + LANE_WIDTH * block.spacing) end++;
+    sortAlong(travel, places, placeOrder, first, end);
+    sortAlong(travel, positions, unitOrder, first, end);
+    for (let i = first; i < end; i++) given[unitOrder[i]] = places[placeOrder[i]];
   }
   return given;
 }

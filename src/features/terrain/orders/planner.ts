@@ -29,6 +29,7 @@ export class Planner {
   private readonly memory: Views<typeof ordersMemory>;
   private readonly kernels: OrdersKernels;
   private readonly graphs: Graphs;
+  private revision = 0;
 
   constructor(
     readonly simulation: Simulation,
@@ -42,13 +43,18 @@ export class Planner {
 
   steer(): void {
     const { pool, selector, context, tickNumber } = this.simulation;
-    const { header } = this.memory;
+    const { header, routes } = this.memory;
     const { rowCount } = context.table;
     const { width, height, isometric } = this.map.shape;
     const hasMap = width * height > 0;
     const tick = tickNumber & 255;
     // Most units are no wider than a cell. Their graph is built with the level, not in the tick of the first order.
     if (hasMap && !isometric && this.graphs.isEmpty) this.graphs.prepare(1);
+
+    // Routes on an earlier map are never found again, so their memory is reused at once.
+    const [revision] = this.map.grid.memory.revision;
+    if (revision !== this.revision) routes.fill(0, 0, format.CACHE_HEADER_BYTES);
+    this.revision = revision;
 
     header.fill(0);
     const reviewPeriod = periodFor(rowCount / REVIEWS_PER_TICK, 4, 32);

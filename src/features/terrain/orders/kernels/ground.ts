@@ -51,35 +51,51 @@ export function stepCost(graph: Graph, column: i32, line: i32, dx: i32, dy: i32)
   return (<f32>beside > mean ? <f32>beside : mean) * graph.stepDiagonal;
 }
 
+/** A line is first tried in bands of this many lines of cells, by the box around each band's part of it. */
+const BAND = 8;
+
+/** Whether some lines of cells, from `start` on, have no cell above the limit between two columns. */
+// @inline
+function isBandClear(start: usize, lineStep: i32, lines: i32, columns: v128, limits: v128): bool {
+  const last = i32x4.extract_lane(columns, 1);
+  for (let column = i32x4.extract_lane(columns, 0); column <= last; column += 16) {
+    let worst = limits;
+    for (let i = 0; i < lines; i++) worst = i8x16.max_u(worst, v128.load(start + <usize>(column + i * lineStep)));
+    const over = i8x16.bitmask(i8x16.ne(worst, limits));
+    if (over != 0 && ctz(over) <= last - column) return false;
+  }
+  return true;
+}
+
 /** Whether a box with the half sides `margin` moves from one point on the map to another over no cell above `limit`. */
 export function isClear(graph: Graph, from: v128, to: v128, margin: v128, limit: i32): bool {
-  const marginX = xOf(margin);
   const rise = abs(yOf(to) - yOf(from));
-  const slope = (xOf(to) - xOf(from)) / (rise > 0.0001 ? rise : 0.0001);
+  const slope = (xOf(to) - xOf(from)) / (rise + 0.000001);
   const sign = yOf(to) < yOf(from) ? -1 : 1;
   const ahead = <f32>sign * yOf(margin);
   const firstLine = <i32>floor(yOf(from) - ahead);
-  const lowest = f32x4.pmin(f32x4.splat(xOf(from)), f32x4.splat(xOf(to)));
-  const highest = f32x4.pmax(f32x4.splat(xOf(from)), f32x4.splat(xOf(to)));
+  const lineCount = abs(<i32>floor(yOf(to) + ahead) - firstLine) + 1;
+  const lineStep = sign * graph.stride;
+  const origin = f32x4.splat(xOf(from));
+  const lowest = f32x4.pmin(origin, f32x4.splat(xOf(to)));
+  const highest = f32x4.pmax(origin, f32x4.splat(xOf(to)));
+  // The 1 counts the border, and makes rounding toward zero round down.
+  const sides = point(1 - xOf(margin), 1 + xOf(margin));
   const limits = i8x16.splat(<i8>limit);
-  // How far the centre has gone in y when the box enters the line in hand, and when it leaves it.
+  // How far the centre has gone in y when the box enters a band and when it leaves it, with the leftmost first.
   const edge = <f32>sign * (<f32>(firstLine + <i32>(sign < 0)) - yOf(from));
-  const enters = edge - yOf(margin);
-  const leaves = edge + 1 + yOf(margin);
-  let gone = slope < 0 ? point(leaves, enters) : point(enters, leaves);
-  let line = graph.costs + indexAt(graph, 0, firstLine) - 1;
-  for (let left = abs(<i32>floor(yOf(to) + ahead) - firstLine); left >= 0; left--) {
-    const xs = f32x4.add(f32x4.splat(xOf(from)), f32x4.mul(gone, f32x4.splat(slope)));
-    const within = rise > 0.0001 ? f32x4.pmin(highest, f32x4.pmax(lowest, xs)) : point(xOf(lowest), xOf(highest));
-    // The 1 makes rounding toward zero round down.
-    const columns = i32x4.trunc_sat_f32x4_s(f32x4.add(within, point(1 - marginX, 1 + marginX)));
-    const last = i32x4.extract_lane(columns, 1);
-    for (let column = i32x4.extract_lane(columns, 0); column <= last; column += 16) {
-      const over = i8x16.bitmask(i8x16.gt_u(v128.load(line + <usize>column), limits));
-      if (over != 0 && ctz(over) <= last - column) return false;
-    }
-    line += <usize>(sign * graph.stride);
-    gone = f32x4.add(gone, f32x4.splat(1));
+  const leaving = slope < 0 ? point(1, 0) : point(0, 1);
+  const first = f32x4.add(f32x4.splat(edge - yOf(margin)), f32x4.mul(leaving, f32x4.splat(yOf(margin) * 2)));
+  const start = graph.costs + indexAt(graph, -1, firstLine);
+  for (let line = 0, singlesEnd = 0; line < lineCount;) {
+    const lines = line < singlesEnd || lineCount - line < BAND ? 1 : BAND;
+    const gone = f32x4.add(f32x4.add(first, f32x4.splat(<f32>line)), f32x4.mul(leaving, f32x4.splat(<f32>lines)));
+    const xs = f32x4.pmin(highest, f32x4.pmax(lowest, f32x4.add(origin, f32x4.mul(gone, f32x4.splat(slope)))));
+    const columns = i32x4.trunc_sat_f32x4_s(f32x4.add(xs, sides));
+    const cells = start + <usize>(line * lineStep);
+    if (lines == 1 && !isBandClear(cells, lineStep, 1, columns, limits)) return false;
+    if (lines == 1 || isBandClear(cells, lineStep, BAND, columns, limits)) line += lines;
+    else singlesEnd = line + BAND;
   }
   return true;
 }
