@@ -1,7 +1,7 @@
 // Walls hold whatever moves a solid: the bounds, a wrap, a turn that swings its shape, or a write to another axis.
 import fc from 'fast-check';
 import { Agent, agents, box, circle, collision, Confine, defineSerialSystem, movement, Pattern } from 'shoal-engine';
-import { Player, PlayerInput, Solid, Static, Transform, Velocity } from 'shoal-engine';
+import { Player, PlayerInput, Solid, Static, tilemap, Transform, Velocity } from 'shoal-engine';
 import { describe, expect, test } from 'vitest';
 import { worldOf } from '../support/worlds.ts';
 import { between, forAll, FRAMES, logBetween, shapeOf, some, yardIn } from './support.ts';
@@ -45,7 +45,7 @@ describe.each(FRAMES)('in $dimensions dimensions, along $along', (frame) => {
       length: fc.constantFrom(200, 1000),
       write: fc.constantFrom('none', 'set', 'set late', 'column'),
     };
-    forAll(yard, fields, Number(process.env.RUNS ?? 70), ({ members, thickness, gap, length, write }) => {
+    forAll(yard, fields, 70, ({ members, thickness, gap, length, write }) => {
       const walls = [100, 200 - gap - thickness / 2];
       for (const at of walls) yard.wall([at, 100], [thickness, length]);
       // A shape that hangs outside the bounds, and does not wrap, can pass the end of a wall that stops at them.
@@ -142,6 +142,16 @@ describe.each([
     wallAt(world, 504, 16);
     const body = spawn(world, 20, speed);
     world.step(60);
+    expect(world.get(body, Transform).x).toBeCloseTo(5, 1);
+  });
+
+  test("rests against a map's wall on the far edge", async () => {
+    const map = tilemap();
+    const world = await worldOf({ bounds: SQUARE, plugins: [map, agents] });
+    map.create(world, { width: 32, height: 32, tileSize: 16 });
+    for (let line = 0; line < 32; line++) map.setWall(world, 31, line, true);
+    const body = spawn(world, 20, -200);
+    world.step(30);
     expect(world.get(body, Transform).x).toBeCloseTo(5, 1);
   });
 

@@ -40,7 +40,7 @@ export interface ContactPairs {
 
 /** Below this many contacts, sorting them is over before another thread could join in. */
 const MIN_FORKED_CONTACTS = 2048;
-/** Two entries of two words, and the copy of its rows. */
+/** For each contact: two entries of two words each, and a copy of its two rows. */
 const WORDS_PER_PARTIAL_CONTACT = 6;
 
 export class ContactLists {
@@ -158,7 +158,7 @@ export class ContactLists {
   }
 }
 
-/** An object with a count, and columns that are as long as that. `columnOf` is asked at each read of one. */
+/** An object with a count, and columns of that length. Each read of a column calls `columnOf`. */
 function viewOf<Name extends string>(
   names: readonly Name[],
   count: () => number,

@@ -1,5 +1,5 @@
-// A freed row waits for the next pass, since the latest may name it. A paused world has no next pass, so when it is
-// full, those rows are struck out of the latest pass instead.
+// A freed row is held back until the next pass, since the latest pass may refer to it. A paused world makes no pass. So
+// when a paused world is full, the freed rows are removed from the latest pass's results, and then released.
 import type { Simulation } from '../../../core/simulation.ts';
 import type { Collision } from './collision.ts';
 import { exportState, importState } from './state.ts';

@@ -23,7 +23,7 @@ export const Transform = defineComponent('Transform', {
 /** World units a second, and for `spin` radians a second. */
 export const Velocity = defineComponent('Velocity', { x: 0, y: 0, z: 0, spin: 0 });
 
-/** Makes an entity move only by `set` and `teleport`. Its collider then costs nothing in a tick. */
+/** Keeps the engine from moving or pushing an entity. Its collider is then indexed again only when it changes. */
 export const Static = defineComponent('Static');
 
 /** The component that keeps an entity inside the game's bounds, with a maker for each way of doing so. */

@@ -1,5 +1,5 @@
-// Patterns into velocity, velocity into position, then confinement. It also keeps each fast or solid row's path, which collision
-// sweeps, and which rows have jumped, which drawing does not interpolate.
+// Patterns into velocity, velocity into position, then confinement. It also keeps the paths that collision sweeps and
+// walls stop (kernels/paths.ts), and which rows have jumped, so that drawing does not interpolate those.
 import type { AnyComponent } from '../../../core/definitions/component.ts';
 import { Filter } from '../../../core/entities/filter.ts';
 import type { Entity } from '../../../core/entities/handles.ts';
@@ -95,7 +95,7 @@ export class Movement {
     return isFollowed;
   };
 
-  /** A fast or solid collider that left the bounds lives until its path has been followed, since a wall may have stopped it. */
+  /** A row with a path is destroyed only if it is still out of bounds, since a wall may have stopped it. */
   destroyLeavers(): void {
     if (this.leavers.length === 0) return;
     for (const entity of this.leavers.splice(0)) {
@@ -136,7 +136,7 @@ export class Movement {
     this.hasPaths = true;
   }
 
-  /** Once they have been swept, paths are not state: a later tick must find none. In a guess, only one row has any. */
+  /** Paths are not saved, so a later tick must find none. In a guess, only one row has any. */
   forgetPaths(onlyRow?: number): void {
     const { rowCount } = this.table;
     if (onlyRow !== undefined) this.forgetPath(onlyRow);

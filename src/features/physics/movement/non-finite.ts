@@ -3,7 +3,7 @@ import type { Table } from '../../../core/entities/table.ts';
 import { warn } from '../../../core/errors.ts';
 import { ROW_MASK } from '../../../core/kernels/constants.ts';
 
-/** One bad value tends to spread, and a thousand warnings say no more than these. */
+/** The most warnings that a world gives. One bad value tends to spread to many entities. */
 const MAX_WARNINGS = 8;
 
 export class NonFiniteRows {

@@ -41,7 +41,7 @@ export class SplitContact {
     return ((<i32>this.key) & SWEPT_BIT) != 0;
   }
 
-  /** Twice the contact's number, plus that bit. */
+  /** Twice the contact's number, plus 1 if the row is the contact's B. */
   // @inline
   referenceIn(block: i32): u32 {
     return ((<u32>this.key) & (2 * CONTACT_BLOCK - 1)) + block * 2 * CONTACT_BLOCK;

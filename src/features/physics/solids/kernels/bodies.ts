@@ -120,10 +120,10 @@ function fillBodies<D>(block: i32): void {
         zero,
       );
     } else {
-      const isTame = f32x4.lt(f32x4.pmax(f32x4.pmax(mass, inverseMass), halfX), f32x4.splat(PLAIN_RANGE));
+      const isInRange = f32x4.lt(f32x4.pmax(f32x4.pmax(mass, inverseMass), halfX), f32x4.splat(PLAIN_RANGE));
       const isTiny = f32x4.lt(f32x4.pmin(inverseMass, halfX), f32x4.splat(<f32>1 / PLAIN_RANGE));
       const isUnaligned = i32x4.lt_s(getFour(solids.marks, row), i32x4.splat(ALIGNED_COUNT));
-      plain = v128.and(v128.and(i32x4.eq(traits, i32x4.splat(ROUND)), isUnaligned), v128.andnot(isTame, isTiny));
+      plain = v128.and(v128.and(i32x4.eq(traits, i32x4.splat(ROUND)), isUnaligned), v128.andnot(isInRange, isTiny));
     }
     setFour(solids.bodyOfRow, row, v128.or(getFour(solids.bodyOfRow, row), v128.andnot(i32x4.splat(GENERAL), plain)));
   }

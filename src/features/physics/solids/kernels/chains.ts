@@ -24,7 +24,7 @@ const NONE = -1;
 const MAX_NEIGHBOURS = 2;
 /** Round solids are in line to within this share of their size, and boxes must overlap sideways by as much. */
 const LEEWAY: f32 = 0.001;
-/** The index has solids as they were before walls moved them, so a search is much broader than that. */
+/** The index has solids as they were before walls moved them, so the search for a neighbour is made this much broader. */
 const ROUND_BREADTH: f32 = 0.1;
 
 // @inline
@@ -80,7 +80,7 @@ function linkOf(row: i32, axis: i32, side: f32): i32 {
   return nearestInLine(other, axis, -side) == row ? other : NONE;
 }
 
-/** Solves a row's chain, unless another thread has taken it. Whoever marks its first member has it. */
+/** Solves a row's chain, unless another thread has taken it. The thread that marks the first member takes the chain. */
 function takeChain(row: i32, axis: i32): void {
   for (let before = row; before != NONE; before = linkOf(row, axis, -1)) {
     row = before;

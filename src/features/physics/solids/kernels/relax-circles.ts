@@ -1,5 +1,5 @@
 // relax.ts for the pairs that make up most of a crowd: two circles in 2D that do not bounce and rest on no wall.
-// With so little to ask, a body's position and velocity can stay together in one vector. The pairs come in fours
+// For such pairs, a body's position and velocity can stay together in one vector. The pairs come in fours
 // that share no body.
 import { highHalves, highLanes, lowHalves, lowLanes } from '../../collision/kernels/memory';
 import { BUILD, dampingOf, INVERSE_MASS, MOTION } from './body';

@@ -53,7 +53,7 @@ function unlessBlocked(normal: v128, way: v128, traits: v128): v128 {
   return v128.and(normal, i32x4.eq(v128.and(traits, way), i32x4.splat(0)));
 }
 
-/** The way, in the lanes whose normal lies on its axis. */
+/** The `blockedBit`s in `way`, in only those lanes whose normal lies on that axis. */
 // @inline
 function squarely(normal: v128, way: v128): v128 {
   return v128.and(way, f32x4.eq(f32x4.abs(normal), f32x4.splat(1)));
@@ -64,7 +64,7 @@ function sharedOut(amount: v128, yielding: v128): v128 {
   return v128.and(f32x4.div(amount, yielding), f32x4.gt(yielding, f32x4.splat(LEAST_YIELD)));
 }
 
-/** One pass, which with `surveys` is that of jams.ts. It makes no calls, which would spill its vectors from the registers. */
+/** One pass, or with `surveys` the survey of jams.ts. A call in this loop would spill its vectors from the registers. */
 // @inline
 function relax<D>(pair: usize, end: usize, surveys: bool): void {
   const zero = f32x4.splat(0);

@@ -22,8 +22,9 @@ const UNSCRAMBLE: u64 = 0xf1de83e19937733d;
 export const FOUR_PAIRS: usize = 32;
 /** In a pair's first word: it shares a body with one of the next three, and is solved by itself. */
 export const ALONE = 1;
-/** In `solids.strips`: in place of the strip of a row that is not a solid that moves, and beside that of a child. */
+/** In `solids.strips`, for a row that is not a moving solid. */
 export const NO_STRIP = MAX_STRIPS;
+/** Added there to the strip of a child. */
 export const OF_CHILD = 2 * MAX_STRIPS;
 
 /** The addresses of a set's pairs: first those for relax-circles.ts. */
@@ -226,7 +227,7 @@ function putCirclesFirst(first: usize, end: usize): usize {
   return others;
 }
 
-/** Moves behind the rest any four pairs that cannot be solved side by side, and returns where the rest end. */
+/** Moves to the back each four pairs that share a body, and returns where the other pairs end. */
 function setClashesAside(four: usize, end: usize): usize {
   while (four + FOUR_PAIRS <= end) {
     if (!shareABody(four)) four += FOUR_PAIRS;

@@ -72,7 +72,8 @@ export function retraceWraps(row: i32, x: f32, y: f32, z: f32, dx: f32, dy: f32,
   if (!isHindered) return false;
 
   const endsOutside = mover.wraps && !isZero(beyondBounds(f32x4.sub(mover.centre, offset)));
-  // The path since it last came back in is traced as any solid's is, which finds its contacts. A short one would not be.
+  // The solids trace a fast or a long path again, which finds its contacts. So such a row keeps the path since it last
+  // came back in. Any other row is put where it ended.
   const isTraced = hasArrived && !endsOutside && rowHas(row, has.Solid) && (isFast(row) || !isShort(mover, path));
   setPosition(row, f32x4.sub(isTraced ? f32x4.add(entry, path) : mover.centre, offset));
   setPath(row, isTraced ? path : zero);
