@@ -130,7 +130,7 @@ export {
   Replicated,
   senderField,
 } from './features/gameplay/replication/components.ts';
-export type { ClientView, ReplicateOptions } from './features/gameplay/replication/options.ts';
+export type { ClientFog, ClientView, ReplicateOptions } from './features/gameplay/replication/options.ts';
 
 // Math
 export { exp, pow } from './core/math/exponentials.ts';

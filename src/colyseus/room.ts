@@ -29,7 +29,6 @@ type Reservation = PromiseLike<unknown> & { reject?(reason: unknown): void };
 interface Absence {
   /** Colyseus's own hold on the seat, unless a subclass has asked for that, and so decides when it ends. */
   readonly reservation: Reservation | undefined;
-  readonly ended: Promise<void>;
   end(): void;
 }
 
@@ -69,7 +68,7 @@ export function gameRoom<Base extends abstract new () => object, P>(
     // Truly private, so that they cannot clash with a member of Colyseus's or of a subclass.
     readonly #links = new WeakMap<RoomClient, ClientLink>();
     readonly #reservations = new WeakMap<RoomClient, Reservation>();
-    readonly #hasDeparted = new WeakSet<RoomClient>();
+    readonly #departures = new WeakMap<RoomClient, Promise<void>>();
     readonly #absences = new Map<RoomClient, Absence>();
     /** Whether the game has made the room private, and whether it is private because every seat is taken or kept. */
     #isPrivate = false;
@@ -118,7 +117,7 @@ export function gameRoom<Base extends abstract new () => object, P>(
     async onLeave(client: RoomClient, consented?: boolean | number): Promise<void> {
       if (consented === true || consented === CONSENTED) this.#links.get(client)?.consent();
       // Colyseus keeps the room for as long as this is pending.
-      await this.#depart(client);
+      else await this.#depart(client);
     }
 
     /** Both a subclass and Shoal may ask, and Colyseus 0.16 would then make two reservations. */
@@ -159,18 +158,16 @@ export function gameRoom<Base extends abstract new () => object, P>(
     /** Ends a client's connection. If the server keeps its seat, so does Colyseus, and this resolves when that is over. */
     #depart(client: RoomClient): Promise<void> | undefined {
       this.#links.get(client)?.onClose();
+      if (this.#departures.has(client) || !this.shoal?.keepsSeatFor(client.sessionId)) return this.#departures.get(client);
       const isOwn = !this.#reservations.has(client);
-      if (this.#absences.has(client) || !this.shoal?.keepsSeatFor(client.sessionId) || this.#hasDeparted.has(client)) {
-        return this.#absences.get(client)?.ended;
-      }
-      this.#hasDeparted.add(client);
       const reservation = this.allowReconnection(client, 'manual');
       let end!: () => void;
       const ended = new Promise<void>((resolve) => (end = resolve)).then(() => {
         this.#absences.delete(client);
         this.maxClients--;
       });
-      this.#absences.set(client, { reservation: isOwn ? reservation : undefined, ended, end });
+      this.#absences.set(client, { reservation: isOwn ? reservation : undefined, end });
+      this.#departures.set(client, ended);
       // Colyseus refuses a reservation to a client that had not finished joining. The room is kept for it all the same.
       reservation.then(end, () => {});
       // The seat's client may come as a stranger, as from a new tab, and Colyseus must let it through to the server.

@@ -176,7 +176,7 @@ describe('what is sent', () => {
     expect(Buffer.from(message.subarray(4)).toString('hex')).toBe('0000803f' + '000000c0' + '0000003f');
   });
 
-  test('resting entities cost nothing, and nor do animations and backgrounds that run by themselves', async () => {
+  test('resting entities cost nothing, and nor do animations and backgrounds that run by themselves, until the game writes them', async () => {
     const network = await openNetwork(
       defineGame({ ...declaration, frames: { walk: { width: 8, height: 8, count: 4 } } }),
     );
@@ -192,6 +192,11 @@ describe('what is sent', () => {
     expect(sentDuring(network, member, 60)).toEqual([]);
     expect(statusBytes()).toBe(before);
     expect(offset() - start).toBeCloseTo(-63, 2);
+
+    const { world } = network;
+    world.columns(ScrollingBackground).offset[world.rowOf(find(world, 2))] = -600;
+    network.run(SETTLE);
+    expect(offset()).toBeLessThan(-600);
 
     network.world.set(walker, Animation, { fps: 0, cell: 2 });
     network.run(SETTLE);
@@ -368,7 +373,7 @@ describe('clients and events', () => {
 });
 
 test('a newcomer to a loaded world does not inherit the player of an earlier client', async () => {
-  const [earlier, later] = [await openNetwork(arena), await openNetwork(arena)];
+  const [earlier, later] = [await openNetwork(arena), await openNetwork(arena, { graceSeconds: 5 })];
   await earlier.join();
   later.world.load(earlier.world.save());
   const { client, world } = await later.join();

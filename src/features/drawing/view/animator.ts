@@ -13,6 +13,8 @@ const ANIMATED = { any: [Animation, ScrollingBackground] };
 const FREE_CAMERAS = { all: [Camera, Transform], none: [Child] };
 
 export class Animator {
+  /** A server uses these to tell the game's own writes from the running of an animation. */
+  readonly watchers: { beforeAdvance(): void; afterAdvance(): void }[] = [];
   private readonly kernels: ViewKernels;
 
   constructor(
@@ -27,7 +29,9 @@ export class Animator {
   /** Also destroys each row whose animation has ended and asks for that, in row order. */
   advance(): void {
     const { pool, selector, edits, context } = this.simulation;
+    for (const watcher of this.watchers) watcher.beforeAdvance();
     pool.run(this.kernels.animateChunk, selector.listChunks(ANIMATED), context.table.rowCount);
+    for (const watcher of this.watchers) watcher.afterAdvance();
     edits.destroyMarked();
   }
 

@@ -36,14 +36,15 @@ class Column extends Shadow {
   /** By stretch, the end up to which the copy holds one value, or 0. */
   private readonly uniformTo: number[] = [];
 
-  markChanges(start: number, end: number, marks: Uint8Array, mark: number): void {
+  /** Returns whether there were any. */
+  markChanges(start: number, end: number, marks: Uint8Array, mark: number): boolean {
     const { live, copy, uniformTo } = this;
     const stretch = start / STRETCH_ROWS;
     if (
       uniformTo[stretch] === end ? live[start] === copy[start] && this.isUniform(start, end) : !this.differs(start, end)
     ) {
       uniformTo[stretch] ??= this.isUniform(start, end) ? end : 0;
-      return;
+      return false;
     }
     for (let row = start; row < end; row++) {
       if (copy[row] === live[row]) continue;
@@ -51,6 +52,7 @@ class Column extends Shadow {
       marks[row] |= mark;
     }
     uniformTo[stretch] = this.isUniform(start, end) ? end : 0;
+    return true;
   }
 }
 
@@ -78,15 +80,17 @@ export class ChangeFinder {
     this.watches.push({ slot, columns: columns.map((column) => new Column(column)), mark });
   }
 
-  /** Marks what has changed in the first `rowCount` rows. */
-  compare(rowCount: number): void {
+  /** Marks what has changed in the first `rowCount` rows. Returns whether anything has. */
+  compare(rowCount: number): boolean {
+    let any = false;
     for (let start = 0; start < rowCount; start += STRETCH_ROWS) {
       const end = Math.min(start + STRETCH_ROWS, rowCount);
       for (const { slot, columns, mark } of this.watches) {
         if (slot && !this.isHeld(slot, start, end)) continue;
-        for (const column of columns) column.markChanges(start, end, this.marks, mark);
+        for (const column of columns) any = column.markChanges(start, end, this.marks, mark) || any;
       }
     }
+    return any;
   }
 
   /** Marks the rows whose byte is set, and clears those bytes. */

@@ -1,17 +1,12 @@
 // What clients have been told of one component: a copy, compared with its columns in a row that has changed.
 import type { Selector } from '../../../core/entities/filter.ts';
 import type { Table } from '../../../core/entities/table.ts';
-import { Animation, Camera, ScrollingBackground } from '../../../features/drawing/view/components.ts';
+import { Camera } from '../../../features/drawing/view/components.ts';
 import type { SentComponent } from '../../wire/catalogue.ts';
 import type { RecordWriter } from '../../wire/frame.ts';
 import { isFiniteWord, type Shape, type Translate, type Words } from '../../wire/shape.ts';
 import type { Cameras } from './cameras.ts';
-
-/** Fields that clients advance by themselves, at a rate. They are sent only when the game interferes with them. */
-export const SELF_RUNNING = [
-  { component: Animation, field: 'cell', rate: 'fps' },
-  { component: ScrollingBackground, field: 'offset', rate: 'speed' },
-];
+import { SELF_RUNNING } from './self-running.ts';
 
 /** A word as clients may have it: an entity that they cannot see is none, and a number that is not finite waits. */
 export function publicWord(shape: Shape, field: number, word: number, before: number, visible: Translate): number {
@@ -61,7 +56,7 @@ export class ComponentMirror {
     });
   }
 
-  /** `wasSet` says that the game has called `set` or `add` for a self-running component of this row. */
+  /** `wasSet` says that the game has written a self-running field of this row. */
   update(records: RecordWriter, row: number, wasSet: boolean): void {
     const has = this.table.has(row, this.sent.slot) && !this.withheld?.has(row);
     const had = this.present[row] !== 0;

@@ -11,8 +11,9 @@ import type { Catalogue } from '../../wire/catalogue.ts';
 import { RecordWriter, type FrameWriter } from '../../wire/frame.ts';
 import type { Cameras } from './cameras.ts';
 import { ChangeFinder } from './change-finder.ts';
-import { ComponentMirror, SELF_RUNNING } from './component-mirror.ts';
+import { ComponentMirror } from './component-mirror.ts';
 import { PoseMirror } from './pose-mirror.ts';
+import { watchSelfRunning } from './self-running.ts';
 
 // Why a row must be looked at.
 const MOVED = 1;
@@ -21,7 +22,7 @@ const EDITED = 2;
 const RESTRUCTURED = 4;
 const RESOLVED = 8;
 const JUMPED = 16;
-/** The game has called `set` or `add` for a self-running component. */
+/** The game has written a self-running field. */
 const WAS_SET = 32;
 
 export class Mirror {
@@ -68,9 +69,7 @@ export class Mirror {
     [this.known, this.knownBefore, this.parents] = [byRow(), byRow(), byRow()];
     [this.recordStarts, this.recordEnds, this.unsettled] = [byRow(), byRow(), byRow()];
     this.jumped = heap.get(movementMemory).jumped;
-    this.wasSet = new Uint8Array(table.rowStride);
-    const changes = SELF_RUNNING.map(({ component }) => component);
-    simulation.store.watch({ changes, changed: (row) => void (this.wasSet[row] = 1) });
+    this.wasSet = watchSelfRunning(simulation);
     this.finder = watchColumns(table, catalogue);
     this.marks = this.finder.marks;
   }
