@@ -11,12 +11,14 @@ import { build, preview, type Plugin } from 'vite';
 import game, { ONLINE_CAPACITY } from '../examples/shooter/game.ts';
 import { hostTide } from '../examples/tide/host.ts';
 import { FULL_HORDE, HORDES } from '../examples/tide/rules/siege.ts';
+import { GRACE_SECONDS } from '../examples/shooter/rules/referee.ts';
 import { SEAT_TINTS } from '../examples/shooter/pictures.ts';
 
-const USAGE = `Usage: npm run server -- [--port 8080] [--host 127.0.0.1] [--horde 100000] [--origin https://example.com]...
+const USAGE = `Usage: npm run server -- [--port 8080] [--host 127.0.0.1] [--horde 100000] [--save FILE] [--origin https://example.com]...
   --port    0 takes any that is free
   --host    the address to listen on; 0.0.0.0 lets other machines join
   --horde   the largest horde in Tide; a smaller one asks less memory of each player's device
+  --save    the file that keeps Tide's siege across a restart; by default tide-PORT-HORDE.save, and none with port 0
   --origin  a page that may join; needed when players use a domain name`;
 
 const ROOT = fileURLToPath(new URL('..', import.meta.url));
@@ -37,6 +39,7 @@ interface Flags {
   hostname: string;
   origins: string[] | undefined;
   horde: number;
+  saveFile: string | undefined;
 }
 
 function readFlags(): Flags {
@@ -45,6 +48,7 @@ function readFlags(): Flags {
       port: { type: 'string', default: '8080' },
       host: { type: 'string', default: '127.0.0.1' },
       horde: { type: 'string', default: String(FULL_HORDE) },
+      save: { type: 'string' },
       origin: { type: 'string', multiple: true },
       help: { type: 'boolean' },
     },
@@ -58,12 +62,13 @@ function readFlags(): Flags {
   if (!URL.canParse(`http://${inUrl(values.host)}:1`) || /[/@?#]/.test(values.host)) {
     throw new Error(`--host must be an address such as 0.0.0.0, but is "${values.host}".`);
   }
-  const odd = values.origin?.find((origin) => !URL.canParse(origin) || new URL(origin).origin !== origin);
+  const odd = values.origin?.find((origin) => !URL.canParse(origin) || !new URL(origin).host);
   if (odd !== undefined) throw new Error(`--origin must be such as https://example.com, but is "${odd}".`);
   const horde = Number(values.horde.replaceAll(/[,_]/g, ''));
   if (!HORDES.includes(horde))
     throw new Error(`--horde must be one of ${HORDES.join(', ')}, but is "${values.horde}".`);
-  return { port, hostname: values.host, origins: values.origin, horde };
+  const saveFile = values.save ?? (port === 0 ? undefined : join(ROOT, `tide-${port}-${horde}.save`));
+  return { port, hostname: values.host, origins: values.origin, horde, saveFile };
 }
 
 const inUrl = (hostname: string): string => (hostname.includes(':') ? `[${hostname}]` : hostname);
@@ -100,14 +105,16 @@ const joinByDefault: Plugin = {
   },
 };
 
-function logDrop({ client, detail }: Drop): void {
-  console.log(`${client ? `Player ${client} has gone` : 'Refused a connection'}: ${detail}.`);
+function logDrop({ client, detail, mayReturn }: Drop): void {
+  console.log(
+    `${client ? `Player ${client} has gone${mayReturn ? ' for now' : ''}` : 'Refused a connection'}: ${detail}.`,
+  );
 }
 
 async function serve(): Promise<void> {
-  const { port, hostname, origins, horde } = readFlags();
+  const { port, hostname, origins, horde, saveFile } = readFlags();
   await buildIfStale();
-  const allowedHosts = origins?.map((origin) => new URL(origin).hostname);
+  const allowedHosts = origins?.map((origin) => new URL(origin).hostname.replace(/^\*/, ''));
   const listening = { host: hostname, port, strictPort: true, allowedHosts };
   const site = await preview({ ...VITE, plugins: [joinByDefault], preview: listening });
   const running = await host(game, {
@@ -121,13 +128,15 @@ async function serve(): Promise<void> {
     worker: () => new Worker(new URL('../examples/shooter/worker.ts', import.meta.url), { type: 'module' }),
     maxClients: SEAT_TINTS.length,
     sendRate: 30,
+    graceSeconds: GRACE_SECONDS,
+    admit: ({ token }) => ({ account: token }),
     onDrop: logDrop,
   });
-  const tide = await hostTide({ server: site.httpServer as Server, origins, onDrop: logDrop }, horde);
+  const tide = await hostTide({ server: site.httpServer as Server, origins, saveFile, onDrop: logDrop }, horde);
   const stop = (): void => void Promise.all([running.dispose(), tide.dispose()]).then(() => process.exit(0));
   for (const signal of ['SIGINT', 'SIGTERM']) {
-    // Ahead of vite's own listener, which cuts the sockets, so that the players are told why.
-    process.prependOnceListener(signal, stop);
+    // Vite's own listener would end the process before the players are told why, and before the siege is saved.
+    process.removeAllListeners(signal).once(signal, stop);
   }
   console.log(`Open one of these addresses once for each player, up to ${SEAT_TINTS.length}:`);
   const pages = origins ?? addressesOf(hostname).map((address) => `http://${address}:${running.port}`);

@@ -1,7 +1,7 @@
 // The page's half of the memory suite.
-import { startLocal } from '../../examples/shooter/page/start.ts';
+import { start } from '../../examples/shooter/page/start.ts';
 
 export async function reservedBytes(): Promise<number> {
-  const app = await startLocal(1);
+  const app = await start(1, false);
   return app.stats().bufferBytes;
 }

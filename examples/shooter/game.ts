@@ -1,6 +1,6 @@
 // A side-scrolling shooter for one to four players. This module and rules/ run in workers and on the server, so they
 // use neither the DOM nor pixi; main.ts is the page.
-import { defineGame, PlayerInput, scripts } from 'shoal-engine';
+import { defineGame, Disconnected, Joined, Left, PlayerInput, Reconnected, scripts } from 'shoal-engine';
 import { PICTURES } from './pictures.ts';
 import { spawnCamera, tremble, Tremor } from './rules/camera.ts';
 import { combatSystems } from './rules/combat.ts';
@@ -63,7 +63,12 @@ export default defineGame<Options>({
   components: [Gift, Hub, Shown, Spitter, Turret],
   resources: [Clock, Roster, Setting, Streams, Threats, Tremor],
   events: [Afford, Pause, Restart],
-  replicate: { components: [Pilot], resources: [Match], events: [Noise], clientEvents: [Proceed] },
+  replicate: {
+    components: [Pilot],
+    resources: [Match],
+    events: [Noise, Joined, Disconnected, Reconnected, Left],
+    clientEvents: [Proceed],
+  },
 
   setup(world, { online = false, players = online ? 0 : 1, ...chosen }) {
     const setting = Object.assign(world.resource(Setting), online && { online: 1, swarm: ONLINE_SWARM }, chosen);

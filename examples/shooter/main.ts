@@ -2,13 +2,13 @@
 // `?players=2` seats up to four at this machine, and `?online` joins the server that the page came from.
 import { ShoalError } from 'shoal-engine';
 import type { App } from 'shoal-engine/browser';
+import { announcePlayers } from '../online/words.ts';
 import { Menus } from './page/menus.ts';
 import { sizeSwarm } from './page/sizing.ts';
 import { Sound } from './page/sound.ts';
-import { startLocal, startOnline } from './page/start.ts';
-import { canExplain, showTrouble } from './page/trouble.ts';
+import { start } from './page/start.ts';
+import { canExplain, showTrouble, watchConnection } from './page/trouble.ts';
 import { Match, MAX_SWARM, Noise, Pause, Phase, Setting } from './rules/match.ts';
-import { Pilot } from './rules/ship.ts';
 
 const address = new URLSearchParams(location.search);
 const online = address.has('online');
@@ -18,8 +18,8 @@ if (![1, 2, 3, 4].includes(players)) throw new Error(`"players" must be from 1 t
 /** Phones take a page's graphics away when they are short of memory. Pixi draws on if they are given back. */
 function watchGraphics(app: App): void {
   app.pixi.canvas.addEventListener('webglcontextlost', () => {
-    if (!online && app.resource(Match).phase === Phase.playing) app.send(Pause());
-    const dismiss = showTrouble({ code: 'CONTEXT_LOST', message: 'The WebGL context was lost.' }, online);
+    if (app.client === 0 && app.resource(Match).phase === Phase.playing) app.send(Pause());
+    const dismiss = showTrouble({ code: 'CONTEXT_LOST', message: 'The WebGL context was lost.' });
     app.pixi.canvas.addEventListener('webglcontextrestored', dismiss, { once: true });
   });
 }
@@ -32,9 +32,9 @@ function noticesFor(app: App): string[] {
 }
 
 try {
-  const app = await (online ? startOnline() : startLocal(players));
+  const app = await start(players, online);
   Object.assign(window, { app });
-  app.onError((error) => showTrouble(error, online));
+  app.onError(showTrouble);
   watchGraphics(app);
 
   const sound = new Sound();
@@ -43,12 +43,17 @@ try {
   addEventListener('keydown', ({ code, repeat }) => code === 'KeyM' && !repeat && toggleMute());
   app.on(Noise, ({ kind }) => sound.play(kind));
 
-  if (online) menus.seat = (await app.get(app.player, Pilot)).seat;
-  else {
+  const beginAlone = (): void => {
+    menus.online = false;
     sizeSwarm(app);
     menus.notice = noticesFor(app).join(' ');
-  }
+  };
+  if (app.connection) {
+    watchConnection(app.connection);
+    announcePlayers(app, (text) => menus.announce(text));
+    app.connection.onChange(({ state }) => state === 'alone' && beginAlone());
+  } else beginAlone();
 } catch (error) {
   if (!(error instanceof ShoalError && canExplain(error.code))) throw error;
-  showTrouble(error, online);
+  showTrouble(error);
 }

@@ -158,7 +158,8 @@ export function gameRoom<Base extends abstract new () => object, P>(
     /** Ends a client's connection. If the server keeps its seat, so does Colyseus, and this resolves when that is over. */
     #depart(client: RoomClient): Promise<void> | undefined {
       this.#links.get(client)?.onClose();
-      if (this.#departures.has(client) || !this.shoal?.keepsSeatFor(client.sessionId)) return this.#departures.get(client);
+      if (this.#departures.has(client) || !this.shoal?.keepsSeatFor(client.sessionId))
+        return this.#departures.get(client);
       const isOwn = !this.#reservations.has(client);
       const reservation = this.allowReconnection(client, 'manual');
       let end!: () => void;

@@ -71,5 +71,5 @@ test("a page joins a Colyseus room in lockstep, and starts again with the room's
   const { page, errors } = await open(`/tests/net/fixtures/fort.html?colyseus=${url}`);
   await seatOf(page);
   await page.waitForFunction(`app.stats().tick > ${(await page.evaluate('app.stats().tick')) + 130}`);
-  expect([await page.evaluate('app.stats().capacity'), drops, desyncs, errors]).toEqual([700, ['game'], [], []]);
+  expect([await page.evaluate('app.stats().capacity'), drops, desyncs, errors]).toEqual([700, ['limits'], [], []]);
 }, 300_000);

@@ -1,6 +1,8 @@
 // `npm run server` as a process of its own, and the built shooter against it in Chromium.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { fileURLToPath } from 'node:url';
 import { createClient, webSocketLink } from 'shoal-engine/net';
 import { expect, onTestFinished, test, vi } from 'vitest';
@@ -52,13 +54,16 @@ async function shipOn(page, seat) {
   return undefined;
 }
 
-test("two pages play together, a killed client's ship leaves, and a lost connection is shown", async () => {
+test("two pages play together, a killed client's ship leaves, and with the server gone a page plays alone or waits", async () => {
   const server = runServer('--port', '0');
   const address = await addressOf(server);
   const errorLists = [];
   async function join(colour) {
     const { page, errors } = await open(address, { viewport: SCREEN });
     errorLists.push(errors);
+    await page.waitForFunction('window.app');
+    // Drawing in software at full rate would starve the other pages and the server.
+    await page.evaluate('app.pixi.ticker.maxFPS = 4');
     await page.getByText(`Yours is the ${colour} ship`).waitFor();
     expect(await page.evaluate('crossOriginIsolated')).toBe(true);
     return page;
@@ -75,8 +80,9 @@ test("two pages play together, a killed client's ship leaves, and a lost connect
   const crashed = gold.waitForEvent('crash');
   void (await gold.context().newCDPSession(gold)).send('Page.crash').catch(() => {});
   await crashed;
-  await eventually(() => shipOn(green, 0)).toBeUndefined();
   await eventually(() => server.output).toContain('Player 1 has gone');
+  await eventually(() => green.locator('.news').textContent()).toBe('A partner has left.');
+  await eventually(() => shipOn(green, 0)).toBeUndefined();
 
   // A newcomer takes the free seat, starts the match for both, and scores for both.
   const newcomer = await join('gold');
@@ -84,35 +90,47 @@ test("two pages play together, a killed client's ship leaves, and a lost connect
   await green.getByText('Dive', { exact: true }).waitFor({ state: 'hidden' });
   await eventually(() => green.locator('.score').first().textContent()).toMatch(/^[1-9]/);
 
-  server.child.kill('SIGINT');
-  for (const page of [newcomer, green]) {
-    await page.getByRole('heading', { name: 'Connection lost' }).waitFor();
-    expect(await page.getByRole('alert').textContent()).toContain('the server has shut down');
-  }
-  expect(await server.exited).toBe(0);
+  expect(await green.locator('.news').textContent()).toMatch(/^A partner /);
   expect(errorLists.flat()).toEqual([]);
+
+  server.child.kill('SIGINT');
+  expect(await server.exited).toBe(0);
+  for (const page of [newcomer, green]) await page.getByRole('heading', { name: /has stopped|No answer/ }).waitFor();
+  await newcomer.getByRole('button', { name: 'Try again' }).click();
+  await newcomer.getByRole('button', { name: 'Play alone' }).click();
+  await newcomer.getByText('Dive', { exact: true }).click();
+  await newcomer.getByRole('button', { name: 'Pause' }).waitFor();
+  await newcomer.close();
+
+  // The other page joins the next server by itself.
+  const folder = mkdtempSync(`${tmpdir()}/shoal-`);
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  await addressOf(runServer('--port', new URL(address).port, '--save', `${folder}/tide.save`));
+  await green.getByText('Yours is the gold ship').waitFor();
+  expect(await green.getByRole('link', { name: /Play Tide/ }).getAttribute('href')).toBe('examples/tide/?online');
 }, 600_000);
 
-test('a fifth player is told that the sea is full, and can try again or play alone', async () => {
+test('a fifth player is told that the sea is full, and joins when a seat is free', async () => {
   const address = await addressOf(runServer('--port', '0'));
   const [leave] = await Promise.all([1, 2, 3, 4].map(() => takeSeat(address)));
   const { page } = await open(address, { viewport: { width: 320, height: 240 } });
   await page.getByRole('heading', { name: 'This sea is full' }).waitFor();
-  await page.getByRole('button', { name: 'Play alone' }).click();
-  await page.waitForFunction('window.app?.client === 0');
-
-  await page.goBack();
-  await page.getByRole('heading', { name: 'This sea is full' }).waitFor();
   await leave();
-  await page.getByRole('button', { name: 'Try again' }).click();
   await page.getByText(/Yours is the \w+ ship/).waitFor();
 
-  // The team of four has twelve lives, and gains none when a player reloads.
+  // The team of four has twelve lives, and gains none when a player reloads. A new tab takes a closed tab's secret.
   await page.getByText('Dive', { exact: true }).click();
   await page.locator('.lives', { hasText: '12' }).waitFor({ state: 'attached' });
   await page.reload();
   await page.getByText(/Yours is the \w+ ship/).waitFor();
   expect(Number(await page.locator('.lives').textContent())).toSatisfy((lives) => lives > 0 && lives <= 12);
+  const tokenOf = (each) => each.evaluate("sessionStorage['shooter.seat']");
+  const token = await tokenOf(page);
+  await page.goto('about:blank');
+  const tab = await page.context().newPage();
+  await tab.goto(address);
+  await tab.getByText(/Yours is the \w+ ship/).waitFor();
+  expect([await tokenOf(tab), token]).toEqual([token, expect.any(String)]);
 }, 400_000);
 
 test('it keeps a site that is up to date, and says so when its port is taken', async () => {

@@ -1,10 +1,12 @@
 // The screens around the game are plain HTML over the canvas. They follow the resource Match, and their buttons send
 // events; the rules alone decide what happens.
+import { NO_ENTITY } from 'shoal-engine';
 import type { App } from 'shoal-engine/browser';
 import { cssColour } from '../../art/brush.ts';
 import { SEAT_COLOURS, SEAT_TINTS } from '../pictures.ts';
 import { Match, Pause, Phase, Proceed, Restart } from '../rules/match.ts';
 import { CHAPTERS } from '../rules/script.ts';
+import { Pilot } from '../rules/ship.ts';
 import './menus.css';
 import markup from './menus.html?raw';
 
@@ -15,7 +17,7 @@ const count = (value: number): string => Math.floor(value).toLocaleString('en');
 
 export class Menus {
   private readonly root = document.createElement('div');
-  private shown = { phase: -1, chapter: -1, score: -1, lives: -1 };
+  private shown = { phase: -1, chapter: -1, score: -1, lives: -1, player: NO_ENTITY };
 
   constructor(
     private readonly app: App,
@@ -23,9 +25,9 @@ export class Menus {
     toggleMute: () => void,
   ) {
     this.root.className = 'menus';
-    this.root.classList.toggle('online', online);
     this.root.classList.toggle('together', players > 1);
     this.root.innerHTML = markup;
+    this.online = online;
     document.body.append(this.root);
     const actions: Record<string, () => void> = {
       proceed: () => app.send(Proceed()),
@@ -54,8 +56,18 @@ export class Menus {
     this.write('.notice', text);
   }
 
+  set online(online: boolean) {
+    this.root.classList.toggle('online', online);
+    this.all('.tide')[0].setAttribute('href', online ? 'examples/tide/?online' : 'examples/tide/');
+  }
+
+  announce(text: string): void {
+    this.write('.news', text);
+    this.all('.news')[0].animate({ opacity: [1, 1, 1, 0] }, 4000);
+  }
+
   /** Online, tells the player which ship is theirs. */
-  set seat(seat: number) {
+  private showSeat({ seat }: { seat: number }): void {
     this.write('.seat', `Yours is the ${SEAT_COLOURS[seat]} ship`);
     this.all('.seat')[0].style.color = cssColour(SEAT_TINTS[seat]);
   }
@@ -71,7 +83,10 @@ export class Menus {
       this.write('.chapter', CHAPTERS[chapter]);
       this.all('.chapter')[0].animate({ opacity: [0, 1, 1, 1, 0] }, 3000);
     }
-    this.shown = { phase, chapter, score, lives };
+    const { player } = this.app;
+    // The pilot may be gone by the time that it is asked for.
+    if (player && player !== this.shown.player) this.app.get(player, Pilot).then(this.showSeat.bind(this), () => {});
+    this.shown = { phase, chapter, score, lives, player };
   }
 
   private showStats(): void {

@@ -1,8 +1,9 @@
 // Starts the game, with as large a swarm as the device has memory for.
 import { ShoalError, Worker } from 'shoal-engine';
 import { play, type App, type PlayOptions } from 'shoal-engine/browser';
+import { seatToken } from '../../online/seat-token.ts';
 import { paintTextures } from '../art/atlas.ts';
-import game, { capacityFor, MAX_THREADS, ONLINE_CAPACITY } from '../game.ts';
+import game, { capacityFor, MAX_THREADS } from '../game.ts';
 import { MAX_SWARM, type Options } from '../rules/match.ts';
 import { HEIGHT, WIDTH } from '../rules/sea.ts';
 import { controlsFor } from './controls.ts';
@@ -18,12 +19,13 @@ function optionsFor(players: number): PlayOptions<Options> {
   };
 }
 
-export function startOnline(): Promise<App> {
-  return play(game, { ...optionsFor(1), capacity: ONLINE_CAPACITY, connect: 'play' });
-}
-
-export async function startLocal(players: number): Promise<App> {
-  const options = { ...optionsFor(players), threads: Math.min(navigator.hardwareConcurrency || 1, MAX_THREADS) };
+/** An online page has room for a local game too, so that it can go on alone when its server is gone. */
+export async function start(players: number, online: boolean): Promise<App> {
+  const options = {
+    ...optionsFor(players),
+    ...(online && { connect: 'play', token: seatToken('shooter'), retry: true }),
+    threads: Math.min(navigator.hardwareConcurrency || 1, MAX_THREADS),
+  };
   for (let maxSwarm = MAX_SWARM; ; maxSwarm /= 2) {
     try {
       return await play(game, { ...options, capacity: capacityFor(maxSwarm), params: { players, maxSwarm } });

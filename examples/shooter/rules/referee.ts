@@ -1,7 +1,8 @@
 // Who is playing, and which screen they are on: joining, starting, pausing, losing ships and starting again.
-import { defineSerialSystem, Joined, NO_ENTITY, Owner, PlayerInput, type Entity, type World } from 'shoal-engine';
+import { defineSerialSystem, Disconnected, Joined, NO_ENTITY, Owner, PlayerInput, Reconnected } from 'shoal-engine';
+import type { Entity, World } from 'shoal-engine';
 import { SEAT_TINTS } from '../pictures.ts';
-import { Harm } from './combat.ts';
+import { Harm, Shield } from './combat.ts';
 import { Gift } from './gifts.ts';
 import { Afford, Clock, enter, Match, noise, Pause, Phase, Proceed, Restart, Roster, Setting } from './match.ts';
 import { CHAPTERS, Waves } from './script.ts';
@@ -41,6 +42,18 @@ function grantLives(world: World): void {
   world.resource(Match).lives += newcomers * world.resource(Setting).lives;
 }
 
+/** How long a server keeps the ship of a player who has lost the connection, or is reloading the page. */
+export const GRACE_SECONDS = 15;
+
+/** A ship that nobody steers must not use up the team's lives. */
+function shield(world: World, clients: Iterable<number>, ticks: number): void {
+  for (const client of clients) {
+    const pilot = pilotsOf(world).find((pilot) => world.get(pilot, Owner).client === client);
+    const craft = pilot ? world.get(pilot, Pilot).craft : NO_ENTITY;
+    if (world.isAlive(craft)) world.add(craft, Shield({ ticks }));
+  }
+}
+
 const admit = defineSerialSystem({
   name: 'admit',
   run(world) {
@@ -54,6 +67,8 @@ const admit = defineSerialSystem({
       if (match.phase === Phase.playing) grantLives(world);
       else if (match.phase !== Phase.lost) launch(world, pilot);
     }
+    shield(world, world.events(Disconnected).client, GRACE_SECONDS * SECOND);
+    shield(world, world.events(Reconnected).client, SECOND);
     if (match.phase === Phase.title || pilotsOf(world).length > 0) return;
     // Everyone has left, so whoever comes next finds the title.
     clearTheWater(world);
