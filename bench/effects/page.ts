@@ -18,6 +18,8 @@ interface Drawer {
 
 export interface Frames {
   ms: number[];
+  /** With the rasteriser. */
+  wholeMs: number[];
   /** The sum of the last frame's red, in whole pixels. */
   ink: number;
 }
@@ -37,16 +39,16 @@ async function createPixi(): Promise<Application> {
 async function start(recipe: Recipe, threads: number, more: Partial<PlayOptions> = {}): Promise<App> {
   const name = JSON.stringify(recipe);
   const worker = (): Worker => new Worker(new URL('./worker.ts', import.meta.url), { type: 'module', name });
-  const [pixi, capacity] = [await createPixi(), recipe.entities + 1];
+  const [pixi, capacity] = [await createPixi(), recipe.entities + (recipe.effect === 'lights' ? 2000 : 1)];
   return play(gameOf(recipe), { capacity, threads, worker, pixi, paused: true, ...more });
 }
 
 const drawerOf = (app: App): Drawer => ({ pixi: app.pixi, tick: () => app.step(), draw: () => app.pixi.render() });
 
-async function timeFrames(drawers: Drawer[], count: number): Promise<Frames[]> {
-  const all = drawers.map((): Frames => ({ ms: [], ink: 0 }));
+async function timeFrames(drawers: Drawer[], count: number, warmUp = WARM_UP_FRAMES): Promise<Frames[]> {
+  const all = drawers.map((): Frames => ({ ms: [], wholeMs: [], ink: 0 }));
   const pixels = new Uint8Array(4 * SIDE * SIDE);
-  for (let frame = -WARM_UP_FRAMES; frame < count; frame++) {
+  for (let frame = -warmUp; frame < count; frame++) {
     for (const [i, { pixi, tick, draw }] of drawers.entries()) {
       await tick?.();
       await new Promise(requestAnimationFrame);
@@ -56,6 +58,7 @@ async function timeFrames(drawers: Drawer[], count: number): Promise<Frames[]> {
       // Reading pixels waits for the rasteriser.
       const { gl } = pixi.renderer as WebGLRenderer;
       gl.readPixels(0, 0, SIDE, SIDE, gl.RGBA, gl.UNSIGNED_BYTE, pixels);
+      if (frame >= 0) all[i].wholeMs.push(performance.now() - started);
       if (frame === count - 1) all[i].ink = pixels.reduce((sum, byte, at) => sum + (at % 4 ? 0 : byte / 255), 0);
     }
   }
@@ -147,4 +150,16 @@ export async function samplePacking(entities: number, threads: number, ticks: nu
   const apps = [];
   for (const effect of ['none' as const, ...PACKED_EFFECTS]) apps.push(await start({ entities, effect }, threads));
   return timeTicks(apps, ticks);
+}
+
+/** The ticks and then the frames of these games, which take turns. */
+export async function sampleGames(
+  recipes: Recipe[],
+  threads: number,
+  samples: { ticks: number; frames: number; warmUp: number },
+): Promise<[Ticks[], Frames[]]> {
+  const apps = [];
+  for (const recipe of recipes) apps.push(await start(recipe, threads));
+  const ticks = samples.ticks > 0 ? await timeTicks(apps, samples.ticks) : [];
+  return [ticks, await timeFrames(apps.map(drawerOf), samples.frames, samples.warmUp)];
 }

@@ -1,5 +1,5 @@
 // What effects cost the tick, the packing and the page's thread. effects/page.ts says what is timed.
-import { ALIVE, BURSTS, PACKED_EFFECTS } from '../effects/games.ts';
+import { ALIVE, BURSTS, LIGHT_RADIUS, PACKED_EFFECTS, SIDE, STAMPS_A_TICK, type Recipe } from '../effects/games.ts';
 import type * as EffectsPage from '../effects/page.ts';
 import { inChromium } from '../harness/chromium.ts';
 import { formatNumber } from '../harness/format.ts';
@@ -9,6 +9,8 @@ import { HEADLINE, TWO } from '../harness/worlds.ts';
 
 const PAGE = '/bench/effects/page.ts';
 const NUMBERS = 10_000;
+const LIGHTS = 1000;
+const PACKING_TARGETS = ['sorting by y', 'health bars'];
 
 type Sizes = [entities: number, threads: number, samples: number];
 
@@ -57,14 +59,93 @@ function measurePacking(bench: Recorder, sizes: Sizes): Promise<void> {
     const all = await page.evaluate(({ samplePacking }, sizes) => samplePacking(...sizes), sizes);
     ['no effect', ...PACKED_EFFECTS].forEach((name, i) => {
       if (all[i].sprites < sizes[0]) throw new Error(`With ${name}, only ${all[i].sprites} sprites were in view.`);
-      bench.timing(`Packing, ${name}`, all[i].packMs);
+      const timing = bench.timing(`Packing, ${name}`, all[i].packMs);
+      const target = PACKING_TARGETS.includes(name) && sizes[0] === HEADLINE ? { atMost: 2 } : undefined;
+      if (i > 0) bench.ratio(`${name} against no effect`, timing, bench.timings[0], target);
     });
     bench.note(`Chromium ${version}, on ${sizes[1]} workers. Every sprite is in view and has the effect.`);
   });
 }
 
+/** Gives `report` the ticks and the frames of these games. */
+function measureGames(
+  bench: Recorder,
+  given: Parameters<typeof EffectsPage.sampleGames>,
+  report: (ticks: EffectsPage.Ticks[], frames: EffectsPage.Frames[]) => void,
+): Promise<void> {
+  return inChromium<typeof EffectsPage>(PAGE, async (page, version) => {
+    report(...(await page.evaluate(({ sampleGames }, given) => sampleGames(...given), given)));
+    bench.note(`Chromium ${version}, on a canvas of ${SIDE} × ${SIDE}.`);
+  });
+}
+
+function measureMaterial(bench: Recorder, [entities, threads, frames]: Sizes): Promise<void> {
+  const recipes: Recipe[] = [
+    { entities, effect: 'none' },
+    { entities, effect: 'material' },
+  ];
+  return measureGames(bench, [recipes, threads, { ticks: 4 * frames, frames, warmUp: 4 }], (ticks, drawn) => {
+    if (drawn[1].ink === drawn[0].ink) throw new Error('The material changed nothing.');
+    const samples = { packing: ticks.map(({ packMs }) => packMs), 'main thread': drawn.map(({ ms }) => ms) };
+    for (const [name, [plain, shaded]] of Object.entries(samples)) {
+      const [without, given] = [bench.timing(`Plain, ${name}`, plain), bench.timing(`Material, ${name}`, shaded)];
+      bench.ratio(`against plain, ${name}`, given, without, entities === HEADLINE ? { atMost: 1.5 } : undefined);
+    }
+    bench.note("All four numbers of every sprite change in every tick. The rasteriser's time is not counted.");
+  });
+}
+
+function measureLights(bench: Recorder, threads: number, frames: number): Promise<void> {
+  const recipes = [10, LIGHTS].map((count): Recipe => ({ entities: 1000, effect: 'lights', count }));
+  return measureGames(bench, [recipes, threads, { ticks: 0, frames, warmUp: 8 }], (_, [few, many]) => {
+    if (!(few.ink > 0 && many.ink > 10 * few.ink)) throw new Error(`The lights gave ${few.ink} and ${many.ink}.`);
+    const ten = bench.timing('10 lights, main thread', few.ms);
+    bench.ratio('against 10, main thread', bench.timing('1,000 lights, main thread', many.ms), ten, { atMost: 1.2 });
+    bench.note(`Each light moves, reaches ${LIGHT_RADIUS} pixels and casts shadows from a map's walls.`);
+  });
+}
+
+function measureLitFrames(bench: Recorder, [entities, threads, frames]: Sizes): Promise<void> {
+  const recipes = [1000, entities].flatMap((each) =>
+    [0, LIGHTS].map((count): Recipe => ({ entities: each, effect: 'lights', count })),
+  );
+  return measureGames(bench, [recipes, threads, { ticks: 0, frames, warmUp: 2 }], (_, drawn) => {
+    const added = [1000, entities].map((each, i) => {
+      const [unlit, lit] = [drawn[2 * i].wholeMs, drawn[2 * i + 1].wholeMs];
+      bench.timing(`${formatNumber(each)} sprites, no lights`, unlit);
+      return bench.timing(
+        `${formatNumber(each)} sprites, what the lights add`,
+        lit.map((ms, k) => ms - unlit[k]),
+      );
+    });
+    const [less, more] = added.sort((a, b) => a.median - b.median);
+    bench.ratio('the greater addition against the lesser', more, less, { atMost: 1.5 });
+    bench.note('These are whole frames, with a rasteriser that runs in software.');
+  });
+}
+
+function measureDecals(bench: Recorder, frames: number): Promise<void> {
+  const recipes = [1000, 1e6].map((count): Recipe => ({ entities: 0, effect: 'decals', count }));
+  return measureGames(bench, [recipes, 1, { ticks: 0, frames, warmUp: 8 }], (_, [few, many]) => {
+    if (!(few.ink > 0 && many.ink > 10 * few.ink)) throw new Error(`The stamps gave ${few.ink} and ${many.ink}.`);
+    for (const [name, key] of [
+      ['whole frame', 'wholeMs'],
+      ['main thread', 'ms'],
+    ] as const) {
+      const thousand = bench.timing(`After 1,000, ${name}`, few[key]);
+      bench.ratio(`against 1,000, ${name}`, bench.timing(`After 1,000,000, ${name}`, many[key]), thousand, {
+        atMost: 1.1,
+      });
+    }
+    bench.note(
+      `Each tick adds ${STAMPS_A_TICK}. The view stands still: one that moves far paints the kept stamps again.`,
+    );
+  });
+}
+
 export default defineSuite({
-  description: "Particles beside pixi's ParticleContainer, numbers beside its BitmapText, and the packing of the rest.",
+  description:
+    "Particles beside pixi's ParticleContainer, numbers beside its BitmapText, and what the other effects add.",
   trials({ sizes = [HEADLINE], threads = [TWO], full }) {
     const [workers, frames] = [Math.max(...threads), full ? 45 : 15];
     const particles = `${formatNumber(ALIVE)} particles`;
@@ -81,6 +162,20 @@ export default defineSuite({
         entities,
         run: (bench: Recorder) => measurePacking(bench, [entities, workers, 4 * frames]),
       })),
+      ...sizes.flatMap((entities) => [
+        {
+          title: `a material on ${formatNumber(entities)} sprites`,
+          entities,
+          run: (bench: Recorder) => measureMaterial(bench, [entities, workers, frames]),
+        },
+        {
+          title: `${formatNumber(LIGHTS)} lights over ${formatNumber(entities)} sprites`,
+          entities,
+          run: (bench: Recorder) => measureLitFrames(bench, [entities, workers, full ? 11 : 5]),
+        },
+      ]),
+      { title: `${formatNumber(LIGHTS)} lights`, run: (bench) => measureLights(bench, workers, 2 * frames) },
+      { title: 'a million stamps', run: (bench) => measureDecals(bench, 6 * frames) },
     ];
   },
 });

@@ -104,6 +104,7 @@ export class Picture {
   /** The page's thread has let go of the old textures when this returns. It resolves when the lead knows too. */
   async changeTextures(changes: FrameTextures): Promise<void> {
     const { drawers, link } = this;
+    if (link.ended) throw link.ended;
     const before = new Map([...changes.keys()].map((frame) => [frame, drawers.cells.texturesOf(frame)]));
     const assign = (textures: FrameTextures): void => {
       drawers.cells.assign(textures);

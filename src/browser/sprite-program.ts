@@ -14,6 +14,7 @@ const varyings = (direction: 'in' | 'out'): string => `
 ${direction} vec2 vPoint; // In the picture, or in what was not trimmed from it, from 0 to 1.
 flat ${direction} vec4 vColour;
 flat ${direction} int vKind; // A plain cell, or the first picture cell plus a slot.
+flat ${direction} vec4 vEmpty; // A bar's other colour, which it has where vPoint.x is above 0.
 #if SLOTS > 0
 flat ${direction} vec4 vCorner;
 flat ${direction} vec4 vAxes;
@@ -72,6 +73,12 @@ void main() {
   uvec4 pose = quad.pose;
   int style = int(look.w);
   int cell = style & ${format.CELL_MASK};
+  bool isBar = cell == ${format.CELL_BAR};
+  float fullness = float(look.w >> ${format.SKEW_SHIFT}) / ${format.BAR_STEPS}.0;
+  if (isBar) {
+    pose.w = 0u;
+    style &= ${(1 << format.SKEW_SHIFT) - 1};
+  }
 
   vec2 centre = uintBitsToFloat(pose.xy) - unpackHalf2x16(pose.z) * uRewind;
   int turn = int((pose.w - (pose.w >> 16)) << 16) >> 16; // The short way.
@@ -114,6 +121,9 @@ void main() {
   colour.a *= quad.alpha;
   // With premultiplied colours, light that covers nothing is added.
   vColour = vec4(colour.rgb * colour.a, (style & ${format.ADDITIVE}) == 0 ? colour.a : 0.0) * uColor * uWorldColorAlpha;
+  vEmpty = vec4(vec3((quad.pose.www >> uvec3(16, 8, 0)) & 255u) / 255.0, 1.0) * colour.a * uColor * uWorldColorAlpha;
+  // Any health at all fills a pixel.
+  if (isBar) vPoint.x -= fullness > 0.0 ? max(fullness, uPixel / size.x) : -1.0;
   vec2 place = centre + axes * point;
 #if SHADED || LIT
   vPlace = place;
@@ -177,7 +187,7 @@ ${slots.map((slot) => `      case ${slot}: texel = textureGrad(uTexture${slot}, 
     return isTrimmed ? vec4(0.0) : texel;
   }
 #endif
-  return vec4(vKind == ${format.CELL_BOX} ? 1.0 : plainCoverage(at));
+  return vec4(vKind == ${format.CELL_BOX} || vKind == ${format.CELL_BAR} ? 1.0 : plainCoverage(at));
 }
 
 ${lighting?.fragment ?? ''}
@@ -196,7 +206,7 @@ void main() {
 #if SLOTS > 0
   if (vKind >= ${FIRST_PICTURE_CELL}) colour.rgb = mix(colour.rgb, colour.aaa, vRepeat.w);
 #endif
-  fragColour = colour * vColour;
+  fragColour = vKind == ${format.CELL_BAR} && vPoint.x > 0.0 ? vEmpty : colour * vColour;
 #if LIT
   fragColour = mix(lit(fragColour, vPlace), fragColour, glow);
 #endif

@@ -89,13 +89,10 @@ test('a bar shows a share of its field, and glides unless its entity has jumped'
   const entity = world.spawn(Transform({ rotation: 1, scaleX: 3 }), Health(), bar);
   world.spawn(Transform(), bar);
   world.spawn(Transform({ x: 900 }), Health(), bar);
-  expect(sprites()).toMatchObject([
-    { x: 15, y: -10, width: 10, glides: false },
-    { x: -5, y: -10, width: 30, glides: false },
-  ]);
+  expect(sprites()).toMatchObject([{ x: 0, y: -10, width: 40, fullness: expect.closeTo(0.75, 3), glides: false }]);
   world.set(entity, Transform, { x: 5 });
   world.set(entity, Health, { hearts: -2 });
-  expect(sprites(1)).toMatchObject([{ x: 5, width: 40, tint: 0x303030, glides: true }]);
+  expect(sprites(1)).toMatchObject([{ x: 5, width: 40, fullness: 0, glides: true }]);
   world.teleport(entity, { x: 50, y: 0 });
   expect(sprites(1)).toMatchObject([{ x: 50, glides: false }]);
   world.set(entity, Health, { hearts: 9 });

@@ -9,7 +9,7 @@ import {
   RECORD_COUNT,
   SHOT,
 } from '../../src/features/drawing/view/frame-buffers.ts';
-import { CELL_MASK } from '../../src/features/drawing/view/kernels/format.ts';
+import { BAR_STEPS, CELL_MASK, SKEW_SHIFT } from '../../src/features/drawing/view/kernels/format.ts';
 import { viewportOf } from '../../src/features/drawing/view/projection.ts';
 import { createContext } from '../../src/world/assemble.ts';
 import { schemaOf } from '../../src/world/schema.ts';
@@ -26,6 +26,8 @@ function spritesOf({ header, poses, looks }) {
     width: sizes[4 * i],
     tint: looks[4 * i + 2] & 0xffffff,
     cell: looks[4 * i + 3] & CELL_MASK,
+    /** Of a bar. */
+    fullness: (looks[4 * i + 3] >>> SKEW_SHIFT) / BAR_STEPS,
     alpha: looks[4 * i + 2] >>> 24,
   }));
 }

@@ -1,4 +1,4 @@
-// A bar is two extra sprites, which the pool packs from the game's own column. No tick does anything for it.
+// A bar is an extra sprite, which the pool packs from the game's own column. No tick does anything for it.
 import { refuse } from '../../../core/checks.ts';
 import { isComponent, type Component } from '../../../core/definitions/component.ts';
 import type { Fields } from '../../../core/definitions/fields.ts';
@@ -36,7 +36,7 @@ export function healthBars<F extends Fields>(health: Component<F>, field: keyof 
       return simulation;
     },
     packing: {
-      extraSprites: (rows) => 2 * rows,
+      extraSprites: (rows) => rows,
       add({ pool, selector, context: { heap, table } }, firstPiece, frameNumber) {
         const items = selector.listChunks(BARRED);
         pool.run(heap.kernelsOf(healthBarsKernels).packBars, items, table.rowCount, firstPiece, frameNumber);

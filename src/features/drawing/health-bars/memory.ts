@@ -1,5 +1,4 @@
-import { array, defineMemory } from '../../../core/memory/regions.ts';
-import { TRACK_WORDS } from '../view/kernels/format.ts';
+import { array, defineMemory, eachRow } from '../../../core/memory/regions.ts';
 
 export const barsMemory = defineMemory(
   'bars',
@@ -9,7 +8,10 @@ export const barsMemory = defineMemory(
     isFloat: array(Int32Array, 1),
     masks: array(Uint32Array, 1),
     bit: array(Int32Array, 1),
-    tracks: array(Int32Array, ({ rows }) => rows * TRACK_WORDS),
+    /** Where each row's bar was in the previous frame, and a stamp that says which entity and frame that was. */
+    lastX: array(Float32Array, eachRow),
+    lastY: array(Float32Array, eachRow),
+    stamps: array(Int32Array, eachRow),
   },
   ({ drawn }) => drawn,
 );

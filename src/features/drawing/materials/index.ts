@@ -6,6 +6,7 @@ import { defineFeature } from '../../../core/plugins/feature.ts';
 import type { Plugin } from '../../../core/plugins/plugin.ts';
 import type { Simulation } from '../../../core/simulation.ts';
 import { materialsKernels } from '../../../generated/materials.ts';
+import { Sprite } from '../view/components.ts';
 import { NUMBER, partOf, RECORD_COUNT, type PackedFrame } from '../view/frame-buffers.ts';
 import { describeId, frameId } from '../view/frames.ts';
 import { LAYER_OVERLAY } from '../view/kernels/format.ts';
@@ -13,6 +14,8 @@ import { packingMemory } from '../view/memory.ts';
 import { Material } from './components.ts';
 import { readMaterials, type MaterialOptions } from './definitions.ts';
 import { shadingMemory } from './memory.ts';
+
+const SPRITES = { all: [Sprite] };
 
 class MaterialPacker {
   private previousIndex = 0;
@@ -26,14 +29,15 @@ class MaterialPacker {
   }
 
   pack({ index, header }: PackedFrame): void {
-    const { pool, context } = this.simulation;
+    const { pool, selector, context } = this.simulation;
     const { heap, table } = context;
     const { headers, changed, unknown } = heap.get(shadingMemory);
     const count = header[RECORD_COUNT] - heap.get(packingMemory).layerCounts[LAYER_OVERLAY];
     const [previousCount, previousSince] = partOf(headers, this.previousIndex);
     changed[0] = Number(count !== previousCount);
-    const { packMaterials } = heap.kernelsOf(materialsKernels);
-    pool.run(packMaterials, Math.ceil(count / CHUNK_ROWS), count, index, this.previousIndex);
+    const kernels = heap.kernelsOf(materialsKernels);
+    pool.run(kernels.readMaterials, selector.listChunks(SPRITES), table.rowCount);
+    pool.run(kernels.gatherMaterials, Math.ceil(count / CHUNK_ROWS), count, index, this.previousIndex);
     partOf(headers, index).set([count, changed[0] ? header[NUMBER] : previousSince]);
     this.previousIndex = index;
 

@@ -1,4 +1,4 @@
-import { array, constant, defineMemory, type Sizing } from '../../../core/memory/regions.ts';
+import { array, constant, defineMemory, scratch, type Sizing } from '../../../core/memory/regions.ts';
 import { eachSprite, wholeRows } from '../view/memory.ts';
 
 /** Four half floats. At full precision they would double what the page uploads for a moving sprite. */
@@ -14,6 +14,9 @@ export const shadingMemory = defineMemory(
     /** The `frameId` of each material's name. */
     ids: array(Int32Array, ({ names }: Limits) => names.length),
     materialCount: constant<Limits>('i32', ({ names }) => names.length),
+    /** The material and the numbers of each row, and of one past the last. */
+    rowMaterials: array(Uint8Array, ({ rows }) => rows + 1),
+    rowNumbers: scratch('packing', Uint32Array, ({ rows }) => (rows + 1) * NUMBER_WORDS),
     recordsInFrame: constant('i32', eachRecord),
     // Each of the three frames has a third of these three.
     /** For each record, its material counted from 1, or 0. */

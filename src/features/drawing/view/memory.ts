@@ -77,6 +77,7 @@ export const packingMemory = defineMemory(
     keys: scratch('packing', BigUint64Array, eachSprite),
     spareKeys: scratch('packing', BigUint64Array, eachSprite),
     pieces: array(Uint8Array, (sizing) => eachPiece(sizing) * format.PIECE_BYTES),
+    pieceCount: array(Int32Array, 1),
     histograms: scratch('packing', Int32Array, (sizing) => eachPiece(sizing) << format.DIGIT_BITS),
     /** The row behind each record of the latest frame. An extra sprite's lies past the last row. */
     rows: array(Int32Array, eachSprite),

@@ -4,6 +4,17 @@ import type { Simulation } from '../../../core/simulation.ts';
 import type { PackedFrame } from './frame-buffers.ts';
 import type { Shot, Viewport } from './projection.ts';
 
+/** A stable sort of the pieces' keys. */
+export interface KeySorter {
+  /** How many radix passes there have been in this frame, which says where the keys are. */
+  readonly passes: number;
+  /** Whether the keys differ in more than their rows. */
+  keysDiffer(): boolean;
+  sort(): void;
+  /** Says that the keys are others than those that were sorted, and so must be sorted once more. */
+  keysChanged(): void;
+}
+
 export interface PackHooks<State = never> {
   /** Writes `packing.hidden`, which leaves rows out of all that is drawn or picked. `viewer` is `app.viewer`. */
   hide?(state: State, viewer: number | null): void;
@@ -13,8 +24,8 @@ export interface PackHooks<State = never> {
   add?(state: State, firstPiece: number, frameNumber: number): number;
   /** May change the records of these pieces. */
   restyle?(state: State, pieces: number): void;
-  /** Orders the sprites that share a layer and a `zIndex`. `sort` sorts the keys; both return its count of passes. */
-  presort?(state: State, pieces: number, sort: () => number): number;
+  /** May order the sprites that share a layer and a `zIndex`. */
+  presort?(state: State, pieces: number, sorter: KeySorter): void;
   /** The frame is about to be published. While the page is not `drawing`, the plugin must show nothing. */
   finish?(state: State, frame: PackedFrame, drawing: boolean): void;
 

@@ -115,7 +115,7 @@ export class Packer {
     this.spriteCount = this.kernels.joinPieces(pieces);
     // The overlay is written later, and is not compared.
     const isComparable = this.spriteCount === latest?.header[RECORD_COUNT] && !this.viewing.debug;
-    const looksAreKept = this.sorter.gather(frame, pieces, isComparable ? latest : undefined);
+    const looksAreKept = this.sorter.gather(frame, pieces, this.spriteCount, isComparable ? latest : undefined);
     frame.header[LOOKS_SINCE] = looksAreKept ? latest!.header[LOOKS_SINCE] : this.frameNumber;
   }
 

@@ -6,9 +6,16 @@ import { viewKernels, type ViewKernels } from '../../../generated/view.ts';
 import type { PackedFrame } from './frame-buffers.ts';
 import { DIGIT_BITS } from './kernels/format.ts';
 import { packingMemory } from './memory.ts';
-import type { BoundHooks } from './pack-hooks.ts';
+import type { BoundHooks, KeySorter } from './pack-hooks.ts';
 
-export class RecordSorter {
+/** With fewer keys in a work item, each digit's keys fill less than a few cache lines, and the threads fight over those. */
+const KEYS_IN_A_GROUP = 32 << DIGIT_BITS;
+
+export class RecordSorter implements KeySorter {
+  passes = 0;
+  private pieces = 0;
+  private groupSize = 1;
+  private isSorted = false;
   private readonly pool: Pool;
   private readonly kernels: ViewKernels;
   private readonly looksChanged: Int32Array;
@@ -23,26 +30,34 @@ export class RecordSorter {
   }
 
   /** Returns whether the frame's looks are those of `previous`, which must have as many records. */
-  gather(frame: PackedFrame, pieces: number, previous: PackedFrame | undefined): boolean {
+  gather(frame: PackedFrame, pieces: number, records: number, previous: PackedFrame | undefined): boolean {
     this.looksChanged[0] = Number(!previous);
-    let passes = 0;
-    for (const [{ presort }, state] of this.hooks) {
-      passes = presort?.(state, pieces, () => this.sort(pieces, 0)) ?? passes;
-    }
-    passes = this.sort(pieces, passes);
-    this.pool.run(this.kernels.gatherRecords, pieces, passes, frame.poses.byteOffset, previous?.poses.byteOffset);
+    this.groupSize = Math.ceil(pieces / Math.max(Math.floor(records / KEYS_IN_A_GROUP), 1)) || 1;
+    [this.pieces, this.passes, this.isSorted] = [pieces, 0, false];
+    for (const [{ presort }, state] of this.hooks) presort?.(state, pieces, this);
+    if (!this.isSorted) this.sort();
+    this.pool.run(this.kernels.gatherRecords, pieces, this.passes, frame.poses.byteOffset, previous?.poses.byteOffset);
     return this.looksChanged[0] === 0;
   }
 
-  /** Returns the number of radix passes so far. It takes none if all sprites have one layer and `zIndex`. */
-  private sort(pieces: number, passes: number): number {
-    const { kernels, pool } = this;
-    for (let bit = kernels.nextVaryingBit(pieces, ROW_BITS); bit >= 0; passes++) {
-      pool.run(kernels.countDigits, pieces, passes, bit);
-      kernels.placeDigits(pieces);
-      pool.run(kernels.scatterDigits, pieces, passes, bit);
+  keysDiffer(): boolean {
+    return this.kernels.nextVaryingBit(this.pieces, ROW_BITS) >= 0;
+  }
+
+  keysChanged(): void {
+    this.isSorted = false;
+  }
+
+  /** It skips the bits in which all keys agree, so sprites of one layer and `zIndex` take no pass. */
+  sort(): void {
+    const { kernels, pool, pieces, groupSize } = this;
+    const groups = Math.ceil(pieces / groupSize);
+    for (let bit = kernels.nextVaryingBit(pieces, ROW_BITS); bit >= 0; this.passes++) {
+      pool.run(kernels.countDigits, groups, this.passes, bit, groupSize);
+      kernels.placeDigits(groups);
+      pool.run(kernels.scatterDigits, groups, this.passes, bit, groupSize);
       bit = kernels.nextVaryingBit(pieces, bit + DIGIT_BITS);
     }
-    return passes;
+    this.isSorted = true;
   }
 }

@@ -8,12 +8,10 @@ import { isLinked, isOwnSprite, mayBeSeen, ownerOf, recordOf, worldX, worldY } f
 import { GLOWING, LENS_REACH_X, LENS_REACH_Y, LENS_X, LENS_Y, PLAIN_SIZE } from '../../view/kernels/format';
 import { STYLE_WORD, TEXEL_BYTES } from '../../view/kernels/format';
 import { keysEndOf, keysOf } from '../../view/kernels/order';
-import { isHidden, lens } from '../../view/kernels/shared';
+import { isHidden, lens, STAMP_STEP } from '../../view/kernels/shared';
 import { MAX_CASTERS, MAX_LIGHTS, RECORD_WORDS } from './format';
 
 const TURN: f32 = 6.283185307179586;
-/** Spreads consecutive frame numbers over all 32 bits of a stamp. */
-const STAMP_STEP = <i32>0x9e3779b1;
 
 function rotationOf(row: i32): f32 {
   if (!isLinked(row)) return getFloat(Transform.rotation, row);

@@ -2,7 +2,7 @@
 // lie after the rows', so they are sorted and drawn with all the others. A work item counts its extras, claims room for
 // them and fills a piece. Pieces keep their order wherever their room lies, so ties never depend on the threads.
 import { ROW_BITS, ROW_MASK } from '../../../../core/kernels/constants';
-import { getFloat, getInt } from '../../../../core/kernels/rows';
+import { getFloat, getFour, getInt, matchFour } from '../../../../core/kernels/rows';
 import {
   Child,
   entities,
@@ -16,7 +16,7 @@ import {
 import { EXTRA_COUNT, EXTRA_WORDS, LAYER_WORLD, RECORD_BYTES, TEXEL_BYTES, TRACK_WORDS } from './format';
 import { GLOWING, LENS_REACH_X, LENS_REACH_Y, LENS_X, LENS_Y } from './format';
 import { describePiece } from './order';
-import { countIn, depthsOf, halves, isHidden, lens } from './shared';
+import { addKeys, countIn, depthsOf, halves, isHidden, lens, storeAcross } from './shared';
 
 // @unmanaged
 class Extra {
@@ -39,6 +39,8 @@ class Track {
 let first = 0;
 let next = 0;
 let end = 0;
+/** Where its next key goes. */
+let keysEnd: usize = 0;
 // What the next sprites share.
 let owner = 0;
 let zIndex: f32 = 0;
@@ -94,6 +96,15 @@ export function worldY(row: i32): f32 {
   return getFloat(isLinked(row) ? WorldTransform.y : Transform.y, row);
 }
 
+/** The x or the y in the world of four rows with these masks. */
+// @inline
+export function worldFour(row: i32, masks: v128, isX: bool): v128 {
+  const local = getFour(isX ? Transform.x : Transform.y, row);
+  const linked = matchFour(masks, has.Child | has.WorldTransform, 0);
+  if (!v128.any_true(linked)) return local;
+  return v128.bitselect(getFour(isX ? WorldTransform.x : WorldTransform.y, row), local, linked);
+}
+
 /** Whether something that reaches this far from the row may be in view. */
 // @inline
 export function mayBeSeen(row: i32, reachX: f32, reachY: f32): bool {
@@ -120,11 +131,14 @@ export function colourOf(tint: i32, alpha: f32): i32 {
 export function beginPiece(count: i32): void {
   first = next = min(entities.rowStride + countIn(EXTRA_COUNT, count), packing.recordSlots);
   end = min(first + count, packing.recordSlots);
+  keysEnd = packing.keys + ((<usize>first) << 3);
+  layer = LAYER_WORLD;
 }
 
 export function endPiece(piece: i32): void {
-  describePiece(piece, first, next - first);
-  if (layer != LAYER_WORLD) countIn(layer, next - first);
+  const count = <i32>((keysEnd - packing.keys) >> 3) - first;
+  describePiece(piece, first, count);
+  if (layer != LAYER_WORLD) countIn(layer, count);
 }
 
 /**
@@ -157,6 +171,36 @@ export function addSprite(x: f32, y: f32, width: f32, height: f32, colour: i32, 
   extraAt(next).owner = owner;
   extraAt(next).zIndex = zIndex;
   const depth = <u32>i32x4.extract_lane(depthsOf(f32x4.splat(zIndex)), 0);
-  store<u64>(packing.keys + ((<usize>next) << 3), ((((<u64>layer) << 32) | depth) << ROW_BITS) | next);
+  store<u64>(keysEnd, ((((<u64>layer) << 32) | depth) << ROW_BITS) | next);
+  keysEnd += 8;
   next++;
+}
+
+/**
+ * Takes room for a sprite in the world for each of four rows, and adds those whose bit is set in `visible`. The last
+ * eight arguments are the words of their records.
+ */
+// @inline
+export function addFour(
+  row: i32,
+  visible: i32,
+  zIndexes: v128,
+  x: v128,
+  y: v128,
+  steps: v128,
+  angles: v128,
+  widths: v128,
+  heights: v128,
+  colours: v128,
+  styles: v128,
+): void {
+  if (visible == 0 || next + 4 > end) return;
+  const records = packing.records + <usize>next * RECORD_BYTES;
+  storeAcross(records, x, y, steps, angles);
+  storeAcross(records + TEXEL_BYTES, widths, heights, colours, styles);
+  const owners = i32x4.add(i32x4.splat(row), i32x4(0, 1, 2, 3));
+  v128.store(changetype<usize>(extraAt(next)), i32x4.shuffle(zIndexes, owners, 0, 4, 1, 5));
+  v128.store(changetype<usize>(extraAt(next + 2)), i32x4.shuffle(zIndexes, owners, 2, 6, 3, 7));
+  keysEnd = addKeys(keysEnd, next, i32x4.splat(LAYER_WORLD), zIndexes, visible);
+  next += 4;
 }

@@ -33,7 +33,10 @@ export const CELL_BOX = 0;
 export const CELL_DISC = 1;
 export const CELL_BOX_OUTLINE = 2;
 export const CELL_DISC_OUTLINE = 3;
-export const FIRST_PICTURE_CELL = 4;
+/** An upright bar. It has the colour of its empty part in place of its angles, and how full it is in place of a skew. */
+export const CELL_BAR = 4;
+export const BAR_STEPS = 2047;
+export const FIRST_PICTURE_CELL = 5;
 
 /** The side of a plain shape that nothing gives a size. */
 export const PLAIN_SIZE = 8;

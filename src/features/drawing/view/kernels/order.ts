@@ -53,14 +53,16 @@ function digitOf(key: u64, shift: i32): i32 {
 
 /** Notes the bits in which a piece's keys agree. Whoever changes keys calls this. */
 export function summarizeKeys(item: i32, passes: i32): void {
-  let anyKey: u64 = 0;
-  let everyKey: u64 = <u64>-1;
-  for (let next = keysOf(item, passes), end = keysEndOf(item, passes); next < end; next += 8) {
-    anyKey |= load<u64>(next);
-    everyKey &= load<u64>(next);
+  const keys = keysOf(item, passes);
+  const end = keysEndOf(item, passes);
+  let anyKey = keys < end ? v128.load64_splat(end - 8) : i64x2.splat(0);
+  let everyKey = keys < end ? anyKey : i64x2.splat(-1);
+  for (let pair = keys; pair + 8 < end; pair += 16) {
+    anyKey = v128.or(anyKey, v128.load(pair));
+    everyKey = v128.and(everyKey, v128.load(pair));
   }
-  store<u64>(pieceOf(item), anyKey, ANY_KEY);
-  store<u64>(pieceOf(item), everyKey, EVERY_KEY);
+  store<u64>(pieceOf(item), i64x2.extract_lane(anyKey, 0) | i64x2.extract_lane(anyKey, 1), ANY_KEY);
+  store<u64>(pieceOf(item), i64x2.extract_lane(everyKey, 0) & i64x2.extract_lane(everyKey, 1), EVERY_KEY);
 }
 
 export function describePiece(item: i32, start: i32, count: i32): void {
@@ -71,6 +73,7 @@ export function describePiece(item: i32, start: i32, count: i32): void {
 
 /** Lays the pieces end to end, and returns how many keys they have. */
 export function joinPieces(items: i32): i32 {
+  store<i32>(packing.pieceCount, items);
   let total = 0;
   for (let item = 0; item < items; item++) {
     store<i32>(pieceOf(item), total, PACKED_START);
@@ -91,17 +94,19 @@ export function nextVaryingBit(items: i32, from: i32): i32 {
   return varying == 0 ? -1 : from + <i32>ctz(varying);
 }
 
-export function countDigits(item: i32, passes: i32, shift: i32): void {
-  const histogram = at(packing.histograms, item * DIGITS);
+/** In a pass of the sort, a work item is a group of `size` pieces in a row. */
+export function countDigits(group: i32, passes: i32, shift: i32, size: i32): void {
+  const histogram = at(packing.histograms, group * DIGITS);
   memory.fill(histogram, 0, DIGITS * 4);
-  const keys = keysOf(item, passes);
-  for (let i = 0, count = load<i32>(pieceOf(item), COUNT); i < count; i++) {
-    const digit = digitOf(load<u64>(keyAt(keys, i)), shift);
-    setInt(histogram, digit, getInt(histogram, digit) + 1);
+  for (let piece = group * size, last = min(piece + size, load<i32>(packing.pieceCount)); piece < last; piece++) {
+    for (let key = keysOf(piece, passes), end = keysEndOf(piece, passes); key < end; key += 8) {
+      const digit = digitOf(load<u64>(key), shift);
+      setInt(histogram, digit, getInt(histogram, digit) + 1);
+    }
   }
 }
 
-/** Turns the counts into the places where each piece writes each digit. */
+/** Turns the counts into the places where each group writes each digit. */
 export function placeDigits(items: i32): void {
   let total = 0;
   for (let digit = 0; digit < DIGITS; digit++) {
@@ -113,15 +118,16 @@ export function placeDigits(items: i32): void {
   }
 }
 
-export function scatterDigits(item: i32, passes: i32, shift: i32): void {
-  const places = at(packing.histograms, item * DIGITS);
-  const keys = keysOf(item, passes);
+export function scatterDigits(group: i32, passes: i32, shift: i32, size: i32): void {
+  const places = at(packing.histograms, group * DIGITS);
   const sorted = keysAfter(passes + 1);
-  for (let i = 0, count = load<i32>(pieceOf(item), COUNT); i < count; i++) {
-    const key = load<u64>(keyAt(keys, i));
-    const place = getInt(places, digitOf(key, shift));
-    setInt(places, digitOf(key, shift), place + 1);
-    store<u64>(keyAt(sorted, place), key);
+  for (let piece = group * size, last = min(piece + size, load<i32>(packing.pieceCount)); piece < last; piece++) {
+    for (let next = keysOf(piece, passes), end = keysEndOf(piece, passes); next < end; next += 8) {
+      const key = load<u64>(next);
+      const place = getInt(places, digitOf(key, shift));
+      setInt(places, digitOf(key, shift), place + 1);
+      store<u64>(keyAt(sorted, place), key);
+    }
   }
 }
 

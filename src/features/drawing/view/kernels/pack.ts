@@ -1,6 +1,6 @@
 // The first phase of a frame: for each visible sprite of a chunk, a record (see format.ts) and a sort key.
 // The thread that claims a chunk owns its rows in every region here. Nothing that a tick reads is written.
-import { BLOCK_ROWS, ROW_BITS, ROW_MASK } from '../../../../core/kernels/constants';
+import { BLOCK_ROWS, ROW_MASK } from '../../../../core/kernels/constants';
 import {
   blockMayHave,
   chunkEnd,
@@ -18,13 +18,11 @@ import { downOf, draftOf, draftSprites } from './draft';
 import { ADDITIVE, LAYER_WORLD, RECORD_BYTES, SKEW_SHIFT, TEXEL_BYTES, TILED_X, TILED_Y } from './format';
 import { LENS_REACH_X, LENS_REACH_Y, LENS_X, LENS_Y } from './format';
 import { describePiece } from './order';
-import { countIn, depthsOf, halves, lens, zeroLanes } from './shared';
+import { addKeys, countIn, halves, inView, lens, STAMP_STEP, storeAcross, zeroLanes } from './shared';
 
 const TURN: f32 = 6.283185307179586;
 /** Adding this to a small float32 leaves it rounded in the low bits. */
 const ROUNDER: f32 = 12582912;
-/** Spreads consecutive frame numbers over all 32 bits of a stamp. */
-const STAMP_STEP = <i32>0x9e3779b1;
 
 /** In 65,536ths of a turn. */
 // @inline
@@ -48,19 +46,6 @@ function styles(row: i32, draft: usize): v128 {
   return v128.or(v128.or(v128.load(draft, STYLE), additive), skewBits);
 }
 
-/** Writes one word of each vector, in order, to each of four records. */
-// @inline
-function storeAcross(records: usize, a: v128, b: v128, c: v128, d: v128): void {
-  const abLow = i32x4.shuffle(a, b, 0, 4, 1, 5);
-  const cdLow = i32x4.shuffle(c, d, 0, 4, 1, 5);
-  const abHigh = i32x4.shuffle(a, b, 2, 6, 3, 7);
-  const cdHigh = i32x4.shuffle(c, d, 2, 6, 3, 7);
-  v128.store(records, i64x2.shuffle(abLow, cdLow, 0, 2));
-  v128.store(records, i64x2.shuffle(abLow, cdLow, 1, 3), RECORD_BYTES);
-  v128.store(records, i64x2.shuffle(abHigh, cdHigh, 0, 2), 2 * RECORD_BYTES);
-  v128.store(records, i64x2.shuffle(abHigh, cdHigh, 1, 3), 3 * RECORD_BYTES);
-}
-
 /** How far an anchor off the centre moves a picture, along x or y, when it is turned by `angle`. */
 // @inline
 function shifted(alongX: bool, shiftX: v128, shiftY: v128, angle: v128, skew: v128): v128 {
@@ -68,13 +53,6 @@ function shifted(alongX: bool, shiftX: v128, shiftY: v128, angle: v128, skew: v1
   return alongX
     ? f32x4.sub(f32x4.mul(shiftX, cosFour(angle)), f32x4.mul(shiftY, sinFour(angleOfY)))
     : f32x4.add(f32x4.mul(shiftX, sinFour(angle)), f32x4.mul(shiftY, cosFour(angleOfY)));
-}
-
-/** Whether something `reach` around `centre`, or around `centre − step`, may be in view along one axis. */
-// @inline
-function inView(centre: v128, step: v128, reach: v128, middle: f32, viewReach: f32): v128 {
-  const distance = f32x4.abs(f32x4.sub(centre, f32x4.splat(middle)));
-  return f32x4.le(distance, f32x4.add(f32x4.add(reach, f32x4.abs(step)), f32x4.splat(viewReach)));
 }
 
 /** Writes the records of four rows, remembers their poses, and returns a bit for each that is visible. */
@@ -157,28 +135,6 @@ function packFour(row: i32, drawn: v128, frameStamp: i32): i32 {
   return visible;
 }
 
-/** Appends the sort keys of the visible lanes, and returns their end. A key is a layer, a depth and a row, in that order. */
-// @inline
-function addKeys(row: i32, visible: i32, end: usize): usize {
-  const depths = depthsOf(getFour(Sprite.zIndex, row));
-  const layers = v128.load(draftOf(row), LAYER);
-  const low = v128.or(i32x4.shl(depths, ROW_BITS), i32x4.add(i32x4.splat(row), i32x4(0, 1, 2, 3)));
-  const high = v128.or(i32x4.shl(layers, ROW_BITS), i32x4.shr_u(depths, 32 - ROW_BITS));
-  const first = i32x4.shuffle(low, high, 0, 4, 1, 5);
-  const second = i32x4.shuffle(low, high, 2, 6, 3, 7);
-  const onScreen = visible & i32x4.bitmask(i32x4.ne(layers, i32x4.splat(LAYER_WORLD)));
-  for (let lanes = onScreen; lanes != 0; lanes &= lanes - 1) countIn(load<i32>(draftOf(row + ctz(lanes)), LAYER), 1);
-  // The key of a hidden lane is overwritten by the next, which costs less than a branch that cannot be foreseen.
-  v128.store64_lane(end, first, 0);
-  end += (visible & 1) << 3;
-  v128.store64_lane(end, first, 1);
-  end += (visible & 2) << 2;
-  v128.store64_lane(end, second, 0);
-  end += (visible & 4) << 1;
-  v128.store64_lane(end, second, 1);
-  return end + (visible & 8);
-}
-
 export function packChunk(item: i32, rowCount: i32, frameNumber: i32): void {
   const start = chunkStart(item);
   const end = chunkEnd(item, rowCount);
@@ -197,7 +153,12 @@ export function packChunk(item: i32, rowCount: i32, frameNumber: i32): void {
       );
       if (!v128.any_true(drawn)) continue;
       const visible = packFour(row, drawn, frameNumber * STAMP_STEP);
-      if (visible != 0) keysEnd = addKeys(row, visible, keysEnd);
+      if (visible == 0) continue;
+      const layers = v128.load(draftOf(row), LAYER);
+      const onScreen = visible & i32x4.bitmask(i32x4.ne(layers, i32x4.splat(LAYER_WORLD)));
+      for (let lanes = onScreen; lanes != 0; lanes &= lanes - 1)
+        countIn(load<i32>(draftOf(row + ctz(lanes)), LAYER), 1);
+      keysEnd = addKeys(keysEnd, row, layers, getFour(Sprite.zIndex, row), visible);
     }
   }
   describePiece(item, start, <i32>((keysEnd - keys) >> 3));
