@@ -101,6 +101,15 @@ describe.each(['agents', 'solids'])('%s', (kind) => {
     expect([stateOf(unit), distance(at(unit), PLACE) <= 4]).toEqual([ARRIVED, true]);
   });
 
+  test('two units that meet head on get past each other', async () => {
+    const { world, draw, finish, stateOf } = await ordersWorld();
+    draw(openLines(40, 25));
+    const ends = [centreOf(5, 12), centreOf(15, 12)];
+    const units = [0, 1].map((i) => world.spawn(Transform(ends[i]), ...KINDS[kind](), MoveTo(ends[1 - i])));
+    finish(units, 400);
+    expect(units.map(stateOf)).toEqual([ARRIVED, ARRIVED]);
+  });
+
   test('units that wait at a blocked gate have not arrived', async () => {
     const { world, draw, stateOf } = await ordersWorld();
     draw(linesWhere(40, 25, (x, y) => x === 10 && y !== 12));

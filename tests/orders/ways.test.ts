@@ -130,6 +130,20 @@ test('each unit takes the nearest gap that it fits, with more sizes at once than
   expect(units.map(stateOf)).toEqual([...Array(10).fill(ARRIVED), LOST]);
 });
 
+test('on a map away from the origin, whose cells are not square, units keep clear of the walls and arrive', async () => {
+  const { world, map, draw, finish, at } = await ordersWorld({ side: SIDE });
+  for (const [tileWidth, tileHeight] of [[16, 4], [5, 12]]) {
+    draw(linesWhere(SIDE, SIDE, (x, y) => x % 30 === 20 && (x === 50 ? y > 12 : y < 87)));
+    const state = world.simulation.get(map.feature);
+    const cells = state.grid.planes.map((plane) => plane.cells.slice());
+    state.replace(state.entity, { ...state.shape, x: -700, y: 333, tileWidth, tileHeight }, state.art, cells);
+    const [from, to] = [5, 95].map((cell) => ({ x: map.centerX(world, cell, 50), y: map.centerY(world, cell, 50) }));
+    const unit = world.spawn(Transform(from), MoveTo({ ...to, speed: 400 }), ...KINDS.movers(7));
+    finish([unit], 700, () => expect(map.nearestWall(world, at(unit).x, at(unit).y, 6)).toBe(null));
+    expect(distance(at(unit), to)).toBeLessThan(1);
+  }
+});
+
 test('units follow walls that change on the way, wherever in a sector the gaps lie', async () => {
   const { world, map, draw, finish, at, stateOf } = await ordersWorld({ side: SIDE });
   const random = randomOf(11);

@@ -4,7 +4,7 @@ import { at, getFloat, getInt, setFloat, setInt } from '../../../../core/kernels
 import { orders, tilemap } from '../../../../generated/layout';
 import { BLOCKED } from '../../navigation/kernels/format';
 import { costsAt, fieldsOf, placeOf, solveFields } from './fields';
-import { EDGE_PORTALS, FIELD_CELLS, GRID_PADDING, SECTOR, SECTOR_BYTES, SECTOR_PORTALS } from './format';
+import { EDGE_PORTALS, FIELD_CACHE_BYTES, FIELD_CELLS, GRID_PADDING, SECTOR, SECTOR_BYTES, SECTOR_PORTALS } from './format';
 import { CELL_LENGTH, cellAt, columnOf, cornerOf, costOf, crossingsFrom, Graph, graphAt } from './graph';
 import { indexAt, lineOf, NONE, sectorAt, sectorBeyond } from './graph';
 
@@ -162,7 +162,8 @@ export function crossSectors(item: i32, slot: i32): void {
   if (sector + graph.across < graph.sectorCount) addGroups(graph, sector, 2 * (sector + graph.across) + 1);
   findRegions(graph, sector);
 
-  let fields = fieldsOf(graph, sector);
+  // On a very large map, only the fields that units ask for are kept.
+  let fields: usize = graph.sectorCount <= orders.fieldBytes / FIELD_CACHE_BYTES ? fieldsOf(graph, sector) : 0;
   if (fields == 0) fields = solveFields(graph, sector, orders.spareFields);
   for (let from = 0; from < 4 * record.groups; from++) {
     const cell = getInt(graph.portals, record.portalAt(from));

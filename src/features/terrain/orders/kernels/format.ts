@@ -7,6 +7,8 @@ export const SECTOR_SIDE = SECTOR + 1;
 /** A sector's cells, and room before and after them for the neighbours of the first and the last. */
 export const FIELD_MARGIN = 2 * SECTOR_SIDE + 1;
 export const FIELD_CELLS = SECTOR_SIDE * SECTOR_SIDE + 2 * FIELD_MARGIN;
+/** The room that the cache has for each sector's fields, on all but very large maps. */
+export const FIELD_CACHE_BYTES = 1 << 17;
 /** The most portals on one edge of a sector, and around a whole sector. */
 export const EDGE_PORTALS = SECTOR / 2;
 export const SECTOR_PORTALS = 4 * EDGE_PORTALS;

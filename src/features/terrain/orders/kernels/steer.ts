@@ -106,8 +106,11 @@ export function steerFour(row: i32, lanes: v128, radii: v128): void {
   const goesOn = f32x4.gt(f32x4.add(f32x4.mul(vx, dx), f32x4.mul(vy, dy)), zero);
   const lag = f32x4.div(f32x4.mul(radii, f32x4.mul(distances, f32x4.splat(0.5))), f32x4.mul(steps, lengthsOf(vx, vy)));
   const eases = v128.and(goesOn, f32x4.gt(distances, f32x4.add(radii, steps)));
-  const wayX = f32x4.add(dx, v128.and(f32x4.mul(vx, lag), eases));
-  const wayY = f32x4.add(dy, v128.and(f32x4.mul(vy, lag), eases));
+  // Solids do not step around each other, so one that has long been held up veers to its right now and then.
+  const isSolid = matchFour(getFour(masksOf.Solid, row), has.Solid, 0);
+  const veers = v128.and(isSolid, matchFour(getFour(OrderPlan.stalled, row), 3 * PATIENCE, 0));
+  const wayX = f32x4.sub(f32x4.add(dx, v128.and(f32x4.mul(vx, lag), eases)), v128.and(dy, veers));
+  const wayY = f32x4.add(f32x4.add(dy, v128.and(f32x4.mul(vy, lag), eases)), v128.and(dx, veers));
   // The last step lands on the aim.
   const rates = f32x4.div(f32x4.pmin(steps, distances), f32x4.mul(lengthsOf(wayX, wayY), f32x4.splat(game.dt)));
   going = v128.and(going, f32x4.gt(rates, zero));
