@@ -1,5 +1,6 @@
 // A standard scene, dressed to be seen. It runs in the workers too, so it uses no DOM.
 import {
+  Agent,
   AgentPush,
   agents,
   Collider,
@@ -7,8 +8,10 @@ import {
   defineGame,
   defineResource,
   defineSystem,
+  NO_ENTITY,
   Sprite,
   Static,
+  Target,
   Transform,
 } from 'shoal-engine';
 import type { Game, Part, System, World } from 'shoal-engine';
@@ -52,12 +55,25 @@ const highlightAgents = defineSystem({
   },
 });
 
+/** For each team, a unit that marches and one that has a target. */
+const ARMY_TINTS = [0x22b8c9, 0xf2ecff, 0xff5c8a, 0xffb454];
+
+const highlightArmies = defineSystem({
+  name: 'highlight',
+  after: [collision],
+  reads: { agent: Agent, target: Target },
+  writes: { sprite: Sprite },
+  run(rows, { agent: { team }, target: { entity }, sprite: { tint } }) {
+    for (const row of rows) tint[row] = ARMY_TINTS[2 * team[row] + Number(entity[row] !== NO_ENTITY)];
+  },
+});
+
 const PLAIN = Sprite({ tint: TINTS[0] });
 
 /** Some scenes spawn as they go. */
 const dress = defineSystem({
   name: 'dress',
-  before: [highlight, highlightAgents],
+  before: [highlight, highlightAgents, highlightArmies],
   after: [collision],
   with: [Transform],
   without: [Sprite],
@@ -93,7 +109,8 @@ function measureExtent(world: World): void {
 
 export function labGame(scene: SceneName, entities: number): { game: Game; limits: SceneSetup['limits'] } {
   const { game, limits } = scenes[scene].build(entities);
-  const tints: System = game.plugins?.includes(agents) ? highlightAgents : highlight;
+  const ofCrowd: System = game.plugins?.includes(agents) ? highlightAgents : highlight;
+  const tints = scene === 'battle' ? highlightArmies : ofCrowd;
   const dressed = defineGame({
     ...game,
     systems: [...(game.systems ?? []), dress, tints],

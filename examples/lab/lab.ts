@@ -19,6 +19,7 @@ import { formatCount, queryOf, readSettings, type Settings } from './settings.ts
 /** For the scenes whose picture could mislead. */
 const REMARKS: Partial<Record<SceneName, string>> = {
   throng: 'Agents make no contacts with each other, so the colours show how hard they are pushed.',
+  battle: 'Units that have a target are drawn paler.',
   islands: 'The view opens on one of them.',
   flock: 'They make no contacts.',
   volume: 'It is seen along z, so most shapes that seem to touch do not.',

@@ -132,7 +132,10 @@ test('each unit takes the nearest gap that it fits, with more sizes at once than
 
 test('on a map away from the origin, whose cells are not square, units keep clear of the walls and arrive', async () => {
   const { world, map, draw, finish, at } = await ordersWorld({ side: SIDE });
-  for (const [tileWidth, tileHeight] of [[16, 4], [5, 12]]) {
+  for (const [tileWidth, tileHeight] of [
+    [16, 4],
+    [5, 12],
+  ]) {
     draw(linesWhere(SIDE, SIDE, (x, y) => x % 30 === 20 && (x === 50 ? y > 12 : y < 87)));
     const state = world.simulation.get(map.feature);
     const cells = state.grid.planes.map((plane) => plane.cells.slice());

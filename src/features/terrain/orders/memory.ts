@@ -19,7 +19,8 @@ const eachSector =
   (limits: Limits): number =>
     graphsOf(limits) * sectorsOf(limits) * length;
 /** Each cache holds at least what one plan can need. */
-const fieldBytesOf = (limits: Limits): number => clamp(sectorsOf(limits) * format.FIELD_CACHE_BYTES, 8 * MEGABYTE, 128 * MEGABYTE);
+const fieldBytesOf = (limits: Limits): number =>
+  clamp(sectorsOf(limits) * format.FIELD_CACHE_BYTES, 8 * MEGABYTE, 128 * MEGABYTE);
 const routeBytesOf = (limits: Limits): number =>
   Math.max(clamp(sectorsOf(limits) * 2 ** 17, MEGABYTE, 96 * MEGABYTE), sectorsOf(limits) * 2 ** 12);
 

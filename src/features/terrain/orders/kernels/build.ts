@@ -4,7 +4,15 @@ import { at, getFloat, getInt, setFloat, setInt } from '../../../../core/kernels
 import { orders, tilemap } from '../../../../generated/layout';
 import { BLOCKED } from '../../navigation/kernels/format';
 import { costsAt, fieldsOf, placeOf, solveFields } from './fields';
-import { EDGE_PORTALS, FIELD_CACHE_BYTES, FIELD_CELLS, GRID_PADDING, SECTOR, SECTOR_BYTES, SECTOR_PORTALS } from './format';
+import {
+  EDGE_PORTALS,
+  FIELD_CACHE_BYTES,
+  FIELD_CELLS,
+  GRID_PADDING,
+  SECTOR,
+  SECTOR_BYTES,
+  SECTOR_PORTALS,
+} from './format';
 import { CELL_LENGTH, cellAt, columnOf, cornerOf, costOf, crossingsFrom, Graph, graphAt } from './graph';
 import { indexAt, lineOf, NONE, sectorAt, sectorBeyond } from './graph';
 
