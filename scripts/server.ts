@@ -10,7 +10,7 @@ import { host, type Drop } from 'shoal-engine/net';
 import { build, preview, type Plugin } from 'vite';
 import game, { ONLINE_CAPACITY } from '../examples/shooter/game.ts';
 import { hostTide } from '../examples/tide/host.ts';
-import { FULL_HORDE, HORDES } from '../examples/tide/rules/siege.ts';
+import { USUAL_HORDE, HORDES } from '../examples/tide/rules/siege.ts';
 import { GRACE_SECONDS } from '../examples/shooter/rules/referee.ts';
 import { SEAT_TINTS } from '../examples/shooter/pictures.ts';
 
@@ -47,7 +47,7 @@ function readFlags(): Flags {
     options: {
       port: { type: 'string', default: '8080' },
       host: { type: 'string', default: '127.0.0.1' },
-      horde: { type: 'string', default: String(FULL_HORDE) },
+      horde: { type: 'string', default: String(USUAL_HORDE) },
       save: { type: 'string' },
       origin: { type: 'string', multiple: true },
       help: { type: 'boolean' },

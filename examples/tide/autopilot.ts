@@ -1,9 +1,9 @@
-// A scripted keeper for the tests and the benchmark. It plays as a person would: by the stick, the buttons and the menus.
+// A scripted keeper for the tests and the benchmark. It plays as a person would: by the stick, the buttons, pointing and the menus.
 import { cos, sin, type Entity, type Input, type World } from 'shoal-engine';
-import { PRICES, type BuildingKind } from './rules/buildings.ts';
+import { PRICES, TOOLS, type Tool } from './rules/buildings.ts';
 import { Pearl } from './rules/deaths.ts';
 import { HORN } from './rules/keepers.ts';
-import { BUILDING, CELL, Choose, CRAB, map, paths, Phase, Proceed, SECOND, Siege } from './rules/siege.ts';
+import { Build, BUILDING, CELL, Choose, CRAB, map, paths, Phase, Proceed, SECOND, Siege } from './rules/siege.ts';
 import { UPGRADES } from './rules/upgrades.ts';
 
 type Point = { x: number; y: number };
@@ -49,11 +49,11 @@ class Pilot {
     }
   }
 
-  private *put(kind: BuildingKind, place: Point): Moves {
+  private *put(tool: Tool, place: Point): Moves {
     const { world } = this;
-    if (world.resource(Siege).pearls < PRICES[kind] || world.overlap({ ...place, mask: BUILDING }).length > 0) return;
-    yield* this.walk(place);
-    yield { buttons: world.button(kind) };
+    if (world.resource(Siege).pearls < PRICES[tool] || world.overlap({ ...place, mask: BUILDING }).length > 0) return;
+    const [x, y] = [map.cellX(world, place.x, place.y), map.cellY(world, place.x, place.y)];
+    world.emit(Build({ tool: TOOLS.indexOf(tool), x, y }));
     yield {};
   }
 
@@ -73,20 +73,11 @@ class Pilot {
     const { night } = this.world.resource(Siege);
     yield* this.gather(20);
     for (let i = 0; i < 360 && night > 0; i += 4) yield* this.put('wall', this.cellAt(i, WALL_RING));
-    // In the order of their angles, to save walking.
-    let { pearls } = this.world.resource(Siege);
-    const isFree = ({ degrees, ring }: (typeof TOWERS)[number]): boolean =>
-      this.world.overlap({ ...this.cellAt(degrees, ring), mask: BUILDING }).length === 0;
-    const wanted = TOWERS.filter(
-      (tower) => isFree(tower) && pearls >= PRICES[tower.kind] && (pearls -= PRICES[tower.kind]) >= 0,
-    );
-    for (const { kind, degrees, ring } of wanted.sort((a, b) => (a.degrees % 360) - (b.degrees % 360))) {
-      yield* this.put(kind, this.cellAt(degrees, ring));
-    }
+    for (const { kind, degrees, ring } of TOWERS) yield* this.put(kind, this.cellAt(degrees, ring));
     this.world.emit(Proceed({ from: Phase.day }));
   }
 
-  /** Stays inside the wall, facing the nearest crab, and sounds the horn when that is near. */
+  /** Stays inside the wall, facing the nearest crab. It repairs, and sounds the horn when that is near. */
   *night(): Moves {
     const { world } = this;
     const centre = world.worldPosition(world.resource(Siege).lighthouse);
@@ -96,7 +87,7 @@ class Pilot {
       const share = Math.min(((WALL_RING - 1) * CELL) / distanceOf({ x, y }, centre), 1);
       yield* this.walk({ x: centre.x + (x - centre.x) * share, y: centre.y + (y - centre.y) * share }, CELL);
       if (crab && distanceOf({ x, y }, this.at) < HORN.radius / 2) yield { buttons: world.button('horn') };
-      for (let i = 0; i < SECOND / 2; i++) yield {};
+      for (let i = 0; i < SECOND / 2; i++) yield { buttons: world.button('repair') };
     }
   }
 

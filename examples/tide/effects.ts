@@ -1,5 +1,5 @@
-// How things look when they burst. Particles are no part of the world's state.
-import { particles } from 'shoal-engine';
+// How things look when they burst, and the marks that they leave. Neither is part of the world's state.
+import { decals, particles } from 'shoal-engine';
 import { Z } from './pictures.ts';
 
 const flare = { count: 1, speed: 0, additive: true, maxBursts: 256 };
@@ -55,3 +55,12 @@ export const effects = particles({
   },
   trail: { count: 1, seconds: 0.5, speed: 10, size: [12, 3], tint: [0xffc070, 0x803020], additive: true },
 });
+
+export const marks = decals(
+  {
+    shell: { frame: 'shell', size: [12, 20], alpha: 0.6, seconds: 150, fade: 90 },
+    scorch: { frame: 'scorch', size: [200, 260], alpha: 0.3, seconds: 150, fade: 90 },
+    ruin: { frame: 'ruin', size: 84, seconds: 300, fade: 60 },
+  },
+  { zIndex: Z.marks },
+);

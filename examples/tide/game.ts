@@ -1,41 +1,44 @@
 // Tide: keepers hold a lighthouse against five nights of crabs. The same module runs alone and in lockstep.
-import { cameraEffects, defineGame, flashes, healthBars, labels, lifetimes, minimaps } from 'shoal-engine';
+import { agents, cameraEffects, defineGame, Disconnected, flashes, healthBars, labels } from 'shoal-engine';
+import { lifetimes, lights, minimaps, Reconnected } from 'shoal-engine';
 import type { Level } from 'shoal-engine/levels';
-import { effects } from './effects.ts';
+import { surfaces } from './art/ground.ts';
+import { effects, marks } from './effects.ts';
 import { PICTURES } from './pictures.ts';
-import { Building, crumble, gnaw, LIGHTHOUSE } from './rules/buildings.ts';
+import { Building, crumble, gnaw, LIGHTHOUSE, raise } from './rules/buildings.ts';
 import { burrow, turn } from './rules/crabs.ts';
 import { explode, pierce, scorch } from './rules/damage.ts';
 import { gather, PEARL, perish } from './rules/deaths.ts';
+import { dressIsland } from './rules/island.ts';
 import { BUTTONS, fight, work } from './rules/keepers.ts';
 import { lightLamps, setSun, Sky } from './rules/lighting.ts';
 import { keepTime, obeyMenus } from './rules/nights.ts';
 import { hangChart, seat, seatClients } from './rules/seats.ts';
-import { CELL, COST, FULL_HORDE, Health, Heard, map, paths, REQUESTS, Siege } from './rules/siege.ts';
+import { CELL, COST, Health, Heard, map, News, paths, REQUESTS, Siege, Upgraded } from './rules/siege.ts';
 import { flood, foretell, Surf } from './rules/tides.ts';
 import { fireHarpoons, fireMortars, sweepLenses } from './rules/towers.ts';
+import { migrate, RENAMED } from './rules/versions.ts';
 
 export interface Options {
   level: Level;
   /** Whether keepers come with clients. Otherwise there is one from the start. */
   online?: boolean;
-  maxHorde?: number;
 }
-
-export const limitsFor = (maxHorde: number): { capacity: number; maxEvents: number } => ({
-  // Besides the crabs there are buildings, shots and pearls, and the rows of those that have just died.
-  capacity: Math.round(1.05 * maxHorde) + 6000,
-  // No event comes once for each crab, which the default has room for.
-  maxEvents: 8192,
-});
 
 const MAX_SIDE = 256 * CELL;
 
 export default defineGame<Options>({
+  version: 2,
+  renamed: RENAMED,
+  migrate,
   plugins: [
     map,
     paths,
+    agents,
     effects,
+    marks,
+    surfaces,
+    lights({ map }),
     lifetimes,
     flashes,
     cameraEffects,
@@ -48,14 +51,14 @@ export default defineGame<Options>({
   frames: PICTURES,
   components: [Building, Surf],
   resources: [Siege, Sky],
-  events: Object.values(Heard),
+  events: [...Object.values(Heard), News, Upgraded, Disconnected, Reconnected],
   replicate: { lockstep: true, clientEvents: REQUESTS },
   systems: [
-    ...[obeyMenus, seatClients, keepTime, setSun, lightLamps],
-    ...[flood, foretell, turn, burrow, perish, gather, work, sweepLenses],
+    ...[seatClients, obeyMenus, keepTime, setSun, lightLamps],
+    ...[flood, foretell, turn, burrow, perish, gather, work, raise, sweepLenses],
     ...[fight, fireHarpoons, fireMortars, pierce, scorch, explode, gnaw, crumble],
   ],
-  setup(world, { level, online = false, maxHorde = FULL_HORDE }) {
+  setup(world, { level, online = false }) {
     const { spawned } = map.load(world, level, {
       smooth: true,
       walls: { type: 'rock' },
@@ -70,7 +73,8 @@ export default defineGame<Options>({
     const hasSurf = world.query({ all: [Surf] }).some((row) => world.columns(Surf).night[row] <= 0);
     if (!lighthouse || !hasSurf)
       throw new Error('The island needs a "lighthouse" object, and a "surf" one for night 1.');
-    Object.assign(world.resource(Siege), { lighthouse, maxHorde, horde: maxHorde });
+    world.resource(Siege).lighthouse = lighthouse;
+    dressIsland(world);
     hangChart(world);
     if (!online) seat(world, 0);
   },

@@ -1,10 +1,13 @@
 // Tide in Chromium, by each device, alone and in co-op.
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { hostTide } from '../../examples/tide/host.ts';
 import { Siege } from '../../examples/tide/rules/siege.ts';
 import { useBrowser } from '../support/browser.ts';
 import { fingersOn, middleOf } from '../support/fingers.ts';
-import { PHONE, withMemory } from '../support/phone.ts';
+import { faultsOfLayout, PHONE, withMemory } from '../support/phone.ts';
 
 const { open, http } = useBrowser();
 const PATIENCE = { timeout: 90_000, interval: 100 };
@@ -31,59 +34,144 @@ async function openTide(options = {}, query = '') {
   return opened;
 }
 
-test('by keyboard: it sizes the horde, builds, pauses, saves, continues after a reload, and is lost', async () => {
-  const { page, errors } = await openTide();
-  await page.getByText('suits this device').waitFor();
-  await page.getByRole('button', { name: '25,000' }).click();
-  await eventually(() => siegeOf(page, 'horde')).toBe(25_000);
-  await page.getByRole('button', { name: '10,000', exact: true }).click();
-  await page.getByText('Light the lamp').press('Enter');
-  await page.getByText('Walk with WASD').waitFor();
-  await page.keyboard.press('Digit2');
-  await eventually(() => buildingsOf(page)).toBe(1);
-  await page.keyboard.press('KeyM');
-  await page.locator('#mute[aria-pressed=true]').waitFor();
+const button = (page, name) => page.getByRole('button', { name, exact: true });
+/** Starts the first day with the smallest horde, which spares the wait for the measurement. */
+async function begin(page) {
+  await button(page, '10,000').click();
+  await button(page, 'Light the lamp').press('Enter');
+  await onScreen(page, 'day');
+}
+const runUntil = (page, phase) =>
+  page.evaluate(async (phase) => {
+    while (app.resource(rules.Siege).phase < rules.Phase[phase]) await app.step(200);
+  }, phase);
 
-  await page.keyboard.press('KeyP');
-  await page.getByRole('button', { name: 'Save' }).click();
-  await page.getByText('Saved.').waitFor();
-  const ticksLeft = await siegeOf(page, 'ticksLeft');
+async function reload(page) {
   await page.reload();
   await ready(page);
-  await page.getByRole('button', { name: 'Continue' }).click();
+}
+
+test('by keyboard and mouse: it builds, saves, is lost, and no new game or lost night costs a save', async () => {
+  const { page, errors } = await openTide({ viewport: { width: 800, height: 600 } });
+  await page.getByText('suits this device').waitFor();
+  await ready(page);
+  await begin(page);
+  await page.getByText('Walk with WASD').waitFor();
+  await page.keyboard.press('Digit2');
+  await page.getByText('Shoots far').waitFor();
+  await page.mouse.click(520, 300);
+  await eventually(() => buildingsOf(page)).toBe(1);
+  await page.keyboard.press('KeyM');
+
+  await page.keyboard.press('KeyP');
+  await button(page, 'Save').click();
+  await page.getByText('Saved.').waitFor();
+  const ticksLeft = await siegeOf(page, 'ticksLeft');
+  await button(page, 'Start again').click();
+  await button(page, 'Cancel').click();
+  expect(await siegeOf(page, 'phase')).toBe(1);
+  await reload(page);
+  await page.locator('#mute[aria-pressed=true]').waitFor();
+  await page.locator('#hordes [value="10000"][aria-pressed=true]').waitFor();
+  await button(page, 'Continue').click();
   await onScreen(page, 'paused');
   expect([await siegeOf(page, 'ticksLeft'), await buildingsOf(page)]).toEqual([ticksLeft, 1]);
 
   await page.keyboard.press('Escape');
   await onScreen(page, 'day');
   await page.keyboard.press('Digit5');
+  await page.mouse.click(520, 300);
   await eventually(() => buildingsOf(page)).toBe(0);
   await page.keyboard.press('KeyN');
   await onScreen(page, 'night');
-  await page.evaluate(async () => {
-    while (app.resource(rules.Siege).phase < rules.Phase.won) await app.step(200);
-  });
+  await page.keyboard.press('KeyP');
+  await button(page, 'Save').click();
+  await page.locator('#saves').getByText('Night 1').waitFor({ state: 'attached' });
+  await page.keyboard.press('KeyP');
+  await onScreen(page, 'night');
+  await runUntil(page, 'dawn');
   await page.getByText('The light is out').waitFor();
-  await page.getByRole('button', { name: 'Start again' }).click();
+  await page
+    .locator('[data-on=lost]')
+    .getByText(/Your best: 0 of 5 nights/)
+    .waitFor();
+  await button(page, 'Back to the morning').click();
+  await onScreen(page, 'day');
+
+  await page.keyboard.press('KeyP');
+  await button(page, 'Start again').click();
+  await page.locator('dialog').getByText('Start again').click();
   await onScreen(page, 'title');
+  await begin(page);
+  await page.keyboard.press('KeyP');
+  await eventually(() => page.locator('#saves li').count()).toBe(3);
+  expect(errors).toEqual([]);
+}, 400_000);
+
+test('a save of Tide 0.2 goes on, and its dawn outlasts a reload and takes a card only when told twice', async () => {
+  const { page, errors } = await openTide();
+  const bytes = [...readFileSync(new URL('../released/0.2/stored/tide-night.save', import.meta.url))];
+  await page.evaluate(
+    async (bytes) => (await caches.open('tide')).put('saved-game', new Response(new Uint8Array(bytes))),
+    bytes,
+  );
+  await reload(page);
+  await button(page, 'Continue').click();
+  await onScreen(page, 'night');
+  expect(await buildingsOf(page)).toBeGreaterThan(40);
+  await page.evaluate(() => void (app.resource(rules.Siege).ticksLeft = 1));
+  await page.locator('#saves').getByText('Dawn of day 3').waitFor({ state: 'attached' });
+
+  await reload(page);
+  await button(page, 'Continue').click();
+  await onScreen(page, 'dawn');
+  const name = await page.locator('[data-offer="1"] strong').textContent();
+  await page.keyboard.press('Digit2');
+  await button(page, `Take ${name}`).waitFor();
+  expect(await siegeOf(page, 'phase')).toBe(3);
+  await page.keyboard.press('Enter');
+  await onScreen(page, 'day');
+  await page.keyboard.press('KeyP');
+  await page.getByText('Upgrades').click();
+  await page.locator('#upgrades').getByText(name).waitFor();
+  expect(errors).toEqual([]);
+}, 400_000);
+
+test('a larger horde reloads the title with room for it', async () => {
+  const { page, errors } = await openTide();
+  await Promise.all([page.waitForEvent('load'), button(page, '1,000,000').click()]);
+  await ready(page);
+  await eventually(() => siegeOf(page, 'horde')).toBe(1_000_000);
   expect(errors).toEqual([]);
 }, 240_000);
 
-test('by touch, on a phone: one thumb walks while the other lays a wall', async () => {
-  const { page, errors } = await openTide({ viewport: { width: 390, height: 720 }, hasTouch: true, isMobile: true });
-  await page.getByText('Light the lamp').tap();
-  await page.getByText('Drag on the left').waitFor();
-  for (const button of await page.getByRole('button').all()) {
-    const { x, width, height } = await button.boundingBox();
-    expect([Math.min(width, height) >= 44, x >= 0 && x + width <= 390]).toEqual([true, true]);
-  }
+test.for([
+  { width: 390, height: 720 },
+  { width: 568, height: 280 },
+])('by touch at $width × $height: a finger lays a wall, and the right thumb aims to the left', async (viewport) => {
+  const { page, errors } = await openTide({ ...PHONE, viewport });
+  const [x, y] = [viewport.width / 2, viewport.height / 2];
+  await begin(page);
+  await page.getByText('Drag on the left to walk').waitFor();
+  expect(await faultsOfLayout(page)).toEqual([]);
   const fingers = await fingersOn(page);
-  await fingers.down('right', await middleOf(page.locator('#wall')));
-  await fingers.down('left', { x: 90, y: 400 });
-  await fingers.down('left', { x: 90, y: 480 });
-  await eventually(() => buildingsOf(page)).toBeGreaterThan(2);
+  await page.locator('#wall').tap();
+  await page.getByText('Drag to lay it').waitFor();
+  await fingers.down('right', { x: x + 60, y: y - 30 });
+  await fingers.down('right', { x: x + 60, y: y + 20 });
   await fingers.up('right');
-  await fingers.tap(await middleOf(page.getByLabel('Pause')));
+  await eventually(() => buildingsOf(page)).toBeGreaterThan(2);
+
+  await fingers.tap(await middleOf(page.getByText('Night now')));
+  await onScreen(page, 'night');
+  const keeper = (component) =>
+    page.evaluate((name) => app.get(app.resource(rules.Siege).keepers[0], shoal[name]), component);
+  await fingers.down('right', { x: x + 100, y });
+  await fingers.down('right', { x: x + 30, y });
+  await eventually(async () => Math.cos((await keeper('Transform')).rotation)).toBeLessThan(-0.99);
+  await fingers.up('right');
+  expect(await faultsOfLayout(page)).toEqual([]);
+  await page.getByLabel('Pause').tap();
   await onScreen(page, 'paused');
   expect(errors).toEqual([]);
 });
@@ -93,7 +181,7 @@ test('by gamepad alone: it starts, builds, zooms and calls the night', async () 
     page.addInitScript(() => {
       window.pad = {
         mapping: 'standard',
-        axes: [0, 0, 0, 0],
+        axes: [0, 0, 0.5, 0],
         buttons: Array.from({ length: 16 }, () => ({ pressed: false })),
       };
       navigator.getGamepads = () => [pad];
@@ -106,11 +194,12 @@ test('by gamepad alone: it starts, builds, zooms and calls the night', async () 
         for (let i = 0; i < 3; i++) await new Promise(requestAnimationFrame);
       }
     }, index);
-  const [A, X, R1, SELECT] = [0, 2, 5, 8];
+  const [A, X, R1, R2, SELECT] = [0, 2, 5, 7, 8];
   await press(A);
   await page.getByText('Walk with the left stick').waitFor();
   expect(await buildingsOf(page)).toBe(0);
   await press(X);
+  await press(R2);
   await eventually(() => buildingsOf(page)).toBe(1);
   await press(R1);
   await eventually(() => page.evaluate(() => app.zoom)).toBeGreaterThan(0.7);
@@ -119,38 +208,63 @@ test('by gamepad alone: it starts, builds, zooms and calls the night', async () 
   expect(errors).toEqual([]);
 });
 
-test('in co-op a friend joins in mid-game, builds for both, and has the same keeper after a reload', async () => {
+test('in co-op a friend joins in mid-game, and the siege outlasts a reload, one vote and a restart of the server', async () => {
+  const folder = mkdtempSync(join(tmpdir(), 'tide-'));
   const desyncs = [];
-  const host = await hostTide({ server: http(), threads: 1, onDesync: (desync) => desyncs.push(desync) });
-  onTestFinished(() => host.dispose());
+  const options = {
+    server: http(),
+    threads: 1,
+    saveFile: join(folder, 'tide.save'),
+    onDesync: (it) => desyncs.push(it),
+  };
+  let host = await hostTide(options);
+  onTestFinished(async () => {
+    await host.dispose();
+    rmSync(folder, { recursive: true });
+  });
   const first = await openTide({}, '?online');
-  await first.page.getByText('Light the lamp').click();
-  await onScreen(first.page, 'day');
+  await begin(first.page);
   // The day must outlast the loading of a page on a busy machine.
   await first.page.keyboard.press('KeyP');
 
+  const joined = first.page.getByText('A partner has joined').waitFor();
   const { page, errors } = await openTide({}, '?online');
+  await joined;
   const keeper = await page.evaluate(() => app.player);
   expect(host.world.resource(Siege).keepers[1]).toBe(keeper);
-  await page.reload();
-  await ready(page);
+  await reload(page);
   expect(await page.evaluate(() => app.player)).toBe(keeper);
-  await page.getByRole('button', { name: 'Resume' }).click();
+  await button(page, 'Start again').click();
+  const voted = first.page.getByText('The blue keeper wants to start again').waitFor();
+  await page.locator('dialog').getByText('Start again').click();
+  await voted;
+  await button(page, 'Resume').click();
   await onScreen(page, 'day');
   await page.keyboard.press('Digit3');
+  await page.mouse.click(420, 240);
   await eventually(() => buildingsOf(first.page)).toBe(1);
+
+  await host.dispose();
+  await page.getByText('This page keeps trying by itself').waitFor();
+  await first.page.context().setOffline(true);
+  await button(first.page, 'Play alone').click();
+  await onScreen(first.page, 'title');
+  host = await hostTide(options);
+  await onScreen(page, 'paused');
+  expect([await page.evaluate(() => app.player), await buildingsOf(page)]).toEqual([keeper, 1]);
+  await button(page, 'Resume').click();
 
   const { tick } = host.world;
   await eventually(() => page.evaluate(() => app.stats().tick)).toBeGreaterThan(tick + 150);
-  expect([desyncs, errors, first.errors]).toEqual([[], [], []]);
-}, 240_000);
+  const unexpected = [...errors, ...first.errors].filter((error) => !error.includes('WebSocket connection'));
+  expect([desyncs, unexpected]).toEqual([[], []]);
+}, 400_000);
 
 test('a phone that refuses the largest horde joins a host that has a smaller one', async () => {
   const desyncs = [];
   const host = await hostTide({ server: http(), threads: 1, onDesync: (desync) => desyncs.push(desync) }, 25_000);
   onTestFinished(() => host.dispose());
-  // That is enough for 50,000, so its second try is refused by the host and its third has the host's limits.
-  const { page, errors } = await openTide({ ...PHONE, prepare: withMemory(0.7) }, '?online');
+  const { page, errors } = await openTide({ ...PHONE, prepare: withMemory(0.8) }, '?online');
   expect(await page.evaluate(() => app.stats().bufferBytes)).toBeLessThan(160e6);
   await page.locator('#hordes button[value="50000"]:disabled').waitFor();
   await page.getByText('Light the lamp').tap();

@@ -1,9 +1,22 @@
-import { Transform } from 'shoal-engine';
+import { Collider, Light, Transform } from 'shoal-engine';
 import { expect, test } from 'vitest';
 import { autopilot } from '../../examples/tide/autopilot.ts';
-import { build, Building, PRICES } from '../../examples/tide/rules/buildings.ts';
+import { build, Building, PRICES, TOOLS } from '../../examples/tide/rules/buildings.ts';
 import { Crab } from '../../examples/tide/rules/crabs.ts';
-import { CELL, Choose, COST, Health, map, Phase, Proceed, Resize, SECOND } from '../../examples/tide/rules/siege.ts';
+import {
+  Build,
+  CELL,
+  Choose,
+  COST,
+  Health,
+  limitsFor,
+  map,
+  Phase,
+  Proceed,
+  Resize,
+  roomIn,
+  SECOND,
+} from '../../examples/tide/rules/siege.ts';
 import { level, startTide } from './support.ts';
 
 /** The lighthouse's cell. */
@@ -26,7 +39,7 @@ test('a building takes pearls and dry, open land, and is paid back in full', asy
   expect(build(world, 'mortar', 85, 80)).toBe(false);
   expect(world.query({ all: [Building] })).toHaveLength(1);
 
-  build(world, undefined, 84, 80);
+  build(world, 'sell', 84, 80);
   expect([siege.pearls, map.cost(world, 84, 80)]).toEqual([pearls, COST.land]);
   expect(world.query({ all: [Building] })).toHaveLength(0);
 });
@@ -74,13 +87,73 @@ test('requests that make no sense change nothing', async () => {
   const { world, siege } = await firstDay();
   for (const event of [Resize({ horde: 7 }), Resize({ horde: 100_000 }), Proceed({ from: Phase.title })])
     world.emit(event);
+  for (const tool of [-1, 99]) world.emit(Build({ tool, x: 84, y: 80 }));
+  for (const x of [-1, 2 ** 31 - 1]) world.emit(Build({ tool: 0, x, y: 80 }));
   world.step();
-  expect([siege.horde, siege.phase]).toEqual([10_000, Phase.day]);
+  expect([siege.horde, siege.phase, world.query({ all: [Building] }).length]).toEqual([10_000, Phase.day, 0]);
 
   Object.assign(siege, { phase: Phase.dawn, ticksLeft: SECOND });
   for (const offer of [-1, 3]) world.emit(Choose({ offer }));
   world.step();
   expect([siege.phase, Math.max(...siege.ranks)]).toEqual([Phase.dawn, 0]);
+});
+
+test('buildings go up where the page points by day, and are repaired for pearls at night', async () => {
+  const { world, siege } = await firstDay();
+  const wall = (x) => Build({ tool: TOOLS.indexOf('wall'), x, y: MIDDLE + 3 });
+  world.emit(wall(MIDDLE));
+  world.emit(wall(MIDDLE + 8));
+  // The keeper draws in the pearls around it first.
+  world.step(SECOND);
+  world.emit(Proceed({ from: Phase.day }));
+  world.step();
+  world.emit(wall(MIDDLE + 1));
+  const walls = Array.from(world.query({ all: [Building] }), (row) => world.entityAt(row));
+  for (const each of walls) world.set(each, Health, { points: 5 });
+  const { pearls } = siege;
+  for (let tick = 0; tick < SECOND; tick++) {
+    world.inputToSlot(0, { sequenceId: tick, buttons: world.button('repair') });
+    world.step();
+  }
+  expect(Array.from(world.query({ all: [Building] }), (row) => world.columns(Health).points[row])).toEqual([100, 5]);
+  expect(pearls - siege.pearls).toBe(2);
+});
+
+test('a horde can shrink in the night, to fewer crabs that cover as much ground', async () => {
+  const { world, siege } = await firstDay(limitsFor(100_000));
+  world.emit(Proceed({ from: Phase.day }));
+  world.step(3 * SECOND);
+  const { radius } = world.columns(Collider);
+  const area = () => world.query({ all: [Crab] }).reduce((sum, row) => sum + radius[row] ** 2, 0);
+  const [living, covered] = [siege.living, area()];
+  world.emit(Resize({ horde: 50_000 }));
+  world.step();
+  world.emit(Resize({ horde: 100_000 }));
+  world.step();
+  expect([siege.horde, siege.living]).toEqual([50_000, world.query({ all: [Crab] }).length]);
+  expect(siege.living / living).toBeCloseTo(0.5, 1);
+  expect(Math.abs(area() / covered - 1)).toBeLessThan(0.12);
+
+  const small = await startTide();
+  small.world.load((await firstDay()).world.save());
+  small.siege.horde = 1_000_000;
+  small.world.step();
+  expect(small.siege.horde).toBe(roomIn(small.world));
+});
+
+test('alone, dawn waits for a choice, and when the lighthouse falls every lamp goes out', async () => {
+  const { world, siege } = await firstDay();
+  Object.assign(siege, { phase: Phase.night, ticksLeft: 1 });
+  world.step(50 * SECOND);
+  expect(siege.phase).toBe(Phase.dawn);
+
+  Object.assign(siege, { phase: Phase.night, ticksLeft: 50 * SECOND });
+  const lit = () => world.query({ all: [Light] }).filter((row) => world.columns(Light).intensity[row] > 0).length;
+  world.step(10);
+  expect(lit()).toBe(3);
+  world.set(siege.lighthouse, Health, { points: 0 });
+  world.step(2);
+  expect([siege.phase, lit()]).toEqual([Phase.lost, 0]);
 });
 
 test('an island without its objects says what it lacks', async () => {

@@ -2,7 +2,7 @@
 import { expect, test } from 'vitest';
 import { autopilot } from '../../examples/tide/autopilot.ts';
 import { Crab } from '../../examples/tide/rules/crabs.ts';
-import { Phase, Proceed } from '../../examples/tide/rules/siege.ts';
+import { limitsFor, Phase, Proceed } from '../../examples/tide/rules/siege.ts';
 import { NIGHTS } from '../../examples/tide/rules/tides.ts';
 import { startTide } from './support.ts';
 
@@ -22,10 +22,9 @@ test('played well it is won, with the whole horde alive at once on the last nigh
   expect(world.stats().droppedSpawns).toBe(0);
 }, 600_000);
 
-test('played idly it is lost, by the second night', async () => {
-  const { world, siege } = await startTide({ seed: 1 });
+test.each([10_000, 100_000])('played idly, the first night is lost to a horde of %i', async (horde) => {
+  const { world, siege } = await startTide({ seed: 1, ...limitsFor(horde) });
   world.emit(Proceed({ from: Phase.title }));
-  while (!isOver(siege)) world.step();
-  expect(siege.phase).toBe(Phase.lost);
-  expect(siege.night).toBeLessThan(2);
+  while (!isOver(siege) && siege.phase !== Phase.dawn) world.step();
+  expect([siege.horde, siege.phase, siege.night]).toEqual([horde, Phase.lost, 0]);
 });

@@ -6,6 +6,9 @@ import { CHART_CELLS, PICTURES } from '../pictures.ts';
 import * as creatures from './creatures.ts';
 import * as lights from './lights.ts';
 import * as structures from './structures.ts';
+import { terrainOf } from './terrain.ts';
+
+export type Textures = Record<string, Texture[]>;
 
 /** The minimap's colour for each line of 16 tiles in tiles.png. The others are left as the sea. */
 const CHART_COLOURS = ['', '#1d6f85', '#9c8d66', '#47703c', '', '#2a2d38'];
@@ -35,15 +38,29 @@ const chartOf =
     }
   };
 
-export function paintTextures(level: Level): Record<string, Texture[]> {
-  return paintSheet(PICTURES, { ...creatures, ...structures, ...lights, chart: chartOf(level) }, 2, 2 * GUTTER);
+export function paintTextures(level: Level): Textures {
+  return paintSheet(
+    PICTURES,
+    { ...creatures, ...structures, ...lights, chart: chartOf(level), terrain: terrainOf(level) },
+    2,
+    2 * GUTTER,
+  );
 }
 
-/** A canvas for the menus, with these pictures over each other. */
-export function iconOf(textures: Record<string, Texture[]>, names: string[]): HTMLCanvasElement {
-  const icon = Object.assign(document.createElement('canvas'), { width: 96, height: 96 });
-  for (const [{ source, frame }] of names.map((name) => textures[name])) {
-    icon.getContext('2d')!.drawImage(source.resource, frame.x, frame.y, frame.width, frame.height, 0, 0, 96, 96);
+/** The pictures that stand for each tool and upgrade, from the bottom up. */
+const ICONS: Record<string, string[]> = {
+  harpoon: ['harpoonBase', 'harpoon'],
+  lens: ['lensBase', 'lens'],
+  mortar: ['mortarBase', 'mortar'],
+  keeper: ['coffee'],
+  horn: ['ring', 'ring', 'ring', 'keeper'],
+};
+
+/** A canvas for the menus. */
+export function iconOf(textures: Textures, name: string): HTMLCanvasElement {
+  const icon = Object.assign(document.createElement('canvas'), { width: 160, height: 160 });
+  for (const [{ source, frame }] of (ICONS[name] ?? [name]).map((picture) => textures[picture])) {
+    icon.getContext('2d')!.drawImage(source.resource, frame.x, frame.y, frame.width, frame.height, 0, 0, 160, 160);
   }
   return icon;
 }

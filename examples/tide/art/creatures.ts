@@ -96,6 +96,7 @@ export const keeper: Paint = (brush, seat) => {
     brush.line(path, '#1a1420', 3);
     brush.fill(path, style);
   };
+  brush.context.scale(1.45, 1.45);
   brush.halo(0, 3, 34, '#000010', 0.9);
   outlined('M6 7H31V12H6Z', brush.gradient(0, 7, 0, 12, '#e8eef4', '#5c6672'));
   outlined('M-10-14Q-4-24 6-21L16-17Q18-13 13-12L8-11L8 10L15 9Q19 12 15 16L6 21Q-4 24-10 14Q-15 0-10-14Z', coat);

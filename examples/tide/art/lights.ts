@@ -1,8 +1,6 @@
-// Light and shade, which the rules tint and stretch.
-import { disc, faded, type Brush } from '../../art/brush.ts';
+// Glows and marks, which the rules tint and stretch.
+import { dice, disc, faded, TAU, type Brush } from '../../art/brush.ts';
 import type { Paint } from '../../art/sheet.ts';
-
-const everywhere = 'M-128-128H128V128H-128Z';
 
 /** Wedges within wedges, from the left edge, so that the middle is brightest and the sides are soft. */
 function wedges(brush: Brush, near: number, far: number, colour: string, alpha: number): void {
@@ -11,8 +9,6 @@ function wedges(brush: Brush, near: number, far: number, colour: string, alpha: 
     brush.fill(`M-128 ${-near * share}L128 ${-far * share}V${far * share}L-128 ${near * share}Z`, fade);
   }
 }
-
-export const cone: Paint = (brush) => wedges(brush, 1, 47, '#ffe9a8', 0.08);
 
 export const beam: Paint = (brush) => {
   wedges(brush, 8, 15, '#40e8e0', 0.14);
@@ -32,14 +28,34 @@ export const ring: Paint = (brush) => {
   );
 };
 
-export const cursor: Paint = (brush) => {
-  for (let corner = 0; corner < 4; corner++) {
+/** A ring with four arrowheads that point in at the keeper. */
+export const marker: Paint = (brush) => {
+  brush.line(disc(0, 0, 58), '#0a0818c0', 13);
+  brush.line(disc(0, 0, 58), '#ffffff', 7);
+  for (let side = 0; side < 4; side++) {
     brush.context.rotate(Math.PI / 2);
-    brush.line('M16-29H29V-16', '#ffffff', 4);
+    brush.line('M68 0L95-16V16Z', '#0a0818c0', 7);
+    brush.fill('M68 0L95-16V16Z', '#ffffff');
   }
 };
 
-export const gloom: Paint = (brush) => {
-  const alphas = [0, 0.1, 0.6, 0.9, 1, 1, 1, 1, 1, 1, 1, 0.7, 0.3, 0];
-  brush.fill(everywhere, brush.radial(0, 0, 126, ...alphas.map((alpha) => faded('#050b2a', alpha))));
+/** Pieces that lie about within a radius. */
+const litter =
+  (count: number, radius: number, size: number, colours: string[]): Paint =>
+  (brush) => {
+    const roll = dice(count);
+    for (let i = 0; i < count; i++) {
+      const [angle, distance] = [roll(0, TAU), radius * Math.sqrt(roll(0, 1))];
+      const corner = (): string =>
+        [Math.cos(angle), Math.sin(angle)].map((along) => along * distance + roll(-size, size)).join(' ');
+      brush.fill(`M${corner()}L${corner()}L${corner()}L${corner()}Z`, colours[i % colours.length]);
+    }
+  };
+
+export const shell = litter(7, 7, 4.5, ['#8a2a20', '#c8603c', '#5c2420']);
+export const ruin = litter(40, 28, 9, ['#54452f', '#b79c6e', '#8a7350']);
+
+export const scorch: Paint = (brush, cell) => {
+  brush.halo(0, 0, 31, '#140c08');
+  litter(60, 24, 4, ['#140c0850'])(brush, cell);
 };

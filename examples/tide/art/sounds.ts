@@ -45,6 +45,7 @@ export const NOISES: Record<keyof typeof Heard | 'dusk' | 'dawn' | 'won' | 'lost
   ],
   horn: [73, 110, 147].map((pitch) => ['sawtooth', pitch, 0.94 * pitch, 2.2, 0.17, 0, 0.12]),
   pearl: [pluck(19, 0.15, 0.12, 0, 'sine'), pluck(26, 0.3, 0.12, 0.06, 'sine')],
+  repair: [['triangle', 900, 700, 0.06, 0.2]],
   build: [
     ['sine', 240, 90, 0.12, 0.4],
     ['noise', 1800, 400, 0.08, 0.25],

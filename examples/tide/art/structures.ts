@@ -1,5 +1,5 @@
-// The lighthouse, walls and towers. Turrets face +x, and the sun is to the upper left.
-import { disc, TAU, trace, type Brush } from '../../art/brush.ts';
+// The lighthouse, walls, towers and boulders. Turrets face +x, and the sun is to the upper left.
+import { dice, disc, TAU, trace, type Brush } from '../../art/brush.ts';
 import type { Paint } from '../../art/sheet.ts';
 
 const OUTLINE = '#1f1a22';
@@ -58,18 +58,26 @@ export const wall: Paint = (brush) => {
   brush.fill(rectangle(-31, 21, 62, 10), brush.gradient(0, 21, 0, 31, '#8a7350', '#54452f'));
 };
 
-export const plinth: Paint = (brush) => {
-  brush.fill(rectangle(-26, -24, 62, 62), '#00001050');
-  solid(brush, rectangle(-30, -30, 60, 60), brush.gradient(-30, -30, 30, 30, '#a67b4c', '#6d4a2a'));
-  for (const y of [-15, 0, 15]) brush.line(`M-30 ${y}H30`, '#40281480', 1.5);
-  for (const x of [-24, 24]) for (const y of [-24, 24]) solid(brush, disc(x, y, 3), '#d8c8a0', 2);
-  solid(brush, disc(0, 0, 21), brush.gradient(-20, -20, 20, 20, '#77808f', '#39404e'), 2);
-};
+// Each kind of tower has a colour and an outline of its own, so that they differ when they are only a few pixels wide.
+const base =
+  (path: string, light: string, dark: string): Paint =>
+  (brush) => {
+    brush.within(() => {
+      brush.context.translate(3, 4);
+      brush.fill(path, '#00001060');
+    });
+    solid(brush, path, brush.gradient(-25, -30, 25, 30, light, dark), 4);
+    brush.inside(path, () => brush.line(path, '#ffffff70', 5));
+  };
+
+export const harpoonBase = base('M0-37L37 0L0 37L-37 0Z', '#5cc0ff', '#1848c0');
+export const lensBase = base(disc(0, 0, 32), '#70ffd0', '#089878');
+export const mortarBase = base(rectangle(-30, -30, 60, 60), '#ff6a4a', '#a81420');
 
 export const harpoon: Paint = (brush) => {
   brush.line('M8-29L-16 0L8 29', '#f4ecd8', 1.5);
   brush.line('M8-29Q27 0 8 29', OUTLINE, 8);
-  brush.line('M8-29Q27 0 8 29', '#58b8e8', 4.5);
+  brush.line('M8-29Q27 0 8 29', '#f4faff', 4.5);
   solid(brush, rectangle(-24, -6, 48, 12), brush.gradient(0, -6, 0, 6, '#d59a58', '#7c4e24'));
   brush.line('M-16 0H28', '#ffffff', 2.5);
   solid(brush, 'M38 0L23-7L27 0L23 7Z', '#eef6ff', 2);
@@ -83,7 +91,7 @@ export const lens: Paint = (brush) => {
 };
 
 export const mortar: Paint = (brush) => {
-  solid(brush, rectangle(-10, -25, 14, 50), '#c2452f');
+  solid(brush, rectangle(-10, -22, 14, 44), '#4a3426');
   solid(brush, 'M-12-15L12-18V18L-12 15Q-30 0-12-15Z', brush.gradient(0, -18, 0, 18, '#98a0b0', '#454b5a', '#22252e'));
   solid(brush, disc(12, 0, 18), brush.gradient(0, -18, 20, 18, '#c0c8d4', '#3c4250'));
   brush.fill(disc(13, 0, 12), brush.radial(11, 0, 13, '#ff9030', '#501408', '#0c0a10'));
@@ -94,8 +102,56 @@ export const bomb: Paint = (brush) => {
   brush.lamp(7, 0, 1.7, '#ffa030');
 };
 
+/** An open oyster, which is like nothing that grows on the island. */
 export const pearl: Paint = (brush) => {
-  brush.halo(0, 0, 20, '#bff0ff', 0.9);
-  brush.line(disc(0, 0, 8), '#3a5a8a', 1.5);
-  brush.fill(disc(0, 0, 8), brush.radial(-2.5, -3, 12, '#ffffff', '#f0e6ff', '#8fb4e8'));
+  const rib = (t: number, length: number): [number, number] => [
+    -length * Math.cos(Math.PI * t),
+    8 - 1.25 * length * Math.sin(Math.PI * t),
+  ];
+  const lid = `${trace(42, (t) => rib(t, 24 + 2.5 * Math.abs(Math.sin(7 * Math.PI * t))))}Z`;
+  solid(brush, lid, brush.radial(0, 8, 34, '#2a1660', '#7a4cd0', '#c9a4ff'), 4);
+  for (let i = 1; i < 7; i++) brush.line(`M0 8L${rib(i / 7, 23).join(' ')}`, '#2a166090', 1.5);
+  solid(brush, 'M-27 8Q0-2 27 8Q24 27 0 27Q-24 27-27 8Z', brush.gradient(0, 2, 0, 27, '#ffd0ec', '#a060d8'), 4);
+  solid(brush, disc(0, 4, 13), brush.radial(-4, -1, 19, '#ffffff', '#ffffff', '#a8c8f0'), 2.5);
+  brush.fill('M14-20L16-12L24-10L16-8L14 0L12-8L4-10L12-12Z', '#ffffff');
+};
+
+export const coffee: Paint = (brush) => {
+  brush.line(disc(20, 10, 11), OUTLINE, 10);
+  brush.line(disc(20, 10, 11), '#ece6da', 5);
+  solid(brush, 'M-26-10H18V20Q18 32 6 32H-14Q-26 32-26 20Z', brush.gradient(-26, 0, 18, 0, '#ffffff', '#b8b2a8'), 4);
+  brush.fill(rectangle(-26, 4, 44, 9), '#d5302c');
+  for (const x of [-15, -4, 7]) brush.line(`M${x}-16q-6-6 0-10t0-10`, '#ffe9c8', 3);
+};
+
+export const hammer: Paint = (brush) => {
+  brush.context.rotate(0.7);
+  solid(brush, rectangle(-5, -14, 10, 48), brush.gradient(-5, 0, 5, 0, '#e0a868', '#8c5a2c'), 4);
+  solid(brush, rectangle(-20, -30, 40, 19), brush.gradient(0, -30, 0, -11, '#f0f4f8', '#78828f'), 4);
+};
+
+/** A rough dome: facets that slope down from a flat top, lit by how much they face the sun. */
+export const boulder: Paint = (brush, variant) => {
+  const roll = dice(7919 * (variant + 3));
+  const turn = roll(0, TAU);
+  const angles = Array.from({ length: 9 }, (_, i) => turn + ((i + roll(-0.25, 0.25)) * TAU) / 9);
+  const ring = (low: number, high: number, x: number, y: number): string[] =>
+    angles
+      .map((angle) => [angle, roll(low, high)])
+      .map(([angle, r]) => `${x + r * Math.cos(angle)} ${y + r * Math.sin(angle)}`);
+  const [foot, top] = [ring(50, 56, 0, 0), ring(24, 35, roll(-9, -2), roll(-13, -6))];
+  const grey = (lightness: number): string => `hsl(${222 + 5 * variant} 13% ${lightness}%)`;
+  brush.fill(disc(2, 4, 60), brush.radial(2, 4, 60, ...Array<string>(6).fill('#00001090'), '#00001000'));
+  solid(brush, `M${foot.join('L')}Z`, grey(30), 3);
+  angles.forEach((angle, i) => {
+    const next = (i + 1) % angles.length;
+    const facet = `M${foot[i]}L${foot[next]}L${top[next]}L${top[i]}Z`;
+    const shade = grey(44 + 17 * Math.cos(angle + 0.35 + (3 * TAU) / 8) + roll(-3, 3));
+    brush.fill(facet, shade);
+    brush.line(facet, shade, 0.6);
+  });
+  brush.fill(`M${top.join('L')}Z`, brush.gradient(-30, -40, 25, 20, grey(68), grey(53)));
+  brush.inside(`M${foot.join('L')}Z`, () => {
+    for (let i = 0; i < 5 * (variant % 3); i++) brush.fill(disc(roll(-45, 10), roll(5, 45), roll(3, 9)), '#6a9a4850');
+  });
 };

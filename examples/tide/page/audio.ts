@@ -5,6 +5,7 @@ import { addSounds } from 'shoal-engine/sound';
 import { MUSIC, MUSIC_SECONDS, NOISES, render } from '../art/sounds.ts';
 import { Heard } from '../rules/siege.ts';
 import { byId, onPress } from './dom.ts';
+import { recall, remember } from './preferences.ts';
 
 const STINGS: Record<string, string> = { night: 'dusk', dawn: 'dawn', won: 'won', lost: 'lost' };
 const TUNES: Record<string, string> = { title: 'day', day: 'day', dawn: 'day', night: 'night' };
@@ -29,10 +30,12 @@ export async function startAudio(app: App): Promise<(screen: string, previous: s
 
   const mute = (muted: boolean): void => {
     sounds.muted = muted;
+    remember('muted', muted);
     library.context.muted = muted || document.hidden;
     library.context.refresh();
     byId('mute').ariaPressed = String(muted);
   };
+  mute(recall('muted') ?? false);
   onPress({ mute: () => mute(!sounds.muted) });
   document.addEventListener('visibilitychange', () => mute(sounds.muted));
 

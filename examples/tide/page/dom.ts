@@ -15,8 +15,20 @@ export const isVisible = (element: HTMLElement): boolean => element.getClientRec
 export function onPress(handlers: Record<string, (button: HTMLElement) => unknown>): void {
   for (const button of document.querySelectorAll<HTMLElement>('[data-do]')) {
     const handler = handlers[button.dataset.do!];
-    if (handler) button.addEventListener('click', () => void handler(button));
+    if (handler) button.onclick = () => void handler(button);
   }
+}
+
+export const copyOf = (template: string): HTMLElement =>
+  byId<HTMLTemplateElement>(template).content.firstElementChild!.cloneNode(true) as HTMLElement;
+
+/** Resolves to whether the player agrees. */
+export function ask(question: string, agree: string): Promise<boolean> {
+  const dialog = byId<HTMLDialogElement>('question');
+  show({ question, agree });
+  dialog.returnValue = '';
+  dialog.showModal();
+  return new Promise((resolve) => (dialog.onclose = () => resolve(dialog.returnValue === 'yes')));
 }
 
 let toastTimer = 0;

@@ -4,10 +4,11 @@ import type { App } from 'shoal-engine/browser';
 import type { Level } from 'shoal-engine/levels';
 import { PRICES } from '../rules/buildings.ts';
 import { HORN, Keeper } from '../rules/keepers.ts';
-import { Heard, Phase, SECOND, Siege } from '../rules/siege.ts';
+import { Heard, Phase, roomIn, SECOND, Siege } from '../rules/siege.ts';
 import { NIGHTS } from '../rules/tides.ts';
 import { UPGRADES } from '../rules/upgrades.ts';
-import { byId, isVisible, show, toast } from './dom.ts';
+import { byId, copyOf, isVisible, show } from './dom.ts';
+import { canMakeRoom } from './sizing.ts';
 
 const SCREENS = Object.keys(Phase);
 /** About a second and a half. */
@@ -22,6 +23,12 @@ function newSurfs({ layers }: Level, night: number): string[] {
     .map(({ name }) => name.toLowerCase());
 }
 
+/** A touch that was meant for the last screen must not press what has just appeared under it. */
+function ignoreTouchesBriefly(): void {
+  const inert = { pointerEvents: ['none', 'none'] };
+  for (const button of document.querySelectorAll('.bar > *, #menus button')) button.animate(inert, 600);
+}
+
 export class Hud {
   /** The first day teaches one thing after another. */
   private readonly learnt = { walking: 0, building: 0 };
@@ -30,21 +37,17 @@ export class Hud {
   constructor(
     private readonly app: App,
     private readonly level: Level,
+    private readonly iconOf: (name: string) => HTMLElement,
     private readonly onScreen: (screen: string, previous: string) => void,
   ) {
-    for (const [kind, price] of Object.entries(PRICES)) byId(kind).querySelector('b')!.textContent = String(price);
+    for (const [kind, price] of Object.entries(PRICES))
+      byId(kind).querySelector('b')!.textContent = String(price || '');
     app.on(Heard.build, () => this.learnt.building++);
-    app.on(Heard.roar, () => toast('A king crab rises from the sea!'));
-    app.on(Heard.alarm, () => toast('They are at the lighthouse!'));
-    app.on(Heard.refusal, ({ client, price }) => {
-      if (client !== app.client) return;
-      toast(price > app.resource(Siege).pearls ? `That takes ${price} pearls.` : 'Build on dry, open ground.');
-    });
   }
 
   update(): void {
     const { app } = this;
-    const { phase, night, ticksLeft, pearls, light, living, slain, horde, isPaused, offers, ranks, keepers } =
+    const { phase, night, ticksLeft, pearls, light, living, slain, horde, isPaused, offers, keepers } =
       app.resource(Siege);
     // The world is empty for a moment while a save is loaded.
     if (!app.resource(Siege).lighthouse) return;
@@ -58,23 +61,21 @@ export class Hud {
       night: night + 1,
       survived: night,
       clock: `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, '0')}`,
-      forecast: `Tonight: ${crabs} crabs${surfs.length > 0 ? `, ${from} the ${list.format(surfs)}` : ''}.`,
-      stats: `${living.toLocaleString('en')} crabs · ${tickMs.toFixed(1)} ms a tick · ${threads} thread${threads > 1 ? 's' : ''}`,
+      forecast: `Tonight: ${crabs} crabs at a time until dawn${surfs.length > 0 ? `, ${from} the ${list.format(surfs)}` : ''}.`,
+      living,
+      timing: `${tickMs.toFixed(1)} ms a tick · ${threads} thread${threads > 1 ? 's' : ''}`,
+      default: ticksLeft > 0 ? `In ${seconds} s, ${UPGRADES[offers[0]].name} is taken.` : '',
       keepers: `${keepers.filter(Boolean).length} of ${keepers.length}`,
       pearls,
       slain,
     });
     byId<HTMLMeterElement>('light').value = light;
     for (const [kind, price] of Object.entries(PRICES)) byId(kind).classList.toggle('dear', price > pearls);
-    offers.forEach((offer, i) => {
-      const { name, text } = UPGRADES[offer];
-      show({ [`name${i}`]: ranks[offer] > 0 ? `${name} ${ranks[offer] + 1}` : name, [`text${i}`]: text });
-    });
     for (const button of byId('hordes').querySelectorAll('button')) {
       button.ariaPressed = String(Number(button.value) === horde);
-      button.disabled = Number(button.value) > app.resource(Siege).maxHorde || phase === Phase.night;
+      button.disabled =
+        Number(button.value) > (phase === Phase.night ? horde : roomIn(app)) && !canMakeRoom(app, Number(button.value));
     }
-    if (app.reconnecting) toast('The connection is lost. Trying again…');
     this.showScreen(isPaused ? 'paused' : SCREENS[phase]);
     document.body.dataset.lesson = this.lesson(phase, night, seconds);
   }
@@ -87,6 +88,21 @@ export class Hud {
     ]);
     byId('horn').style.setProperty('--wait', String(Math.max(hornReload, 0) / HORN.reload));
     if (input.moveX || input.moveY) this.learnt.walking++;
+  }
+
+  /** The dawn's three cards, and the list of those that have been taken. */
+  private showUpgrades(): void {
+    const { offers, ranks } = this.app.resource(Siege);
+    const fill = (card: Element, upgrade: number, rank: number): Element => {
+      const { id, name, text } = UPGRADES[upgrade];
+      card.querySelector('i')!.replaceChildren(this.iconOf(id));
+      card.querySelector('strong')!.textContent = rank > 1 ? `${name} ${rank}` : name;
+      card.querySelector('span')!.textContent = text;
+      return card;
+    };
+    document.querySelectorAll('[data-offer]').forEach((card, i) => fill(card, offers[i], ranks[offers[i]] + 1));
+    const taken = [...ranks].flatMap((rank, upgrade) => (rank > 0 ? fill(copyOf('upgrade-row'), upgrade, rank) : []));
+    byId('upgrades').replaceChildren(...taken);
   }
 
   private lesson(phase: number, night: number, secondsLeft: number): string {
@@ -102,6 +118,8 @@ export class Hud {
       element.hidden = !element.dataset.on!.split(' ').includes(screen);
     }
     document.body.dataset.screen = screen;
+    this.showUpgrades();
+    ignoreTouchesBriefly();
     [...document.querySelectorAll<HTMLElement>('#menus .first')].find(isVisible)?.focus();
     this.onScreen(screen, this.screen);
     this.screen = screen;

@@ -1,56 +1,105 @@
 // What the menus' buttons do. Most send an event, so that in co-op they act for everyone.
 import type { App } from 'shoal-engine/browser';
-import { Choose, HORDES, Pause, Phase, Proceed, Resize, Restart, Siege } from '../rules/siege.ts';
-import { byId, onPress, show, toast } from './dom.ts';
-import { save, savedGame } from './saves.ts';
-import { affordableHorde } from './sizing.ts';
+import { NIGHTS } from '../rules/tides.ts';
+import { Choose, HORDES, Pause, Phase, Proceed, Restart, Siege } from '../rules/siege.ts';
+import { ask, byId, onPress, show, toast } from './dom.ts';
+import { keepIfBest, recall, remember } from './preferences.ts';
+import { SaveMenu } from './save-menu.ts';
+import { affordableHorde, askForHorde, keepPace, showBackdrop } from './sizing.ts';
 
 export class Menus {
-  /** What the player, or else the measurement, has chosen. It outlasts a new game. */
-  private horde: number | undefined;
   private sizing: Promise<void> | undefined;
-  private readonly canSave: boolean;
+  private saves: SaveMenu | undefined;
+  /** The dawn's card that is marked. A second press takes it, so that none is taken unread. */
+  private offer: number | undefined;
 
-  constructor(
-    private readonly app: App,
-    private readonly online: boolean,
-  ) {
-    this.canSave = !online && isSecureContext;
-    document.body.classList.toggle('saves', this.canSave);
-    for (const horde of HORDES) {
-      const button = byId('hordes').appendChild(document.createElement('button'));
-      Object.assign(button, { value: horde, textContent: horde.toLocaleString('en') });
-      button.onclick = () => app.send(Resize({ horde: (this.horde = horde) }));
-    }
+  constructor(private readonly app: App) {
+    void keepPace(app);
+    const goAlone = (): void => {
+      if (this.online || !isSecureContext) return;
+      this.saves = new SaveMenu(app);
+      this.saves.onScreen('title', 'title');
+    };
+    if (app.connection) app.connection.onChange(goAlone);
+    else goAlone();
+    byId('hordes').replaceChildren(...HORDES.map((horde) => this.hordeButton(horde)));
+    this.showTiming(recall('showsTiming') ?? false);
     onPress({
       begin: () => this.begin(),
-      nightfall: () => app.send(Proceed({ from: Phase.day })),
-      choose: ({ dataset }) => app.send(Choose({ offer: Number(dataset.offer) })),
+      nightfall: () => {
+        this.saves?.autosave();
+        app.send(Proceed({ from: Phase.day }));
+      },
+      mark: ({ dataset }) => this.mark(Number(dataset.offer)),
+      choose: () => app.send(Choose({ offer: this.offer })),
       pause: () => app.send(Pause({ paused: true })),
       resume: () => app.send(Pause({ paused: false })),
+      giveUp: () => this.giveUp(),
       restart: () => app.send(Restart()),
-      save: () => this.save().then((done) => done && toast('Saved.')),
-      load: () => this.load(),
+      timing: () => this.showTiming(!recall('showsTiming')),
     });
     // Nobody wants to come back to a night that has just gone on.
     document.addEventListener('visibilitychange', () => {
-      if (!online && app.resource(Siege).phase === Phase.night) app.send(Pause({ paused: true }));
+      const { phase } = app.resource(Siege);
+      if (!this.online && (phase === Phase.day || phase === Phase.night)) app.send(Pause({ paused: true }));
     });
-    if (this.canSave)
-      void savedGame().then(
-        (bytes) => document.body.classList.toggle('saved', bytes !== undefined),
-        () => {},
-      );
+  }
+
+  private get online(): boolean {
+    return (this.app.connection?.state ?? 'alone') !== 'alone';
   }
 
   onScreen(screen: string, previous: string): void {
+    const { night, slain, horde } = this.app.resource(Siege);
     if (screen === 'title') this.sizing = this.sizeHorde();
-    if (screen === 'day' && previous === 'dawn' && this.canSave) void this.save();
+    if (screen === 'dawn') this.mark(undefined);
+    if (['dawn', 'won', 'lost'].includes(screen))
+      keepIfBest({ nights: screen === 'won' ? NIGHTS.length : night, slain, horde });
+    const best = recall('best');
+    const [crabs, nights] = [best?.slain.toLocaleString('en'), `${best?.nights} of ${NIGHTS.length}`];
+    show({ best: best ? `Your best: ${nights} nights, and ${crabs} crabs slain.` : '' });
+    this.saves?.onScreen(screen, previous);
+  }
+
+  private hordeButton(horde: number): HTMLElement {
+    const button = Object.assign(document.createElement('button'), {
+      value: horde,
+      textContent: horde.toLocaleString('en'),
+    });
+    button.onclick = () => {
+      remember('horde', horde);
+      askForHorde(this.app, horde);
+    };
+    return button;
+  }
+
+  private showTiming(isShown: boolean): void {
+    remember('showsTiming', isShown);
+    byId('timing').hidden = !isShown;
+    byId('show-timing').ariaPressed = String(isShown);
+  }
+
+  private mark(offer: number | undefined): void {
+    this.offer = offer;
+    const cards = [...document.querySelectorAll<HTMLElement>('[data-offer]')];
+    cards.forEach((card, i) => (card.ariaPressed = String(i === offer)));
+    const take = byId<HTMLButtonElement>('take');
+    take.disabled = offer === undefined;
+    take.textContent =
+      offer === undefined ? 'Choose a card' : `Take ${cards[offer].querySelector('strong')!.textContent}`;
+    take.focus();
+  }
+
+  private async giveUp(): Promise<void> {
+    const question = this.online
+      ? 'End this siege? It ends only when every keeper has asked for that.'
+      : 'Leave this game? Your saved games are kept.';
+    if (await ask(question, 'Start again')) this.app.send(Restart());
   }
 
   /** Only the title's crabs can measure the device, so a player who is quicker than that waits a moment. */
   private async begin(): Promise<void> {
-    if (this.horde === undefined) {
+    if (!recall('horde') && !recall('suits')) {
       toast('Measuring this device…');
       await this.sizing;
     }
@@ -59,30 +108,17 @@ export class Menus {
 
   private async sizeHorde(): Promise<void> {
     const { app } = this;
-    const affordable = this.horde ?? (await affordableHorde(app));
-    if (affordable === undefined) return;
-    if (this.horde === undefined) show({ suits: `${affordable.toLocaleString('en')} suits this device.` });
-    this.horde ??= affordable;
-    // In co-op the slowest device decides.
-    if (!this.online || this.horde < app.resource(Siege).horde) app.send(Resize({ horde: this.horde }));
-  }
-
-  private async save(): Promise<boolean> {
-    try {
-      await save(this.app);
-      document.body.classList.add('saved');
-      return true;
-    } catch (error) {
-      toast(`The game could not be saved. ${(error as Error).message}`);
-      return false;
-    }
-  }
-
-  private async load(): Promise<void> {
-    try {
-      await this.app.load((await savedGame())!);
-    } catch (error) {
-      toast(`The saved game could not be opened. ${(error as Error).message}`);
-    }
+    const resize = (wanted: number | undefined): void => {
+      const { horde, keepers } = app.resource(Siege);
+      // With others, the slowest device decides.
+      if (wanted && (wanted < horde || keepers.filter(Boolean).length === 1)) askForHorde(app, wanted);
+    };
+    resize(recall('horde') ?? recall('suits'));
+    const suits = await affordableHorde(app);
+    if (suits === undefined) return;
+    remember('suits', suits);
+    show({ suits: `${suits.toLocaleString('en')} suits this device.` });
+    showBackdrop(app, suits);
+    resize(recall('horde') ?? suits);
   }
 }

@@ -1,7 +1,7 @@
 // Keys and gamepads press the page's own buttons: those that name them in `data-keys`, or the one that has the focus.
 import { isVisible } from './dom.ts';
 
-const PAD_NAMES: Record<number, string> = { 0: 'PadA', 4: 'PadL1', 5: 'PadR1', 8: 'PadSelect', 9: 'PadStart' };
+const PAD_NAMES = ['A', 'B', 'X', 'Y', 'L1', 'R1', 'L2', 'R2', 'Select', 'Start'].map((name) => `Pad${name}`);
 const [BACK, FORTH] = [
   [12, 14],
   [13, 15],
@@ -14,9 +14,11 @@ const usable = (selector: string): HTMLElement[] =>
 const use = (device: 'keys' | 'pad' | 'touch'): void => void (document.body.dataset.device = device);
 
 function act(name: string): boolean {
-  const menu = usable('#menus button');
+  // A question that is open takes all keys.
+  const scope = document.querySelector('dialog[open]') ? 'dialog' : 'body';
+  const menu = usable(scope === 'dialog' ? 'dialog button' : '#menus :is(button, summary)');
   const place = menu.indexOf(document.activeElement as HTMLElement);
-  const [target] = name === 'PadA' ? [menu[place]] : usable(`[data-keys~="${name}"]`);
+  const [target] = name === 'PadA' && menu.length > 0 ? [menu[place]] : usable(`${scope} [data-keys~="${name}"]`);
   if (name === 'back' || name === 'forth') menu.at((place + (name === 'back' ? -1 : 1)) % menu.length)?.focus();
   target?.click();
   return target !== undefined;
@@ -24,7 +26,7 @@ function act(name: string): boolean {
 
 function heldOn({ buttons, axes: [x, y] }: Gamepad): string[] {
   const isDown = (index: number): boolean => buttons[index]?.pressed;
-  const names = Object.entries(PAD_NAMES).flatMap(([index, name]) => (isDown(Number(index)) ? name : []));
+  const names = PAD_NAMES.filter((_, index) => isDown(index));
   if (BACK.some(isDown) || Math.min(x, y) < -0.6) names.push('back');
   if (FORTH.some(isDown) || Math.max(x, y) > 0.6) names.push('forth');
   return names;
@@ -45,7 +47,7 @@ export function listenForShortcuts(): () => void {
     // Only a secure page has gamepads.
     const now = (navigator.getGamepads?.() ?? []).flatMap((pad) => (pad ? heldOn(pad) : []));
     if (now.length > 0) use('pad');
-    // On the release, so that the press that ends a menu does not also build a wall.
+    // On the release, so that the press that ends a menu does not also act in the game.
     for (const name of held) if (!now.includes(name)) act(name);
     held = now;
   };

@@ -1,6 +1,6 @@
 // Each page zooms for itself, from one keeper out to the whole horde.
 import type { App } from 'shoal-engine/browser';
-import { onPress } from './dom.ts';
+import { byId, onPress } from './dom.ts';
 
 const [LEAST, MOST] = [0.075, 1.6];
 const STEP = 1.7;
@@ -15,7 +15,7 @@ export class Zoom {
       const ratio = this.wanted / app.zoom;
       if (Math.abs(ratio - 1) > 0.002) app.zoom *= ratio ** Math.min(elapsedMS / 120, 1);
     });
-    app.pixi.canvas.addEventListener('wheel', ({ deltaY }) => this.by(1.2 ** -Math.sign(deltaY)), { passive: true });
+    byId('field').onwheel = ({ deltaY }) => this.by(1.2 ** -Math.sign(deltaY));
     onPress({ zoomIn: () => this.by(STEP), zoomOut: () => this.by(1 / STEP) });
   }
 

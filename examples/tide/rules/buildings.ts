@@ -1,48 +1,78 @@
 // The lighthouse, walls and towers. A building is a solid on one cell, and that cell's cost sends the crabs around it.
-import { box, CameraShake, circle, collision, defineComponent, definePrefab, defineSerialSystem } from 'shoal-engine';
+import {
+  AmbientLight,
+  box,
+  CameraShake,
+  circle,
+  collision,
+  defineComponent,
+  definePrefab,
+  defineSerialSystem,
+} from 'shoal-engine';
 import { defineSystem, Flash, Goal, HealthBar, intField, MinimapDot, Solid, Sprite, Static } from 'shoal-engine';
-import { Transform, Velocity, type Entity, type Prefab, type World } from 'shoal-engine';
-import { effects } from '../effects.ts';
+import { ShadowCaster, Transform, Velocity, type Entity, type Prefab, type World } from 'shoal-engine';
+import { effects, marks } from '../effects.ts';
 import { Z } from '../pictures.ts';
 import { Crab } from './crabs.ts';
 import { Beam } from './damage.ts';
-import { lamp, Lamplit, VEILS } from './lighting.ts';
-import { BUILDING, CELL, COST, CRAB, during, Health, Heard, KEEPER, map, Phase, ROCK, SECOND, Siege } from './siege.ts';
+import { lamp } from './lighting.ts';
+import {
+  Build,
+  BUILDING,
+  CELL,
+  COST,
+  CRAB,
+  during,
+  Health,
+  Heard,
+  KEEPER,
+  map,
+  Phase,
+  ROCK,
+  SECOND,
+  Siege,
+} from './siege.ts';
 import { TURRETS } from './towers.ts';
 import { boost } from './upgrades.ts';
 
-export const Building = defineComponent('Building', { price: intField() });
+/** What a keeper can do to a cell, each at its price. */
+export const PRICES = { wall: 2, harpoon: 25, lens: 40, mortar: 60, sell: 0 };
+export type Tool = keyof typeof PRICES;
+export const TOOLS = Object.keys(PRICES) as Tool[];
 
-export const PRICES = { wall: 2, harpoon: 25, lens: 40, mortar: 60 };
-export type BuildingKind = keyof typeof PRICES;
+/** `tool` is the one that built it. */
+export const Building = defineComponent('Building', { tool: intField() });
+export const REPAIR = { reach: 3 * CELL, healthPerPearl: 50 };
 
-const LIGHTHOUSE_HEALTH = 1500;
+const LIGHTHOUSE_HEALTH = 420;
 /** The share of its health that the lighthouse gets back at dawn. Other buildings get all of theirs. */
 const MENDING = 0.25;
 const GREAT_BEAM = { length: 1500, damage: 8 };
 
-function defineBuilding(kind: BuildingKind, max: number): Prefab {
+function defineBuilding(kind: Exclude<Tool, 'sell'>, max: number): Prefab {
   return definePrefab(kind, {
     parts: [
       box({ width: CELL, height: CELL, layer: BUILDING, mask: CRAB }),
       Static(),
       Solid(),
-      Sprite({ frame: kind === 'wall' ? 'wall' : 'plinth', zIndex: Z.building }),
-      Building({ price: PRICES[kind] }),
+      ShadowCaster(),
+      Sprite({ frame: kind === 'wall' ? 'wall' : `${kind}Base`, zIndex: Z.building }),
+      Building({ tool: TOOLS.indexOf(kind) }),
       Health({ points: max, max }),
       HealthBar({ max, width: 48, height: 6, above: 0, hideWhenFull: true, zIndex: 2 }),
       MinimapDot({ size: 2, tint: kind === 'wall' ? 0xfff0d0 : 0x4fd8ff, zIndex: 2 }),
     ],
-    children: kind === 'wall' ? {} : { turret: TURRETS[kind], lamp: lamp(560, 0.07) },
+    children: kind === 'wall' ? {} : { turret: TURRETS[kind], lamp: lamp(0.12, { radius: 240, shadows: false }) },
   });
 }
 
-const PREFABS = {
-  wall: defineBuilding('wall', 100),
-  harpoon: defineBuilding('harpoon', 60),
-  lens: defineBuilding('lens', 60),
-  mortar: defineBuilding('mortar', 60),
-};
+/** In the order of `TOOLS`. */
+export const BUILDINGS = [
+  defineBuilding('wall', 100),
+  defineBuilding('harpoon', 60),
+  defineBuilding('lens', 60),
+  defineBuilding('mortar', 60),
+];
 
 export const LIGHTHOUSE = definePrefab('Lighthouse', {
   parts: [
@@ -50,24 +80,21 @@ export const LIGHTHOUSE = definePrefab('Lighthouse', {
     Static(),
     Solid(),
     Goal({ field: 0 }),
+    AmbientLight(),
     Sprite({ frame: 'lighthouse', zIndex: Z.turret }),
     Flash({ seconds: 0, tint: 0xff6050 }),
     Health({ points: LIGHTHOUSE_HEALTH, max: LIGHTHOUSE_HEALTH }),
     MinimapDot({ size: 6, tint: 0xffe9a8, round: true, zIndex: 3 }),
   ],
   children: {
-    ...VEILS,
-    lamp: lamp(2600, 0.4),
+    lamp: lamp(0.6, { radius: 1700, softness: 40, height: 7 }),
     kingsGoal: definePrefab('KingsGoal', { parts: [Transform(), Goal({ field: 1 })] }),
-    beam: definePrefab('GreatBeam', {
-      parts: [
-        Transform(),
-        Velocity({ spin: 0.6 }),
-        Sprite({ frame: 'cone', width: 3000, height: 900, anchorX: 0, additive: true, zIndex: Z.air }),
-        Lamplit({ alpha: 0.55 }),
-        Beam({ length: GREAT_BEAM.length }),
-      ],
-    }),
+    beam: lamp(
+      1.15,
+      { radius: 4200, spread: 0.42, falloff: 0.6, tint: 0xffe9b8, softness: 24, height: 5 },
+      Velocity({ spin: 0.6 }),
+      Beam({ length: GREAT_BEAM.length }),
+    ),
   },
 });
 
@@ -79,26 +106,55 @@ function takeDown(world: World, building: Entity): void {
 }
 
 /**
- * Builds on a cell, or with no `kind` clears it. What stood there is paid back, but a wall never replaces a tower.
- * Returns false if there are too few pearls, or the cell is no dry and open land.
+ * Uses a tool on a cell. What stood there is paid back, but a wall never replaces a tower. Returns false if there are
+ * too few pearls, or the cell is no dry and open land.
  */
-export function build(world: World, kind: BuildingKind | undefined, cellX: number, cellY: number): boolean {
+export function build(world: World, tool: Tool, cellX: number, cellY: number): boolean {
   const siege = world.resource(Siege);
   const [x, y] = [map.centerX(world, cellX, cellY), map.centerY(world, cellX, cellY)];
   const [old] = world.overlap({ x, y, mask: BUILDING });
-  const [refund, price] = [old ? world.get(old, Building).price : 0, kind ? PRICES[kind] : 0];
-  if (price === refund || (old && kind === 'wall')) return true;
+  const refund = old ? PRICES[TOOLS[world.get(old, Building).tool]] : 0;
+  if (PRICES[tool] === refund || (old && tool === 'wall')) return true;
   const isOpen = map.cost(world, cellX, cellY) === COST.land && world.overlap({ x, y, mask: ROCK }).length === 0;
-  if (!(old || isOpen) || siege.pearls + refund < price) return false;
+  if (!(old || isOpen) || siege.pearls + refund < PRICES[tool]) return false;
 
-  siege.pearls += refund - price;
+  siege.pearls += refund - PRICES[tool];
   if (old) takeDown(world, old);
   world.emit(Heard.build({ x, y }));
-  if (!kind) return true;
-  world.spawn(PREFABS[kind](Transform({ x, y })));
+  if (tool === 'sell') return true;
+  world.spawn(BUILDINGS[TOOLS.indexOf(tool)](Transform({ x, y })));
   map.setCost(world, cellX, cellY, COST.building);
   effects.burst(world, 'sand', x, y, { scale: 3 });
   return true;
+}
+
+export const raise = defineSerialSystem({
+  name: 'raise',
+  when: during(Phase.day),
+  run(world) {
+    const { count, tool, x, y, client } = world.events(Build);
+    for (let i = 0; i < count; i++) {
+      if (!(tool[i] in TOOLS) || build(world, TOOLS[tool[i]], x[i], y[i])) continue;
+      const at = { x: map.centerX(world, x[i], y[i]), y: map.centerY(world, x[i], y[i]) };
+      world.emit(Heard.refusal({ ...at, client: client[i], price: PRICES[TOOLS[tool[i]]] }));
+    }
+  },
+});
+
+/** Spends one pearl on the most damaged building within a keeper's reach. */
+export function repairNear(world: World, keeper: Entity): void {
+  const siege = world.resource(Siege);
+  const { points, max } = world.columns(Health);
+  const harm = (building: Entity): number => max[world.rowOf(building)] - points[world.rowOf(building)];
+  const near = world.overlap({ ...world.worldPosition(keeper), mask: BUILDING }, circle({ radius: REPAIR.reach }));
+  const [worst] = [...near].sort((a, b) => harm(b) - harm(a));
+  // A pearl is not spent on a scratch.
+  if (!worst || harm(worst) < REPAIR.healthPerPearl / 4 || siege.pearls < 1) return;
+  siege.pearls--;
+  points[world.rowOf(worst)] += Math.min(harm(worst), REPAIR.healthPerPearl);
+  const { x, y } = world.worldPosition(worst);
+  effects.burst(world, 'glint', x, y, { scale: 2, tint: 0x9dff6b });
+  world.emit(Heard.repair({ x, y }));
 }
 
 export function mendBuildings(world: World): void {
@@ -107,8 +163,12 @@ export function mendBuildings(world: World): void {
   for (const row of world.query({ all: [Building] })) points[row] = max[row];
   const row = world.rowOf(lighthouse);
   points[row] = Math.min(points[row] + MENDING * max[row], max[row]);
+  focusBeam(world);
+}
+
+export function focusBeam(world: World): void {
   const damage = GREAT_BEAM.damage * (boost(world, 'lighthouse') - 1);
-  world.set(world.childNamed(lighthouse, 'beam'), Beam, { damage });
+  world.set(world.childNamed(world.resource(Siege).lighthouse, 'beam'), Beam, { damage });
 }
 
 /** Crabs bite whatever they touch: buildings, the lighthouse and keepers. */
@@ -141,6 +201,7 @@ export const crumble = defineSerialSystem({
     for (const row of world.query({ all: [Building] }).filter((each) => points[each] <= 0)) {
       const { x, y } = world.worldPosition(world.entityAt(row));
       world.emit(Heard.crumble({ x, y }));
+      marks.stamp(world, 'ruin', x, y);
       takeDown(world, world.entityAt(row));
     }
 

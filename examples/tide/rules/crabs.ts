@@ -1,16 +1,29 @@
-// The crabs. Navigation steers them and the solids make them a crowd, so their own rules are only to turn and to die.
-import { Animation, atan2, circle, defineComponent, definePrefab, defineSystem, Flash, HealthBar } from 'shoal-engine';
-import { MinimapDot, Navigate, Solid, Sprite, Transform, Velocity, type Part } from 'shoal-engine';
+// The crabs. Navigation steers them and, as agents, they flow as a crowd. Their own rules are only to turn and to die.
+import {
+  Agent,
+  Animation,
+  atan2,
+  circle,
+  defineComponent,
+  definePrefab,
+  defineSystem,
+  Flash,
+  HealthBar,
+} from 'shoal-engine';
+import { Collider, MinimapDot, Navigate, Sprite, Transform, Velocity, type Part, type World } from 'shoal-engine';
 import { effects } from '../effects.ts';
 import { Z, type Picture } from '../pictures.ts';
-import { during, BOLT, BUILDING, CRAB, FULL_HORDE, Health, KEEPER, KING_RADIUS, Phase, ROCK, Siege } from './siege.ts';
+import { BOLT, BUILDING, CRAB, Health, KEEPER, KING_RADIUS, Phase, ROCK, Siege, USUAL_HORDE } from './siege.ts';
 
 export const Crab = defineComponent('Crab', {
   /** What it takes from anything that it touches, in a second. */
   bite: 0,
-  /** How much of a blast it catches, in scuttlers of the full horde. */
+  /** How much of a blast it catches, in scuttlers of the usual horde. */
   bulk: 1,
 });
+
+/** What a crab bites, or is hit by. Agents part from each other with no need of contacts. */
+export const CRAB_MASK = ROCK | BUILDING | KEEPER | BOLT;
 
 const KINDS = {
   scuttler: { radius: 6.4, speed: 115, health: 1, bite: 0.5, bulk: 1 },
@@ -24,8 +37,8 @@ function partsOf(kind: keyof typeof KINDS & Picture, weight = 1, vigour = 1): Pa
   const { radius, speed, health, bite, bulk } = KINDS[kind];
   const scale = Math.sqrt(weight);
   return [
-    circle({ radius: radius * scale, layer: CRAB, mask: ROCK | BUILDING | CRAB | KEEPER | BOLT }),
-    Solid({ mass: bulk * weight }),
+    circle({ radius: radius * scale, layer: CRAB, mask: CRAB_MASK }),
+    Agent({ mass: bulk * weight }),
     Navigate({ speed, agility: 0.1 }),
     Sprite({ frame: kind, width: 3.4 * radius * scale, zIndex: Z.crab }),
     Animation({ fps: speed / 6 }),
@@ -35,7 +48,7 @@ function partsOf(kind: keyof typeof KINDS & Picture, weight = 1, vigour = 1): Pa
 }
 
 export function crabParts(horde: number, vigour: number): Record<'scuttler' | 'runner' | 'ironback', Part[]> {
-  const weight = FULL_HORDE / horde;
+  const weight = USUAL_HORDE / horde;
   return {
     scuttler: partsOf('scuttler', weight, vigour),
     runner: partsOf('runner', weight, vigour),
@@ -46,7 +59,7 @@ export function crabParts(horde: number, vigour: number): Record<'scuttler' | 'r
 export const KING = definePrefab('King', {
   parts: [
     ...partsOf('king'),
-    Solid({ mass: 20_000 }),
+    Agent({ mass: 20_000 }),
     Navigate({ field: 1 }),
     Sprite({ zIndex: Z.king }),
     Flash({ seconds: 0 }),
@@ -55,7 +68,23 @@ export const KING = definePrefab('King', {
   ],
 });
 
-/** An angle is dear, so each crab turns in one tick of this many. */
+/** For a horde that shrinks in the night: a `share` of the crabs stay, and grow to stand for the others. */
+export function thinOut(world: World, share: number): void {
+  const growth = [
+    [1 / share, [world.columns(Agent).mass, world.columns(Health).points, world.columns(Crab).bulk]],
+    [1 / Math.sqrt(share), [world.columns(Collider).radius, world.columns(Sprite).width, world.columns(Crab).bite]],
+  ] as const;
+  for (const row of world.query({ all: [Crab], none: [HealthBar] })) {
+    if (world.random() < share) {
+      for (const [factor, columns] of growth) for (const column of columns) column[row] *= factor;
+    } else {
+      world.destroy(world.entityAt(row));
+      world.resource(Siege).living--;
+    }
+  }
+}
+
+/** An angle is costly, so each crab turns in one tick of this many. */
 const TURN_EVERY = 12;
 
 export const turn = defineSystem({
@@ -70,17 +99,29 @@ export const turn = defineSystem({
   },
 });
 
-/** By daylight they dig themselves into the sand. */
+/** How many crabs the title has: as many as the slowest device asks for. */
+export function titleCrabs(world: World): number {
+  const { keepers, titleCrabs } = world.resource(Siege);
+  const asked = titleCrabs.filter((_, seat) => keepers[seat]);
+  return asked.length > 0 ? Math.min(...asked) : 0;
+}
+
+/** By daylight they dig themselves into the sand, and so do those that the title has too many. */
 export const burrow = defineSystem({
   name: 'burrow',
-  when: during(Phase.dawn, Phase.day, Phase.won),
+  when(world) {
+    const { phase, living } = world.resource(Siege);
+    return phase === Phase.title ? living > titleCrabs(world) : phase !== Phase.night && phase !== Phase.lost;
+  },
   with: [Crab],
   run(rows, _, tick) {
+    const chance = tick.resource(Siege).phase === Phase.title ? 0.3 : 0.02;
+    let gone = 0;
     for (const row of rows) {
-      if (tick.random(row) > 0.02) continue;
-      effects.burst(tick, 'sand', tick.worldX(row), tick.worldY(row));
+      if (tick.random(row) > chance) continue;
+      if (gone++ < 4) effects.burst(tick, 'sand', tick.worldX(row), tick.worldY(row));
       tick.commands.destroy(tick.entityAt(row));
-      tick.commands.increment(Siege, 'living', -1);
     }
+    tick.commands.increment(Siege, 'living', -gone);
   },
 });

@@ -11,8 +11,8 @@ import {
   Label,
   LabelNumber,
 } from 'shoal-engine';
-import { Lifetime, sin, Sprite, Transform, Velocity, WorldTransform, type Row, type Tick } from 'shoal-engine';
-import { effects } from '../effects.ts';
+import { Lifetime, Light, sin, Sprite, Transform, Velocity, WorldTransform, type Row, type Tick } from 'shoal-engine';
+import { effects, marks } from '../effects.ts';
 import { Z } from '../pictures.ts';
 import { Crab } from './crabs.ts';
 import { BOLT, CRAB, Health, Heard } from './siege.ts';
@@ -24,7 +24,7 @@ export const Blast = defineComponent('Blast', { ticksLeft: intField(), radius: 0
 
 const BOLT_SPEED = 1400;
 /** Scratch, which each query writes over. */
-const struck = new Uint32Array(8192);
+const struck = new Uint32Array(2 ** 16);
 
 export function showNumber(tick: Tick, x: number, y: number, value: number, tint: number, size = 30): void {
   const label = [Label({ size, tint, zIndex: Z.text }), LabelNumber({ value })];
@@ -50,6 +50,7 @@ export function shoot(tick: Tick, from: Row, angle: number, { damage, range, siz
     Velocity({ x: dx * BOLT_SPEED, y: dy * BOLT_SPEED }),
     circle({ radius: size / 6, layer: BOLT, mask: CRAB, fast: true }),
     Sprite({ frame: 'bolt', width: size, additive: true, zIndex: Z.air }),
+    Light({ radius: 3 * size, tint: 0xffc060, intensity: 0.6, shadows: false }),
     Lifetime({ seconds: range / BOLT_SPEED }),
     Bolt({ damage }),
   );
@@ -111,6 +112,9 @@ export const explode = defineSystem({
       for (const effect of ['fireball', 'shock', 'embers', 'smoke'] as const) {
         effects.burst(tick, effect, x, y, { scale: radius / 150 });
       }
+      marks.stamp(tick, 'scorch', x, y, { scale: radius / 150 });
+      const flash = Light({ radius: 3 * radius, tint: 0xffa050, intensity: 1.4 });
+      tick.commands.spawn(Transform({ x, y }), flash, Lifetime({ seconds: 0.15 }));
       if (count > 0) showNumber(tick, x, y, count, 0xffe08a, 56);
       tick.commands.emit(Heard.blast({ x, y }));
       tick.commands.destroy(tick.entityAt(row));

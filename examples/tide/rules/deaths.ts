@@ -1,11 +1,11 @@
 // A crab that dies may leave a pearl, which the keepers gather and build with.
-import { Collider, defineComponent, defineSystem, intField, MinimapDot, Sprite, Transform } from 'shoal-engine';
+import { Collider, defineComponent, defineSystem, Glow, intField, MinimapDot, Sprite, Transform } from 'shoal-engine';
 import type { Entity, Part, Row, Tick } from 'shoal-engine';
-import { effects } from '../effects.ts';
+import { effects, marks } from '../effects.ts';
 import { Z } from '../pictures.ts';
 import { Crab } from './crabs.ts';
 import { showNumber } from './damage.ts';
-import { FULL_HORDE, Health, Heard, KING_RADIUS, Phase, Siege } from './siege.ts';
+import { USUAL_HORDE, Health, Heard, KING_RADIUS, Phase, Siege } from './siege.ts';
 import { NIGHTS } from './tides.ts';
 import { boost } from './upgrades.ts';
 
@@ -13,6 +13,7 @@ export const Pearl = defineComponent('Pearl', { worth: intField(5) });
 export const PEARL: Part[] = [
   Pearl(),
   Sprite({ frame: 'pearl', zIndex: Z.king }),
+  Glow(),
   MinimapDot({ size: 1.5, zIndex: 1 }),
 ];
 
@@ -23,8 +24,13 @@ const PULL = 14;
 
 function die(tick: Tick, row: Row, isKing: boolean): void {
   const { night, horde } = tick.resource(Siege);
-  const [x, y, weight] = [tick.worldX(row), tick.worldY(row), FULL_HORDE / horde];
-  effects.burst(tick, isKing ? 'rubble' : 'shards', x, y, { tint: 0xff8a5c, scale: isKing ? 2.5 : Math.sqrt(weight) });
+  const [x, y, weight] = [tick.worldX(row), tick.worldY(row), USUAL_HORDE / horde];
+  // A larger horde has more deaths than could be seen.
+  if (isKing || tick.random(row) < weight) {
+    const scale = isKing ? 2.5 : Math.sqrt(Math.max(weight, 1));
+    effects.burst(tick, isKing ? 'rubble' : 'shards', x, y, { tint: 0xff8a5c, scale });
+    marks.stamp(tick, 'shell', x, y, { scale: isKing ? 8 : scale });
+  }
   const pearls = isKing ? KING_PEARLS : Number(tick.random(row) < NIGHTS[night].pearls * weight);
   const near = (centre: number): number => centre + (tick.random(row) - 0.5) * pearls * 20;
   for (let i = 0; i < pearls; i++) tick.commands.spawn(Transform({ x: near(x), y: near(y) }), ...PEARL);

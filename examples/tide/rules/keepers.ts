@@ -1,26 +1,17 @@
-// The players. A keeper builds on the cell that it stands on. At night it shoots at the nearest crab, or where it aims.
-import {
-  atan2,
-  CameraShake,
-  circle,
-  collision,
-  Confine,
-  defineComponent,
-  definePrefab,
-  defineSerialSystem,
-} from 'shoal-engine';
-import { Animation, defineSystem, entityField, HealthBar, intField, MinimapDot, Owner, Player } from 'shoal-engine';
-import { PlayerInput, Solid, Sprite, Transform, type Entity, type World } from 'shoal-engine';
+// The players. At night a keeper shoots at the nearest crab or where it aims, sounds the horn, and repairs buildings.
+import { Agent, Animation, atan2, CameraShake, circle, collision, Confine, defineComponent } from 'shoal-engine';
+import { definePrefab, defineSerialSystem, defineSystem, entityField, HealthBar, intField } from 'shoal-engine';
+import { Glow, MinimapDot, Owner, Player, PlayerInput, Sprite, Transform, Velocity } from 'shoal-engine';
+import type { Entity, World } from 'shoal-engine';
 import { SEAT_TINTS, Z } from '../pictures.ts';
-import { build, PRICES, type BuildingKind } from './buildings.ts';
+import { repairNear } from './buildings.ts';
 import { Blast, shoot } from './damage.ts';
 import { lamp } from './lighting.ts';
-import { CELL, CRAB, Health, Heard, KEEPER, map, Phase, ROCK, SECOND, Siege } from './siege.ts';
+import { CELL, CRAB, Health, Heard, KEEPER, map, Phase, SECOND, Siege } from './siege.ts';
 import { angleBetween, crabNear } from './towers.ts';
 import { boost } from './upgrades.ts';
 
-const KINDS = Object.keys(PRICES) as BuildingKind[];
-export const BUTTONS = ['fire', 'horn', 'clear', ...KINDS];
+export const BUTTONS = ['fire', 'horn', 'repair'];
 
 const SPEED = 380;
 const GUN = { range: 520, reload: 7, damage: 9, size: 40 };
@@ -28,13 +19,12 @@ export const HORN = { reload: 12 * SECOND, radius: 300, damage: 8 };
 const MAX_HEALTH = 25;
 /** How long a keeper who was overrun is too dazed to fight, or to be hurt. */
 const DAZED_TICKS = 4 * SECOND;
+const REPAIR_EVERY = 12;
 
 export const Keeper = defineComponent('Keeper', {
   reload: intField(),
   hornReload: intField(),
   dazed: intField(),
-  /** Marks the cell under it. */
-  cursor: entityField(),
   camera: entityField(),
 });
 
@@ -42,14 +32,20 @@ const KEEPER_PREFAB = definePrefab('Keeper', {
   parts: [
     PlayerInput(),
     Player({ speed: SPEED }),
-    circle({ radius: 20, layer: KEEPER, mask: ROCK | CRAB }),
-    Solid({ mass: 400 }),
+    circle({ radius: 20, layer: KEEPER, mask: CRAB }),
+    Agent({ team: 1, mass: 400 }),
     Confine.clamp(),
     Sprite({ frame: 'keeper', zIndex: Z.keeper }),
+    Glow(),
     Health({ points: MAX_HEALTH, max: MAX_HEALTH }),
     HealthBar({ max: MAX_HEALTH, width: 50, height: 7, above: 44, hideWhenFull: true }),
   ],
-  children: { lamp: lamp(700, 0.4, 0xffd9a0) },
+  children: { lamp: lamp(0.45, { radius: 380, tint: 0xffe4b8, shadows: false }) },
+});
+
+/** A ring in its seat's colour, by which a keeper is found at a glance. */
+const Marker = definePrefab('Marker', {
+  parts: [Transform(), Velocity({ spin: 1 }), Sprite({ frame: 'marker', zIndex: Z.air }), Glow()],
 });
 
 function doorstep(world: World, seat: number): { x: number; y: number } {
@@ -63,11 +59,9 @@ export function spawnKeeper(world: World, client: number, camera: Entity): Entit
   const seat = keepers.findIndex((keeper) => !world.isAlive(keeper as Entity));
   if (seat < 0) return undefined;
   const [tint, owner] = [SEAT_TINTS[seat], Owner({ client })];
-  const cursor = world.spawn(Transform(), Sprite({ frame: 'cursor', tint, zIndex: Z.turret }), owner);
   const looks = [Animation({ fps: 0, cell: seat }), MinimapDot({ size: 5, tint, round: true, zIndex: 4 })];
-  const keeper = world.spawn(
-    KEEPER_PREFAB(Transform(doorstep(world, seat)), ...looks, Keeper({ cursor, camera }), owner),
-  );
+  const keeper = world.spawn(KEEPER_PREFAB(Transform(doorstep(world, seat)), ...looks, Keeper({ camera }), owner));
+  world.addChild(keeper, world.spawn(Marker(Sprite({ tint }))));
   keepers[seat] = keeper;
   return keeper;
 }
@@ -83,20 +77,8 @@ export const work = defineSerialSystem({
         world.set(keeper, Keeper, { dazed: DAZED_TICKS });
         world.set(keeper, Health, { points: MAX_HEALTH });
       }
-
-      const { x, y } = world.worldPosition(keeper);
-      const [cellX, cellY] = [map.cellX(world, x, y), map.cellY(world, x, y)];
-      const { cursor } = world.get(keeper, Keeper);
-      world.teleport(cursor, { x: map.centerX(world, cellX, cellY), y: map.centerY(world, cellX, cellY) });
-      world.set(cursor, Sprite, { alpha: Number(phase === Phase.day) });
-      if (phase !== Phase.day) return;
-
-      // A tower takes a press. Walls go up, and buildings come down, for as long as the button is held.
-      const { buttons, pressed } = world.get(keeper, PlayerInput);
-      const kind = KINDS.find((each) => (each === 'wall' ? buttons : pressed) & world.button(each));
-      if (!kind && !(buttons & world.button('clear'))) return;
-      if (build(world, kind, cellX, cellY) || !pressed) return;
-      world.emit(Heard.refusal({ x, y, client: world.get(keeper, Owner).client, price: kind ? PRICES[kind] : 0 }));
+      const isRepairing = world.get(keeper, PlayerInput).buttons & world.button('repair');
+      if (isRepairing && phase === Phase.night && world.tick % REPAIR_EVERY === 0) repairNear(world, keeper);
     });
   },
 });

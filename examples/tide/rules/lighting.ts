@@ -1,47 +1,48 @@
-// Dusk and dawn. Night is two dark veils, and lamps are sprites that add their light. All fade with one number.
-import { defineComponent, definePrefab, defineResource, defineSerialSystem, defineSystem, Sprite } from 'shoal-engine';
-import { Transform, type Part } from 'shoal-engine';
-import { Z } from '../pictures.ts';
+// Dusk and dawn. The sky's light and every lamp's follow one number.
+import { AmbientLight, defineComponent, definePrefab, defineResource, defineSerialSystem } from 'shoal-engine';
+import { defineSystem, Light, Transform, type Part, type SomeValues } from 'shoal-engine';
 import { Phase, SECOND, Siege } from './siege.ts';
 
 const FADE_TICKS = 4 * SECOND;
+/** The sky's red, green and blue by day, at sunset and at night. */
+const SKIES = [
+  [255, 255, 255],
+  [225, 165, 150],
+  [92, 102, 160],
+];
 
 export const Sky = defineResource('Sky', { darkness: 1 });
-/** Its sprite has this `alpha` at night, and is not seen by day. */
-export const Lamplit = defineComponent('Lamplit', { alpha: 1 });
+/** Its light has this intensity at night. It is off by day, and once the lighthouse has fallen. */
+export const Lamp = defineComponent('Lamp', { intensity: 1 });
 
-const Lamp = definePrefab('Lamp', { parts: [Transform(), Sprite({ frame: 'glow', additive: true, zIndex: Z.light })] });
+const LAMP = definePrefab('Lamp', { parts: [Transform(), Light({ tint: 0xffc078, intensity: 0 })] });
 
-/** A pool of light on the ground, as a child. */
-export const lamp = (width: number, alpha: number, tint = 0xffb860): Part =>
-  Lamp(Sprite({ width, tint, alpha: 0 }), Lamplit({ alpha }));
-
-/** One darkens the ground. The other lies over the crabs too, and is clear in its middle. */
-export const VEILS = {
-  dusk: Lamp(
-    Sprite({ frame: 0, width: 80_000, height: 80_000, tint: 0x050b2a, additive: false, zIndex: Z.dusk }),
-    Lamplit({ alpha: 0.68 }),
-  ),
-  gloom: Lamp(Sprite({ frame: 'gloom', width: 24_000, additive: false, zIndex: Z.king }), Lamplit({ alpha: 0.33 })),
-};
+/** A light that burns at night, as a child. */
+export const lamp = (intensity: number, light: SomeValues<typeof Light.fields>, ...parts: Part[]): Part =>
+  LAMP(Light(light), Lamp({ intensity }), ...parts);
 
 export const setSun = defineSerialSystem({
   name: 'setSun',
   run(world) {
     const sky = world.resource(Sky);
-    const { phase, ticksLeft } = world.resource(Siege);
+    const { phase, ticksLeft, lighthouse } = world.resource(Siege);
     const isLight = phase === Phase.day || phase === Phase.won || phase === Phase.dawn;
     const isDark = !isLight || (phase === Phase.day && ticksLeft < FADE_TICKS);
     sky.darkness = Math.min(Math.max(sky.darkness + (isDark ? 1 : -1) / FADE_TICKS, 0), 1);
+
+    const half = Number(sky.darkness > 0.5);
+    const channel = (from: number, i: number): number => from + (SKIES[half + 1][i] - from) * (2 * sky.darkness - half);
+    const tint = SKIES[half].map(channel).reduce((colour, value) => (colour << 8) | value, 0);
+    world.set(lighthouse, AmbientLight, { tint, haze: 0.16 * sky.darkness });
   },
 });
 
 export const lightLamps = defineSystem({
   name: 'lightLamps',
-  reads: { lamplit: Lamplit },
-  writes: { sprite: Sprite },
-  run(rows, { lamplit, sprite }, tick) {
-    const { darkness } = tick.resource(Sky);
-    for (const row of rows) sprite.alpha[row] = lamplit.alpha[row] * darkness;
+  reads: { lamp: Lamp },
+  writes: { light: Light },
+  run(rows, { lamp, light }, tick) {
+    const share = tick.resource(Siege).phase === Phase.lost ? 0 : tick.resource(Sky).darkness;
+    for (const row of rows) light.intensity[row] = lamp.intensity[row] * share;
   },
 });

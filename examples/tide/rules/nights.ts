@@ -1,11 +1,29 @@
 // The clock of the siege: five days and nights, and how it ends.
 import { defineSerialSystem, type World } from 'shoal-engine';
 import { mendBuildings } from './buildings.ts';
-import { Choose, Health, HORDES, Pause, Phase, Proceed, Resize, Restart, SECOND, Siege } from './siege.ts';
+import { thinOut } from './crabs.ts';
+import { announce, bitOf, presentSeats, seatOf } from './seats.ts';
+import {
+  Choose,
+  Health,
+  HORDES,
+  Pause,
+  Phase,
+  Proceed,
+  Rehearse,
+  Resize,
+  Restart,
+  roomIn,
+  SECOND,
+  Siege,
+  Upgraded,
+} from './siege.ts';
 import { NIGHTS } from './tides.ts';
 import { dealOffers } from './upgrades.ts';
 
-const DAWN_SECONDS = 30;
+/** Alone, dawn waits. With others, the first card is taken when this time is up. */
+const DAWN_SECONDS = 45;
+export const MAX_TITLE_CRABS = 128_000;
 /** For each night that the keepers have seen out. */
 const WAGE = 40;
 
@@ -18,7 +36,7 @@ function endNight(world: World): void {
   if (siege.night === NIGHTS.length - 1) return enter(world, Phase.won);
   siege.pearls += WAGE * ++siege.night;
   dealOffers(world);
-  enter(world, Phase.dawn, DAWN_SECONDS);
+  enter(world, Phase.dawn, siege.keepers.filter(Boolean).length > 1 ? DAWN_SECONDS : 0);
 }
 
 export const keepTime = defineSerialSystem({
@@ -40,22 +58,49 @@ export const keepTime = defineSerialSystem({
       const offer = world.events(Choose).offer.find((index) => index in offers);
       if (offer === undefined && !isTime) return;
       ranks[offers[offer ?? 0]]++;
+      world.emit(Upgraded({ upgrade: offers[offer ?? 0] }));
       mendBuildings(world);
       enter(world, Phase.day, daySeconds);
     }
   },
 });
 
+function resize(world: World, horde: number): void {
+  const siege = world.resource(Siege);
+  if (!HORDES.includes(horde) || horde > roomIn(world)) return;
+  if (siege.phase === Phase.night) {
+    if (horde >= siege.horde) return;
+    thinOut(world, horde / siege.horde);
+  }
+  siege.horde = horde;
+}
+
 export const obeyMenus = defineSerialSystem({
   name: 'obeyMenus',
   whilePaused: true,
   run(world) {
     const siege = world.resource(Siege);
-    for (const paused of world.events(Pause).paused) world.paused = paused !== 0;
+    const [pauses, rehearsals] = [world.events(Pause), world.events(Rehearse)];
+    pauses.paused.forEach((paused, i) => {
+      if (world.paused !== (paused !== 0)) announce(world, pauses.client[i], paused ? 'paused' : 'resumed');
+      world.paused = paused !== 0;
+      siege.votes = 0;
+    });
     siege.isPaused = Number(world.paused);
-    for (const horde of world.events(Resize).horde) {
-      if (HORDES.includes(horde) && horde <= siege.maxHorde && siege.phase !== Phase.night) siege.horde = horde;
+    rehearsals.crabs.forEach((crabs, i) => {
+      const most = Math.min(MAX_TITLE_CRABS, roomIn(world));
+      siege.titleCrabs[seatOf(world, rehearsals.client[i])] = Math.min(Math.max(crabs, 0), most);
+    });
+    for (const horde of world.events(Resize).horde) resize(world, horde);
+    // A saved game may come from a world with more room.
+    siege.horde = Math.min(siege.horde, roomIn(world));
+
+    // A siege that is still on ends only when every keeper who is here has asked for that.
+    for (const client of world.events(Restart).client) {
+      announce(world, client, 'voted');
+      siege.votes |= bitOf(world, client);
     }
-    if (world.events(Restart).count > 0) world.reset();
+    const isOver = siege.phase === Phase.won || siege.phase === Phase.lost;
+    if (siege.votes !== 0 && (isOver || (presentSeats(siege) & ~siege.votes) === 0)) world.reset();
   },
 });

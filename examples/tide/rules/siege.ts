@@ -1,6 +1,6 @@
 // What all the rules share: the island, the state of the siege, and what the page and the world say to each other.
 import { arrayField, defineComponent, defineEvent, defineResource, entityField, intField } from 'shoal-engine';
-import { navigation, tilemap, type World } from 'shoal-engine';
+import { navigation, senderField, tilemap, type World } from 'shoal-engine';
 
 export const SECOND = 60;
 export const CELL = 64;
@@ -16,8 +16,23 @@ export const paths = navigation(map, { fields: 2, clearance: [0, KING_RADIUS] })
 export const COST = { land: 1, water: 2, building: 30 };
 
 /** How many crabs the last night can have. A smaller horde has larger crabs, so it is about as hard to stop. */
-export const HORDES = [10_000, 25_000, 50_000, 100_000];
-export const FULL_HORDE = 100_000;
+export const HORDES = [10_000, 25_000, 50_000, 100_000, 250_000, 500_000, 1_000_000];
+/** The rules' numbers are those of this horde. */
+export const USUAL_HORDE = 100_000;
+
+export const limitsFor = (horde: number): Record<'capacity' | 'maxContacts' | 'maxEvents', number> => ({
+  // Besides the crabs there are boulders, buildings, shots and pearls, and the rows of those that have just died.
+  capacity: Math.round(1.05 * horde) + 8000,
+  // Crabs make no contacts with each other, but in a night that version 1 saved each has a few.
+  maxContacts: 100_000 + 4 * Math.min(horde, USUAL_HORDE),
+  maxEvents: 8192,
+});
+
+/** The largest horde that a world, or a page's app, has room for. */
+export function roomIn(world: Pick<World, 'stats'>): number {
+  const { capacity } = world.stats();
+  return HORDES.findLast((horde) => limitsFor(horde).capacity <= capacity) ?? HORDES[0];
+}
 
 export const Phase = { title: 0, day: 1, night: 2, dawn: 3, won: 4, lost: 5 };
 
@@ -27,9 +42,7 @@ export const Siege = defineResource('Siege', {
   night: intField(),
   ticksLeft: intField(),
   isPaused: intField(),
-  horde: intField(FULL_HORDE),
-  /** The largest that the world has room for. */
-  maxHorde: intField(FULL_HORDE),
+  horde: intField(USUAL_HORDE),
   living: intField(),
   slain: intField(),
   pearls: intField(60),
@@ -38,6 +51,11 @@ export const Siege = defineResource('Siege', {
   light: 1,
   /** By seat. */
   keepers: arrayField(Uint32Array, MAX_KEEPERS),
+  /** How many crabs each seat's page asks for behind the title, where it times them. The fewest come. */
+  titleCrabs: arrayField(Int32Array, MAX_KEEPERS),
+  /** A bit for each seat whose connection is broken, and for each that has asked to start again. */
+  away: intField(),
+  votes: intField(),
   /** How often each upgrade has been taken, and the three that this dawn offers. */
   ranks: arrayField(Int32Array, 8),
   offers: arrayField(Int32Array, 3),
@@ -56,9 +74,17 @@ export const during =
 export const Proceed = defineEvent('Proceed', { from: intField() });
 export const Choose = defineEvent('Choose', { offer: intField() });
 export const Resize = defineEvent('Resize', { horde: intField() });
-export const Pause = defineEvent('Pause', { paused: intField() });
-export const Restart = defineEvent('Restart');
-export const REQUESTS = [Proceed, Choose, Resize, Pause, Restart];
+export const Pause = defineEvent('Pause', { paused: intField(), client: senderField() });
+export const Restart = defineEvent('Restart', { client: senderField() });
+export const Rehearse = defineEvent('Rehearse', { crabs: intField(), client: senderField() });
+/** `tool` is an index into `TOOLS`, and `x` and `y` are a cell. */
+export const Build = defineEvent('Build', { tool: intField(), x: intField(), y: intField(), client: senderField() });
+export const REQUESTS = [Proceed, Choose, Resize, Pause, Restart, Rehearse, Build];
+
+// To the page, for its notices.
+export const NEWS = ['paused', 'resumed', 'voted'] as const;
+export const News = defineEvent('News', { client: intField(), seat: intField(), what: intField() });
+export const Upgraded = defineEvent('Upgraded', { upgrade: intField() });
 
 // To the page, for its sounds.
 const at = { x: 0, y: 0 };
@@ -74,4 +100,5 @@ export const Heard = {
   crumble: defineEvent('Crumbled', at),
   roar: defineEvent('Roared'),
   alarm: defineEvent('Alarmed'),
+  repair: defineEvent('Repaired', at),
 };

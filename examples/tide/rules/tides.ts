@@ -2,8 +2,8 @@
 import { defineComponent, defineSerialSystem, intField, Lifetime, MinimapDot, Navigate, Sprite } from 'shoal-engine';
 import { Transform, type Part, type Row, type World } from 'shoal-engine';
 import { Z } from '../pictures.ts';
-import { crabParts, KING } from './crabs.ts';
-import { during, FULL_HORDE, Heard, Phase, SECOND, Siege } from './siege.ts';
+import { crabParts, KING, titleCrabs } from './crabs.ts';
+import { during, USUAL_HORDE, Heard, Phase, SECOND, Siege } from './siege.ts';
 
 /**
  * `share` is of the horde, and `vigour` multiplies the crabs' health. `runners` and `ironbacks` are shares of the
@@ -16,8 +16,6 @@ export const NIGHTS = [
   { daySeconds: 40, seconds: 115, share: 0.45, vigour: 1.4, runners: 0.1, ironbacks: 0.03, kings: 4, pearls: 1 / 1600 },
   { daySeconds: 45, seconds: 145, share: 1, vigour: 1.8, runners: 0.1, ironbacks: 0.04, kings: 8, pearls: 1 / 5000 },
 ];
-/** Behind the title, where the page times them to see how many this device can take. */
-export const TITLE_CRABS = 10_000;
 const RISING_TICKS = 12 * SECOND;
 const CRABS_PER_DOT = 3000;
 
@@ -55,17 +53,18 @@ export const flood = defineSerialSystem({
     const siege = world.resource(Siege);
     const isTitle = siege.phase === Phase.title;
     const { seconds, share, vigour, runners, ironbacks, kings } = NIGHTS[isTitle ? 2 : siege.night];
-    const wanted = isTitle ? (siege.keepers.some(Boolean) ? TITLE_CRABS : 0) : Math.round(share * siege.horde);
+    const wanted = isTitle ? titleCrabs(world) : Math.round(share * siege.horde);
     const count = Math.min(wanted - siege.living, Math.ceil(wanted / (isTitle ? SECOND / 2 : RISING_TICKS)));
+    const horde = isTitle ? Math.max(5 * wanted, USUAL_HORDE / 2) : siege.horde;
     const place = surfPlaces(world, isTitle ? 3 : siege.night);
-    const { scuttler, runner, ironback } = crabParts(isTitle ? FULL_HORDE / 2 : siege.horde, vigour);
+    const { scuttler, runner, ironback } = crabParts(horde, vigour);
     for (let i = 0; i < count; i++, siege.living++) {
       const luck = world.random();
       const crab = world.spawn(
         place(),
         ...(luck < runners ? runner : luck < runners + ironbacks ? ironback : scuttler),
       );
-      if (world.random() < CRABS_PER_DOT / siege.horde) world.add(crab, dot);
+      if (world.random() < CRABS_PER_DOT / horde) world.add(crab, dot);
     }
 
     // Kings come at even times, the last with half of the night to go.

@@ -1,11 +1,10 @@
 // A tower's turret is its child. A harpoon shoots at the nearest crab, a lens sweeps its beam from side to side, and a
 // mortar lobs shells into the thick of the crowd.
 import { atan2, cos, defineComponent, definePrefab, defineSystem, intField, sin, Sprite } from 'shoal-engine';
-import { collision, Trail, Transform, Velocity, type Row, type Tick } from 'shoal-engine';
+import { collision, Parent, Trail, Transform, Velocity, type Row, type Tick } from 'shoal-engine';
 import { effects } from '../effects.ts';
 import { Z } from '../pictures.ts';
 import { Beam, Blast, shoot } from './damage.ts';
-import { Lamplit } from './lighting.ts';
 import { CRAB, during, Heard, Phase, SECOND, Siege } from './siege.ts';
 import { boost } from './upgrades.ts';
 
@@ -13,18 +12,21 @@ const HARPOON = { range: 620, reload: 20, damage: 18, size: 64 };
 const LENS = { length: 430, damage: 1.5, arc: 1.1, turnsPerSecond: 0.3 };
 const MORTAR = { nearest: 350, range: 1250, reload: 240, flight: 70, radius: 115, damage: 3 };
 
+/** How far each tower reaches, and the mortar's blind middle. */
+export const RANGES = { harpoon: [HARPOON.range], lens: [LENS.length], mortar: [MORTAR.range, MORTAR.nearest] };
+
 const Harpoon = defineComponent('Harpoon', { reload: intField() });
 const Lens = defineComponent('Lens');
 const Mortar = defineComponent('Mortar', { reload: intField() });
 
 const turret = (frame: string): ReturnType<typeof Sprite> => Sprite({ frame, zIndex: Z.turret });
-const light = Sprite({ frame: 'beam', width: LENS.length, height: 44, anchorX: 0, additive: true, zIndex: Z.air });
+const ray = Sprite({ frame: 'beam', width: LENS.length, height: 44, anchorX: 0, additive: true, zIndex: Z.air });
 
 export const TURRETS = {
   harpoon: definePrefab('HarpoonTurret', { parts: [Transform(), turret('harpoon'), Harpoon()] }),
   lens: definePrefab('LensTurret', {
     parts: [Transform(), turret('lens'), Lens(), Beam({ length: LENS.length })],
-    children: { light: definePrefab('LensLight', { parts: [Transform(), light, Lamplit({ alpha: 1 })] }) },
+    children: { ray: definePrefab('Ray', { parts: [Transform(), ray] }) },
   }),
   mortar: definePrefab('MortarTurret', { parts: [Transform(), turret('mortar'), Mortar()] }),
 };
@@ -59,13 +61,15 @@ export const fireHarpoons = defineSystem({
 export const sweepLenses = defineSystem({
   name: 'sweepLenses',
   with: [Lens],
+  reads: { parent: Parent },
   writes: { beam: Beam, at: Transform },
-  run(rows, { beam, at }, tick) {
+  run(rows, { parent, beam, at }, tick) {
     const { lighthouse, phase } = tick.resource(Siege);
     for (const row of rows) {
       const swing = sin((2 * Math.PI * LENS.turnsPerSecond * tick.number) / SECOND + row);
       at.rotation[row] = angleBetween(tick, tick.rowOf(lighthouse), row) + LENS.arc * swing;
       beam.damage[row] = phase === Phase.night ? LENS.damage * boost(tick, 'lens') : 0;
+      tick.commands.set(parent.firstChild[row], Sprite, { alpha: Number(phase === Phase.night) });
     }
   },
 });

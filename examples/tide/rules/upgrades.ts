@@ -8,12 +8,7 @@ export const UPGRADES = [
   { id: 'lens', gain: 0.5, name: 'Polished lenses', text: 'Beams burn 50% hotter.' },
   { id: 'mortar', gain: 0.15, name: 'Heavy shells', text: 'Mortar blasts are 15% wider.' },
   { id: 'wall', gain: 1, name: 'Granite', text: 'Walls and towers stand twice as long.' },
-  {
-    id: 'keeper',
-    gain: 1,
-    name: 'Strong coffee',
-    text: 'Your gun hits twice as hard, and the foghorn is ready sooner.',
-  },
+  { id: 'keeper', gain: 1, name: 'Strong coffee', text: 'Your gun hits twice as hard. The horn is ready sooner.' },
   { id: 'pearl', gain: 0.4, name: 'Pearl diver', text: 'Pearls are worth 40% more.' },
   { id: 'lighthouse', gain: 1, name: 'Burning glass', text: 'The lighthouse’s own beam scorches what it passes over.' },
 ] as const;

@@ -1,7 +1,7 @@
 // The files in stored/ were made by release 0.2.0, with make.ts. If one of these tests fails, a player would lose a save
 // or a recording: change the engine, never the files or the games.
 import { readFileSync } from 'node:fs';
-import { Transform } from 'shoal-engine';
+import { Agent, Transform } from 'shoal-engine';
 import { describe, expect, test } from 'vitest';
 import { Building } from '../../../examples/tide/rules/buildings.ts';
 import { Crab } from '../../../examples/tide/rules/crabs.ts';
@@ -50,7 +50,7 @@ test.each(['tide-day', 'tide-night'])("Tide's save %s opens with all its progres
   const found = Object.keys(progress).map((key) => [key, key === 'ranks' ? [...siege.ranks] : siege[key]]);
   expect([world.tick, Object.fromEntries(found)]).toEqual([tick, progress]);
   expect(world.get(siege.keepers[0], Transform)).toMatchObject(keeper);
-  expect([Crab, Building].map((kind) => world.query({ all: [kind] }).length)).toEqual([crabs, buildings]);
+  expect([[Crab, Agent], [Building]].map((all) => world.query({ all }).length)).toEqual([crabs, buildings]);
 
   world.step(30);
   expect([siege.phase, siege.ticksLeft]).toEqual([progress.phase, progress.ticksLeft - 30]);
