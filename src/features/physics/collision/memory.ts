@@ -194,7 +194,7 @@ export const neighboursMemory = defineMemory('neighbours', {
   /** For each row, one more than the length of its list, or 0 if it has none. */
   lengths: scratch('system', Uint8Array, eachRow),
   lists: scratch('system', Uint32Array, (sizing) => (sizing.systems.some(isParallel) ? neighbourWordsOf(sizing) : 0)),
-  seekers: perThread(Float32Array, 4 * format.NEIGHBOUR_SLOTS),
+  seekers: perThread(Float32Array, 5 * format.NEIGHBOUR_SLOTS),
   nearby: perThread(Float32Array, format.NEARBY_COLUMNS * (format.MAX_NEARBY + 4)),
 });
 

@@ -13,12 +13,15 @@ import { groupAt, PAD, padded } from './group';
 import { packLanes } from './lanes';
 import { depthAt, filterIn, highHalves, highLanes, loadPairs, lowHalves, lowLanes, recordAt, rowIn } from './memory';
 import { beginQuery, NO_GROUP, NO_ROW, Query } from './query';
-import { rankSort } from './rank-sort';
 import { RELATIVE_ERROR, squareOutside } from './sieve';
+import { sortRows } from './sort-rows';
 
 /** The seekers that share a search are at most this many, and this many radii apart. */
 const BATCH_SEEKERS = 12;
 const BATCH_RADII: f32 = 4;
+const NO_LIST = -1;
+/** The words after a list that `sortRows` may overwrite. */
+const SORTING_ROOM = 16;
 
 // The columns of `neighbours.nearby`, in bytes. A core is a box's half extents, or 0 for a sphere.
 const COLUMN = (MAX_NEARBY + 4) * 4;
@@ -46,6 +49,8 @@ class Seeker {
   y: f32;
   z: f32;
   row: i32;
+  /** That of its list. */
+  length: i32;
 
   // @inline
   get position(): v128 {
@@ -87,12 +92,15 @@ function listCandidates(query: Query): i32 {
     store<i32>(out, slot);
     out = at(out, (<i32>((filterIn(slot) & layers) != 0)) & (<i32>(getInt(entities.masks, rowIn(slot)) != 0)));
   }
-  v128.store(out, i32x4.splat(0));
+  // The lanes past the last repeat it, so that they bring no other shape.
+  v128.store(out, i32x4.splat(out > collision.candidates ? load<i32>(out - 4) : 0));
   return <i32>((out - collision.candidates) >>> 2);
 }
 
-function fillColumns<D>(count: i32, radius: f32): void {
+/** Returns whether any of the colliders has a core. */
+function fillColumns<D>(count: i32, radius: f32): bool {
   const zero = f32x4.splat(0);
+  let areRound = i32x4.splat(-1);
   for (let i = 0; i < count; i += 4) {
     const slots = at(collision.candidates, i);
     const to = at(neighbours.nearby, i);
@@ -107,6 +115,7 @@ function fillColumns<D>(count: i32, radius: f32): void {
     // A swept or an oriented record has only bounds, so it is never surely a neighbour.
     const isStill = i32x4.eq(v128.and(tags, i32x4.splat(TAG_SWEPT | TAG_HUGE)), zero);
     const isRound = v128.and(isStill, i32x4.shr_s(tags, 31));
+    areRound = v128.and(areRound, isRound);
     let front = lowLanes(v128.load(a), v128.load(b));
     let back = lowLanes(v128.load(c), v128.load(d));
     v128.store(to, lowHalves(front, back), X);
@@ -131,39 +140,55 @@ function fillColumns<D>(count: i32, radius: f32): void {
   }
   v128.store(at(neighbours.nearby, count), f32x4.splat(-1), INNER);
   v128.store(at(neighbours.nearby, count), f32x4.splat(-1), OUTER);
+  return !i32x4.all_true(areRound);
 }
 
 // @inline
-function squareOn(centres: v128, cores: v128, seeker: v128): v128 {
-  return squareOutside(f32x4.sub(f32x4.abs(f32x4.sub(centres, seeker)), cores));
+function squareOn(centres: v128, cores: v128, seeker: v128, hasBoxes: bool): v128 {
+  const offsets = f32x4.sub(centres, seeker);
+  return hasBoxes ? squareOutside(f32x4.sub(f32x4.abs(offsets), cores)) : f32x4.mul(offsets, offsets);
 }
 
-/** Writes the lists of the seekers [first, end) from `count` colliders in the columns. A row has room for `stride`. */
-function writeLists<D>(first: i32, end: i32, count: i32, stride: i32): void {
-  const found = collision.candidates;
-  const last = at(neighbours.nearby, count);
+/** Writes a seeker's neighbours among `count` colliders in the columns to `found`. Returns how many, or NO_LIST. */
+// @inline
+function findNeighbours<D>(seeker: Seeker, count: i32, found: usize, hasBoxes: bool): i32 {
+  const x = f32x4.splat(seeker.x);
+  const y = f32x4.splat(seeker.y);
+  const z = f32x4.splat(seeker.z);
+  const self = i32x4.splat(seeker.row);
+  let doubts = i32x4.splat(0);
+  let out = found;
+  for (let four = neighbours.nearby, last = at(four, count); four < last; four += 16) {
+    let squared = squareOn(v128.load(four, X), v128.load(four, CORE_X), x, hasBoxes);
+    squared = f32x4.add(squared, squareOn(v128.load(four, Y), v128.load(four, CORE_Y), y, hasBoxes));
+    if (isDeep<D>()) squared = f32x4.add(squared, squareOn(v128.load(four, Z), v128.load(four, CORE_Z), z, hasBoxes));
+    const rows = v128.load(four, ROW);
+    const mayTouch = v128.andnot(f32x4.le(squared, v128.load(four, OUTER)), i32x4.eq(rows, self));
+    doubts = v128.or(doubts, v128.andnot(mayTouch, f32x4.lt(squared, v128.load(four, INNER))));
+    out = packLanes(out, rows, i32x4.bitmask(mayTouch));
+  }
+  return v128.any_true(doubts) ? NO_LIST : <i32>((out - found) >>> 2);
+}
+
+/**
+ * Writes the lists of the seekers [first, end). A row has room for `stride`. All are found before any is sorted, since a
+ * processor is slow to read back what it has only just written in pieces.
+ */
+function writeLists<D>(first: i32, end: i32, count: i32, stride: i32, hasBoxes: bool): void {
+  let found = collision.candidates;
   for (let i = first; i < end; i++) {
     const seeker = seekerAt(i);
-    const x = f32x4.splat(seeker.x);
-    const y = f32x4.splat(seeker.y);
-    const z = f32x4.splat(seeker.z);
-    const self = i32x4.splat(seeker.row);
-    let doubts = i32x4.splat(0);
-    let out = found;
-    for (let four = neighbours.nearby; four < last; four += 16) {
-      let squared = squareOn(v128.load(four, X), v128.load(four, CORE_X), x);
-      squared = f32x4.add(squared, squareOn(v128.load(four, Y), v128.load(four, CORE_Y), y));
-      if (isDeep<D>()) squared = f32x4.add(squared, squareOn(v128.load(four, Z), v128.load(four, CORE_Z), z));
-      const rows = v128.load(four, ROW);
-      const mayTouch = v128.andnot(f32x4.le(squared, v128.load(four, OUTER)), i32x4.eq(rows, self));
-      doubts = v128.or(doubts, v128.andnot(mayTouch, f32x4.lt(squared, v128.load(four, INNER))));
-      out = packLanes(out, rows, i32x4.bitmask(mayTouch));
-    }
-    const length = <i32>((out - found) >>> 2);
-    if (length > stride || v128.any_true(doubts)) continue;
+    const length = hasBoxes ? findNeighbours<D>(seeker, count, found, true) : findNeighbours<D>(seeker, count, found, false);
+    seeker.length = length > stride ? NO_LIST : length;
+    found = at(found, max(seeker.length, 0) + SORTING_ROOM);
+  }
+  found = collision.candidates;
+  for (let i = first; i < end; i++) {
+    const seeker = seekerAt(i);
     // A row is in one slot, so it has one writer.
-    rankSort(found, length, at(neighbours.lists, seeker.row * stride));
-    store<u8>(neighbours.lengths + seeker.row, length + 1);
+    if (seeker.length != NO_LIST) sortRows(found, seeker.length, at(neighbours.lists, seeker.row * stride));
+    store<u8>(neighbours.lengths + seeker.row, seeker.length + 1);
+    found = at(found, max(seeker.length, 0) + SORTING_ROOM);
   }
 }
 
@@ -187,8 +212,7 @@ function listNeighboursIn<D>(query: Query, start: i32, end: i32, stride: i32): v
     aimBetween(2, f32x4.extract_lane(low, 2) - reach, f32x4.extract_lane(high, 2) + reach);
     const count = listCandidates(query);
     if (count > MAX_NEARBY) continue;
-    fillColumns<D>(count, radius);
-    writeLists<D>(first, next, count, stride);
+    writeLists<D>(first, next, count, stride, fillColumns<D>(count, radius));
   }
 }
 

@@ -7,9 +7,9 @@ import { gapBetweenForms } from './form-geometry';
 import { MAX_SORTED } from './format';
 import { Group, groupAt } from './group';
 import { beginQuery, NO_GROUP, NO_ROW, Query } from './query';
-import { rankSort } from './rank-sort';
 import { lastShape } from './shape';
 import { IN_DOUBT, setSieve, sieveRows } from './sieve';
+import { sortRows } from './sort-rows';
 
 /** Twice the positive part of a gap, without a branch. */
 // @inline
@@ -70,6 +70,6 @@ export function findOverlaps(indexes: i32, layers: i32, ignoredRow: i32, alsoRow
   store<i32>(out, alsoRow);
   out = at(out, <i32>(alsoRow != NO_ROW));
   const count = <i32>((out - collision.candidates) >>> 2);
-  if (count <= MAX_SORTED) rankSort(collision.candidates, count, queries.sorted);
+  if (count <= MAX_SORTED) sortRows(collision.candidates, count, queries.sorted);
   return count;
 }
