@@ -6,7 +6,7 @@ import { targetingKernels } from '../../../generated/targeting.ts';
 import { collision, collisionPlugin } from '../../physics/collision/index.ts';
 import { WorldTransform } from '../../physics/hierarchy/components.ts';
 import { Target } from './components.ts';
-import { FILED_LAYERS, ITEM_PACKETS, ITEMS_PER_CHUNK, LANES } from './kernels/format.ts';
+import { FILED_LAYERS, ITEM_LEAVES, ITEMS_PER_CHUNK, LANES } from './kernels/format.ts';
 import { targetsMemory } from './memory.ts';
 import { TargetTree } from './tree.ts';
 
@@ -23,7 +23,7 @@ function findTargets(simulation: Simulation, tree: TargetTree): void {
   pool.run(kernels.noteLayers, chunks, table.rowCount);
   const leaves = tree.build(statics.count + moving.count);
   pool.run(kernels.dealSeekers, chunks * ITEMS_PER_CHUNK, table.rowCount, leaves * LANES);
-  pool.run(kernels.searchPackets, Math.ceil(leaves / ITEM_PACKETS), leaves);
+  pool.run(kernels.searchPackets, Math.ceil(leaves / ITEM_LEAVES), leaves);
 }
 
 /** The plugin for `Target`. */

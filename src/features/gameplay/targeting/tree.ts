@@ -55,12 +55,11 @@ export class TargetTree {
       strays = this.keepPlaces(slotCount);
       placeOfRow.fill(-1);
     }
-    const places = header[SORTED_PLACES] + strays;
-    if (strays > 0) this.sort(strays, header[SORTED_PLACES]);
-    const leaves = Math.ceil(places / LANES) || 1;
-    slots.fill(-1, places, leaves * LANES);
+    const places = strays > 0 ? this.sort(strays, header[SORTED_PLACES]) : header[SORTED_PLACES];
+    if (places === 0) slots.fill(-1, 0, LANES);
+    const leaves = places / LANES || 1;
     this.fillNodes(leaves, isFullSort);
-    if (isFullSort) header[SORTED_PLACES] = Math.ceil(places / LANES) * LANES;
+    if (isFullSort) header[SORTED_PLACES] = places;
     return leaves;
   }
 
@@ -73,14 +72,15 @@ export class TargetTree {
     return header[STRAYS];
   }
 
-  private sort(strays: number, firstPlace: number): void {
+  /** Returns the place after the last. */
+  private sort(strays: number, firstPlace: number): number {
     const [left, right] = this.extentOf(strays, RECORD_X);
     const [top, bottom] = this.extentOf(strays, RECORD_Y);
     const side = Math.max(right - left, bottom - top);
     // The grid is twice as wide as the sample, which lies in its middle.
     this.memory.curve.set([left - side / 2, top - side / 2, 2 ** CURVE_BITS / (2 * side)]);
     this.pool.run(this.kernels.writeKeys, itemsFor(strays), strays);
-    this.kernels.sortStrays(strays, firstPlace);
+    return this.kernels.sortStrays(strays, firstPlace);
   }
 
   private extentOf(strays: number, axis: number): [low: number, high: number] {

@@ -10,7 +10,7 @@ import { RELATIVE_ERROR } from '../../../physics/collision/kernels/sieve';
 import { ALL_LAYERS, ITEM_COLLIDERS, LANES, NOT_A_CIRCLE, SORTED_PLACES } from './format';
 import { clearLane, enclose, HIGH_X, HIGH_Y, HIGH_Z, LAYERS, LOW_X, LOW_Y, LOW_Z, nodeAt, RADIUS } from './node';
 
-const ITEM_LEAVES = ITEM_COLLIDERS / LANES;
+const FILLED_LEAVES = ITEM_COLLIDERS / LANES;
 /** A collider keeps its place until it is this many of its leaf's widths outside where that leaf was. */
 const FENCE_MARGIN: f32 = 0.25;
 
@@ -100,8 +100,8 @@ function fillLeavesIn<D>(start: i32, end: i32, isFullSort: bool): void {
 
 /** Fills one work item's leaves, and the nodes of level 1 above them. */
 export function fillLeaves(item: i32, leaves: i32, isFullSort: i32): void {
-  const start = item * ITEM_LEAVES;
-  const end = min(start + ITEM_LEAVES, leaves);
+  const start = item * FILLED_LEAVES;
+  const end = min(start + FILLED_LEAVES, leaves);
   if (game.dimensions == 3) fillLeavesIn<Deep>(start, end, isFullSort != 0);
   else fillLeavesIn<Flat>(start, end, isFullSort != 0);
 }

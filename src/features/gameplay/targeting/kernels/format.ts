@@ -8,7 +8,9 @@ export const NODE_BYTES = 8 * LANES * 4;
 export const NOT_A_CIRCLE = 1 << 16;
 export const ALL_LAYERS = NOT_A_CIRCLE - 1;
 /** Room for the columns of a packet; see packet.ts. */
-export const PACKET_WORDS = 20 * LANES;
+export const PACKET_WORDS = 21 * LANES;
+/** Each layer's places are a multiple of this many. A node that held two armies would be near every seeker. */
+export const LAYER_PLACES = LANES * LANES;
 /** Enough for 2^28 colliders. */
 export const MAX_LEVELS = 7;
 
@@ -16,7 +18,7 @@ export const MAX_LEVELS = 7;
 export const ITEM_COLLIDERS = 4096;
 // The seekers at a front cost far more than others, so their work items are small.
 export const ITEMS_PER_CHUNK = 8;
-export const ITEM_PACKETS = 32;
+export const ITEM_LEAVES = 64;
 
 /** A position is sorted by a grid with 2^14 cells to a side. */
 export const CURVE_BITS = 14;

@@ -1,14 +1,15 @@
-// Neighbours have nearly the same answer, so the seekers in one leaf go through the tree together, as a packet. Each
-// keeps a bound on its target's distance, and a leaf is measured, in float32 and with no branch, for those whose bound
+// Neighbours have nearly the same answer, so up to sixteen seekers from one leaf, or a few in a row, go through the tree
+// as a packet. Each keeps a bound on its target's distance, and a leaf is measured, in float32 and with no branch, for those whose bound
 // reaches it. At the end, the few circles within a seeker's bound are measured in float64, as `nearest` measures them.
 //
 // A seeker that reaches any other shape, or has too many near ties to keep, leaves the packet and searches alone.
 import { Deep, Flat, isDeep } from '../../../../core/kernels/dimensions';
-import { at, getFour, getInt, setFloat, setFour, setInt } from '../../../../core/kernels/rows';
+import { at, getFloat, getFour, getInt, setFloat, setFour, setInt } from '../../../../core/kernels/rows';
 import { entities, game, Target, targets } from '../../../../generated/layout';
+import { packLanes } from '../../../physics/collision/kernels/lanes';
 import { highHalves, highLanes, lowHalves, lowLanes } from '../../../physics/collision/kernels/memory';
 import { RELATIVE_ERROR } from '../../../physics/collision/kernels/sieve';
-import { ITEM_PACKETS, LANES, NOT_A_CIRCLE, ROOT_LEVEL } from './format';
+import { ITEM_LEAVES, LANES, NOT_A_CIRCLE, ROOT_LEVEL } from './format';
 import { greatestOf, HIGH_X, HIGH_Y, HIGH_Z, LAYERS, leastOf, LOW_X, LOW_Y, LOW_Z, nodeAt, RADIUS } from './node';
 import { keyLimitOf, keysOf, nextKey, probe, searchAlone, squareOfGap } from './search';
 
@@ -25,20 +26,22 @@ const BOUND = 5 * COLUMN;
 const OFFSET = 6 * COLUMN;
 /** Not the seekers': the radii of the leaf in hand, with −Infinity for a collider that is not sought. */
 const RADII = 7 * COLUMN;
+/** Its own place in the tree. */
+const PLACE = 8 * COLUMN;
 // These have a vector for each seeker. A leaf is four vectors, and each lane of these stands for that lane of them all.
 /** The least key so far, the leaf that it is in, and the next least. */
-const BEST = 8 * COLUMN;
-const BEST_LEAF = 12 * COLUMN;
-const SECOND = 16 * COLUMN;
+const BEST = 9 * COLUMN;
+const BEST_LEAF = 13 * COLUMN;
+const SECOND = 17 * COLUMN;
 
+/** A packet's seekers are from at most this many leaves in a row. */
+const MAX_SPAN = 4;
 /** Covers all that a key is short of the distance, as a share of the distance and of the radius. */
 const MARGIN: f32 = 8 * RELATIVE_ERROR;
 /** The squares of distances outside these overflow, or are lost. */
 const TINY: f32 = 1e-18;
 const HUGE: f32 = 1e18;
 
-/** The leaf that the seekers are in. */
-let ownLeaf = 0;
 /** No leaf with a higher key is within any seeker's bound. */
 let keyLimit = 0;
 /** A bit for each seeker that has reached a leaf. */
@@ -104,12 +107,14 @@ function measureLeaf<D>(index: i32, seekers: i32, widest: f32): void {
   const one = i32x4.splat(1);
   const two = i32x4.add(one, one);
   const slack = MARGIN * widest + TINY;
-  const isOwn = index == ownLeaf;
   for (; seekers != 0; seekers &= seekers - 1) {
     const seeker = at(packet, ctz(seekers));
     const kept = packet + ((<usize>ctz(seekers)) << 4);
-    const radius = load<f32>(seeker, RADII);
-    if (isOwn) store<f32>(seeker, -Infinity, RADII);
+    // A seeker does not find itself.
+    const self = load<i32>(seeker, PLACE) - index * LANES;
+    const isHere = <u32>self < <u32>LANES;
+    const radius = isHere ? getFloat(packet + RADII, self) : 0;
+    if (isHere) setFloat(packet + RADII, self, -Infinity);
     const x = v128.load32_splat(seeker, X);
     const y = v128.load32_splat(seeker, Y);
     const z = v128.load32_splat(seeker, Z);
@@ -117,7 +122,7 @@ function measureLeaf<D>(index: i32, seekers: i32, widest: f32): void {
     const b = v128.or(circleKeys<D>(leaf + 16, packet + RADII + 16, x, y, z, shrink, high), one);
     const c = circleKeys<D>(leaf + 32, packet + RADII + 32, x, y, z, shrink, high);
     const d = v128.or(circleKeys<D>(leaf + 48, packet + RADII + 48, x, y, z, shrink, high), one);
-    if (isOwn) store<f32>(seeker, radius, RADII);
+    if (isHere) setFloat(packet + RADII, self, radius);
 
     const front = i32x4.min_s(a, b);
     const back = v128.or(i32x4.min_s(c, d), two);
@@ -244,42 +249,42 @@ function searchWithMask<D>(mask: i32): i32 {
   return seekers;
 }
 
-/** Takes a leaf's seekers from `targets.seekers`, and returns which lanes have one. */
 // @inline
-function fillPacket<D>(packet: usize, leaf: i32): i32 {
+function seekerAt(places: usize, i: i32): v128 {
+  return getFour(targets.seekers, 4 * getInt(places, i));
+}
+
+/** Takes the seekers at `count` places from `targets.seekers`. The list is readable for sixteen. */
+// @inline
+function fillPacket<D>(packet: usize, places: usize, count: i32): void {
   const none = i32x4.splat(i32.MAX_VALUE);
-  let seekers = 0;
   for (let i = 0; i < LANES; i += 4) {
-    const four = at(targets.seekers, 4 * (leaf * LANES + i));
-    let front = lowLanes(v128.load(four), v128.load(four, 16));
-    let back = lowLanes(v128.load(four, 32), v128.load(four, 48));
-    setFour(packet + X, i, lowHalves(front, back));
-    setFour(packet + Y, i, highHalves(front, back));
-    if (isDeep<D>()) setFour(packet + Z, i, getFour(targets.seekerDepths, leaf * LANES + i));
-    front = highLanes(v128.load(four), v128.load(four, 16));
-    back = highLanes(v128.load(four, 32), v128.load(four, 48));
-    const flags = i16x8.extend_low_i8x16_s(v128.load32_zero(targets.isSeeking + <usize>(leaf * LANES + i)));
-    const isSeeking = i32x4.extend_low_i16x8_s(flags);
-    setFour(packet + RANGE, i, lowHalves(front, back));
-    setFour(packet + MASK, i, v128.and(highHalves(front, back), isSeeking));
-    seekers |= i32x4.bitmask(isSeeking) << i;
+    const a = seekerAt(places, i);
+    const b = seekerAt(places, i + 1);
+    const c = seekerAt(places, i + 2);
+    const d = seekerAt(places, i + 3);
+    const isUsed = i32x4.gt_s(i32x4.splat(count - i), i32x4(0, 1, 2, 3));
+    setFour(packet + X, i, lowHalves(lowLanes(a, b), lowLanes(c, d)));
+    setFour(packet + Y, i, highHalves(lowLanes(a, b), lowLanes(c, d)));
+    setFour(packet + RANGE, i, lowHalves(highLanes(a, b), highLanes(c, d)));
+    setFour(packet + MASK, i, v128.and(highHalves(highLanes(a, b), highLanes(c, d)), isUsed));
+    setFour(packet + PLACE, i, getFour(places, i));
   }
+  if (isDeep<D>()) for (let i = 0; i < count; i++) setFloat(packet + Z, i, getFloat(targets.seekerDepths, getInt(places, i)));
   for (let kept = packet; kept < packet + 4 * COLUMN; kept += 16) {
     v128.store(kept, none, BEST);
     v128.store(kept, none, SECOND);
   }
-  return seekers;
 }
 
-function searchPacket<D>(leaf: i32): void {
+function searchPacket<D>(places: usize, count: i32): void {
   const packet = targets.packet;
-  const rows = at(targets.rows, leaf * LANES);
-  ownLeaf = leaf;
-  for (let left = fillPacket<D>(packet, leaf); left != 0;) {
+  fillPacket<D>(packet, places, count);
+  for (let left = (1 << count) - 1; left != 0; ) {
     measured = 0;
     left &= ~searchWithMask<D>(getInt(packet + MASK, ctz(left)));
     for (let seekers = measured; seekers != 0; seekers &= seekers - 1) {
-      const row = getInt(rows, ctz(seekers));
+      const row = getInt(targets.rows, getInt(places, ctz(seekers)));
       if (!settle<D>(packet, ctz(seekers), row)) searchAlone<D>(row);
     }
   }
@@ -287,11 +292,33 @@ function searchPacket<D>(leaf: i32): void {
 
 /** Searches for the seekers that seekers.ts has left in one work item's leaves. */
 export function searchPackets(item: i32, leaves: i32): void {
-  for (let leaf = item * ITEM_PACKETS, end = min(leaf + ITEM_PACKETS, leaves); leaf < end; leaf++) {
+  const places = targets.seekingPlaces;
+  let end = places;
+  for (let leaf = item * ITEM_LEAVES, last = min(leaf + ITEM_LEAVES, leaves); leaf < last; leaf++) {
     const flags = targets.isSeeking + <usize>leaf * LANES;
-    if (!v128.any_true(v128.load(flags))) continue;
-    if (game.dimensions == 3) searchPacket<Deep>(leaf);
-    else searchPacket<Flat>(leaf);
+    const lanes = i8x16.bitmask(v128.load(flags));
+    if (lanes == 0) continue;
     v128.store(flags, i32x4.splat(0));
+    for (let i = 0; i < LANES; i += 4) {
+      end = packLanes(end, i32x4.add(i32x4.splat(leaf * LANES + i), i32x4(0, 1, 2, 3)), (lanes >> i) & 15);
+    }
+  }
+  memory.fill(end, 0, COLUMN);
+  for (let next = places; next < end; ) {
+    // A packet takes whole leaves, so that a crowd in which everyone seeks has one packet to a leaf.
+    const firstLeaf = load<i32>(next) / LANES;
+    const most = min(<i32>((end - next) >> 2), LANES);
+    const cut = most == LANES && at(next, LANES) < end ? getInt(next, LANES) & -LANES : i32.MAX_VALUE;
+    const limit = i32x4.splat(min((firstLeaf + MAX_SPAN) * LANES, cut));
+    const isBelow = bitsOf(
+      i32x4.lt_s(v128.load(next), limit),
+      i32x4.lt_s(v128.load(next, 16), limit),
+      i32x4.lt_s(v128.load(next, 32), limit),
+      i32x4.lt_s(v128.load(next, 48), limit),
+    );
+    const count = min(ctz(~isBelow), most);
+    if (game.dimensions == 3) searchPacket<Deep>(next, count);
+    else searchPacket<Flat>(next, count);
+    next = at(next, count);
   }
 }

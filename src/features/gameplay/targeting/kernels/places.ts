@@ -10,7 +10,7 @@ import {
   recordAt,
   rowIn,
 } from '../../../physics/collision/kernels/memory';
-import { CURVE_BITS, DIGIT_BITS, ITEM_COLLIDERS, LANES, SORTED_PLACES, FILED_LAYERS, STRAYS } from './format';
+import { CURVE_BITS, DIGIT_BITS, ITEM_COLLIDERS, LANES, LAYER_PLACES, SORTED_PLACES, FILED_LAYERS, STRAYS } from './format';
 
 /** Puts the colliders in some of the slots [0, slotCount) at their places, or lists them as strays. */
 export function keepPlaces(item: i32, slotCount: i32): void {
@@ -90,8 +90,8 @@ function counterOf(key: usize, shift: i32): usize {
   return at(targets.digits, (load<u32>(key, 4) >>> shift) & ((1 << DIGIT_BITS) - 1));
 }
 
-/** Gives the strays the places from `firstPlace` on, by a radix sort of their keys. */
-export function sortStrays(count: i32, firstPlace: i32): void {
+/** Gives the strays the places from `place` on, by a radix sort of their keys. Returns the place after the last. */
+export function sortStrays(count: i32, place: i32): i32 {
   let from = targets.keys;
   let to = targets.spareKeys;
   for (let shift = 0; shift < 32; shift += DIGIT_BITS) {
@@ -101,13 +101,18 @@ export function sortStrays(count: i32, firstPlace: i32): void {
     accumulate(targets.digits, 1 << DIGIT_BITS, 0);
     for (let key = end; key > from;) {
       const counter = counterOf((key -= 8), shift);
-      const place = load<i32>(counter) - 1;
-      store<i32>(counter, place);
-      store<u64>(at(to, 2 * place), load<u64>(key));
+      const index = load<i32>(counter) - 1;
+      store<i32>(counter, index);
+      store<u64>(at(to, 2 * index), load<u64>(key));
     }
     const sorted = to;
     to = from;
     from = sorted;
   }
-  for (let i = 0; i < count; i++) setInt(targets.slots, firstPlace + i, getInt(from, 2 * i));
+  for (let i = 0; i < count; i++) {
+    setInt(targets.slots, place++, getInt(from, 2 * i));
+    const endsLayer = i == count - 1 || (getInt(from, 2 * i + 1) ^ getInt(from, 2 * i + 3)) >>> (2 * CURVE_BITS) != 0;
+    while (endsLayer && place & (LAYER_PLACES - 1)) setInt(targets.slots, place++, -1);
+  }
+  return place;
 }

@@ -15,6 +15,8 @@ import { hasLeafWithin, keyLimitOf, probe, searchAlone } from './search';
 const ITEM_ROWS = CHUNK_ROWS / ITEMS_PER_CHUNK;
 /** More than the rounding of a block's reach. */
 const REACH_FACTOR: f32 = 1.0001;
+/** The seekers with at most this share of their block's longest range are tested again, by themselves. */
+const SHORT_SHARE: f32 = 0.5;
 
 // @inline
 function seekersAt(row: i32): v128 {
@@ -53,6 +55,13 @@ function boundAxis(to: usize, own: usize, composed: usize, block: i32): f32 {
   return half * half;
 }
 
+/** Whether a seeker with this range, and up to `spread` from the probe, may reach any leaf. */
+// @inline
+function reachesLeaf<D>(range: f32, spread: f32): bool {
+  const reach = (range + spread) * REACH_FACTOR;
+  return !isFinite(reach) || hasLeafWithin<D>(keyLimitOf(reach), getInt(targets.header, ROOT_LEVEL), 0);
+}
+
 /** Clears the targets of a block, and returns a bit for each of its rows that may find one. */
 function beginBlock<D>(block: i32): u64 {
   const zero = i32x4.splat(0);
@@ -73,8 +82,20 @@ function beginBlock<D>(block: i32): u64 {
   let squared = boundAxis(targets.probe, Transform.x, WorldTransform.x, block);
   squared += boundAxis(targets.probe + 16, Transform.y, WorldTransform.y, block);
   if (isDeep<D>()) squared += boundAxis(targets.probe + 32, Transform.z, WorldTransform.z, block);
-  const reach = (f32x4.extract_lane(greatestOf(range), 0) + sqrt(squared)) * REACH_FACTOR;
-  return !isFinite(reach) || hasLeafWithin<D>(keyLimitOf(reach), getInt(targets.header, ROOT_LEVEL), 0) ? seekers : 0;
+  const longest = f32x4.extract_lane(greatestOf(range), 0);
+  if (!reachesLeaf<D>(longest, sqrt(squared))) return 0;
+
+  // Archers reach the enemy long before the swordsmen among them do.
+  const short = longest * SHORT_SHARE;
+  let shortSeekers: u64 = 0;
+  let shortRange = zero;
+  for (let row = block; row < block + BLOCK_ROWS; row += 4) {
+    const isShort = v128.and(f32x4.le(getFour(Target.range, row), f32x4.splat(short)), seekersAt(row));
+    shortSeekers |= (<u64>i32x4.bitmask(isShort)) << (row - block);
+    shortRange = f32x4.pmax(shortRange, v128.and(getFour(Target.range, row), isShort));
+  }
+  if (shortSeekers == 0 || reachesLeaf<D>(f32x4.extract_lane(greatestOf(shortRange), 0), sqrt(squared))) return seekers;
+  return seekers & ~shortSeekers;
 }
 
 // @inline
