@@ -1,5 +1,14 @@
 import fc from 'fast-check';
-import { capsule, childOf, circle, collision, createWorld, defineGame, defineSerialSystem } from 'shoal-engine';
+import {
+  capsule,
+  childOf,
+  circle,
+  Collider,
+  collision,
+  createWorld,
+  defineGame,
+  defineSerialSystem,
+} from 'shoal-engine';
 import { NO_ENTITY, orientedColliders, Solid, Target, targeting, tilemap, Transform } from 'shoal-engine';
 import { Velocity, WorldTransform } from 'shoal-engine';
 import { expect, test } from 'vitest';
@@ -45,7 +54,7 @@ function expectBruteForce(world, seekers, dimensions) {
 test('targets equal nearest and brute force in awkward worlds, as colliders move, come and go', async () => {
   const tally = { found: 0 };
   await fc.assert(
-    fc.asyncProperty(recipes, async (recipe) => {
+    fc.asyncProperty(recipes, fc.boolean(), async (recipe, isRound) => {
       const { dimensions } = recipe;
       const systems = [comparing(tally, (world, seekers) => expectBruteForce(world, seekers, dimensions))];
       const game = defineGame({ dimensions, plugins: [targeting], systems });
@@ -54,15 +63,19 @@ test('targets equal nearest and brute force in awkward worlds, as colliders move
       const pick = (...options) => options[Math.floor(random() * options.length)];
       const seek = () => Target({ mask: pick(1, 2, 6, ~1, 0), range: pick(0, 4, 30, 500, 3e38) });
       for (let i = 0; i < recipe.count; i++) {
-        const entity = spawn({ fast: random() < 0.1 });
+        const entity = spawn({ fast: !isRound && random() < 0.1 });
         if (random() < 0.5) world.add(entity, seek());
         if (random() < 0.1) world.spawn(Transform(place()), seek());
       }
-      for (const share of [0, 0.02, 0.02, 0.5]) {
-        world.step();
+      for (const share of [0, 0, 0.005, 0.5]) {
         churn(share);
+        // Only among circles do seekers stay in their packets.
+        for (const row of isRound ? world.query({ all: [Collider] }) : []) {
+          const { radius, width } = world.get(world.entityAt(row), Collider);
+          if (radius === 0) world.set(world.entityAt(row), Collider, { radius: width / 2 || 1e-30 });
+        }
+        world.step();
       }
-      world.step();
       await world.dispose();
     }),
     { seed: 5, numRuns: Number(process.env.SHOAL_RUNS ?? 25), endOnFailure: true },

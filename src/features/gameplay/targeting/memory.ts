@@ -1,12 +1,22 @@
 // The tree that tree.ts describes. None of it is state: any tree gives the same targets.
 import { array, defineMemory, eachRow, perThread, scratch, type Sizing } from '../../../core/memory/regions.ts';
-import { DIGIT_BITS, HEADER_WORDS, ITEM_LEAVES, LANES, LAYER_PLACES, MAX_LEVELS, NODE_BYTES, PACKET_WORDS } from './kernels/format.ts';
+import {
+  DIGIT_BITS,
+  HEADER_WORDS,
+  ITEM_LEAVES,
+  LANES,
+  LAYER_PLACES,
+  MAX_LEVELS,
+  NODE_BYTES,
+  PACKET_WORDS,
+} from './kernels/format.ts';
 
 /** With more strays than this share of the sorted places, all colliders are sorted again. */
 export const STRAY_SHARE = 1 / 128;
 
 const PADDING = 16 * LAYER_PLACES;
-const placesOf = ({ rows }: Sizing): number => Math.ceil(((rows + PADDING) * (1 + STRAY_SHARE)) / LANES) * LANES + PADDING;
+const placesOf = ({ rows }: Sizing): number =>
+  Math.ceil(((rows + PADDING) * (1 + STRAY_SHARE)) / LANES) * LANES + PADDING;
 
 export const targetsMemory = defineMemory('targets', {
   header: array(Int32Array, HEADER_WORDS),

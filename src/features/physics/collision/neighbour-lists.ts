@@ -11,8 +11,9 @@ import { NEIGHBOUR_SLOTS } from './kernels/format.ts';
 import { DEMAND_STRIDE, neighboursMemory } from './memory.ts';
 import type { SpatialIndex } from './spatial-index.ts';
 
-// A request is what the lists hold, with a radius of NaN while there are none. A demand is what one thread was first
-// asked for in this turn, and how often a list could have answered.
+// The numbers of `request`, which says what the lists were made for. Its radius is NaN while there are no lists.
+// Each thread's part of `demands` has the radius and the mask of its first call in this turn, and how many calls with
+// those a list could have answered.
 const RADIUS = 0;
 const MASK = 1;
 const STRIDE = 2;
@@ -38,7 +39,7 @@ export class NeighbourLists {
     this.demand = this.memory.demands.subarray(heap.thread * DEMAND_STRIDE);
   }
 
-  /** Does what `within` does, or returns −1 if there is no list for this. */
+  /** Copies a row's list as `within` would write it, or returns −1 if the row has no list for this radius and mask. */
   read(row: Row, radius: number, mask: number, outRows: Uint32Array | Int32Array): number {
     const { request, lengths, lists } = this.memory;
     if (radius !== request[RADIUS] || mask !== request[MASK] || row >>> 0 !== row || !(lengths[row] > 0)) return -1;

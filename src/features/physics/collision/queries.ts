@@ -138,7 +138,7 @@ export class SpatialQueries {
     return this.copyRows(this.findWithin(indexes, positions, row, radius, mask), outRows);
   }
 
-  /** The same for a parallel system, whose answer may have been listed ahead. */
+  /** `within` for a parallel system, whose answer may have been listed ahead. */
   neighboursOf(positions: Positions, row: Row, radius: number, mask: number, outRows: OutRows): number {
     const isByGrid = this.grid && this.aimAround(positions, row, radius, mask) && this.gridRow() >= 0;
     const listed = isByGrid ? -1 : this.neighbours.read(row, radius, mask, checkOutRows(outRows));
@@ -151,7 +151,7 @@ export class SpatialQueries {
     return this.aimAround(positions, row, radius, mask) ? this.findOverlaps(indexes) : 0;
   }
 
-  /** Returns whether the row is somewhere. */
+  /** Sets up a query around a row, and returns whether the row's position is finite. */
   private aimAround(positions: Positions, row: Row, radius: number, mask: number): boolean {
     const { numbers } = this;
     if (row >>> 0 !== row || row >= this.table.capacity) refuse('the first argument of within', 'a row', row);
@@ -170,7 +170,7 @@ export class SpatialQueries {
   }
 
   private begin(query: PointQuery, maxDistance = Infinity): void {
-    this.aimAt(checkFinite('"x"', query.x), checkFinite('"y"', query.y), this.third('"z"', query.z));
+    this.aimAt(checkFinite('"x"', query.x), checkFinite('"y"', query.y), this.checkDepth('"z"', query.z));
     if (!(typeof maxDistance === 'number' && maxDistance >= 0)) refuse('"maxDistance"', '0 or more', maxDistance);
     this.numbers[format.QUERY_DISTANCE] = maxDistance;
     this.mask = checkMask(query.mask ?? ALL_LAYERS);
@@ -179,8 +179,8 @@ export class SpatialQueries {
     this.ignoredRow = this.table.rowOf(ignore);
   }
 
-  /** A z, which is optional, and which a 2D game ignores. */
-  private third(name: string, value = 0): number {
+  /** A z is optional, and a 2D game ignores it. */
+  private checkDepth(name: string, value = 0): number {
     checkFinite(name, value);
     return this.dimensions === 3 ? value : 0;
   }
@@ -190,7 +190,7 @@ export class SpatialQueries {
     this.begin(checkKeys(name, query, RAY_KEYS), query.maxDistance);
     const dx = checkFinite('"dx"', query.dx);
     const dy = checkFinite('"dy"', query.dy);
-    const dz = this.third('"dz"', query.dz);
+    const dz = this.checkDepth('"dz"', query.dz);
     const length = Math.sqrt(dx * dx + dy * dy + dz * dz);
     if (length === 0) throw new ShoalError('INVALID_ARGUMENT', "a ray's direction cannot be zero.");
     numbers[format.QUERY_VECTOR_X] = dx / length;

@@ -1,11 +1,11 @@
 // The page's side: one quad over the map, in which each pixel blends the shades of the nine cells around it.
-import type { Container, UniformGroup, WebGLRenderer } from 'pixi.js';
+import type { Container, UniformGroup } from 'pixi.js';
 import type { Views } from '../../../core/memory/regions.ts';
 import { visionKernels } from '../../../generated/vision.ts';
 import type { Drawer, DrawingHost, DrawingModule, QuadMesh } from '../../drawing/view/drawer.ts';
+import { QUAD_VERTEX } from '../../drawing/view/glsl.ts';
 import { PlaneTexture } from '../tilemap/drawing/plane-texture.ts';
-import { STAMP_CELLS } from '../tilemap/memory.ts';
-import { HEIGHT, LEFT, SHADE_EXPLORED, SHADE_SEEN, WIDTH } from './kernels/format.ts';
+import { HEIGHT, LEFT, SHADE_EXPLORED, SHADE_SEEN, STAMP_CELLS, WIDTH } from './kernels/format.ts';
 import { fogMemory, stampCountOf, visionMemory } from './memory.ts';
 
 /** How the fog looks. */
@@ -19,22 +19,16 @@ export interface FogLook {
   zIndex?: number;
 }
 
-const VERTEX = `
-uniform mat3 uProjectionMatrix;
-uniform mat3 uWorldTransformMatrix;
-uniform mat3 uTransformMatrix;
-uniform vec4 uWorldColorAlpha;
-uniform vec4 uColor;
+const VERTEX = `${QUAD_VERTEX}
 uniform vec4 uGrid; // Where cell 0, 0 starts, and a cell's size.
 uniform vec2 uSize; // In cells.
 out vec2 vPoint;
 flat out vec4 vColor;
 
 void main() {
-  vPoint = vec2((0x16 >> gl_VertexID) & 1, (0x34 >> gl_VertexID) & 1) * uSize;
+  vPoint = cornerOfQuad() * uSize;
   vColor = uColor * uWorldColorAlpha;
-  vec3 position = vec3(uGrid.xy + vPoint * uGrid.zw, 1.0);
-  gl_Position = vec4((uProjectionMatrix * uWorldTransformMatrix * uTransformMatrix * position).xy, 0.0, 1.0);
+  gl_Position = clipOf(uGrid.xy + vPoint * uGrid.zw);
 }`;
 
 const FRAGMENT = `
@@ -120,14 +114,13 @@ class FogDrawer implements Drawer {
     shown?.texture.source.destroy();
     this.shown = undefined;
     if (stampCount === 0) return;
-    const { gl } = host.renderer as WebGLRenderer;
     const plane = {
       width: shape[WIDTH],
       height: shape[HEIGHT],
       cells: memory.shades,
       stamps: memory.stamps.subarray(0, stampCount),
     };
-    const texture = new PlaneTexture(host.pixi, plane, gl.getParameter(gl.MAX_TEXTURE_SIZE) as number);
+    const texture = new PlaneTexture(host.pixi, plane, host.maxTextureSize);
     const mesh = host.createMesh(VERTEX, FRAGMENT, { fog: this.uniforms, uShades: texture.source }, { glows: true });
     mesh.geometry.count = 1;
     mesh.tint = this.look.tint;

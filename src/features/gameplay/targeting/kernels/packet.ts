@@ -270,7 +270,8 @@ function fillPacket<D>(packet: usize, places: usize, count: i32): void {
     setFour(packet + MASK, i, v128.and(highHalves(highLanes(a, b), highLanes(c, d)), isUsed));
     setFour(packet + PLACE, i, getFour(places, i));
   }
-  if (isDeep<D>()) for (let i = 0; i < count; i++) setFloat(packet + Z, i, getFloat(targets.seekerDepths, getInt(places, i)));
+  if (isDeep<D>())
+    for (let i = 0; i < count; i++) setFloat(packet + Z, i, getFloat(targets.seekerDepths, getInt(places, i)));
   for (let kept = packet; kept < packet + 4 * COLUMN; kept += 16) {
     v128.store(kept, none, BEST);
     v128.store(kept, none, SECOND);
@@ -280,7 +281,7 @@ function fillPacket<D>(packet: usize, places: usize, count: i32): void {
 function searchPacket<D>(places: usize, count: i32): void {
   const packet = targets.packet;
   fillPacket<D>(packet, places, count);
-  for (let left = (1 << count) - 1; left != 0; ) {
+  for (let left = (1 << count) - 1; left != 0;) {
     measured = 0;
     left &= ~searchWithMask<D>(getInt(packet + MASK, ctz(left)));
     for (let seekers = measured; seekers != 0; seekers &= seekers - 1) {
@@ -304,7 +305,7 @@ export function searchPackets(item: i32, leaves: i32): void {
     }
   }
   memory.fill(end, 0, COLUMN);
-  for (let next = places; next < end; ) {
+  for (let next = places; next < end;) {
     // A packet takes whole leaves, so that a crowd in which everyone seeks has one packet to a leaf.
     const firstLeaf = load<i32>(next) / LANES;
     const most = min(<i32>((end - next) >> 2), LANES);

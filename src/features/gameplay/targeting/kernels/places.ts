@@ -10,7 +10,16 @@ import {
   recordAt,
   rowIn,
 } from '../../../physics/collision/kernels/memory';
-import { CURVE_BITS, DIGIT_BITS, ITEM_COLLIDERS, LANES, LAYER_PLACES, SORTED_PLACES, FILED_LAYERS, STRAYS } from './format';
+import {
+  CURVE_BITS,
+  DIGIT_BITS,
+  ITEM_COLLIDERS,
+  LANES,
+  LAYER_PLACES,
+  SORTED_PLACES,
+  FILED_LAYERS,
+  STRAYS,
+} from './format';
 
 /** Puts the colliders in some of the slots [0, slotCount) at their places, or lists them as strays. */
 export function keepPlaces(item: i32, slotCount: i32): void {

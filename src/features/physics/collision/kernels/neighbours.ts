@@ -178,7 +178,9 @@ function writeLists<D>(first: i32, end: i32, count: i32, stride: i32, hasBoxes: 
   let found = collision.candidates;
   for (let i = first; i < end; i++) {
     const seeker = seekerAt(i);
-    const length = hasBoxes ? findNeighbours<D>(seeker, count, found, true) : findNeighbours<D>(seeker, count, found, false);
+    const length = hasBoxes
+      ? findNeighbours<D>(seeker, count, found, true)
+      : findNeighbours<D>(seeker, count, found, false);
     seeker.length = length > stride ? NO_LIST : length;
     found = at(found, max(seeker.length, 0) + SORTING_ROOM);
   }

@@ -1,4 +1,4 @@
-// What overlaps.ts, nearest.ts and rays.ts share: the query in hand, and the colliders that it may find.
+// What overlaps.ts, nearest.ts and rays.ts share: the current query, and the colliders that it may find.
 // A query goes by a collider's layer alone, skips the dead, and breaks ties by row. Any thread can make one.
 import { at, getInt } from '../../../../core/kernels/rows';
 import { entities, has, queries } from '../../../../generated/layout';
@@ -88,7 +88,7 @@ export class Query {
     return this.indexes & SEARCH_CHANGED_ROWS ? getInt(queries.changedRows, 0) : 0;
   }
 
-  /** The same as `readSlot`, for one of those. */
+  /** The same as `readSlot`, for one of the changed rows. */
   readChanged(i: i32): i32 {
     const row = getInt(queries.changedRows, 1 + i);
     const collides = has.Transform | has.Collider;

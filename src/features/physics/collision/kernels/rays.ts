@@ -145,7 +145,7 @@ export function listRayHits(indexes: i32, layers: i32, ignoredRow: i32): i32 {
   return <i32>((nextHit - firstHit()) >>> 2);
 }
 
-/** Leaves the distance and the normal of one of those in the query, and returns its row. */
+/** Leaves the distance and the normal of a listed hit in the query, and returns its row. */
 export function measureRayHit(i: i32): i32 {
   const query = changetype<Query>(queries.numbers);
   const row = read(query, getInt(firstHit(), i));
