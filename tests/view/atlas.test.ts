@@ -53,6 +53,15 @@ test.each([
     expect(framesOf(form).walk).toMatchObject({ count: durations.length, durations });
 });
 
+test('a tag keeps its frames in a file whose keys have been sorted as text', () => {
+  const named = Array.from({ length: 12 }, (_, i) => [
+    `crab2 ${i}.aseprite`,
+    cell(10 * i, { duration: 1000 * (i + 1) }),
+  ]);
+  const atlas = { frames: Object.fromEntries(named.sort()), meta: { frameTags: [{ name: 'walk', from: 1, to: 3 }] } };
+  expect(framesOf(atlas).walk.durations).toEqual([2, 3, 4]);
+});
+
 test("a sheet with no tags is one animation under its picture's name, anchored by its slice", () => {
   const keys = [0, 2].map((frame) => ({ frame, bounds: { x: 2 * frame, y: 4, w: 4, h: 4 }, pivot: { x: 4, y: 4 } }));
   const { anchors } = framesOf(aseprite({ slices: [{ name: 'feet', keys }] })).crab;

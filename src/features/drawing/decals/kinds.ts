@@ -1,6 +1,7 @@
 import { checkKeys, checkNotNegative, refuse } from '../../../core/checks.ts';
 import type { AnyEventType } from '../../../core/definitions/event.ts';
-import { checkPlacedEvent, checkTint } from '../view/emitter.ts';
+import { checkTint } from '../view/components.ts';
+import { checkPlacedEvent } from '../view/emitter.ts';
 
 /** One kind of mark, for `decals`. */
 export interface DecalOptions {

@@ -1,7 +1,7 @@
 // Three materials, written as a game would write its own. Each reads another of the four numbers by default, so a list
 // can combine them.
 import { checkKeys, checkNotNegative, refuse } from '../../../core/checks.ts';
-import { checkTint } from '../view/emitter.ts';
+import { checkTint } from '../view/components.ts';
 import { colour, float } from '../view/glsl.ts';
 import type { MaterialOptions } from './definitions.ts';
 

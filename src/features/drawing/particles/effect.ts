@@ -1,7 +1,8 @@
 // An effect says how all of its particles move and look. It never changes, so the shader has it as constants.
 import { checkFinite, checkInteger, checkKeys, checkNotNegative, refuse } from '../../../core/checks.ts';
 import type { AnyEventType } from '../../../core/definitions/event.ts';
-import { checkPlacedEvent, checkTint } from '../view/emitter.ts';
+import { checkTint } from '../view/components.ts';
+import { checkPlacedEvent } from '../view/emitter.ts';
 
 /** One value, or the least and the most, between which each particle draws its own. */
 export type EffectRange = number | readonly [min: number, max: number];

@@ -79,9 +79,21 @@ function sheetsOf(file: AtlasFile): Sheet[] {
   invalid(`has no "frames", only ${found || 'nothing'}. Export it as JSON (Hash), as JSON (Array) or for Phaser 3.`);
 }
 
+/**
+ * Aseprite's tags count frames by their order in the file. A tool that sorts an object's keys puts "crab 10" before
+ * "crab 2", so names that differ only in their last number are put back in the order of that number.
+ */
+function entriesOf(frames: Sheet['frames']): [string, AtlasCell][] {
+  const entries = Object.entries(frames);
+  const lastNumber = /\d+(?=\D*$)/;
+  const numberOf = ([name]: [string, AtlasCell]): number => Number(lastNumber.exec(name));
+  const stems = new Set(entries.map(([name]) => name.replace(lastNumber, '#')));
+  return stems.size === 1 ? entries.sort((a, b) => numberOf(a) - numberOf(b)) : entries;
+}
+
 function namedCells(sheets: Sheet[], meta: AtlasFile['meta']): [string, SheetCell][] {
   const named = sheets.flatMap(({ frames, scale = meta?.scale }, sheet) =>
-    Object.entries(frames).map(([key, cell]): [string, SheetCell] => [
+    entriesOf(frames).map(([key, cell]): [string, SheetCell] => [
       Array.isArray(frames) ? String(cell?.filename ?? key) : key,
       { ...cell, sheet, scale: Number(scale) || 1 },
     ]),
@@ -107,7 +119,7 @@ function namedCells(sheets: Sheet[], meta: AtlasFile['meta']): [string, SheetCel
 }
 
 function clipOfTag({ name, from, to, direction = 'forward', repeat = 0 }: Tag, cells: SheetCell[]): AtlasClip {
-  if (typeof name !== 'string') invalid(`has a tag with no name, from frame ${from} to ${to}.`);
+  if (typeof name !== 'string' || name === '') invalid(`has a tag with no name, from frame ${from} to ${to}.`);
   if (!DIRECTIONS.includes(direction)) {
     invalid(`gives its tag "${name}" the direction ${describe(direction)}, not one of ${DIRECTIONS.join(', ')}.`);
   }

@@ -1,3 +1,4 @@
+import { refuse } from '../../../core/checks.ts';
 import { defineBuiltIn, defineComponent } from '../../../core/definitions/component.ts';
 import { between, entityField, flagField, floatField, NOT_NEGATIVE } from '../../../core/definitions/fields.ts';
 import type { Field, NamedField } from '../../../core/definitions/fields.ts';
@@ -10,6 +11,11 @@ const frame: NamedField<string> = { kind: 'int', initial: 0, numberOf: frameId }
 export function colourField(initial = 0xffffff): Field<'int'> {
   const expected = 'a colour from 0x000000 to 0xffffff';
   return { kind: 'int', initial, rule: { expected, accepts: (colour) => colour >>> 24 === 0 } };
+}
+
+export function checkTint(name: string, value: unknown): number {
+  const isColour = typeof value === 'number' && value >>> 0 === value && value <= 0xffffff;
+  return isColour ? value : refuse(name, 'a colour from 0x000000 to 0xffffff', value);
 }
 
 /**

@@ -7,6 +7,7 @@ import { ShoalError } from '../../../core/errors.ts';
 import type { FeatureCommand, Plugin } from '../../../core/plugins/plugin.ts';
 import type { Simulation } from '../../../core/simulation.ts';
 import { ON_CLIENTS, type Step } from '../../../core/systems/schedule.ts';
+import { checkTint } from './components.ts';
 import { hooksOf, isHiddenAt, type BoundHooks } from './pack-hooks.ts';
 
 /** One firing, as numbers that a command can carry. The last two are the plugin's own. */
@@ -78,11 +79,6 @@ export function emitterSteps<State extends Emitter>(...own: Step<State>[]): Step
     ...own,
     { ...atEnd, name: 'countTick', run: (emitter) => void emitter.ticks++ },
   ];
-}
-
-export function checkTint(name: string, value: unknown): number {
-  const isColour = typeof value === 'number' && value >>> 0 === value && value <= 0xffffff;
-  return isColour ? value : refuse(name, 'a colour from 0x000000 to 0xffffff', value);
 }
 
 export function checkPlacedEvent(name: string, on: AnyEventType | undefined): AnyEventType | undefined {
