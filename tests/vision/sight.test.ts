@@ -79,6 +79,18 @@ test('sight does not pass between walls that touch at a corner, and passes once 
   expect(beyond().length).toBeGreaterThan(20);
 });
 
+test('sight is a circle in the world on an isometric map, and is worked out in a paused game too', async () => {
+  const { map, fog, world, watch } = await field({ walls: true });
+  const state = world.simulation.get(map.feature);
+  state.replace(state.entity, { ...state.shape, tileHeight: 8, isometric: true }, state.art, []);
+  const [x, y] = [map.centerX(world, 5, 25), map.centerY(world, 5, 25)];
+  watch(x, y, 0, 60);
+  world.paused = true;
+  world.step();
+  const seesAt = (by) => [fog.sees(world, 0, x + by, y), fog.sees(world, 0, x, y - by)];
+  expect([x < 0, ...seesAt(40), ...seesAt(80)]).toEqual([true, true, true, false, false]);
+});
+
 test('a row is shown to its own team and where a team sees, and a child never without its parent', async () => {
   const { world, watch } = await field({ teams: 3 });
   const scout = watch(100, 100, 0, 64);

@@ -67,6 +67,7 @@ export function vision(map: Tilemap, options: VisionOptions = {}): Vision {
         name: 'survey',
         at: 'start',
         modes: ON_CLIENTS,
+        whilePaused: true,
         reads: [WorldTransform],
         run: ({ survey }) => survey.advance(),
       },
