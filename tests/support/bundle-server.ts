@@ -40,6 +40,7 @@ export async function startBundleServer(paths: string[]): Promise<DevServer> {
   await once(server.listen(0, '127.0.0.1'), 'listening');
   return {
     origin: `http://127.0.0.1:${server.address().port}`,
+    http: server,
     async close() {
       server.close().closeAllConnections();
       await rm(outDir, { recursive: true });

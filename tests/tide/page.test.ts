@@ -9,7 +9,7 @@ import { useBrowser } from '../support/browser.ts';
 import { fingersOn, middleOf } from '../support/fingers.ts';
 import { faultsOfLayout, PHONE, withMemory } from '../support/phone.ts';
 
-const { open, http } = useBrowser();
+const { open, http } = useBrowser({ bundle: ['examples/tide/index.html', 'tests/tide/modules.ts'] });
 const PATIENCE = { timeout: 90_000, interval: 100 };
 
 const onScreen = (page, screen) => page.locator(`body[data-screen=${screen}]`).waitFor({ state: 'attached' });
@@ -22,8 +22,7 @@ const eventually = (read) => expect.poll(read, PATIENCE);
 
 async function ready(page) {
   await page.locator('body[data-screen]').waitFor({ state: 'attached' });
-  await page.evaluate(`Promise.all([import('/examples/tide/rules/siege.ts'), import('/src/index.ts')])
-    .then(([rules, shoal]) => void Object.assign(window, { rules, shoal }))`);
+  await page.evaluate(`import('/modules.js').then(() => {})`);
   // Drawing in software would take most of the test's time.
   await page.evaluate(() => app.pixi.ticker.remove(app.pixi.render, app.pixi));
 }
