@@ -3,9 +3,22 @@ const rule = (name, comment, from, to) => ({ name, comment, severity: 'error', f
 const DEFAULT_FEATURES =
   'physics/(movement|hierarchy|collision|walls|solids)|drawing/view|gameplay/(input|replication)';
 const ENTRIES = 'browser|net|levels|profiler|sound|vite|colyseus';
+/** The features that others build on, from the bottom up. Each may import only those before it, and any other all of them. */
+const FOUNDATIONS = 'movement hierarchy collision walls view replication tilemap agents navigation'.split(' ');
+
+/** `importers` matches the names of features, which may import only themselves and `allowed`. */
+const oneWay = (importers, allowed) =>
+  rule(
+    'features-run-one-way',
+    'A feature may import only the FOUNDATIONS below it.',
+    { path: `^src/features/[^/]+/(${importers})/` },
+    { path: '^src/features/', pathNot: `^src/features/[^/]+/(${['$1', ...allowed].join('|')})/` },
+  );
 
 export default {
   forbidden: [
+    oneWay('[^/]+', FOUNDATIONS),
+    ...FOUNDATIONS.map((name, i) => oneWay(name, FOUNDATIONS.slice(0, i))),
     rule('no-cycle', 'Imports run one way.', { path: '^(src|workers)/' }, { circular: true }),
     rule(
       'core-knows-no-feature',

@@ -1,15 +1,13 @@
-// `npm run bench:docs -- FILE ...`: rewrites the figures and the chart of docs/performance.md from runs' JSON.
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+// `npm run bench:docs -- FILE ...`: rewrites the figures of docs/performance.md from runs' JSON.
+import { readFileSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { format } from 'prettier';
 import { nameOf } from '../harness/format.ts';
 import type { Report } from '../harness/report.ts';
-import { drawChart } from './chart.ts';
 import { fillSections, latestTrials } from './sections.ts';
 
 const USAGE = 'Usage: npm run bench:docs -- FILE ..., where each FILE is from npm run bench -- --json FILE.';
 const PAGE = new URL('../../docs/performance.md', import.meta.url);
-const CHART = new URL('images/performance.svg', PAGE);
 
 function readReport(name: string): Report {
   const text = readFileSync(resolve(process.env.INIT_CWD ?? '.', name), 'utf8');
@@ -24,13 +22,9 @@ try {
   const trials = latestTrials(reports);
   const failed = trials.find((trial) => trial.error);
   if (failed) throw new Error(`"${nameOf(failed)}" failed. Fix it, run it again, and add that run's file.`);
-  const chart = drawChart(trials);
-  if (!chart) throw new Error('That run left out the suite swarm, from which the chart is drawn.');
   const page = await format(fillSections(readFileSync(PAGE, 'utf8'), reports), { parser: 'markdown' });
-  mkdirSync(new URL('.', CHART), { recursive: true });
-  writeFileSync(CHART, chart);
   writeFileSync(PAGE, page);
-  console.log('Wrote docs/performance.md and docs/images/performance.svg.');
+  console.log('Wrote docs/performance.md.');
 } catch (error) {
   console.error((error as Error).message);
   process.exitCode = 1;

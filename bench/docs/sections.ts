@@ -3,6 +3,9 @@ import { describeHardware, figureCells, formatNumber, nameOf } from '../harness/
 import { TIMING_HEADINGS, timingCells } from '../harness/format.ts';
 import type { Report, TrialReport } from '../harness/report.ts';
 
+/** The suites whose tables the page shows. Of the others it has only the missed targets, and where a peer wins. */
+const HEADLINES = ['throng', 'battle', 'tide', 'swarm'];
+
 function table(headings: string[], rows: string[][]): string {
   if (rows.length === 0) return '';
   const rule = headings.map((_, column) => (column === 0 ? '---' : '--:'));
@@ -31,21 +34,26 @@ function details(trial: TrialReport): string {
   ].join('\n\n');
 }
 
-function bySuite(trials: TrialReport[]): string {
+function headlines(trials: TrialReport[]): string {
   const sectionOf = (suite: string): string[] => [
     `### ${suite}`,
     ...trials.filter((it) => it.suite === suite).map(details),
   ];
-  return [...new Set(trials.map(({ suite }) => suite))].flatMap(sectionOf).join('\n\n');
+  return HEADLINES.filter((suite) => trials.some((it) => it.suite === suite))
+    .flatMap(sectionOf)
+    .join('\n\n');
 }
 
 function misses(trials: TrialReport[]): string {
   const aimed = trials.flatMap((trial) =>
-    trial.figures.filter(({ target }) => target).map((it) => ({ ...trial, ...it })),
+    trial.figures.filter(({ target }) => target).map((figure) => ({ trial, figure })),
   );
-  const missed = aimed.filter(({ met }) => !met);
-  const lines = missed.map(({ suite, title, name }) => `- [${suite}](#${suite}), ${title}: ${name}`);
-  return `${aimed.length - missed.length} of ${aimed.length} targets are met. ${missed.length} are missed:\n\n${lines.join('\n')}`;
+  const missed = aimed.filter(({ figure }) => !figure.met);
+  const rows = missed.map(({ trial, figure }) => {
+    const [name, value, limit] = figureCells(figure);
+    return [`${nameOf(trial)}: ${name}`, value, limit];
+  });
+  return `${aimed.length - missed.length} of ${aimed.length} targets are met.\n\n${table(['Missed', 'Measured', 'Target'], rows)}`;
 }
 
 /** Each trial once, as the last report that has it found it. */
@@ -64,7 +72,7 @@ export function fillSections(page: string, reports: Report[]): string {
     run: reports.map(describeRun).join('\n\n'),
     targets: misses(trials),
     peers: peerWins(trials),
-    trials: bySuite(trials),
+    headlines: headlines(trials),
   };
   return Object.entries(sections).reduce((text, [name, content]) => {
     const [open, close] = [`<!-- ${name} -->`, `<!-- /${name} -->`];

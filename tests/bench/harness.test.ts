@@ -3,7 +3,6 @@ import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { drawChart } from '../../bench/docs/chart.ts';
 import { fillSections } from '../../bench/docs/sections.ts';
 import { parseFlags } from '../../bench/harness/flags.ts';
 import { Recorder } from '../../bench/harness/recorder.ts';
@@ -57,7 +56,6 @@ test('a run checks its peers, shows progress and ratios, and writes JSON from wh
   expect(fillSections(page, [report])).toBe(page);
   const again = { ...report, trials: [{ ...report.trials[0], notes: ['Run again.'] }] };
   expect(fillSections(page, [report, again]).match(/^#### |Run again/gm)).toEqual(['#### ', 'Run again']);
-  expect(drawChart(report.trials).match(/<polyline points="[\d.]+,[\d.]+"/g)).toHaveLength(5);
 });
 
 test('contenders take turns', () => {

@@ -23,7 +23,7 @@ test('the golden game or its annex forks every phase that it has, and every buil
   const elsewhere = await forkedByAnnex();
   const world = await openGolden({ threads: 3 });
   onTestFinished(() => world.dispose());
-  const forked = PINNED.flatMap(({ name, params, hash }) => {
+  const forked = PINNED.filter(({ params }) => !params.plugins).flatMap(({ name, params, hash }) => {
     world.reset(params);
     const phases = watchPhases(world, TICKS);
     expect(

@@ -1,8 +1,33 @@
 // One game has one hash, wherever it runs.
+import { AgentPush, Clip, Lifetime, MoveTo, Navigate, RealVelocity } from 'shoal-engine';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { Tally } from './game.ts';
 import { PINNED } from './pinned.ts';
+import { Veteran } from './plugins.ts';
 import { goldenHash, openGolden, TICKS } from './run.ts';
+
+function activity(world) {
+  const { died, began, ended } = world.resource(Tally);
+  return [world.contacts.count, died, began, ended];
+}
+
+/** How many entities each plugin has left its mark on. */
+function pluginsActivity(world) {
+  const marked = [
+    [Veteran, 'seen'],
+    [Veteran, 'engaged'],
+    [AgentPush, 'x'],
+    [MoveTo, 'x'],
+    [Navigate, 'state'],
+    [RealVelocity, 'x'],
+    [Lifetime, 'seconds'],
+    [Clip, 'ended'],
+  ];
+  return marked.map(
+    ([component, field]) =>
+      world.query({ all: [component] }).filter((row) => world.columns(component)[field][row]).length,
+  );
+}
 
 describe.for(PINNED)('$name', ({ params, hash }) => {
   async function open(options = {}) {
@@ -11,12 +36,12 @@ describe.for(PINNED)('$name', ({ params, hash }) => {
     return world;
   }
 
-  test('one thread gives the golden hash, with contacts, events and churn to get wrong', async () => {
+  test('one thread gives the golden hash, with much to get wrong', async () => {
     const world = await open();
     world.step(TICKS);
     expect(world.hash()).toBe(hash);
-    const { died, began, ended } = world.resource(Tally);
-    for (const count of [world.contacts.count, died, began, ended]) expect(count).toBeGreaterThan(1000);
+    for (const count of (params.plugins ? pluginsActivity : activity)(world))
+      expect(count).toBeGreaterThan(params.plugins ? 100 : 1000);
   });
 
   test('so do two threads, and five that take over their save halfway', async () => {

@@ -1,11 +1,14 @@
-// The golden game's two hashes. Release 0.1.0 gives the one without solids, and so must every later one.
-// The one with solids follows the solid response: after a change that is meant to alter it, run `npm run golden`.
+// The golden hashes. Release 0.1.0 gives the first, and so must every later one. The others follow the solids and the
+// plugins: after a change that is meant to alter those, raise `RULES` and run `npm run golden`.
 import { readFileSync } from 'node:fs';
 
-export const SOLIDS_HASH_FILE = new URL('./hash-with-solids.txt', import.meta.url);
-const read = (file: URL) => readFileSync(file, 'utf8').trim();
+function pinned(name: string, params: object, fileName: string) {
+  const file = new URL(fileName, import.meta.url);
+  return { name, params, file, hash: readFileSync(file, 'utf8').trim() };
+}
 
 export const PINNED = [
-  { name: 'without solids', params: {}, hash: read(new URL('./hash.txt', import.meta.url)) },
-  { name: 'with solids', params: { solids: true }, hash: read(SOLIDS_HASH_FILE) },
+  pinned('without solids', {}, 'hash.txt'),
+  pinned('with solids', { solids: true }, 'hash-with-solids.txt'),
+  pinned('with every plugin', { plugins: true }, 'hash-with-plugins.txt'),
 ];

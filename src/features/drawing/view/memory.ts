@@ -3,7 +3,6 @@ import { array, constant, defineMemory, eachChunk, eachRow, perThread, scratch }
 import type { Sizing } from '../../../core/memory/regions.ts';
 import { cellsEnd } from './frames.ts';
 import * as format from './kernels/format.ts';
-import type { PackHooks } from './pack-hooks.ts';
 
 /** A frame has room for the overlay of this many colliders and contacts in view, besides a sprite for each row. */
 const MAX_OVERLAY = 160_000;
@@ -12,7 +11,9 @@ export const FRAME_HEADER_LENGTH = 12;
 const isDrawn = ({ drawn }: Sizing): boolean => drawn;
 const chunkCount = eachChunk(CHUNK_ROWS);
 const extrasByPlugin = ({ plugins, rows }: Sizing): number[] =>
-  plugins.flatMap((plugin: { packing?: PackHooks }) => plugin.packing?.extraSprites?.(rows) ?? []);
+  plugins.flatMap(
+    (plugin: { packing?: { extraSprites?(rows: number): number } }) => plugin.packing?.extraSprites?.(rows) ?? [],
+  );
 const eachPiece = (sizing: Sizing): number => chunkCount(sizing) * (1 + extrasByPlugin(sizing).length);
 /** The rows' own sprites and then the plugins' extra ones, as many as a key can name. */
 export const eachSprite = (sizing: Sizing): number =>
