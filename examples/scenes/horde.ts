@@ -70,7 +70,7 @@ const ofAgents: Crowd = {
 
 const aim = defineSystem({
   name: 'aim',
-  rowsPerCall: 64,
+  rowsPerCall: 16,
   after: [collision],
   reads: { at: Transform },
   writes: { tower: Tower },

@@ -16,6 +16,9 @@ import * as code from './codes.ts';
 import { commands } from './memory.ts';
 import type { CommandStream } from './stream.ts';
 
+/** Fewer spawns are written before another thread could join in. */
+const MIN_FORKED_SPAWNS = 64;
+
 export class CommandReader {
   readonly table: Table;
   droppedSpawns = 0;
@@ -81,12 +84,14 @@ export class CommandReader {
     const { unwritten, store } = this;
     if (unwritten === 0) return;
     this.unwritten = 0;
+    this.pool.inline = unwritten < MIN_FORKED_SPAWNS;
     this.pool.run(
       store.heap.kernels.finishSpawns,
       Math.ceil(unwritten / SPAWN_BATCH),
       unwritten,
       Number(store.clearsLeftovers),
     );
+    this.pool.inline = false;
   }
 
   /** Another row's command may be the cause of a broken link rule, and a refusal changes nothing, so the stream goes on. */

@@ -9,6 +9,9 @@ export const BLOCK_ROWS = 64;
 export const SYSTEM_CHUNK_ROWS = 2048;
 /** Rows in one call of a built-in kernel, which does less per row than a user's system. */
 export const CHUNK_ROWS = 8192;
+/** A costly kernel takes a system's chunk in this many slices, so that many threads finish together. */
+export const SLICES = 4;
+export const SLICE_ROWS = SYSTEM_CHUNK_ROWS / SLICES;
 
 /** The mask bit that every live entity has. */
 export const ALIVE = 1;
@@ -17,5 +20,5 @@ export const ALIVE = 1;
 export const PAGE_LENGTH = 512;
 export const PAGE_LINK = PAGE_LENGTH - 1;
 /** Queued spawns whose fields one work item writes, and how many can wait for that. */
-export const SPAWN_BATCH = 128;
+export const SPAWN_BATCH = 16;
 export const MAX_UNWRITTEN = 16384;

@@ -1,6 +1,6 @@
 // Reading columns and masks, one row or four at a time.
 import { entities, rowMarks } from '../../generated/layout';
-import { BLOCK_ROWS, CHUNK_ROWS } from './constants';
+import { BLOCK_ROWS, CHUNK_ROWS, SLICE_ROWS, SLICES } from './constants';
 
 /** The address of a four-byte element. */
 // @inline
@@ -92,6 +92,12 @@ export function chunkEnd(item: i32, rowCount: i32): i32 {
 export function markRow(row: i32): void {
   setInt(rowMarks.bits, row >> 5, getInt(rowMarks.bits, row >> 5) | (1 << row));
   if (load<i32>(rowMarks.any) == 0) store<i32>(rowMarks.any, 1);
+}
+
+/** The first row of a work item, in a phase that has SLICES of them for each of the listed system chunks. */
+// @inline
+export function sliceStart(item: i32): i32 {
+  return (getInt(entities.chunks, item / SLICES) * SLICES + (item % SLICES)) * SLICE_ROWS;
 }
 
 /** The lanes that hold neither NaN nor an infinity. */

@@ -66,9 +66,9 @@ export class Timeline {
   endInlinePhase(name: string, items: number): void {
     if (items === 0) return;
     this.idleUntil(0, this.phaseStart);
+    const itemMs = this.itemEnds.splice(0).map((end, i, ends) => end - (i > 0 ? ends[i - 1] : this.phaseStart));
     this.extend(0, 'parallel', name, this.now(), items);
-    const ends = this.itemEnds.splice(0);
-    if (ends.length > 0) this.threads[0].at(-1)!.itemMs = ends.map((end, i) => end - (ends[i - 1] ?? this.phaseStart));
+    if (itemMs.length > 0) this.threads[0].at(-1)!.itemMs = itemMs;
   }
 
   endForkedPhase(name: string): void {

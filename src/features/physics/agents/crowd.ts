@@ -3,7 +3,7 @@
 //   2. The moving index yields the pairs that overlap (kernels/search.ts), whose pushes are summed (kernels/pushes.ts).
 //   3. Each agent moves by its sums (kernels/move.ts), as far as the walls let it (kernels/travel.ts).
 import { Filter } from '../../../core/entities/filter.ts';
-import { SYSTEM_CHUNK_ROWS } from '../../../core/kernels/constants.ts';
+import { SLICES, SYSTEM_CHUNK_ROWS } from '../../../core/kernels/constants.ts';
 import type { Views } from '../../../core/memory/regions.ts';
 import type { Simulation } from '../../../core/simulation.ts';
 import { agentsKernels, type AgentsKernels } from '../../../generated/agents.ts';
@@ -56,7 +56,7 @@ export class Crowd {
     header.fill(0);
     if (this.agents.listChunks(SYSTEM_CHUNK_ROWS) === 0) return;
     pool.inline = collision.moving.count < MIN_FORKED_COLLIDERS;
-    pool.run(kernels.makeBodies, this.colliders.listChunks(SYSTEM_CHUNK_ROWS), table.rowCount);
+    pool.run(kernels.makeBodies, SLICES * this.colliders.listChunks(SYSTEM_CHUNK_ROWS), table.rowCount);
     pool.inline = false;
     if (header[format.HEADER_MISUSED] > 0) throw misuseOf(table, header[format.HEADER_MISUSED] - 1);
     if (header[format.HEADER_ANY_STOPPED]) this.simulation.freshness.wrote(MOVED, AGENT);
@@ -68,8 +68,8 @@ export class Crowd {
     pool.inline = moving.count < MIN_FORKED_COLLIDERS;
     this.sumPushes();
     this.walls.prepare(this.typicalReach, moving.count);
-    const chunks = this.agents.listChunks(SYSTEM_CHUNK_ROWS);
-    pool.run(this.kernels.moveAgents, chunks, table.rowCount, Number(this.simulation.isClient));
+    const slices = SLICES * this.agents.listChunks(SYSTEM_CHUNK_ROWS);
+    pool.run(this.kernels.moveAgents, slices, table.rowCount, Number(this.simulation.isClient));
     pool.inline = false;
   }
 

@@ -3,7 +3,7 @@ import { Filter, type Query, type Selector } from '../../../core/entities/filter
 import type { Store } from '../../../core/entities/store.ts';
 import type { Table } from '../../../core/entities/table.ts';
 import { formatCount, ShoalError } from '../../../core/errors.ts';
-import { SYSTEM_CHUNK_ROWS } from '../../../core/kernels/constants.ts';
+import { SLICES, SYSTEM_CHUNK_ROWS } from '../../../core/kernels/constants.ts';
 import type { Heap } from '../../../core/memory/heap.ts';
 import type { Simulation } from '../../../core/simulation.ts';
 import { isParallel, requiredBy, type System } from '../../../core/systems/system.ts';
@@ -152,7 +152,7 @@ export class Collision {
     if (items === 0) moving.clear();
     else
       moving.build(this.statics.count, () =>
-        pool.run(kernels.scatterRows, items, moving.id, table.rowCount, staticBit),
+        pool.run(kernels.scatterRows, items * SLICES, moving.id, table.rowCount, staticBit),
       );
   }
 

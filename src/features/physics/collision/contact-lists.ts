@@ -40,6 +40,8 @@ export interface ContactPairs {
 
 /** Below this many contacts, sorting them is over before another thread could join in. */
 const MIN_FORKED_CONTACTS = 2048;
+/** A list costs as much for this many rows as for one contact. */
+const ROWS_PER_CONTACT = 32;
 /** For each contact: two entries of two words each, and a copy of its two rows. */
 const WORDS_PER_PARTIAL_CONTACT = 6;
 
@@ -145,7 +147,7 @@ export class ContactLists {
     const { pool, count } = this;
     const { rowCount } = this.table;
     const ranges = this.kernels.countRanges(rowCount);
-    pool.inline = count < MIN_FORKED_CONTACTS;
+    pool.inline = count + rowCount / ROWS_PER_CONTACT < MIN_FORKED_CONTACTS;
     pool.run(this.kernels.splitContacts, Math.ceil(count / format.CONTACT_BLOCK), list, rowCount);
     pool.run(this.kernels.sortRange, ranges, list, rowCount);
     pool.inline = false;

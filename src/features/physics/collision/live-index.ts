@@ -3,7 +3,7 @@
 // they alter no later tick. It is built at the first query, and rows that change after that are tested one by one until
 // there are too many.
 import type { Filter } from '../../../core/entities/filter.ts';
-import { SYSTEM_CHUNK_ROWS } from '../../../core/kernels/constants.ts';
+import { SLICES, SYSTEM_CHUNK_ROWS } from '../../../core/kernels/constants.ts';
 import type { Simulation } from '../../../core/simulation.ts';
 import { collisionKernels } from '../../../generated/collision.ts';
 import { Child, Parent, WorldTransform } from '../hierarchy/components.ts';
@@ -94,7 +94,7 @@ export class LiveIndex {
     const excludedBits = changedStatics ? table.bitsOf(Static) : 0;
     const items = this.colliders.listChunks(SYSTEM_CHUNK_ROWS);
     const { scatterRows } = heap.kernelsOf(collisionKernels);
-    const scatter = (): void => pool.run(scatterRows, items, LIVE_INDEX, table.rowCount, excludedBits);
+    const scatter = (): void => pool.run(scatterRows, items * SLICES, LIVE_INDEX, table.rowCount, excludedBits);
     this.index.build(heap.get(collisionMemory).firstLiveSlot, scatter);
     this.indexes = (1 << LIVE_INDEX) | (changedStatics ? 1 << STATIC_INDEX : 0);
     changedStatics?.forEach((row) => this.noteChanged(row));

@@ -1,11 +1,11 @@
 // The first phase, before the index is built: every moving collider gets its body, and walls stop the long steps.
 // A step that is shorter than the agent's radius cannot take its centre past a wall, so that one waits for the pushes.
-import { BLOCK_ROWS, SYSTEM_CHUNK_ROWS } from '../../../../core/kernels/constants';
-import { at, blockMayHave, finiteLanes, getFloat, getFour, getInt, matchFour } from '../../../../core/kernels/rows';
+import { BLOCK_ROWS, SLICE_ROWS } from '../../../../core/kernels/constants';
+import { at, blockMayHave, finiteLanes, getFloat, getFour, getInt, matchFour, sliceStart } from '../../../../core/kernels/rows';
 import { compareBlock } from '../../../../core/kernels/select';
-import { Agent, AgentPush, agents, Collider, entities, has, masksOf, movement } from '../../../../generated/layout';
+import { Agent, AgentPush, agents, Collider, entities, has, masksOf } from '../../../../generated/layout';
 import { highHalves, highLanes, lowHalves, lowLanes } from '../../collision/kernels/memory';
-import { lanesWithPaths, markArrival } from '../../movement/kernels/paths';
+import { markArrival, pathsX, pathsY } from '../../movement/kernels/paths';
 import { pathOf, positionOf, setPath } from '../../movement/kernels/columns';
 import { confineAfterPush } from '../../walls/kernels/rows';
 import { BODY_SUMS, HEADER_AGENT_LAYERS, HEADER_ANY_STOPPED, HEADER_MISUSED, HEADER_SOLID_LAYERS } from './format';
@@ -67,9 +67,9 @@ function makeBlock(block: i32): u64 {
     const radius = radiiOf(row);
     const hasAgent = agentLanes(row);
     const isAgent = v128.and(hasAgent, f32x4.gt(radius, f32x4.splat(<f32>MIN_RADIUS)));
-    let x = getFour(movement.movedX, row);
-    let y = getFour(movement.movedY, row);
-    const length = v128.and(dots(x, y, x, y), v128.and(isAgent, lanesWithPaths(row)));
+    let x = pathsX(row);
+    let y = pathsY(row);
+    const length = v128.and(dots(x, y, x, y), isAgent);
     const size = f32x4.mul(radius, radius);
     const isUnusual = v128.or(f32x4.gt(length, size), v128.andnot(hasAgent, isAgent));
     unusual |= (<u64>i32x4.bitmask(isUnusual)) << (row - block);
@@ -94,8 +94,8 @@ function makeBlock(block: i32): u64 {
 }
 
 export function makeBodies(item: i32, rowCount: i32): void {
-  const start = getInt(entities.chunks, item) * SYSTEM_CHUNK_ROWS;
-  for (let block = start; block < min(start + SYSTEM_CHUNK_ROWS, rowCount); block += BLOCK_ROWS) {
+  const start = sliceStart(item);
+  for (let block = start; block < min(start + SLICE_ROWS, rowCount); block += BLOCK_ROWS) {
     if (!blockMayHave(block, has.Collider)) continue;
     const masks = at(entities.masks, block);
     const members = compareBlock(at(masksOf.Agent, block), has.Agent, has.Agent);

@@ -1,7 +1,7 @@
 // The last phase: each agent turns its sums into a move. Only those near a wall or an edge are moved one by one.
-import { BLOCK_ROWS, SYSTEM_CHUNK_ROWS } from '../../../../core/kernels/constants';
-import { at, blockMayHave, finiteLanes, getFour, getInt, setFloat, setFour } from '../../../../core/kernels/rows';
-import { AgentPush, agents, bounds, Collider, entities, has, Transform } from '../../../../generated/layout';
+import { BLOCK_ROWS, SLICE_ROWS } from '../../../../core/kernels/constants';
+import { at, blockMayHave, finiteLanes, getFour, getInt, setFloat, setFour, sliceStart } from '../../../../core/kernels/rows';
+import { AgentPush, agents, bounds, Collider, has, Transform } from '../../../../generated/layout';
 import { positionOf, setPosition } from '../../movement/kernels/columns';
 import { dot, vector, xOf, yOf } from '../../movement/kernels/vectors';
 import { lanesNearWalls } from '../../walls/kernels/near';
@@ -74,8 +74,8 @@ function moveAmongWalls(row: i32, place: usize): void {
 
 /** A networked client moves only its own player, since the server says where the others are. */
 export function moveAgents(item: i32, rowCount: i32, onlyPlayers: i32): void {
-  const start = getInt(entities.chunks, item) * SYSTEM_CHUNK_ROWS;
-  for (let block = start; block < min(start + SYSTEM_CHUNK_ROWS, rowCount); block += BLOCK_ROWS) {
+  const start = sliceStart(item);
+  for (let block = start; block < min(start + SLICE_ROWS, rowCount); block += BLOCK_ROWS) {
     if (!blockMayHave(block, has.Collider)) continue;
     readAgents(block, onlyPlayers ? has.PlayerInput : 0);
     applyPushes(block);

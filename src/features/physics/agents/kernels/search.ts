@@ -26,12 +26,15 @@ class Parter {
   }
 }
 
-/** A stripe has about this many members, and is longer than the reach of a pair, which is a line of cells and two more. */
-const STRIPE_MEMBERS = 512;
+/** An agent at the edge of a stripe is fetched twice, so stripes are no thinner than many threads need. */
+const LEAST_MEMBERS = 512;
+const MOST_STRIPES = 192;
 
 export function stripesOfEachParity(id: i32): i32 {
   const group = groupAt(id);
-  return max(min((group.end - group.start) / STRIPE_MEMBERS, (group.cellMask + 1) / (group.rowStep + 2)) / 2, 1);
+  // A pair reaches a line of cells and one more.
+  const fitting = (group.cellMask + 1) / (group.rowStep + 2);
+  return max(min(min((group.end - group.start) / LEAST_MEMBERS, MOST_STRIPES), fitting) / 2, 1);
 }
 
 /** The work items are the stripes of one `parity`, group after group. */

@@ -1,8 +1,8 @@
 // Building an index, first phase: each collider becomes a record, appended to a page of its bin.
 // The order of records depends on the threads, so nothing that a game can see may depend on it.
-import { BLOCK_ROWS, ROW_MASK, SYSTEM_CHUNK_ROWS } from '../../../../core/kernels/constants';
+import { BLOCK_ROWS, ROW_MASK, SLICE_ROWS, SYSTEM_CHUNK_ROWS } from '../../../../core/kernels/constants';
 import { Deep, Flat, isDeep } from '../../../../core/kernels/dimensions';
-import { at, blockMayHave, finiteLanes, getInt } from '../../../../core/kernels/rows';
+import { at, blockMayHave, finiteLanes, getInt, sliceStart } from '../../../../core/kernels/rows';
 import { compareBlock } from '../../../../core/kernels/select';
 import { entities, game, has, pool, scatter, statics } from '../../../../generated/layout';
 import { noteNonFinite } from '../../movement/kernels/non-finite';
@@ -175,10 +175,10 @@ function scatterRowsIn<D>(start: i32, end: i32, index: i32, excluded: i32): void
   }
 }
 
-/** Scatters the colliders of one chunk that belong in an index, leaving out rows with a bit of `excluded`. */
+/** Scatters the colliders of one slice of rows that belong in an index, leaving out rows with a bit of `excluded`. */
 export function scatterRows(item: i32, index: i32, rowCount: i32, excluded: i32): void {
-  const start = getInt(entities.chunks, item) * SYSTEM_CHUNK_ROWS;
-  const end = min(start + SYSTEM_CHUNK_ROWS, rowCount);
+  const start = sliceStart(item);
+  const end = min(start + SLICE_ROWS, rowCount);
   if (game.dimensions == 3) scatterRowsIn<Deep>(start, end, index, excluded);
   else scatterRowsIn<Flat>(start, end, index, excluded);
 }
