@@ -35,10 +35,10 @@ test('the bits are the same at any thread count and capacity, and after a load',
   expect([shared.hash(), loaded.hash()]).toEqual([alone.hash(), alone.hash()]);
 }, 60_000);
 
-test('a result does not depend on whether the walls are in the bitmap', async () => {
-  // With more statics than movers, every agent counts as near a wall.
+test('a result does not depend on how the walls that are near are found', async () => {
+  // These take the table of lone walls, the bitmap, and a search for every agent.
   const outcomes = [];
-  for (const farStatics of [0, 600]) {
+  for (const farStatics of [0, 100, 600]) {
     const world = await crowdWorld();
     many(40, () => spawnWall(world, uniform(world, 0, 300), uniform(world, 0, 300), 20, 5));
     const crowd = many(400, () => {
@@ -49,7 +49,7 @@ test('a result does not depend on whether the walls are in the bitmap', async ()
     world.step(40);
     outcomes.push(placesOf(world, crowd));
   }
-  expect(outcomes[1]).toEqual(outcomes[0]);
+  expect(outcomes.slice(1)).toEqual([outcomes[0], outcomes[0]]);
 });
 
 test('RealVelocity is how far walls and others let an agent get', async () => {

@@ -1,4 +1,4 @@
-import { array, constant, defineMemory, threadNumber } from '../memory/regions.ts';
+import { array, constant, defineMemory, perThread, threadNumber } from '../memory/regions.ts';
 
 /** Words that one thread writes often get a stretch this long, so that no other thread's share its cache line. */
 export const LINE_BYTES = 128;
@@ -10,6 +10,8 @@ export const pool = defineMemory('pool', {
   /** The first failure, as JSON. */
   report: array(Uint8Array, 32_768),
   shares: array(Int32Array, ({ threads }) => (threads * LINE_BYTES) / 4),
+  /** See kernels/prefetch.ts. */
+  unread: perThread(Int32Array, 1),
   stopwatch: array(Float64Array, ({ threads }) => (threads * LINE_BYTES) / 8),
 });
 

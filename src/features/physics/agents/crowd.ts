@@ -22,6 +22,8 @@ const MOVED = [Transform];
 const AGENT = [Agent];
 /** An agent's reach for walls, with its step and its pushes, is typically this many radii. */
 const WALL_REACH = 1.5;
+/** With fewer agents for each static, the table of lone walls would cost more to fill than it saves in a tick. */
+const AGENTS_PER_LISTED_WALL = 8;
 
 /** Whether a group may have a member in one of these layers. */
 const hasAny = ({ members, anyFilter }: Group, layers: number): boolean =>
@@ -33,6 +35,8 @@ export class Crowd {
   private readonly agents: Filter;
   private readonly colliders: Filter;
   private readonly tasks: PairTasks;
+  /** The version of the statics that the table of lone walls shows. */
+  private listedVersion = -1;
 
   constructor(
     private readonly simulation: Simulation,
@@ -67,7 +71,7 @@ export class Crowd {
     if (this.memory.header[format.HEADER_AGENT_LAYERS] === 0 || moving.count === 0) return;
     pool.inline = moving.count < MIN_FORKED_COLLIDERS;
     this.sumPushes();
-    this.walls.prepare(this.typicalReach, moving.count);
+    this.prepareWalls();
     const slices = SLICES * this.agents.listChunks(SYSTEM_CHUNK_ROWS);
     pool.run(this.kernels.moveAgents, slices, table.rowCount, Number(this.simulation.isClient));
     pool.inline = false;
@@ -85,6 +89,17 @@ export class Crowd {
     const [largest] = this.collision.moving.groups.filter(this.hasAgents).sort((a, b) => b.members - a.members);
     return WALL_REACH * (largest?.reach[0] ?? 0);
   };
+
+  private prepareWalls(): void {
+    const { moving, statics, staticsVersion } = this.collision;
+    this.walls.prepare(this.typicalReach, moving.count);
+    if (this.listedVersion === staticsVersion) return;
+    const reach = statics.count * AGENTS_PER_LISTED_WALL < moving.count ? this.typicalReach() : 0;
+    const isListed = reach > 1e-30 && reach < 1e30;
+    if (isListed) this.kernels.listLoneWalls(reach);
+    else this.memory.tableScale[0] = 0;
+    this.listedVersion = isListed ? staticsVersion : -1;
+  }
 
   private sumPushes(): void {
     const { kernels, tasks } = this;

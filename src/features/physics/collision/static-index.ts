@@ -138,7 +138,8 @@ export class StaticIndex implements Derived {
   private fileAll(): void {
     const { pool, context } = this.simulation;
     const items = this.filter.listChunks(SYSTEM_CHUNK_ROWS);
-    const scatter = (): void => pool.run(this.kernels.scatterRows, items * SLICES, STATIC_INDEX, context.table.rowCount, 0);
+    const scatter = (): void =>
+      pool.run(this.kernels.scatterRows, items * SLICES, STATIC_INDEX, context.table.rowCount, 0);
     this.build(items > 0 ? scatter : undefined);
   }
 

@@ -16,3 +16,5 @@ export const MOVE_Y = 5 * COLUMN;
 export const REACH = 6 * COLUMN;
 /** Set if its circle has an offset, or its move leaves the bounds. */
 export const IS_UNUSUAL = 7 * COLUMN;
+/** The number of the one wall that it may touch, 0 for none, or MANY_WALLS. */
+export const WALL = 8 * COLUMN;

@@ -1,7 +1,16 @@
 // The first phase, before the index is built: every moving collider gets its body, and walls stop the long steps.
 // A step that is shorter than the agent's radius cannot take its centre past a wall, so that one waits for the pushes.
 import { BLOCK_ROWS, SLICE_ROWS } from '../../../../core/kernels/constants';
-import { at, blockMayHave, finiteLanes, getFloat, getFour, getInt, matchFour, sliceStart } from '../../../../core/kernels/rows';
+import {
+  at,
+  blockMayHave,
+  finiteLanes,
+  getFloat,
+  getFour,
+  getInt,
+  matchFour,
+  sliceStart,
+} from '../../../../core/kernels/rows';
 import { compareBlock } from '../../../../core/kernels/select';
 import { Agent, AgentPush, agents, Collider, entities, has, masksOf } from '../../../../generated/layout';
 import { highHalves, highLanes, lowHalves, lowLanes } from '../../collision/kernels/memory';

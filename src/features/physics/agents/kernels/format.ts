@@ -34,6 +34,9 @@ export const SHOVE_WORDS = 4;
 export const OVERLAP_BATCH = 256;
 export const OVERLAP_COLUMNS = 22;
 
+/** The room for a `LoneWall`. */
+export const LONE_WALL_BYTES = 64;
+
 // The header, in words.
 /** The OR of the agents' layers, and that of the moving solids'. Each has NO_LAYER too, for one that is in none. */
 export const HEADER_AGENT_LAYERS = 0;

@@ -6,7 +6,8 @@ import { bounds, Collider, Transform } from '../../../../generated/layout';
 import { dot, FLOAT_EPSILON, halfExtents, largest, radiusOf, scaled, vector } from '../../movement/kernels/vectors';
 import { xOf, yOf } from '../../movement/kernels/vectors';
 import { positionOf } from '../../movement/kernels/columns';
-import { ALL_FILTERS, findWalls, nextWall, rewindWalls, scratchWall } from '../../walls/kernels/search';
+import { ALL_FILTERS, findWalls, nextWall, rewindWalls, scratchWall, Wall } from '../../walls/kernels/search';
+import { MANY_WALLS, wallAt } from './lone-walls';
 import { HEAD_ON, SMALL } from './travel';
 
 /** An agent may rest this share of its radius deep in a wall, and two roundings more. */
@@ -15,24 +16,30 @@ const MAX_LIFTS = 3;
 
 /**
  * Moves a row that has just made `step` on by `move`, if that is the common case, and returns whether it was. Only walls
- * within `reach` count, so the result is the same for a row that `lanesNearWalls` names without need.
+ * within `reach` count, so the result is the same for a row that is only thought to be near one. `number` is as in lone-walls.ts.
  */
-export function glide(row: i32, step: v128, move: v128, radius: f32, reach: f32): bool {
+export function glide(row: i32, step: v128, move: v128, radius: f32, reach: f32, number: i32): bool {
   const zero = f32x4.splat(0);
   const position = positionOf(row);
   const start = f32x4.sub(position, step);
   const half = vector(reach, reach, 0);
   const skin = radius * SKIN + largest(position) * 2 * FLOAT_EPSILON;
-  const wall = scratchWall();
+  const layer = getInt(Collider.layer, row) & 0xffff;
+  const isLone = number != MANY_WALLS;
+  const wall = isLone ? <Wall>wallAt(number) : scratchWall();
   let end = f32x4.add(position, move);
-  findWalls(position, half, (getInt(Collider.layer, row) & 0xffff) | (ALL_FILTERS << 16));
+  if (!isLone) findWalls(position, half, layer | (ALL_FILTERS << 16));
   for (let lifts = 0; ; lifts++, rewindWalls()) {
     let isNear = false;
     let deepest = skin;
     let id = -1;
     let normal = zero;
     let isSmall = false;
-    while (nextWall(wall)) {
+    for (
+      let more = isLone ? (wallAt(number).mask & layer) != 0 : nextWall(wall);
+      more;
+      more = !isLone && nextWall(wall)
+    ) {
       const extents = halfExtents(wall.size);
       if (v128.any_true(f32x4.gt(f32x4.abs(f32x4.sub(position, wall.centre)), f32x4.add(extents, half)))) continue;
       if (wall.turns) return false;

@@ -1,14 +1,23 @@
 // Building an index, first phase: each collider becomes a record, appended to a page of its bin.
 // The order of records depends on the threads, so nothing that a game can see may depend on it.
 import { BLOCK_ROWS, ROW_MASK, SLICE_ROWS, SYSTEM_CHUNK_ROWS } from '../../../../core/kernels/constants';
+import { prefetchSlice } from '../../../../core/kernels/prefetch';
 import { Deep, Flat, isDeep } from '../../../../core/kernels/dimensions';
 import { at, blockMayHave, finiteLanes, getInt, sliceStart } from '../../../../core/kernels/rows';
 import { compareBlock } from '../../../../core/kernels/select';
-import { entities, game, has, pool, scatter, statics } from '../../../../generated/layout';
+import { Collider, Transform, entities, game, has, pool, scatter, statics } from '../../../../generated/layout';
 import { noteNonFinite } from '../../movement/kernels/non-finite';
 import { BLOCK_FILTER, BLOCK_HALF_X, BLOCK_HALF_Y, BLOCK_HALF_Z, BLOCK_TAG, BLOCK_X, BLOCK_Y, BLOCK_Z } from './block';
 import { readBlock, readIntoBlock, readSavedBlock } from './block';
-import { BIN_SHIFT, CELL_SHIFT, REACH_PER_DISTANCE, RECORD_TAG, SAVED_COLUMNS, SAVED_MOVING } from './format';
+import {
+  BIN_SHIFT,
+  CELL_SHIFT,
+  MOVING_INDEX,
+  REACH_PER_DISTANCE,
+  RECORD_TAG,
+  SAVED_COLUMNS,
+  SAVED_MOVING,
+} from './format';
 import { SAVED_STATIC, STATIC_INDEX, TAG_HUGE } from './format';
 import { endGroupToFill, firstGroupToFill, Group, groupAt, PAD, PAD_FACTOR } from './group';
 import { highHalves, highLanes, lowHalves, lowLanes, ROUNDER } from './memory';
@@ -179,6 +188,11 @@ function scatterRowsIn<D>(start: i32, end: i32, index: i32, excluded: i32): void
 export function scatterRows(item: i32, index: i32, rowCount: i32, excluded: i32): void {
   const start = sliceStart(item);
   const end = min(start + SLICE_ROWS, rowCount);
+  if (index == MOVING_INDEX) {
+    prefetchSlice(start, rowCount, Transform.x, Transform.y, Transform.scaleX, Transform.scaleY);
+    prefetchSlice(start, rowCount, Collider.radius, Collider.layer, Collider.mask, entities.masks);
+    prefetchSlice(start, rowCount, Collider.offsetX, Collider.offsetY, Collider.fast, Collider.events);
+  }
   if (game.dimensions == 3) scatterRowsIn<Deep>(start, end, index, excluded);
   else scatterRowsIn<Flat>(start, end, index, excluded);
 }

@@ -29,13 +29,6 @@ export function pathsY(row: i32): v128 {
   return v128.and(getFour(movement.movedY, row), i32x4.eq(getFour(movement.arrivalY, row), getFour(Transform.y, row)));
 }
 
-/** Which of four rows are where they arrived, in 2D. */
-// @inline
-export function lanesWithPaths(row: i32): v128 {
-  const isAtX = i32x4.eq(getFour(movement.arrivalX, row), getFour(Transform.x, row));
-  return v128.and(isAtX, i32x4.eq(getFour(movement.arrivalY, row), getFour(Transform.y, row)));
-}
-
 /** A bit for each row of a block that walls stop. */
 // @inline
 export function rowsStoppedByWalls(block: i32): u64 {
