@@ -10,8 +10,8 @@ import type { Viewer } from './viewer.ts';
 
 const TEAM_BITS = 16;
 
-/** One frame's answer. */
-class Sight {
+/** Who may be shown each row, in one frame. */
+class Shown {
   readonly teamsByRow: Uint16Array;
   /** For each word of the viewers' bits and each team, those viewers who see as that team. */
   viewers: number[] = [];
@@ -30,8 +30,8 @@ class Sight {
 }
 
 export class Fog {
-  now: Sight;
-  before: Sight;
+  now: Shown;
+  before: Shown;
   readonly visibility: Visibility;
 
   constructor(
@@ -44,7 +44,7 @@ export class Fog {
       throw new ShoalError('INVALID_DEFINITION', 'replicate.fog needs the plugin "vision". List it under "plugins".');
     }
     this.visibility = visibility;
-    [this.now, this.before] = [0, 1].map(() => new Sight(world.simulation.context.table.capacity));
+    [this.now, this.before] = [0, 1].map(() => new Shown(world.simulation.context.table.capacity));
   }
 
   /** Begins a frame. Calls `onChange` with each replicated row that may have other viewers than in the last. */
