@@ -82,6 +82,17 @@ describe.for(['a tarball', 'a git URL'])("installed from %s, the README's game r
     expect(await level.run(tool('tsx'), 'headless.ts')).toBe('100 have arrived\n');
   });
 
+  test('and so do two armies under orders, which fight on in the same way after a load', async () => {
+    const battle = new Project(join(project.folder, 'army'));
+    cpSync(join(repository, 'tests/package/army'), battle.folder, { recursive: true });
+    expect(JSON.parse(await battle.run(tool('tsx'), 'headless.ts'))).toEqual({
+      threads: 2,
+      marching: { alive: 3000, gateSeen: false },
+      fighting: { alive: expect.toSatisfy((alive) => alive > 0 && alive < 2800), gateSeen: true },
+      sameAfterLoad: true,
+    });
+  });
+
   test('under vite dev, from a cold cache and with no reload', async () => expectToPlay(await project.serve()));
 
   test('in a vite build that is served from a sub-path', async () => {
