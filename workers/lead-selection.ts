@@ -1,4 +1,4 @@
-// A page's own selection, which is no part of the world: finding the sprites in a rectangle, and tinting some of them.
+// A page's own selection, which is no part of the world: finding the sprites in a rectangle, and highlighting some of them.
 import type { QueryIndexes } from '../src/core/entities/filter.ts';
 import type { Entities } from '../src/core/entities/handles.ts';
 import type { Simulation } from '../src/core/simulation.ts';
@@ -9,11 +9,19 @@ import { Sprite } from '../src/features/drawing/view/components.ts';
 import { packingMemory } from '../src/features/drawing/view/memory.ts';
 import type { Point2 } from '../src/features/drawing/view/projection.ts';
 
+/** The fields that a highlight replaces. `component` is an index into the schema. */
+export type Look = { component: number; field: string; value: number }[];
+
+interface Override {
+  column: Int32Array | Float32Array;
+  value: number;
+  /** The world's own values, while the highlight stands in for them. */
+  kept: Float64Array;
+}
+
 export class LeadSelection {
   private entities: Uint32Array = new Uint32Array(0);
-  private tint = 0;
-  /** The world's own tints, while the highlight stands in for them. */
-  private kept = new Int32Array(0);
+  private overrides: Override[] = [];
 
   constructor(private readonly simulation: Simulation) {}
 
@@ -34,28 +42,36 @@ export class LeadSelection {
       .map((row) => table.handles[row]) as unknown as Entities;
   }
 
-  highlight(entities: Uint32Array, tint: number): void {
-    [this.entities, this.tint, this.kept] = [entities, tint, new Int32Array(entities.length)];
+  highlight(entities: Uint32Array, look: Look): void {
+    const { table, schema } = this.simulation.context;
+    this.entities = entities;
+    this.overrides = look.map(({ component, field, value }) => {
+      const column = (table.slotOf(schema.components[component]).columns as Record<string, Override['column']>)[field];
+      return { column, value, kept: new Float64Array(entities.length) };
+    });
   }
 
-  /** Calls `draw` with the highlight in the tint column, and leaves that as it was. */
+  /** Calls `draw` with the highlight in its columns, and leaves those as they were. */
   show(draw: () => void): void {
-    const { entities, kept } = this;
+    const { entities, overrides } = this;
     const { table } = this.simulation.context;
-    const tints = table.slotOf(Sprite).columns.tint;
-    for (let i = 0; i < entities.length; i++) {
-      const row = table.rowOf(entities[i]);
-      if (row < 0) continue;
-      kept[i] = tints[row];
-      tints[row] = this.tint;
+    for (const { column, value, kept } of overrides) {
+      for (let i = 0; i < entities.length; i++) {
+        const row = table.rowOf(entities[i]);
+        if (row < 0) continue;
+        kept[i] = column[row];
+        column[row] = value;
+      }
     }
     try {
       draw();
     } finally {
-      // Backward, so that an entity that is listed twice ends with what it had first.
-      for (let i = entities.length - 1; i >= 0; i--) {
-        const row = table.rowOf(entities[i]);
-        if (row >= 0) tints[row] = kept[i];
+      for (const { column, kept } of overrides) {
+        // Backward, so that an entity that is listed twice ends with what it had first.
+        for (let i = entities.length - 1; i >= 0; i--) {
+          const row = table.rowOf(entities[i]);
+          if (row >= 0) column[row] = kept[i];
+        }
       }
     }
   }

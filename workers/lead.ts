@@ -17,7 +17,7 @@ import { LeadInspector } from './lead-inspector.ts';
 import { LeadLoop } from './lead-loop.ts';
 import type { LeadStats, Post } from './lead-messages.ts';
 import { LeadQueries } from './lead-queries.ts';
-import type { LeadSelection } from './lead-selection.ts';
+import type { LeadSelection, Look } from './lead-selection.ts';
 
 const handedOver = (bytes: Uint8Array<ArrayBuffer>): Uint8Array<ArrayBuffer> => transfer(bytes, [bytes.buffer]);
 
@@ -155,8 +155,8 @@ export class Lead {
     this.loop.redraw();
   }
 
-  highlight(entities: Uint32Array, tint: number): void {
-    this.selection.highlight(entities, tint);
+  highlight(entities: Uint32Array, look: Look): void {
+    this.selection.highlight(entities, look);
     this.loop.redraw();
   }
 

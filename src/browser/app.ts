@@ -18,6 +18,9 @@ import { shapeValues } from '../features/physics/collision/components.ts';
 import type { NearestQuery, PointQuery, RayQuery } from '../features/physics/collision/queries.ts';
 import type { RayHit } from '../features/physics/collision/ray-hits.ts';
 import { compressSnapshot, wantsCompression, type SaveOptions } from '../saving/compressed.ts';
+import { Material } from '../features/drawing/materials/components.ts';
+import type { MaterialNumber } from '../features/drawing/materials/shipped.ts';
+import { Sprite } from '../features/drawing/view/components.ts';
 import { checkShot, type Point2, type Shot } from '../features/drawing/view/projection.ts';
 import type { ComponentMap, SystemColumns } from '../world/systems.ts';
 import { checkFlag, checkPoint, copyParams } from './arguments.ts';
@@ -270,11 +273,24 @@ export class App<P = unknown> {
     return this.link.call((lead) => lead.selection.between(a, b, indexes, owner));
   }
 
-  /** Draws these entities, and no longer any others, with this tint. Only this page sees it: the world is unchanged. */
-  highlight(entities: ArrayLike<Entity>, tint = 0xffff00): void {
+  /**
+   * Draws these entities, and no longer any others, with a tint, or with other numbers in their `Material`. Only this
+   * page sees it: the world is unchanged.
+   */
+  highlight(entities: ArrayLike<Entity>, look: number | Partial<Record<MaterialNumber, number>> = 0xffff00): void {
     if (!Array.isArray(entities) && !ArrayBuffer.isView(entities)) refuse('the entities', 'an array', entities);
-    const [copy, colour] = [Uint32Array.from(entities), checkInteger('the tint', tint, 0, 0xffffff)];
-    this.link.tell((lead) => lead.highlight(copy, colour));
+    const isTint = typeof look !== 'object';
+    const values = isTint
+      ? { tint: checkInteger('the tint', look, 0, 0xffffff) }
+      : checkKeys('highlight', look, ['a', 'b', 'c', 'd']);
+    const component = (isTint ? this.table.slotOf(Sprite) : this.table.slotOf(Material)).index;
+    const fields = Object.entries(values).map(([field, value]) => ({
+      component,
+      field,
+      value: checkFinite(`"${field}"`, value),
+    }));
+    const copy = Uint32Array.from(entities);
+    this.link.tell((lead) => lead.highlight(copy, fields));
     this.picture.invalidate();
   }
 

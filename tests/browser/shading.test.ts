@@ -218,6 +218,31 @@ describe('materials', () => {
     expect(picture.count(BLUE) + picture.all.filter((colour) => isNear(colour, BLUE, 40)).length).toBeGreaterThan(50);
   });
 
+  test("a highlight stands in for a material's numbers in the picture, and not in the world", async () => {
+    const plain = await show(({ world, Transform, Sprite, Material }) => {
+      for (const x of [20, 60])
+        world.spawn(Transform({ x, y: 20 }), Sprite({ frame: 'knight' }), Material({ name: 'unit' }));
+    });
+    const hashes = await run(async () => {
+      const before = await app.hash();
+      const [second] = await app.pickAll({ x: 50, y: 10 }, { x: 70, y: 30 });
+      app.highlight([second, second], { a: 1, b: 1 });
+      await app.step(0);
+      return [before, await app.hash()];
+    });
+    expect(hashes[1]).toBe(hashes[0]);
+    const marked = await after(1);
+    expect([marked.at(15, 15), marked.at(55, 15), marked.at(49, 15), marked.at(9, 15)]).toEqual([
+      RED,
+      GREEN,
+      YELLOW,
+      BLACK,
+    ]);
+    await run(() => app.highlight([]));
+    expect((await after(1)).all).toEqual(plain.all);
+    await expect(run(() => app.highlight([], { e: 1 }))).rejects.toThrow('"e"');
+  });
+
   test("a shader that does not compile gives an error with the game's own line", async () => {
     const glsl = 'vec4 shade(vec4 texel, Sprite sprite) {\n  float x = 1.0;\n  return texel * wobble;\n}';
     const message = await run(
