@@ -15,6 +15,8 @@ const ANCHOR_LOSS: f32 = 0.08;
 /** A unit looks at portals until one is this far away, or until it has this many. */
 const LOOK_AHEAD: f32 = 40 * CELL_LENGTH;
 const MOST_HOPS = 6;
+/** A portal this far away is aim enough, since the unit looks again well before it gets there. */
+const FAR_ENOUGH: f32 = 24 * CELL_LENGTH;
 
 /** One of the next portals, and the sector that is crossed to get there. */
 @unmanaged
@@ -174,6 +176,11 @@ export function aimAlongRoute(trip: Trip, route: usize): bool {
   for (; seen >= 0; seen--) {
     const hop = hopAt(seen);
     if (hop.cell == trip.startCell || isShortCut(trip, centreOf(hop.cell), total - hop.beyond)) break;
+  }
+  const isFarEnough = seen >= 0 && lengthBetween(graph, trip.start, centreOf(hopAt(seen).cell)) >= FAR_ENOUGH;
+  if (isFarEnough && seen < count - 1) {
+    count = seen + 1;
+    goesOn = true;
   }
   if (seen == count - 1) {
     trip.aim = centreOf(hopAt(seen).cell);

@@ -51,7 +51,15 @@ export function stepCost(graph: Graph, column: i32, line: i32, dx: i32, dy: i32)
   return (<f32>beside > mean ? <f32>beside : mean) * graph.stepDiagonal;
 }
 
-/** A line is first tried in bands of this many lines of cells, by the box around each band's part of it. */
+/** Whether none of the nine cells around and at this one is blocked. */
+// @inline
+export function isInTheOpen(graph: Graph, cell: i32): bool {
+  const middle = graph.costs + indexAt(graph, columnOf(cell) - 1, lineOf(cell));
+  const worst = i8x16.max_u(v128.load(middle), i8x16.max_u(v128.load(middle - graph.stride), v128.load(middle + graph.stride)));
+  return (i8x16.bitmask(i8x16.eq(worst, i8x16.splat(<i8>BLOCKED))) & 7) == 0;
+}
+
+/** A steep line is first tried in bands of this many lines of cells, by the box around each band's part of it. */
 const BAND = 8;
 
 /** Whether some lines of cells, from `start` on, have no cell above the limit between two columns. */
@@ -87,7 +95,7 @@ export function isClear(graph: Graph, from: v128, to: v128, margin: v128, limit:
   const leaving = slope < 0 ? point(1, 0) : point(0, 1);
   const first = f32x4.add(f32x4.splat(edge - yOf(margin)), f32x4.mul(leaving, f32x4.splat(yOf(margin) * 2)));
   const start = graph.costs + indexAt(graph, -1, firstLine);
-  for (let line = 0, singlesEnd = 0; line < lineCount;) {
+  for (let line = 0, singlesEnd = abs(slope) < 2 ? 0 : lineCount; line < lineCount;) {
     const lines = line < singlesEnd || lineCount - line < BAND ? 1 : BAND;
     const gone = f32x4.add(f32x4.add(first, f32x4.splat(<f32>line)), f32x4.mul(leaving, f32x4.splat(<f32>lines)));
     const xs = f32x4.pmin(highest, f32x4.pmax(lowest, f32x4.add(origin, f32x4.mul(gone, f32x4.splat(slope)))));

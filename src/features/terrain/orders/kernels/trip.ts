@@ -5,7 +5,7 @@ import { orders } from '../../../../generated/layout';
 import { BLOCKED } from '../../navigation/kernels/format';
 import { TRAIL_CELLS } from './format';
 import { CELL_LENGTH, cellAt, costAt, costOf, Graph, labelOf, NONE } from './graph';
-import { centreOf, isClear, lengthBetween, point, xOf, yOf } from './ground';
+import { centreOf, isClear, isInTheOpen, lengthBetween, point, xOf, yOf } from './ground';
 
 /** Lines are tried with a little less than the unit's size, so that one which touches a wall can walk along it. */
 const SLIMMER: f32 = 0.95;
@@ -35,7 +35,7 @@ export function fitInto(trip: Trip, cell: i32, to: v128): v128 {
   const room = f32x4.sub(f32x4.splat(0.5), trip.margin);
   const inside = f32x4.pmin(f32x4.add(centre, f32x4.splat(0.5)), f32x4.pmax(f32x4.sub(centre, f32x4.splat(0.5)), to));
   const inset = f32x4.pmin(f32x4.add(centre, room), f32x4.pmax(f32x4.sub(centre, room), to));
-  if (hasRoom(trip, inside, inside, BLOCKED - 1)) return inside;
+  if (isInTheOpen(graph, cell) || hasRoom(trip, inside, inside, BLOCKED - 1)) return inside;
   let best = inset;
   for (let axis = 0; axis < 2; axis++) {
     const other = axis == 0 ? point(xOf(inset), yOf(inside)) : point(xOf(inside), yOf(inset));
