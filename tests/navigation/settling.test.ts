@@ -19,6 +19,7 @@ describe.each([
     while (world.tick < 2400 && walking() > 0) world.step(20);
     return {
       walking: walking(),
+      leftmost: Math.min(...rows.map((row) => x[row])),
       furthest: Math.max(...rows.map((row) => Math.hypot(x[row] - goal.x, y[row] - goal.y))),
     };
   }
@@ -29,6 +30,13 @@ describe.each([
     const { walking, furthest } = await crowdIn(lines, centreOf(42, 12), 300, placeOf);
     expect(walking).toBe(0);
     expect(furthest).toBeLessThan(2 * 91);
+  });
+
+  test('those that pass the crowd on the other side of a thin wall go on around it', async () => {
+    const lines = linesWhere(40, 25, (x, y) => x === 20 && y < 20);
+    const goal = centreOf(21, 10);
+    const { walking, leftmost } = await crowdIn(lines, goal, 120, (i) => ({ x: 270 + (i % 4) * 12, y: 10 + (i >> 2) * 11 }));
+    expect([walking, leftmost > 21 * 16]).toEqual([0, true]);
   });
 
   test('in a blind corridor they stop as a queue', async () => {

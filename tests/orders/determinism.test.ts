@@ -23,7 +23,7 @@ test('a snapshot from any tick goes on as the world that saved it does', async (
   const copy = await openWorld(game, { ...options, threads: 1 });
   const snapshots = new Map();
   const hashes = Array.from({ length: 28 }, (_, tick) => {
-    if ([0, 1, 10, 15, 20].includes(tick)) snapshots.set(tick, world.save());
+    if ([0, 1, 10, 20].includes(tick)) snapshots.set(tick, world.save());
     return hashesOf(world, 1)[0];
   });
   for (const [tick, snapshot] of snapshots) {

@@ -11,7 +11,7 @@ import { Transform } from '../../physics/movement/components.ts';
 import type { Grid } from '../tilemap/grid.ts';
 import { Goal, Navigate } from './components.ts';
 import { Crowding } from './crowding.ts';
-import type { Waypoint } from './ground.ts';
+import { distanceBetween, type Waypoint } from './ground.ts';
 import { ARRIVED, PASS_LEFT, PASS_RIGHT, STOP, VERDICT_BITS, WALKING } from './kernels/format.ts';
 import { navigationMemory } from './memory.ts';
 
@@ -20,6 +20,7 @@ const [ROUND_REACH, BOX_REACH] = [1.05, 1.42];
 
 /** It steps aside for one that has arrived within this many radii. */
 const LOOK_AHEAD = 7;
+const STRAIGHT_ENOUGH = 1.15;
 
 /** A crowd is compact up to this many times the radius of the tightest disc that would hold it. */
 const SPREAD = 1.3;
@@ -67,17 +68,22 @@ export class Settling {
     if (this.isGoalOf(other, row)) return 0;
 
     const goal = { x: walker.goalX[other], y: walker.goalY[other] };
-    const room = this.findRoom(row, radius, goal, other);
-    if (room) return verdictOf((goal.x - x) * room.y >= (goal.y - y) * room.x ? PASS_RIGHT : PASS_LEFT, other);
+    const cost = this.kernels.distanceAt(walker.field[row], x, y);
+    const room = this.findRoom(row, radius, goal, cost, other);
+    if (room) {
+      // If its way to the goal bends, a step around the goal could lead it back along that way.
+      if (!(cost <= STRAIGHT_ENOUGH * distanceBetween({ x, y }, goal))) return 0;
+      return verdictOf((goal.x - x) * room.y >= (goal.y - y) * room.x ? PASS_RIGHT : PASS_LEFT, other);
+    }
     const touched = crowding.occupant(row, x, y, reach, this.stops);
     return touched < 0 ? 0 : verdictOf(STOP, touched);
   }
 
   /** Where the crowd at a goal, to which `other` belongs, has room that is nearer than the walker. */
-  private findRoom(row: number, radius: number, goal: Waypoint, other: number): Waypoint | undefined {
+  private findRoom(row: number, radius: number, goal: Waypoint, cost: number, other: number): Waypoint | undefined {
     const { crowding, kernels } = this;
     const [x, y, reach] = [this.at.x[row], this.at.y[row], LOOK_AHEAD * radius];
-    const distance = crowding.distanceTo(row, goal, kernels.distanceAt(this.walker.field[row], x, y));
+    const distance = crowding.distanceTo(row, goal, cost);
     const packedRadius = kernels.packedRadius(other);
     if (!(distance > SPREAD * packedRadius)) return undefined;
     if (distance <= LAST_SPREAD * packedRadius) {

@@ -21,10 +21,8 @@ const [SOONEST, LATEST] = [4, 32];
 const FAR = 100;
 /** After these many ticks without headway, a unit accepts a lopsided crowd, and then one that is half as wide. */
 const [SHORT_STALL, LONG_STALL] = [8, 90];
-
 /** A unit squeezes onto its spot unless something stands within this share of its radius. */
 const OVERLAP = 0.75;
-
 /** The share of the spots around its middle that may be free in a lopsided crowd. */
 const LOPSIDED = 0.5;
 
@@ -81,8 +79,8 @@ export class Arrival {
     const spot = { x: plan.spotX[row], y: plan.spotY[row] };
     const cost = distanceBetween({ x, y }, { x: plan.aimX[row], y: plan.aimY[row] }) + plan.beyond[row];
     const distance = crowding.distanceTo(row, spot, cost) / (plan.stalled[row] < LONG_STALL ? 1 : 2);
-    if (crowding.findRoom(row, spot, distance, radius, this.stands, plan.stalled[row] < SHORT_STALL ? 0 : LOPSIDED))
-      return;
+    const freeShare = plan.stalled[row] < SHORT_STALL ? 0 : LOPSIDED;
+    if (crowding.findRoom(row, spot, distance, radius, this.stands, freeShare)) return;
     plan.phase[row] = RESTING;
     [plan.aimX[row], plan.aimY[row]] = [x, y];
   }
@@ -111,7 +109,7 @@ export class Arrival {
   private readonly takesSpot = (other: number, own: number): boolean => {
     const { plan, at } = this;
     if (!this.stands(other)) return false;
-    if (!this.table.has(other, this.units)) return true;
+    if (!this.table.has(other, this.units) || this.order.state[other] !== ARRIVED) return true;
     const [x, y, radius] = [plan.spotX[other], plan.spotY[other], plan.radius[other]];
     const isHome = isWithin(at.x[other] - x, at.y[other] - y, 4 * radius);
     return !isHome || isWithin(plan.spotX[own] - x, plan.spotY[own] - y, radius + OVERLAP * plan.radius[own]);

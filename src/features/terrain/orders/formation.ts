@@ -27,13 +27,14 @@ function layOut(ground: Ground, block: Block, count: number): Place[] {
   /** The last rank may be short, and is centred. */
   const firstOfLast = (ranks * files - count) >> 1;
   const placeAt = (file: number, rank: number, { x, y }: Waypoint = block): Place => {
-    const [right, back] = [(file - middleFile) * spacing, (rank - middleRank) * spacing];
+    const right = (file - middleFile) * spacing;
+    const back = (rank - middleRank) * spacing;
     return { x: x - back * front.x - right * front.y, y: y - back * front.y + right * front.x, file, rank };
   };
   const corners = [placeAt(0, 0), placeAt(files - 1, 0), placeAt(0, ranks - 1), placeAt(files - 1, ranks - 1)];
   if (ground.isOpenAround(corners) || ground.width === 0) {
     const fileOf = (i: number): number => (i % files) + (i >= (ranks - 1) * files ? firstOfLast : 0);
-    return Array.from({ length: count }, (_, i) => placeAt(fileOf(i), Math.floor(i / files)));
+    return Array(count).fill(0).map((_, i) => placeAt(fileOf(i), Math.floor(i / files)));
   }
 
   const [start] = ground.canWalk(block, block) ? [block] : ground.nearestFits(block);
@@ -69,24 +70,31 @@ export function directionTo({ x, y }: Waypoint, positions: readonly Waypoint[]):
 
 const dot = (a: Waypoint, b: Waypoint): number => a.x * b.x + a.y * b.y || 0;
 
-/** Sorts a range of indexes by how far their points lie in a direction. */
-function sortAlong(
-  direction: Waypoint,
-  points: readonly Waypoint[],
-  indexes: Int32Array,
-  first = 0,
-  end = indexes.length,
-): Int32Array {
-  // Sorting plain numbers is several times as fast as comparing, so each index replaces the low bits of its key.
-  const keys = new Float64Array(end - first);
-  const words = new Int32Array(keys.buffer);
-  for (let i = 0; i < keys.length; i++) {
-    keys[i] = dot(points[indexes[first + i]], direction);
-    words[2 * i] = indexes[first + i];
+/** Some points in an order. Sorting plain numbers is fastest, so a point's index replaces the low bits of its key. */
+class Ordering {
+  private readonly keys: Float64Array;
+  private readonly words: Int32Array;
+
+  constructor(private readonly points: readonly Waypoint[]) {
+    this.keys = new Float64Array(points.length);
+    this.words = new Int32Array(this.keys.buffer);
+    for (let i = 0; i < points.length; i++) this.words[2 * i] = i;
   }
-  keys.sort();
-  for (let i = 0; i < keys.length; i++) indexes[first + i] = words[2 * i];
-  return indexes;
+
+  indexAt(i: number): number {
+    return this.words[2 * i];
+  }
+
+  /** Sorts a range by how far its points lie in a direction. */
+  sortAlong(direction: Waypoint, first = 0, end = this.keys.length): this {
+    for (let i = first; i < end; i++) {
+      const index = this.indexAt(i);
+      this.keys[i] = dot(this.points[index], direction);
+      this.words[2 * i] = index;
+    }
+    this.keys.subarray(first, end).sort();
+    return this;
+  }
 }
 
 /**
@@ -98,20 +106,14 @@ export function placesFor(ground: Ground, block: Block, positions: readonly Wayp
   const travel = directionTo(block, positions) ?? block.front;
   const right = { x: -travel.y, y: travel.x };
   const places = layOut(ground, block, positions.length);
-  const [placeOrder, unitOrder] = [places, positions].map((points) =>
-    sortAlong(
-      right,
-      points,
-      Int32Array.from(points, (_, i) => i),
-    ),
-  );
-  const across = (i: number): number => dot(places[placeOrder[i]], right);
+  const [placeOrder, unitOrder] = [places, positions].map((points) => new Ordering(points).sortAlong(right));
+  const across = (i: number): number => dot(places[placeOrder.indexAt(i)], right);
   const given: Waypoint[] = positions.map(() => block);
   for (let first = 0, end = 1; first < places.length; first = end++) {
     while (end < places.length && across(end) < across(first) + LANE_WIDTH * block.spacing) end++;
-    sortAlong(travel, places, placeOrder, first, end);
-    sortAlong(travel, positions, unitOrder, first, end);
-    for (let i = first; i < end; i++) given[unitOrder[i]] = places[placeOrder[i]];
+    placeOrder.sortAlong(travel, first, end);
+    unitOrder.sortAlong(travel, first, end);
+    for (let i = first; i < end; i++) given[unitOrder.indexAt(i)] = places[placeOrder.indexAt(i)];
   }
   return given;
 }

@@ -75,8 +75,12 @@ export function march(world: World, grid: Grid, given: ArrayLike<Entity>, option
     spacing: spacing ?? (2.5 * radius || ground.tileWidth),
   };
   const places = placesFor(ground, { x, y, ...shape }, positions);
-  const lastSpeed = (unit: Entity): number | undefined =>
-    (world.has(unit, MoveTo) && Math.max(world.get(unit, MoveTo).speed, 0)) || undefined;
-  const orders = units.map((unit, i) => MoveTo({ x: places[i].x, y: places[i].y, speed: speed ?? lastSpeed(unit) }));
+  const { table } = world.simulation.context;
+  const ordered = table.slotOf(MoveTo);
+  const orders = units.map((unit, i) => {
+    const row = table.rowOf(unit);
+    const last = table.has(row, ordered) ? ordered.columns.speed[row] : 0;
+    return MoveTo({ x: places[i].x, y: places[i].y, speed: speed ?? (last > 0 ? last : undefined) });
+  });
   units.forEach((unit, i) => world.add(unit, orders[i]));
 }

@@ -7,7 +7,7 @@ import { getInt, setInt } from '../../../../core/kernels/rows';
 import { cellAt, costOf, distanceOf, Field, lengthOf } from './field';
 import { BLOCKED } from './format';
 import { direction, FLOW, guardsOf, IN_WALL, leadsToGoal, NO_WAY } from './heading-word';
-import { stepsOver } from './march';
+import { stepsOver } from './propagate';
 
 /** Keeps a heading from vanishing on a ridge between two equal ways. */
 const LEAST_SLOPE: f32 = 0.0005;

@@ -1,5 +1,5 @@
 export { distanceAt } from './distance';
 export { beginField, copyGround, shapeField } from './ground';
-export { advanceField, advanceFields } from './march';
+export { advanceField, advanceFields } from './propagate';
 export { listCandidates, packedRadius, settleWalkers, stopAtContacts } from './settle';
 export { steerWalkers } from './steer';
