@@ -6,14 +6,14 @@ describe.each([
   ['solids', [circle({ radius: 5, layer: 2 }), Solid()]],
   ['agents', [circle({ radius: 5, layer: 2, mask: 1 }), Agent()]],
 ])('%s that settle', (_, parts) => {
-  async function crowdIn(lines: string[], goal, count: number, placeOf) {
+  async function crowdIn(lines: string[], goal, count: number, placeOf, goalParts = []) {
     const { world, draw } = await navigationWorld();
     draw(lines);
-    world.spawn(Transform(goal), Goal());
     const walker = Navigate({ speed: 120, settle: true });
     const rows = Array.from({ length: count }, (_, i) =>
       world.rowOf(world.spawn(Transform(placeOf(i)), ...parts, walker)),
     );
+    world.spawn(Transform(goal), Goal(), ...goalParts);
     const [{ state }, { x, y }] = [world.columns(Navigate), world.columns(Transform)];
     const walking = () => rows.filter((row) => state[row] !== ARRIVED).length;
     while (world.tick < 2400 && walking() > 0) world.step(20);
@@ -42,6 +42,12 @@ describe.each([
   test('in a blind corridor they stop as a queue', async () => {
     const lines = linesWhere(40, 3, (_, y) => y !== 1);
     expect((await crowdIn(lines, centreOf(39, 1), 25, (i) => centreOf(i, 1))).walking).toBe(0);
+  });
+
+  test('a crowd comes to rest around a goal that is solid', async () => {
+    const placeOf = (i) => ({ x: 10 + (i % 6) * 12, y: 120 + Math.floor(i / 6) * 12 });
+    const tower = [circle({ radius: 8 }), Solid(), Static()];
+    expect((await crowdIn(openLines(20), centreOf(12, 10), 40, placeOf, tower)).walking).toBe(0);
   });
 
   test('one stops on touching a large goal', async () => {

@@ -60,12 +60,11 @@ export class Settling {
   private verdictFor(row: number, radius: number): number {
     const { crowding, walker } = this;
     const [x, y] = [this.at.x[row], this.at.y[row]];
-    const other = crowding.occupant(row, x, y, LOOK_AHEAD * radius, this.stops);
-    if (other < 0) return 0;
     const reach = radius * (this.collider.radius[row] > 0 ? ROUND_REACH : BOX_REACH);
     const touchedGoal = crowding.occupant(row, x, y, reach, this.isGoalOf);
     if (touchedGoal >= 0) return verdictOf(STOP, touchedGoal);
-    if (this.isGoalOf(other, row)) return 0;
+    const other = crowding.occupant(row, x, y, LOOK_AHEAD * radius, this.hasArrived);
+    if (other < 0) return 0;
 
     const goal = { x: walker.goalX[other], y: walker.goalY[other] };
     const cost = this.kernels.distanceAt(walker.field[row], x, y);
@@ -75,7 +74,7 @@ export class Settling {
       if (!(cost <= STRAIGHT_ENOUGH * distanceBetween({ x, y }, goal))) return 0;
       return verdictOf((goal.x - x) * room.y >= (goal.y - y) * room.x ? PASS_RIGHT : PASS_LEFT, other);
     }
-    const touched = crowding.occupant(row, x, y, reach, this.stops);
+    const touched = crowding.occupant(row, x, y, reach, this.hasArrived);
     return touched < 0 ? 0 : verdictOf(STOP, touched);
   }
 
@@ -100,11 +99,10 @@ export class Settling {
     this.goals.columns.field[other] === this.walker.field[own] &&
     (this.masksMeet(other, own) || this.crowding.isAgent(own));
 
-  private readonly stops = (other: number, own: number): boolean => {
+  private readonly hasArrived = (other: number, own: number): boolean => {
     const { table, walker, crowding } = this;
-    if (this.isGoalOf(other, own)) return true;
-    const hasArrived = table.has(other, this.walkers) && walker.state[other] === ARRIVED;
-    if (!hasArrived || walker.field[other] !== walker.field[own]) return false;
+    if (!table.has(other, this.walkers) || walker.state[other] !== ARRIVED) return false;
+    if (walker.field[other] !== walker.field[own]) return false;
     return this.masksMeet(other, own) || (crowding.isAgent(own) && crowding.isAgent(other));
   };
 
@@ -112,7 +110,7 @@ export class Settling {
     this.table.has(other, this.walkers) && this.walker.state[other] === WALKING;
 
   private readonly fills = (other: number, own: number): boolean =>
-    this.stops(other, own) || this.crowding.stands(other);
+    this.hasArrived(other, own) || this.isGoalOf(other, own) || this.crowding.stands(other);
 
   private masksMeet(a: number, b: number): boolean {
     const { layer, mask } = this.collider;
