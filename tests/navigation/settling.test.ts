@@ -35,7 +35,10 @@ describe.each([
   test('those that pass the crowd on the other side of a thin wall go on around it', async () => {
     const lines = linesWhere(40, 25, (x, y) => x === 20 && y < 20);
     const goal = centreOf(21, 10);
-    const { walking, leftmost } = await crowdIn(lines, goal, 120, (i) => ({ x: 270 + (i % 4) * 12, y: 10 + (i >> 2) * 11 }));
+    const { walking, leftmost } = await crowdIn(lines, goal, 120, (i) => ({
+      x: 270 + (i % 4) * 12,
+      y: 10 + (i >> 2) * 11,
+    }));
     expect([walking, leftmost > 21 * 16]).toEqual([0, true]);
   });
 

@@ -18,8 +18,11 @@ import { navigationMemory } from './memory.ts';
 /** A walker touches what is within this many of its radii. A box reaches further at its corners. */
 const [ROUND_REACH, BOX_REACH] = [1.05, 1.42];
 
-/** It steps aside for one that has arrived within this many radii. */
+/** A walker steps aside when a crowd is this many radii away, so that those behind the first row flow around it too. */
 const LOOK_AHEAD = 7;
+/** Around a crowd that reaches further than this many radii, only those that touch it do so, which costs much less. */
+const SMALL_CROWD = 80;
+/** The most that a way can cost for its length, and count as straight. */
 const STRAIGHT_ENOUGH = 1.15;
 
 /** A crowd is compact up to this many times the radius of the tightest disc that would hold it. */
@@ -61,9 +64,11 @@ export class Settling {
     const { crowding, walker } = this;
     const [x, y] = [this.at.x[row], this.at.y[row]];
     const reach = radius * (this.collider.radius[row] > 0 ? ROUND_REACH : BOX_REACH);
-    const touchedGoal = crowding.occupant(row, x, y, reach, this.isGoalOf);
+    const touched = crowding.occupant(row, x, y, reach, this.stops);
+    const touchedGoal = touched < 0 ? -1 : crowding.occupant(row, x, y, reach, this.isGoalOf);
     if (touchedGoal >= 0) return verdictOf(STOP, touchedGoal);
-    const other = crowding.occupant(row, x, y, LOOK_AHEAD * radius, this.hasArrived);
+    const looksAhead = touched < 0 && this.memory.crowdReach[walker.field[row]] < SMALL_CROWD * radius;
+    const other = looksAhead ? crowding.occupant(row, x, y, LOOK_AHEAD * radius, this.hasArrived) : touched;
     if (other < 0) return 0;
 
     const goal = { x: walker.goalX[other], y: walker.goalY[other] };
@@ -74,7 +79,6 @@ export class Settling {
       if (!(cost <= STRAIGHT_ENOUGH * distanceBetween({ x, y }, goal))) return 0;
       return verdictOf((goal.x - x) * room.y >= (goal.y - y) * room.x ? PASS_RIGHT : PASS_LEFT, other);
     }
-    const touched = crowding.occupant(row, x, y, reach, this.hasArrived);
     return touched < 0 ? 0 : verdictOf(STOP, touched);
   }
 
@@ -106,11 +110,14 @@ export class Settling {
     return this.masksMeet(other, own) || (crowding.isAgent(own) && crowding.isAgent(other));
   };
 
+  private readonly stops = (other: number, own: number): boolean =>
+    this.hasArrived(other, own) || this.isGoalOf(other, own);
+
   private readonly walks = (other: number): boolean =>
     this.table.has(other, this.walkers) && this.walker.state[other] === WALKING;
 
   private readonly fills = (other: number, own: number): boolean =>
-    this.hasArrived(other, own) || this.isGoalOf(other, own) || this.crowding.stands(other);
+    this.stops(other, own) || this.crowding.stands(other);
 
   private masksMeet(a: number, b: number): boolean {
     const { layer, mask } = this.collider;

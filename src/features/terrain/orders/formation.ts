@@ -34,7 +34,9 @@ function layOut(ground: Ground, block: Block, count: number): Place[] {
   const corners = [placeAt(0, 0), placeAt(files - 1, 0), placeAt(0, ranks - 1), placeAt(files - 1, ranks - 1)];
   if (ground.isOpenAround(corners) || ground.width === 0) {
     const fileOf = (i: number): number => (i % files) + (i >= (ranks - 1) * files ? firstOfLast : 0);
-    return Array(count).fill(0).map((_, i) => placeAt(fileOf(i), Math.floor(i / files)));
+    return Array(count)
+      .fill(0)
+      .map((_, i) => placeAt(fileOf(i), Math.floor(i / files)));
   }
 
   const [start] = ground.canWalk(block, block) ? [block] : ground.nearestFits(block);

@@ -55,7 +55,10 @@ export function stepCost(graph: Graph, column: i32, line: i32, dx: i32, dy: i32)
 // @inline
 export function isInTheOpen(graph: Graph, cell: i32): bool {
   const middle = graph.costs + indexAt(graph, columnOf(cell) - 1, lineOf(cell));
-  const worst = i8x16.max_u(v128.load(middle), i8x16.max_u(v128.load(middle - graph.stride), v128.load(middle + graph.stride)));
+  const worst = i8x16.max_u(
+    v128.load(middle),
+    i8x16.max_u(v128.load(middle - graph.stride), v128.load(middle + graph.stride)),
+  );
   return (i8x16.bitmask(i8x16.eq(worst, i8x16.splat(<i8>BLOCKED))) & 7) == 0;
 }
 
