@@ -77,7 +77,7 @@ export default defineGame({
       Solid(),
     );
     world.spawn(Transform({ x: 900, y: 800 }), Velocity({ x: -60 }), circle({ radius: 30, layer: WALL }), Solid());
-    world.spawn(Transform({ x: 740, y: 400 }), Goal());
+    world.spawn(Transform({ x: 900, y: 500 }), Goal());
     world.spawn(Transform(), Camera(), CameraShake({ seconds: 2 }));
 
     const [reds, blues] = [RED, BLUE].map((layer, team) =>
