@@ -92,6 +92,8 @@ test('dead and repeated units are passed over, and bad arguments change nothing'
   }
   expect(() => army.march(world, unit, to)).toThrow(shoalError('INVALID_ARGUMENT', /list of entities/));
   expect(() => army.march(world, [unit, 'a'], to)).toThrow(shoalError('INVALID_ARGUMENT', /an entity/));
+  const rows = world.query({ all: [Transform] });
+  expect(() => army.march(world, rows, to)).toThrow(shoalError('INVALID_ARGUMENT', /entityAt/));
   expect(() => orders()).toThrow(shoalError('INVALID_ARGUMENT', /tilemap/));
   expect(world.has(unit, MoveTo)).toBe(false);
   army.march(world, [], to);

@@ -1,6 +1,6 @@
 // `march`: checks all of its arguments, and only then gives out the orders.
 import { checkFinite, checkInteger, checkKeys, checkNotNegative, refuse } from '../../../core/checks.ts';
-import type { Entity } from '../../../core/entities/handles.ts';
+import { isProvisional, type Entity } from '../../../core/entities/handles.ts';
 import { cos, sin } from '../../../core/math/trigonometry.ts';
 import type { World } from '../../../world/world.ts';
 import { Collider } from '../../physics/collision/components.ts';
@@ -28,7 +28,10 @@ export interface MarchOptions {
 function livingOnes(world: World, units: ArrayLike<Entity>): Entity[] {
   const isList = typeof units === 'object' && units !== null && (Symbol.iterator in units || 'length' in units);
   const given = isList ? Array.from(units) : refuse('the second argument of march', 'a list of entities', units);
-  for (const unit of given) if (unit >>> 0 !== unit) refuse('each of the units', 'an entity', unit);
+  for (const unit of given) {
+    if (unit >>> 0 !== unit) refuse('each of the units', 'an entity', unit);
+    if (isProvisional(unit)) refuse('each of the units', 'an entity, which world.entityAt gives for a row', unit);
+  }
   return [...new Set(given)].filter((unit) => world.isAlive(unit));
 }
 
