@@ -68,6 +68,12 @@ function layersOf(block: i32, masks: usize, bits: i32): i32 {
   return orOfLanes(union);
 }
 
+/** A velocity that eases towards 0 gets so small that its square is subnormal, and processors multiply those slowly. */
+// @inline
+function withoutDust(steps: v128, radius: v128): v128 {
+  return v128.and(steps, f32x4.gt(f32x4.abs(steps), times(radius, 1e-7)));
+}
+
 /** Writes the bodies of a block's rows, and returns a bit for each that is unusual: its step is long, or it has no size. */
 function makeBlock(block: i32): u64 {
   const zero = f32x4.splat(0);
@@ -76,8 +82,8 @@ function makeBlock(block: i32): u64 {
     const radius = radiiOf(row);
     const hasAgent = agentLanes(row);
     const isAgent = v128.and(hasAgent, f32x4.gt(radius, f32x4.splat(<f32>MIN_RADIUS)));
-    let x = pathsX(row);
-    let y = pathsY(row);
+    let x = withoutDust(pathsX(row), radius);
+    let y = withoutDust(pathsY(row), radius);
     const length = v128.and(dots(x, y, x, y), isAgent);
     const size = f32x4.mul(radius, radius);
     const isUnusual = v128.or(f32x4.gt(length, size), v128.andnot(hasAgent, isAgent));

@@ -16,7 +16,8 @@ const MAX_LIFTS = 3;
 
 /**
  * Moves a row that has just made `step` on by `move`, if that is the common case, and returns whether it was. Only walls
- * within `reach` count, so the result is the same for a row that is only thought to be near one. `number` is as in lone-walls.ts.
+ * within `reach` count, so the result is the same for a row that is only thought to be near one. `number` names the one
+ * wall that may be near, or is MANY_WALLS.
  */
 export function glide(row: i32, step: v128, move: v128, radius: f32, reach: f32, number: i32): bool {
   const zero = f32x4.splat(0);

@@ -83,25 +83,9 @@ function moveFreely(block: i32): u64 {
   return hindered;
 }
 
-function moveAmongWalls(row: i32, place: usize): void {
-  const radius = load<f32>(place, RADIUS);
-  const step = vector(load<f32>(place, STEP_X), load<f32>(place, STEP_Y), 0);
-  const move = vector(load<f32>(place, MOVE_X), load<f32>(place, MOVE_Y), 0);
-  const before = positionOf(row);
-  if (
-    load<i32>(place, IS_UNUSUAL) ||
-    !glide(row, step, move, radius, load<f32>(place, REACH), load<i32>(place, WALL))
-  ) {
-    travel(row, step, move);
-    confineAfterPush(row);
-  }
-  if (
-    v128.any_true(f32x4.ne(step, f32x4.splat(0))) ||
-    i32x4.all_true(f32x4.eq(positionOf(row), f32x4.add(before, move)))
-  )
-    return;
-
-  // An agent that stands carries over only what the walls left of its push, and rests once that is too little.
+/** An agent that stands carries over only what the walls left of its push, and rests once that is too little. */
+function restOnWalls(row: i32, before: v128, move: v128, radius: f32): void {
+  if (i32x4.all_true(f32x4.eq(positionOf(row), f32x4.add(before, move)))) return;
   let left = f32x4.sub(positionOf(row), before);
   const size = dot(left, left);
   const rests = size < radius * radius * LEAST_PUSH * LEAST_PUSH;
@@ -109,6 +93,19 @@ function moveAmongWalls(row: i32, place: usize): void {
   if (rests || size > dot(move, move)) left = f32x4.splat(0);
   setFloat(AgentPush.x, row, xOf(left));
   setFloat(AgentPush.y, row, yOf(left));
+}
+
+function moveAmongWalls(row: i32, place: usize): void {
+  const radius = load<f32>(place, RADIUS);
+  const step = vector(load<f32>(place, STEP_X), load<f32>(place, STEP_Y), 0);
+  const move = vector(load<f32>(place, MOVE_X), load<f32>(place, MOVE_Y), 0);
+  const before = positionOf(row);
+  const isUsual = load<i32>(place, IS_UNUSUAL) == 0;
+  if (!(isUsual && glide(row, step, move, radius, load<f32>(place, REACH), load<i32>(place, WALL)))) {
+    travel(row, step, move);
+    confineAfterPush(row);
+  }
+  if (i32x4.all_true(f32x4.eq(step, f32x4.splat(0)))) restOnWalls(row, before, move, radius);
 }
 
 /** A networked client moves only its own player, since the server says where the others are. */
