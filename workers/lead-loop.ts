@@ -38,8 +38,8 @@ export class LeadLoop {
     this.packer = new Packer(simulation);
     this.selection = new LeadSelection(simulation);
     this.status = new LeadStatus(heap);
-    simulation.onTurn = (system) => this.status.enter(system);
-    simulation.onWipe = () => this.packer.forget();
+    simulation.turnListeners.push((system) => this.status.enter(system));
+    simulation.restarter.listeners.push(() => this.packer.forget());
   }
 
   // Changes that the page asks for. A world that follows a server refuses them.
@@ -156,7 +156,7 @@ export class LeadLoop {
   /** Stops the world for good, and tells the page why. */
   private fail(thrown: unknown): ShoalError {
     const own = thrown instanceof ShoalError ? thrown : wrapError('WORKER_FAILED', 'the engine failed', thrown);
-    const error = this.simulation.fail(own);
+    const error = this.simulation.lifecycle.fail(own);
     this.clock.stop();
     // The page ends this worker when it hears, so the files go with the news.
     const [recording, snapshot] = [this.simulation.journal?.recording(), this.lastSnapshot()];

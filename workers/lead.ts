@@ -41,7 +41,7 @@ export class Lead {
     this.events = new LeadEvents(context.events, post);
     this.queries = new LeadQueries(this.simulation.world);
     this.inspector = new LeadInspector(this.simulation.world, (change) => this.loop.edit(change));
-    this.simulation.onTickEnd = this.events.forward;
+    this.simulation.tickListeners.push(this.events.forward);
   }
 
   // Starting and ending
@@ -63,7 +63,7 @@ export class Lead {
     const { followerFor, LeadConnection } = await import('./lead-connection.ts');
     const Follower = await followerFor(simulation.context.schema.game);
     const connection = new LeadConnection(simulation, this.post, options, reopen, Follower);
-    loop.replaceWorld(() => simulation.wipe());
+    loop.replaceWorld(() => simulation.restarter.replace('join', () => {}));
     loop.connection = connection;
     if (simulation.context.schema.game.replicate?.lockstep) this.packer.cameras.claimOn = connection.claimOn;
     events.keep();
@@ -87,7 +87,7 @@ export class Lead {
   dispose(): void {
     this.loop.clock.stop();
     this.loop.connection?.client.leave();
-    void this.simulation.dispose();
+    void this.simulation.lifecycle.dispose();
   }
 
   // Time

@@ -1,7 +1,8 @@
 // Stands between a world and the outside when the world is recorded, replayed or both. Other worlds have none.
 import { checkInteger, checkKeys, refuse } from '../core/checks.ts';
 import { ShoalError } from '../core/errors.ts';
-import type { Journal, Simulation } from '../core/simulation.ts';
+import type { Journal } from '../core/journal.ts';
+import type { Simulation } from '../core/simulation.ts';
 import { inputPlugin } from '../features/gameplay/input/index.ts';
 import { Playback } from './playback.ts';
 import { Recorder } from './recorder.ts';
@@ -30,10 +31,8 @@ export class SessionJournal implements Journal {
     this.playback = file && new Playback(simulation, file);
     this.recorder = record === false ? undefined : new Recorder(simulation, this.params, hashEveryOf(record));
     const inputs = simulation.get(inputPlugin);
-    inputs.admits = (): boolean => simulation.busy || !this.playback || this.playback.isFeeding;
-    inputs.onAccepted = (target, input): void => {
-      if (!simulation.busy) this.recorder?.input(target, input);
-    };
+    inputs.gates.push(() => !this.playback || this.playback.isFeeding);
+    inputs.listeners.push((target, input) => this.recorder?.input(target, input));
   }
 
   get ticksLeft(): number {

@@ -29,14 +29,14 @@ export class Loader {
       this.latestDone = call;
     };
     if (!isCompressed(given)) return install(given);
-    this.simulation.checkIdle('load');
+    this.simulation.lifecycle.checkIdle('load');
     return expandSnapshot(given, this.bytesHeld()).then(install);
   }
 
   /** A reset from outside the world also comes after the loads that are under way. */
   reset(params: unknown): void {
-    this.simulation.reset(params);
-    if (!this.simulation.busy) this.latestDone = ++this.calls;
+    this.simulation.restarter.reset(params);
+    if (!this.simulation.lifecycle.busy) this.latestDone = ++this.calls;
   }
 
   /** What this world could hold: its buffer, and parameters of twice the size that it has. */

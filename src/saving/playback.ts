@@ -34,7 +34,7 @@ export class Playback {
         if (event) simulation.context.events.logOf(event[0]).append(event[1]);
       },
       paused: (paused) => (simulation.paused = paused),
-      reset: (params) => simulation.reset(params),
+      reset: (params) => simulation.restarter.reset(params),
       load: (snapshot, dropUnknown) => loadSnapshot(simulation, snapshot, { dropUnknown }),
       hash: (hash, parts) => this.compare(hash, parts),
     };

@@ -19,7 +19,7 @@ import { readRows, saveRows } from './rows.ts';
 const savingPlugins = ({ plugins }: Schema): string[] => plugins.filter(({ save }) => save).map(({ name }) => name);
 
 export function saveSnapshot(simulation: Simulation): Uint8Array<ArrayBuffer> {
-  simulation.checkSavable();
+  simulation.lifecycle.checkSavable();
   const file = new FileWriter();
   return writeSnapshot(simulation, file, storedParams(file, simulation.paramsForFile()));
 }
@@ -43,7 +43,7 @@ function writeSnapshot(simulation: Simulation, file: FileWriter, params?: unknow
 }
 
 export function loadSnapshot(simulation: Simulation, bytes: Uint8Array | ArrayBuffer, options: LoadOptions): void {
-  simulation.checkIdle('load');
+  simulation.lifecycle.checkIdle('load');
   const { dropUnknown = false } = checkKeys('load', options, ['dropUnknown']);
   if (typeof dropUnknown !== 'boolean') refuse('"dropUnknown"', 'true or false', dropUnknown);
   const { game } = simulation.context.schema;
@@ -54,20 +54,20 @@ export function loadSnapshot(simulation: Simulation, bytes: Uint8Array | ArrayBu
     if (simulation.context.settings.rules >= 3) simulation.params = withNewParams(simulation.params, params);
   };
   if (game.migrate && snapshot.version < game.version) installAndMigrate(simulation, snapshot, install);
-  else simulation.replace('load', install);
+  else simulation.restarter.replace('load', install);
   simulation.journal?.afterLoad(bytes, dropUnknown);
 }
 
 /** For a world that must become the same as the saved one, in its `params` too: a client in lockstep. */
 export function loadExactly(simulation: Simulation, bytes: Uint8Array): void {
-  simulation.replace('load', readSnapshot(simulation, bytes, false).install);
+  simulation.restarter.replace('load', readSnapshot(simulation, bytes, false).install);
 }
 
 function installAndMigrate(simulation: Simulation, snapshot: CheckedSnapshot, install: Install): void {
   const { params } = simulation;
   const [backup, old] = [writeSnapshot(simulation, new FileWriter()), snapshot.old()];
   let failure: ShoalError | undefined;
-  simulation.replace('load', () => {
+  simulation.restarter.replace('load', () => {
     install();
     try {
       runMigrate(simulation, snapshot.version, old);
@@ -81,7 +81,7 @@ function installAndMigrate(simulation: Simulation, snapshot: CheckedSnapshot, in
     loadExactly(simulation, backup);
     throw failure;
   }
-  simulation.resetIfDue();
+  simulation.restarter.resetIfDue();
 }
 
 function runMigrate(simulation: Simulation, from: number, old: OldSnapshot): void {

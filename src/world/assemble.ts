@@ -41,7 +41,7 @@ export function createSimulation(context: ThreadContext, release: () => Promise<
   simulation.store.allocator.sparesSpentRows = context.settings.rules >= 3;
   if (context.settings.check) {
     const checker = new SerialChecker(simulation.store);
-    simulation.runSerial = (system) => checker.run(system, simulation.world);
+    simulation.systems.runSerial = (system) => checker.run(system, simulation.world);
   }
   return simulation;
 }
@@ -52,6 +52,6 @@ export function startSimulation(simulation: Simulation, options: JournalOptions)
   const journal = isJournalled ? new SessionJournal(simulation, options) : undefined;
   simulation.journal = journal;
   simulation.params = journal ? journal.params : (options.params ?? {});
-  simulation.restart();
+  simulation.restarter.restart();
   journal?.afterSetup();
 }

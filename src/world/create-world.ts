@@ -36,14 +36,14 @@ export async function createWorld<P>(game: Game<P>, options: WorldOptions<NoInfe
   const workers = new WorkerGroup();
   const context = await createContext(await Heap.attach(attachment, 0), schema, settings);
   const simulation = createSimulation(context, () => workers.dispose());
-  workers.onFailure = (error) => simulation.fail(error);
+  workers.onFailure = (error) => simulation.lifecycle.fail(error);
   simulation.pool.hasLostHelper = () => workers.hasLostWorker();
   if (options.timeoutMs !== undefined) simulation.limitTicks(2 * settings.timeoutMs);
   try {
     await startHelpers(workers, options.worker ?? builtInWorker, schema, settings, attachment);
     startSimulation(simulation, options);
   } catch (error) {
-    await simulation.dispose();
+    await simulation.lifecycle.dispose();
     throw error;
   }
   workers.letProcessExit();

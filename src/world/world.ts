@@ -435,7 +435,7 @@ export class World {
 
   /** Ends the world's workers. It cannot step afterwards. */
   dispose(): Promise<void> {
-    return this.simulation.dispose();
+    return this.simulation.lifecycle.dispose();
   }
 
   /** `row` is −1 to spawn. */

@@ -43,12 +43,7 @@ export class Sealer {
 
   constructor(private readonly simulation: Simulation) {
     this.shapes = shapesOf(simulation);
-    const inputs = simulation.get(inputPlugin);
-    const record = inputs.onAccepted;
-    inputs.onAccepted = (target, input): void => {
-      record?.(target, input);
-      if (!simulation.busy) this.offers.push({ target, input });
-    };
+    simulation.get(inputPlugin).listeners.push((target, input) => this.offers.push({ target, input }));
   }
 
   /** Just before a tick. If it will have a digest, `close` must be given that. */

@@ -2,6 +2,7 @@
 // or to a slot, whose input goes to every entity that names it: so a slot's player outlives any one ship.
 import type { Selector } from '../../../core/entities/filter.ts';
 import type { Table } from '../../../core/entities/table.ts';
+import type { Lifecycle } from '../../../core/lifecycle.ts';
 import type { Simulation } from '../../../core/simulation.ts';
 import { Transform } from '../../physics/movement/components.ts';
 import { MAX_SLOTS, Player, PlayerInput } from './components.ts';
@@ -34,15 +35,16 @@ export class Inputs {
   readonly mover: Mover;
   /** By target: a slot or an entity. No entity's handle is as small as a slot's number. */
   readonly queues = new Map<number, InputQueue>();
-  /** While this returns false, as during a replay, every input is refused as stale. */
-  admits: (() => boolean) | undefined;
-  /** Hears of each input that is accepted. */
-  onAccepted: ((target: number, input: CheckedInput) => void) | undefined;
+  /** While one of these returns false, as during a replay, every input from outside the world is refused as stale. */
+  readonly gates: (() => boolean)[] = [];
+  /** These hear of each input from outside the world that is accepted. */
+  readonly listeners: ((target: number, input: CheckedInput) => void)[] = [];
+  private readonly lifecycle: Lifecycle;
   private readonly table: Table;
   private readonly selector: Selector;
 
-  constructor({ context: { table, schema }, selector }: Simulation, movement: Movement) {
-    [this.table, this.selector] = [table, selector];
+  constructor({ context: { table, schema }, selector, lifecycle }: Simulation, movement: Movement) {
+    [this.table, this.selector, this.lifecycle] = [table, selector, lifecycle];
     this.mover = new Mover(table, movement, schema.dt, schema.game.bounds);
   }
 
@@ -53,14 +55,15 @@ export class Inputs {
   }
 
   offerChecked(target: number, input: CheckedInput): InputResult {
-    if (this.admits?.() === false) return 'stale';
+    const isFromOutside = !this.lifecycle.busy;
+    if (isFromOutside && this.gates.some((isOpen) => !isOpen())) return 'stale';
     let queue = this.queues.get(target);
     if (!queue) this.queues.set(target, (queue = new InputQueue()));
     if (queue.newest >= 0 && !isNewer(input.sequenceId, queue.newest)) return 'stale';
     if (queue.waiting.length === MAX_QUEUED_INPUTS) return 'flooded';
     queue.newest = input.sequenceId;
     queue.waiting.push(input);
-    this.onAccepted?.(target, input);
+    if (isFromOutside) for (const listener of this.listeners) listener(target, input);
     return 'accepted';
   }
 
