@@ -14,7 +14,8 @@ import { CheckedTick, HeldStream } from './check/checked-tick.ts';
 import { checkedJob } from './check/job-checker.ts';
 import { checkedSystem } from './check/race-checker.ts';
 import { SerialChecker } from './check/serial-checker.ts';
-import { SpotCheckedRunner } from './check/spot-checker.ts';
+import { SpotCheckedJobRunner } from './check/spot-checked-job.ts';
+import { SpotCheckedRowRunner } from './check/spot-checked-system.ts';
 import { Tick } from './tick.ts';
 import { World } from './world.ts';
 
@@ -25,11 +26,11 @@ export async function createContext(heap: Heap, schema: Schema, settings: Settin
   const context = new ThreadContext(heap, schema, settings, stream);
   const tick = new (check ? CheckedTick : Tick)(context);
   const beginCall: BeginCall = (system, tickNumber, randomKey) => tick.begin(system, tickNumber, randomKey);
-  const Runner = settings.spotCheck ? SpotCheckedRunner : RowRunner;
+  const [Rows, Jobs] = settings.spotCheck ? [SpotCheckedRowRunner, SpotCheckedJobRunner] : [RowRunner, JobRunner];
   for (const system of schema.pooledSystems) {
     const runner = isJob(system)
-      ? new JobRunner(context, check ? checkedJob(system) : system, beginCall, check)
-      : new Runner(context, check ? checkedSystem(system, context.table) : system, beginCall);
+      ? new Jobs(context, check ? checkedJob(system) : system, beginCall, check)
+      : new Rows(context, check ? checkedSystem(system, context.table) : system, beginCall);
     context.runners.set(system, runner);
   }
   return context;

@@ -1,4 +1,5 @@
-import { circle, defineComponent, defineGame, defineSystem, intField, Transform, Velocity } from 'shoal-engine';
+import { arrayField, circle, defineComponent, defineGame, defineJob, defineResource } from 'shoal-engine';
+import { defineSystem, intField, Transform, Velocity } from 'shoal-engine';
 import { expect, test } from 'vitest';
 import { openWorld, shoalError, workerFor, worldOf } from '../support/worlds.ts';
 import faulty from './fixtures/faulty.ts';
@@ -83,5 +84,41 @@ test('a correct game raises no alarm, and has the same state as without the chec
   const game = defineGame({ systems: [busy], setup });
   const [checked, plain] = [await openWorld(game), await openWorld(game, { check: false })];
   for (const world of [checked, plain]) world.step(TWO_SECONDS);
+  expect(Buffer.compare(checked.save(), plain.save())).toBe(0);
+});
+
+const Field = defineResource('Field', { heat: arrayField(Float32Array, 1000), seen: arrayField(Uint8Array, 7) });
+const Source = defineResource('Source', { heat: arrayField(Float32Array, 1000) });
+
+/** A game whose one job calls `each` with every number. */
+function gameOf(each, count = 1000) {
+  const run = (start, end, resources, tick) => {
+    for (let i = start; i < end; i++) each(i, resources, tick);
+  };
+  const job = defineJob({ name: 'spread', count, reads: { source: Source }, writes: { field: Field }, run });
+  return defineGame({ systems: [job], components: [Health] });
+}
+
+test.each([
+  ['adds into one element', /Field.seen that depend on the order/, (_, { field }) => field.seen[6]++],
+  ['reads its neighbour', /Field.heat that depend on/, (i, { field }, tick) => (field.heat[i] = (field.heat[i - 1] ?? 0) / 2 + tick.random(i))],
+  ['writes what it only reads', /Source.heat, which it only reads/, (i, { source }) => source.heat[i]++],
+])('by default, a job that %s fails within two seconds', async (_, message, each) => {
+  for (const count of [2, 1000]) {
+    const world = await openWorld(gameOf(each, count));
+    expect(() => world.step(TWO_SECONDS)).toThrow(shoalError('CHECK_FAILED', message));
+  }
+});
+
+test.each([1, 3, 1000])('a correct job of %i numbers raises no alarm, and has the same state', async (count) => {
+  const game = gameOf((i, { field, source }, tick) => {
+    field.heat[i] += source.heat[(i + 1) % 1000] + tick.random(i);
+    // Many numbers write one value, to bytes that share a word.
+    field.seen[i % 7] = (tick.number + (i % 7)) & 255;
+    if (tick.random(i) * count < 1) tick.commands.spawn(Health({ hits: i }));
+  }, count);
+  const [checked, plain] = [await openWorld(game), await openWorld(game, { check: false })];
+  for (const world of [checked, plain]) world.step(TWO_SECONDS);
+  expect(plain.count).toBeGreaterThan(0);
   expect(Buffer.compare(checked.save(), plain.save())).toBe(0);
 });

@@ -17,7 +17,7 @@ export class JobRunner implements Runner {
   /** With `inOrder`, the lead does all of it, as the race checker needs. */
   constructor(
     private readonly context: RunnerContext,
-    private readonly job: Job,
+    protected readonly job: Job,
     private readonly beginCall: BeginCall,
     private readonly inOrder: boolean,
   ) {
@@ -40,14 +40,24 @@ export class JobRunner implements Runner {
     return items;
   }
 
+  /** Calls the job with one number, and drops its commands. */
+  protected rehearse(number: number, tickNumber: number, randomKey: number): void {
+    this.runRange(0, number, number + 1, tickNumber, randomKey);
+    this.context.commands.stream.clear();
+  }
+
   private runItem(item: number, tickNumber: number, randomKey: number): void {
     const { job, itemLength } = this;
+    this.runRange(item, item * itemLength, Math.min((item + 1) * itemLength, job.count), tickNumber, randomKey);
+  }
+
+  private runRange(item: number, first: number, end: number, tickNumber: number, randomKey: number): void {
+    const { job } = this;
     const { commands } = this.context;
-    const end = Math.min((item + 1) * itemLength, job.count);
     commands.begin(item);
     try {
       // `tick.random` keeps a count for each of one chunk's worth of numbers.
-      for (let start = item * itemLength; start < end; start += SYSTEM_CHUNK_ROWS) {
+      for (let start = first; start < end; start += SYSTEM_CHUNK_ROWS) {
         const tick = this.beginCall(job, tickNumber, randomKey);
         job.run(start, Math.min(start + SYSTEM_CHUNK_ROWS, end), this.views as never, tick as never);
       }

@@ -53,6 +53,14 @@ export function sharedElement(job: string, element: string, first: number, secon
   );
 }
 
+export function orderMatters(job: string, array: string): ShoalError {
+  return violation(
+    job,
+    `wrote values to ${array} that depend on the order of its numbers, and so on the threads. Give each number ` +
+      'elements of its own, or use tick.commands.increment. Run with "check: true" to find the line.',
+  );
+}
+
 export function keptState(system: string, difference: string): ShoalError {
   return violation(
     system,
