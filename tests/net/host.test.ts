@@ -147,7 +147,7 @@ function folderOf(files = {}) {
 describe('a saveFile', () => {
   test('is written as the game goes and by dispose, and the next host goes on from it', async () => {
     const saveFile = `${folderOf()}/world.save`;
-    const options = { port: 0, saveFile, graceSeconds: 60, admit: ({ token }) => ({ account: token }) };
+    const options = { port: 0, saveFile, admit: ({ token }) => ({ account: token }) };
     const first = await openHost({ ...options, saveSeconds: 0.02 });
     await join(first.url, arena, 'ann');
     await join(first.url, arena, 'bob');

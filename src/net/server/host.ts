@@ -58,6 +58,9 @@ export interface Host {
   dispose(): Promise<void>;
 }
 
+/** With a `saveFile`, the default of `graceSeconds`. With none, every saved seat would be given up in the first tick. */
+const RESTART_GRACE_SECONDS = 300;
+
 const HOST_KEYS = ['port', 'hostname', 'server', 'path', 'origins', 'saveFile', 'saveSeconds'];
 
 function checkOptions(options: HostOptions<unknown>): void {
@@ -94,7 +97,8 @@ export async function host<P>(game: Game<P>, options: HostOptions<NoInfer<P>>): 
   const http = options.server ?? createHttpServer((_, response) => response.writeHead(426).end('Use a WebSocket.\n'));
   let server: Server<IncomingMessage>, file: SaveFile | undefined;
   try {
-    server = new Server(world, options);
+    const { graceSeconds = saveFile === undefined ? 0 : RESTART_GRACE_SECONDS } = options;
+    server = new Server(world, { ...options, graceSeconds });
     file = saveFile === undefined ? undefined : new SaveFile(world, saveFile);
     await file?.load();
     if (!options.server) await listen(http, port!, hostname);

@@ -29,7 +29,7 @@ export interface ServerOptions<R = unknown> {
   sendRate?: number;
   /** A client is dropped when it has sent nothing, or read nothing, for this many seconds of ticks. The default is 10. */
   idleSeconds?: number;
-  /** How long a client keeps its number and its entities after its connection breaks, or after a load. The default is 0. */
+  /** How long a client keeps its number and its entities after its connection breaks, or after a load. The default is 0, or 300 with a `saveFile`. */
   graceSeconds?: number;
   /** Events a second from each client, who paces itself to this. 256 items in lists count as one more. The default is 600. */
   eventRate?: number;
