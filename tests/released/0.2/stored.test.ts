@@ -2,11 +2,14 @@
 // or a recording: change the engine, never the files or the games.
 import { readFileSync } from 'node:fs';
 import { Agent, Transform } from 'shoal-engine';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { Building } from '../../../examples/tide/rules/buildings.ts';
 import { Crab } from '../../../examples/tide/rules/crabs.ts';
+import { map } from '../../../examples/tide/rules/siege.ts';
+import { addressesIn } from '../../../src/features/terrain/tilemap/addresses.ts';
+import { Pictures } from '../../../src/features/terrain/tilemap/drawing/pictures.ts';
 import { openWorld } from '../../support/worlds.ts';
-import { startTide } from '../../tide/support.ts';
+import { level, startTide } from '../../tide/support.ts';
 import { surveyOf } from '../runs.ts';
 import { RUNS } from './runs.ts';
 
@@ -55,3 +58,25 @@ test.each(['tide-day', 'tide-night'])("Tide's save %s opens with all its progres
   world.step(30);
   expect([siege.phase, siege.ticksLeft]).toEqual([progress.phase, progress.ticksLeft - 30]);
 });
+
+test.each(['https://example.com/new/', 'https://games.example/tide/'])(
+  "Tide's save has whole addresses, and at %s finds its picture through the level in params",
+  async (page) => {
+    const { world } = await startTide();
+    await world.load(read('tide-day.save'));
+    const { art } = world.simulation.get(map.feature);
+    expect(addressesIn(art)).toEqual(['https://example.com/old/tide/tiles.png']);
+
+    // A page on which only the new address has a picture.
+    const image = `${page}tiles.png`;
+    class Image {
+      set src(url) {
+        queueMicrotask(Object.assign(this, { url })[url === image ? 'onload' : 'onerror']);
+      }
+    }
+    onTestFinished(() => void vi.unstubAllGlobals());
+    vi.stubGlobal('Image', Image).stubGlobal('document', { baseURI: page }).stubGlobal('location', new URL(page));
+    const pictures = new Pictures({ level: { ...level, tilesets: [{ ...level.tilesets[0], image }] } });
+    expect(await pictures.get(addressesIn(art)[0], null)).toMatchObject({ url: image });
+  },
+);
