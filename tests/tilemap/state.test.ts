@@ -1,4 +1,4 @@
-import { defineJob, NO_ENTITY, tilemap } from 'shoal-engine';
+import { defineJob, NO_ENTITY, navigation, tilemap } from 'shoal-engine';
 import { expect, test } from 'vitest';
 import { openWorld, shoalError, workerFor, worldOf } from '../support/worlds.ts';
 import diggers from './fixtures/diggers.ts';
@@ -89,6 +89,21 @@ test('what is refused changes nothing', async () => {
   expect(world.hash()).toBe(before);
   const plain = await worldOf();
   expect(() => map.create(plain, SIZE)).toThrow(shoalError('NOT_LISTED', /tilemap/));
+});
+
+test('many flow fields on a map of no stated size reserve what 256 × 256 needs, and a larger map is told to state it', async () => {
+  const open = async (options) => {
+    const own = tilemap(options);
+    const world = await worldOf({ plugins: [navigation(own, { fields: 16 })] });
+    const create = (width, height) => own.create(world, { width, height, tileSize: 8 });
+    return { bytes: world.stats().bufferBytes, create };
+  };
+  const [bare, usual] = [await open(), await open({ maxWidth: 256, maxHeight: 256 })];
+  expect(bare.bytes / usual.bytes).toBeLessThan(1.5);
+  bare.create(256, 256);
+  bare.create(2048, 32);
+  expect(() => bare.create(400, 300)).toThrow(shoalError('LEVEL_LIMIT', /"maxWidth" of 400 and "maxHeight" of 300/));
+  (await open({ maxWidth: 400, maxHeight: 300 })).create(400, 300);
 });
 
 test('by default only the numbers of cells are limited', async () => {

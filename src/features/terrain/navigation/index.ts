@@ -49,6 +49,8 @@ interface Shared {
 }
 
 const system = builtInSystem('navigation');
+/** A field reserves 40 bytes a cell. So where the game has not sized its map, all fields share this many cells. */
+const SHARED_CELLS = 2 ** 19;
 
 function limitsOf(map: Tilemap, options: NavigationOptions): NavigationLimits {
   if (map?.name !== 'tilemap' || !map.feature) refuse('the first argument of navigation', 'what tilemap returns', map);
@@ -58,7 +60,8 @@ function limitsOf(map: Tilemap, options: NavigationOptions): NavigationLimits {
   if (radii && radii.length > fields) refuse('the number of radii in "clearance"', `at most ${fields}`, radii.length);
   const radiusOf = (_: unknown, i: number): number =>
     checkNotNegative('"clearance"', radii ? (radii[i] ?? 0) : clearance);
-  const { maxWidth, maxHeight, maxCells } = map.feature.limits;
+  const { maxWidth, maxHeight, askedCells, maxCells: mapCells } = map.feature.limits;
+  const maxCells = Math.min(mapCells, Math.max(askedCells, Math.floor(SHARED_CELLS / fields)));
   return { fields, clearance: Array.from({ length: fields }, radiusOf), maxWidth, maxHeight, maxCells };
 }
 
@@ -79,8 +82,11 @@ export function navigation(map: Tilemap, options: NavigationOptions = {}): Navig
       finder: new PathFinder(context.get(map.feature)),
       settling: new Settling(context, context.get(map.feature)),
     }),
-    start: (simulation) =>
-      new Navigator(simulation, simulation.get(map.feature), simulation.context.get(feature).settling, limits),
+    start(simulation) {
+      const state = simulation.get(map.feature);
+      state.limits = { ...state.limits, maxCells: limits.maxCells };
+      return new Navigator(simulation, state, simulation.context.get(feature).settling, limits);
+    },
     steps: [
       { name: 'updateFields', at: system, reads: [WorldTransform], run: (navigator) => navigator.updateFields() },
       { name: 'steer', at: system, writes: [Velocity], run: (navigator) => navigator.steer() },

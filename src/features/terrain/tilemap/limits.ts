@@ -39,6 +39,7 @@ export function limitsOf(options: TilemapOptions): TilemapLimits {
     maxWidth,
     maxHeight,
     maxCells,
+    askedCells: givenArea,
     maxLayers,
     maxLayerCells: maxCells * (options.maxLayers ?? USUAL_LAYERS) + SPARE_CELLS,
     maxPictures: checkInteger('"maxPictures"', options.maxPictures ?? 64, 0, 4096),

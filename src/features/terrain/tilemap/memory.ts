@@ -11,6 +11,8 @@ export interface GridLimits {
 }
 
 export interface TilemapLimits extends GridLimits {
+  /** The part of `maxCells` that the game has asked for, where a side that it has not given counts as 256. */
+  askedCells: number;
   /** How many layers there can be, and how many cells they can have together. */
   maxLayers: number;
   maxLayerCells: number;

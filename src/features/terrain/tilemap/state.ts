@@ -61,7 +61,8 @@ export class MapState {
   constructor(
     readonly simulation: Simulation,
     readonly grid: Grid,
-    readonly limits: TilemapLimits,
+    /** A feature that has room for fewer cells lowers `maxCells`, so that a larger map is refused. */
+    public limits: TilemapLimits,
   ) {
     const { table } = simulation.context;
     const changed = (): void => void (table.rowOf(this.entity) < 0 && this.remove());
