@@ -4,7 +4,7 @@ import { circle, defineJob, navigation, Solid, tilemap, Transform, Velocity } fr
 import { loadTiled } from 'shoal-engine/levels';
 import { expect, test } from 'vitest';
 import { save, tmx } from '../levels/support.ts';
-import { shoalError, worldOf } from '../support/worlds.ts';
+import { captureWarnings, shoalError, worldOf } from '../support/worlds.ts';
 import { layer } from './painter.ts';
 
 const map = tilemap({ maxWidth: 32, maxHeight: 32 });
@@ -186,4 +186,14 @@ test('a shape or an option that cannot be right is refused, and changes nothing'
   await expect(loaded(layer([0, 0, 0, 0, 0, 0], 'name="Glow" mode="overlay"'), {})).rejects.toThrow(
     shoalError('INVALID_ARGUMENT', /"Glow".*"overlay"/),
   );
+});
+
+test('a wall object that is too thin to take a cell is reported, unless it lies off the map', async () => {
+  const warnings = captureWarnings();
+  const body = objects('<object x="9" y="0" width="2" height="16"/><object x="-90" y="0" width="2" height="16"/>');
+  const size = { width: 2, height: 2, tilewidth: 8, tileheight: 8 };
+  await loaded(body, { walls: { layer: 'Walls' }, subdivide: 4 }, size);
+  expect(warnings).toEqual([]);
+  await loaded(body, { walls: { layer: 'Walls' } }, size);
+  expect(warnings).toEqual([expect.stringMatching(/ 1 of the level's wall objects, such as the one at 10, 8,.*"subdivide"/)]);
 });
