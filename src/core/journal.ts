@@ -8,4 +8,3 @@ export interface Journal {
   afterRestart(): void;
   recording(): Uint8Array<ArrayBuffer> | undefined;
 }
-

@@ -11,7 +11,10 @@ export class Lifecycle {
   private stopped: ShoalError | undefined;
 
   /** `release` ends the workers, if this thread started them. */
-  constructor(private readonly signals: Signals, private readonly release: () => Promise<void>) {}
+  constructor(
+    private readonly signals: Signals,
+    private readonly release: () => Promise<void>,
+  ) {}
 
   /** Runs work that may leave the world half changed, so that a failure in it stops the world for good. */
   exclusively(name: string, work: () => void): void {

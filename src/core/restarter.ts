@@ -87,5 +87,4 @@ export class Restarter {
     const advice = 'Load what it needs first, and pass it as "params".';
     throw new ShoalError('INVALID_DEFINITION', `${name}'s "setup" cannot be async. ${advice}`);
   }
-
 }

@@ -117,7 +117,9 @@ export class Simulation<Facade = unknown> {
 
   /** A client's guess at what one input does. It may run often between two ticks, so time stands and events are lost. */
   predict(): void {
-    this.lifecycle.exclusively('step', () => this.context.events.discarding(() => this.schedule.run('prediction', this.paused)));
+    this.lifecycle.exclusively('step', () =>
+      this.context.events.discarding(() => this.schedule.run('prediction', this.paused)),
+    );
     this.restarter.isDue = false;
   }
 
@@ -148,5 +150,4 @@ export class Simulation<Facade = unknown> {
     for (let row = 0; row < rowCount; row++) if (handles[row] !== 0) this.store.destroy(row);
     this.eachPlugin((plugin, state) => plugin.clear?.(state));
   }
-
 }

@@ -101,7 +101,11 @@ function gameOf(each, count = 1000) {
 
 test.each([
   ['adds into one element', /Field.seen that depend on the order/, (_, { field }) => field.seen[6]++],
-  ['reads its neighbour', /Field.heat that depend on/, (i, { field }, tick) => (field.heat[i] = (field.heat[i - 1] ?? 0) / 2 + tick.random(i))],
+  [
+    'reads its neighbour',
+    /Field.heat that depend on/,
+    (i, { field }, tick) => (field.heat[i] = (field.heat[i - 1] ?? 0) / 2 + tick.random(i)),
+  ],
   ['writes what it only reads', /Source.heat, which it only reads/, (i, { source }) => source.heat[i]++],
 ])('by default, a job that %s fails within two seconds', async (_, message, each) => {
   for (const count of [2, 1000]) {

@@ -195,5 +195,7 @@ test('a wall object that is too thin to take a cell is reported, unless it lies 
   await loaded(body, { walls: { layer: 'Walls' }, subdivide: 4 }, size);
   expect(warnings).toEqual([]);
   await loaded(body, { walls: { layer: 'Walls' } }, size);
-  expect(warnings).toEqual([expect.stringMatching(/ 1 of the level's wall objects, such as the one at 10, 8,.*"subdivide"/)]);
+  expect(warnings).toEqual([
+    expect.stringMatching(/ 1 of the level's wall objects, such as the one at 10, 8,.*"subdivide"/),
+  ]);
 });

@@ -11,7 +11,14 @@ import type { Guess } from './guess.ts';
 import type { RowRunner } from './row-runner.ts';
 import { systemFailure } from './runner.ts';
 import { ALWAYS, PREDICTED, type Step } from './schedule.ts';
-import { isParallel, requiredBy, type PooledSystem, type SerialSystem, type System, type UserSystem } from './system.ts';
+import {
+  isParallel,
+  requiredBy,
+  type PooledSystem,
+  type SerialSystem,
+  type System,
+  type UserSystem,
+} from './system.ts';
 
 /** The part of a Simulation that running a system uses. */
 interface SystemHost {
@@ -97,5 +104,4 @@ export class SystemSteps {
   private randomKeyOf(system: PooledSystem, tickNumber: number): number {
     return mix(mix(this.seeds.get(system.name)!, this.simulation.seed), tickNumber);
   }
-
 }

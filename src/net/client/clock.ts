@@ -41,9 +41,9 @@ export class Clock {
     this.newest = Math.max(this.newest, tick);
     const skip = SKIP_SECONDS * this.tickRate;
     if (tick - this.now > this.delay + skip) this.now = tick - this.delay;
-    const surprise = tick - this.now - this.lead;
-    this.lead += surprise * SMOOTHING;
-    this.jitter += (Math.min(Math.abs(surprise), skip) - this.jitter) * SMOOTHING * SMOOTHING;
+    const deviation = tick - this.now - this.lead;
+    this.lead += deviation * SMOOTHING;
+    this.jitter += (Math.min(Math.abs(deviation), skip) - this.jitter) * SMOOTHING * SMOOTHING;
   }
 
   /** One of the client's ticks. The clock waits at the newest status: nothing is guessed. */

@@ -1,5 +1,5 @@
 // Numbers a client's inputs, and keeps them until the server has them. The server applies one input a tick, so a queue
-// that a delay or a fast clock has built there never drains by itself. Now and then a tick goes without one, to let it.
+// that a delay or a fast clock has built there never drains by itself. Now and then a tick sends no input, so that it drains.
 import { isNewer, type CheckedInput } from '../../features/gameplay/input/input.ts';
 import { MAX_REPORTED_INPUTS } from '../wire/report.ts';
 import { NO_SEQUENCE, type Status } from '../wire/status.ts';

@@ -82,7 +82,7 @@ export class Replica {
     for (const entity of arrived) if (!this.remotes.has(entity)) this.spawn(entity);
     for (const record of entities) this.change(record);
     for (const { entity, parent } of entities) if (parent) this.link(entity, parent);
-    for (const camera of this.cameras) this.sortOut(camera);
+    for (const camera of this.cameras) this.hideIfForeign(camera);
     for (const record of resources) {
       if ('plugin' in record) this.changePlugin(record);
       else this.changeResource(record);
@@ -186,7 +186,7 @@ export class Replica {
 
   private change({ entity: handle, components }: EntityRecord): void {
     const remote = this.remotes.get(handle)!;
-    // An animation that destroys its entity may get there before the server's word does.
+    // An animation may destroy its entity here before the server's frame says so.
     if (!this.world.isAlive(remote.entity)) return;
     for (const { index, changes } of components) {
       const sent = this.catalogue.components[index];
@@ -232,8 +232,8 @@ export class Replica {
     if (this.world.isAlive(child) && this.world.isAlive(parent)) this.world.adopt(parent, child);
   }
 
-  /** A camera that another client owns, itself or through an ancestor, is no camera here. */
-  private sortOut({ entity, components }: Remote): void {
+  /** A camera that another client owns, itself or through an ancestor, is ignored by this client. */
+  private hideIfForeign({ entity, components }: Remote): void {
     const { world } = this;
     if (!world.isAlive(entity)) return;
     let owned = entity;

@@ -1,4 +1,4 @@
-// A client's hold on its seat. It has one connection at a time. When that breaks, and the server keeps seats, it opens
+// Keeps a client connected to its seat, over one connection at a time. When that breaks, and the server keeps seats, it opens
 // others until one is welcomed or the grace period is over. Whatever else goes wrong is kept for the client to throw.
 import { ShoalError, type ErrorCode } from '../../core/errors.ts';
 import type { CheckedInput } from '../../features/gameplay/input/input.ts';
@@ -59,7 +59,7 @@ export class Session implements ConnectionOwner {
   failure: ShoalError | undefined;
   connection: Connection | undefined;
   private ticket = '';
-  /** For how long it would try to come back after a break. */
+  /** For how long the client would try to come back after a break. */
   private graceTicks = 0;
   private outage: Outage | undefined;
   private attempts = 0;

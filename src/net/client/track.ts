@@ -38,7 +38,7 @@ export class Track {
     while (this.waiting.length > 0 && this.waiting[0].tick <= now) this.reachNext();
     const next = this.waiting[0];
     if (!next || next.jumped || !this.reached) return;
-    // Unless it was under way, it set off no earlier than the frame before.
+    // An entity that was at rest started to move no earlier than the previous frame.
     const from = Math.max(before, this.reached.tick, this.reached.loose ? 0 : next.tick - interval);
     if (now <= from) return;
     const share = (now - from) / (next.tick - from);

@@ -1,4 +1,4 @@
-// A client's world is some ticks behind its player's hands. So, only while a frame is packed, the player's own entity is
+// A client's world is some ticks behind its player's input. So, only while a frame is packed, the player's own entity is
 // moved on by the inputs that have yet to come back, and then every word is put back. The world is never rolled back.
 import type { Entity } from '../../core/entities/handles.ts';
 import { Guess } from '../../core/systems/guess.ts';
@@ -14,7 +14,7 @@ export function showAhead(world: World, player: Entity, inputs: readonly Checked
   if (inputs.length === 0 || world.paused || !world.has(player, Transform)) return draw();
   const { simulation } = world;
   const guess = new Guess(simulation.context.table, world.rowOf(player), world.tick);
-  const tellHierarchy = (): void => {
+  const markMoved = (): void => {
     for (const component of [PlayerInput, Camera]) simulation.freshness.wrote([Transform], [component]);
   };
   try {
@@ -22,10 +22,10 @@ export function showAhead(world: World, player: Entity, inputs: readonly Checked
       simulation.get(inputPlugin).mover.write(guess.row, input);
       simulation.schedule.runOnRow(guess);
     }
-    tellHierarchy();
+    markMoved();
     draw();
   } finally {
     guess.undo();
-    tellHierarchy();
+    markMoved();
   }
 }

@@ -20,7 +20,7 @@ interface RowColumn {
   readonly bit: number;
 }
 
-/** Of plain data. Loading may build an object in another order, so that of its keys does not count. */
+/** Hashes plain data. The order of an object's keys does not count, since a load may change it. */
 function hashOf(value: unknown): number {
   if (Array.isArray(value)) return value.reduce((hash: number, item) => mix(hash, hashOf(item)), 1);
   if (typeof value !== 'object' || value === null) return hashText(JSON.stringify(value) ?? 'null');
@@ -61,7 +61,7 @@ class HashingFile extends FileWriter {
 }
 
 export class Digest {
-  /** Of the columns, in the order of their hashes. Those in brackets are the engine's own state. */
+  /** The columns' names, in the order of their hashes. Those in brackets are the engine's own state. */
   readonly names: readonly string[];
   private readonly rowColumns: RowColumn[];
   private readonly others: [name: string, hash: () => number][] = [];
@@ -133,7 +133,7 @@ export class Digest {
   }
 }
 
-/** The one number that goes round. */
+/** The columns' hashes as one number, which is what the host sends. */
 export function totalOf(hashes: Int32Array): number {
   return hashes.reduce((total, hash) => mix(total, hash), 0) >>> 0;
 }

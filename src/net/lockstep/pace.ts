@@ -1,10 +1,10 @@
-// How many sealed ticks a client runs in one step. It runs one whenever it has one, so a late message makes it wait,
-// and it then has that many more in hand. What it has had in hand for a whole second is only lag, and it drains that.
+// How many sealed ticks a client runs in one step. The client runs a tick whenever one has arrived, so a late message makes
+// it wait, and its buffer of ticks then grows. Ticks that stay buffered for a whole second only add lag, so it runs them too.
 import { ShoalError } from '../../core/errors.ts';
 
-/** Ticks to keep in hand beyond what the last second needed. */
+/** Ticks to keep buffered beyond what the last second needed. */
 const SPARE_TICKS = 1;
-/** The most that is kept in hand, and how far behind it must be to catch up in full. */
+/** The longest buffer that is kept, and how far behind the client must be to catch up in full. */
 const CUSHION_SECONDS = 0.5;
 const HURRY_SECONDS = 1;
 /** One step catches up for this long, so that messages are still read and frames still drawn. */
@@ -14,19 +14,19 @@ const STEP_BUDGET_MS = 50;
  * the time from one step to the next, up to a second.
  */
 const WORKING_SHARE = 0.85;
-/** It gives up if it is this far behind, and has worked flat out for as long without gaining. */
-const HOPELESS_SECONDS = 5;
+/** The client gives up if it is this far behind, and has worked flat out for as long without gaining. */
+const MAX_OVERLOAD_SECONDS = 5;
 
 export class Pace {
   /** How long the present step may take. */
   budgetMs = STEP_BUDGET_MS;
   private last = { ms: 0, behind: 0 };
   private steps = 0;
-  private fewestInHand = Infinity;
+  private fewestBuffered = Infinity;
   private surplus = 0;
   private isHurrying = false;
   /** A run of steps that have all used their whole budget: how far behind it began, and the time that they took. */
-  private struggle: { behind: number; ms: number } | undefined;
+  private overload: { behind: number; ms: number } | undefined;
 
   constructor(
     private readonly tickRate: number,
@@ -47,10 +47,10 @@ export class Pace {
     if (drains) this.surplus--;
     const due = Math.min(waiting, Math.max(drains ? 2 : 1, waiting - (this.isHurrying ? interval : cushion)));
 
-    this.fewestInHand = Math.min(this.fewestInHand, waiting - due);
+    this.fewestBuffered = Math.min(this.fewestBuffered, waiting - due);
     if (++this.steps % Math.ceil(tickRate) === 0) {
-      this.surplus = this.fewestInHand - SPARE_TICKS;
-      this.fewestInHand = Infinity;
+      this.surplus = this.fewestBuffered - SPARE_TICKS;
+      this.fewestBuffered = Infinity;
     }
     return due;
   }
@@ -58,11 +58,11 @@ export class Pace {
   /** Hears how long a step took, and how many ticks it left waiting. Throws if the client will never catch up. */
   spent(ms: number, behind: number): void {
     this.last = { ms, behind };
-    if (ms < this.budgetMs || behind === 0) return void (this.struggle = undefined);
-    const struggle = (this.struggle ??= { behind, ms: -ms });
-    if ((struggle.ms += ms) < HOPELESS_SECONDS * 1000) return;
-    this.struggle = undefined;
-    if (behind < struggle.behind || behind < HOPELESS_SECONDS * this.tickRate) return;
+    if (ms < this.budgetMs || behind === 0) return void (this.overload = undefined);
+    const overload = (this.overload ??= { behind, ms: -ms });
+    if ((overload.ms += ms) < MAX_OVERLOAD_SECONDS * 1000) return;
+    this.overload = undefined;
+    if (behind < overload.behind || behind < MAX_OVERLOAD_SECONDS * this.tickRate) return;
     const error = new ShoalError(
       'TOO_SLOW',
       `this machine is ${Math.round(behind / this.tickRate)} seconds behind the host, and cannot run the game fast ` +

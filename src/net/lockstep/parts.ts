@@ -2,10 +2,10 @@
 import { compress, expand } from '../../core/files/compression.ts';
 import { malformed } from '../link.ts';
 
-/** Of the snapshot, in every part but the last. */
+/** How many bytes of the snapshot are in every part but the last. */
 export const PART_BYTES = 2 ** 16;
 
-/** Turns a table of bytes on its side. With the bytes of each word apart, floats' signs and exponents compress well. */
+/** Transposes a table of bytes. With the bytes of each word apart, floats' signs and exponents compress well. */
 function transpose(from: Uint8Array, to: Uint8Array, width: number): Uint8Array {
   const height = from.length / width;
   for (let y = 0; y < height; y++) for (let x = 0; x < width; x++) to[x * height + y] = from[y * width + x];

@@ -177,7 +177,7 @@ export class TickFollower implements Follower {
     if (this.awaitsMending) this.connection.send(writeDifference(this.out, { tick, hashes }).take());
   }
 
-  /** As the server does. */
+  /** Finds this client's player by the server's rule: the first entity that it owns and that has PlayerInput. */
   private findPlayer(): void {
     const { world } = this;
     const owners = world.columns(Owner).client;

@@ -47,11 +47,11 @@ export class SpotCheckedRowRunner extends RowRunner {
   private check(pool: Pool, chunks: number, tickNumber: number, randomKey: number): void {
     const trials = this.chooseTrials(chunks, randomKey);
     const changed = this.spotCheck.changedBy(pool, () => {
-    for (const rows of trials) {
-      const kept = this.given.map((words) => rows.map((row) => words[row]));
-      this.rehearse(rows, tickNumber, randomKey);
-      this.given.forEach((words, i) => rows.forEach((row, place) => (words[row] = kept[i][place])));
-    }
+      for (const rows of trials) {
+        const kept = this.given.map((words) => rows.map((row) => words[row]));
+        this.rehearse(rows, tickNumber, randomKey);
+        this.given.forEach((words, i) => rows.forEach((row, place) => (words[row] = kept[i][place])));
+      }
     });
     if (changed) throw strayWrite(this.system.name, changed);
   }

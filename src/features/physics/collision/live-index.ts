@@ -1,7 +1,6 @@
 // Between ticks and while the game is paused, queries see the world as it is now. They get an index of their own, so
-// that
-// they alter no later tick. It is built at the first query, and rows that change after that are tested one by one until
-// there are too many.
+// that they alter no later tick. It is built at the first query, and rows that change after that are tested one by one
+// until there are too many.
 import type { Filter } from '../../../core/entities/filter.ts';
 import { SLICES, SYSTEM_CHUNK_ROWS } from '../../../core/kernels/constants.ts';
 import type { Simulation } from '../../../core/simulation.ts';
@@ -15,7 +14,7 @@ import { collisionMemory, queriesMemory } from './memory.ts';
 import { SpatialIndex } from './spatial-index.ts';
 import type { StaticIndex } from './static-index.ts';
 
-/** With more changed statics than this, it files all statics itself. */
+/** With more changed statics than this, the live index holds all the statics too. */
 const MAX_CHANGED_STATICS = 64;
 
 export class LiveIndex {

@@ -49,7 +49,7 @@ export class NeighbourLists {
     return count;
   }
 
-  /** Notes a call that found `count` rows. */
+  /** Records a call of `within` that found `count` rows. */
   note(radius: number, mask: number, count: number): void {
     const { demand } = this;
     if (count > this.memory.request[STRIDE]) return;

@@ -29,7 +29,7 @@ export class PairTasks {
     this.words = heap.get(pairsMemory).tasks;
   }
 
-  /** Searches across groups come first: their items vary the most, and the even ones then level the threads. */
+  /** Searches across groups come first: their items vary the most, and the uniform items after them balance the threads. */
   list(moving: SpatialIndex, statics: StaticIndex): void {
     this.count = this.items = 0;
     if (moving.count === 0) return;
@@ -55,7 +55,7 @@ export class PairTasks {
     const seekers = aSeeks ? a : b;
     const targets = aSeeks ? b : a;
     const cost = this.seekingCost(seekers, targets);
-    // A few giants are each cut into slices of their targets.
+    // Where a few large colliders each meet many targets, the targets are sliced into several work items.
     this.add(seekers, targets, ITEM_COST / cost, seekers.members <= 64 ? Math.ceil(cost / ITEM_COST) : 1);
   }
 

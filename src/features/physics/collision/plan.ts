@@ -22,7 +22,7 @@ export interface Table {
   layerStep: number;
 }
 
-/** What earlier plans taught. */
+/** Adjustments that are kept from one plan to the next. */
 export interface Advice {
   /** Room for colliders to grow, as a factor. */
   slack: number;

@@ -172,7 +172,7 @@ export class SpatialIndex {
         this.fill(scatter);
       }
       const pairs = this.groups.reduce((sum, group) => sum + group.crowding, 0) / Math.max(this.count, 1);
-      // A crowd that a second plan does not thin out is a real one.
+      // If the cells are still crowded under a second plan, the colliders really are that dense.
       if (pairs <= 1 || pairs > 0.8 * last) break;
       advice.narrowing *= (4 * pairs) ** (this.records.depths ? 1 / 3 : 1 / 2);
       last = pairs;

@@ -1,6 +1,6 @@
 // The index of the `Static` colliders, in two parts. Most are settled, and stay as they were filed. One that changes is
-// retired there and joins the recent part, which is small and is built again at each change. Once that has cost as much
-// as building the whole would, the whole is built.
+// retired there and joins the recent part, which is small and is built again at each change. Once those builds have
+// cost as much as one build of the whole index, the whole index is built again.
 //
 // The store reports each edit of a static. A write to its columns is found by comparing all statics with their records,
 // which is done only when some code may have made such a write. So every pass sees the statics as they are.
@@ -56,7 +56,7 @@ export class StaticIndex implements Derived {
     simulation.freshness.track(this);
   }
 
-  /** How many slots it takes. They are the first ones. */
+  /** How many slots the statics take. They come before those of the moving colliders. */
   get count(): number {
     return this.settled.count + this.recent.count;
   }
@@ -73,20 +73,20 @@ export class StaticIndex implements Derived {
       !rowsWith || this.simulation.selector.count({ all: [...rowsWith, Static], none: rowsWithout }) > 0;
   }
 
-  /** The rows that it has out of date, or undefined if there are more than `limit`. WorldTransform must be up to date. */
+  /** The rows whose records are out of date, or undefined if there are more than `limit`. WorldTransform must be up to date. */
   listChanged(limit: number): number[] | undefined {
     if (this.mayBeWritten || this.simulation.freshness.isExposed(this)) this.findWritten();
     if (!this.changedRows?.length) return this.changedRows;
     return this.simulation.get(hierarchyPlugin).tree.subtreesOf(this.changedRows, limit);
   }
 
-  /** Empties it until the next update. */
+  /** Empties the index until the next update. */
   clear(): void {
     this.build();
     this.changedRows = undefined;
   }
 
-  /** Builds the whole from what `scatter` files, or without it from nothing. */
+  /** Builds the whole index from the records that `scatter` writes. Without `scatter` it is left empty. */
   build(scatter?: () => void): void {
     const { settled } = this;
     if (scatter) settled.build(0, scatter);

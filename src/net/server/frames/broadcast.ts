@@ -25,7 +25,7 @@ export class Broadcast implements Audience {
       if (knownBefore[row] !== 0 && mirror.isReplaced(row)) {
         (mirror.hasDied(row) ? writer.removed : writer.hidden).next().u32(knownBefore[row]);
       }
-      if (mirror.hasNews(row)) mirror.writeNews(writer, row);
+      if (mirror.hasChanges(row)) mirror.writeChanges(writer, row);
     }
     this.writeRest(false);
     this.changes = writer.isEmpty ? undefined : writer.take(bulletin.tick);

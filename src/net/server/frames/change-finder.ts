@@ -36,7 +36,7 @@ class Column extends Shadow {
   /** By stretch, the end up to which the copy holds one value, or 0. */
   private readonly uniformTo: number[] = [];
 
-  /** Returns whether there were any. */
+  /** Marks the rows that differ from the copy, and returns whether there were any. */
   markChanges(start: number, end: number, marks: Uint8Array, mark: number): boolean {
     const { live, copy, uniformTo } = this;
     const stretch = start / STRETCH_ROWS;
@@ -57,7 +57,7 @@ class Column extends Shadow {
 }
 
 interface Watch {
-  /** None for what every row has. */
+  /** The component that has these columns, or undefined for columns that every row has. */
   readonly slot: Slot | undefined;
   readonly columns: readonly Column[];
   readonly mark: number;

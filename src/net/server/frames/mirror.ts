@@ -117,7 +117,7 @@ export class Mirror {
   }
 
   /** Whether this frame has a record or a reliable pose for a touched row. */
-  hasNews(row: number): boolean {
+  hasChanges(row: number): boolean {
     return this.hasRecord(row) || this.poses.isSentReliably(row);
   }
 
@@ -127,10 +127,10 @@ export class Mirror {
   }
 
   /** What is new about a touched row, but for a loose pose. Rows must be written in ascending order. */
-  writeNews(frame: FrameWriter, row: number): void {
+  writeChanges(frame: FrameWriter, row: number): void {
     if (this.hasRecord(row))
       frame.entities.next().raw(this.recordBytes.subarray(this.recordStarts[row], this.recordEnds[row]));
-    this.poses.writeNews(frame.poses, row);
+    this.poses.writeChanges(frame.poses, row);
   }
 
   /** All of a row's entity, for a client that lacks it. */
@@ -153,7 +153,7 @@ export class Mirror {
       if ((marks[touched[i]] & (RESTRUCTURED | RESOLVED)) !== RESTRUCTURED) continue;
       any = true;
       const above = this.parentOf(touched[i]) & ROW_MASK;
-      // Its parent's turn will come, and takes in all that is under it.
+      // Its parent is visited later, and that visit covers the whole subtree.
       if (table.has(touched[i], child) && (marks[above] & RESTRUCTURED) !== 0) continue;
       for (let row: number | undefined = touched[i]; row !== undefined; row = pending.pop()) {
         marks[row] |= RESTRUCTURED | RESOLVED;

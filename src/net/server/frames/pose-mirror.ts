@@ -101,7 +101,7 @@ export class PoseMirror {
     return !isFast;
   }
 
-  writeNews(poses: PoseWriter, row: number): void {
+  writeChanges(poses: PoseWriter, row: number): void {
     if (this.isSentReliably(row)) this.write(poses, row, this.news[row] === JUMP);
   }
 

@@ -41,7 +41,8 @@ export class Views implements Audience {
   beginFrame(bulletin: Bulletin, seats: readonly TakenSeat[]): void {
     const { placement, groups, mirror } = this;
     this.bulletin = bulletin;
-    for (const [{ isOpen, isWelcomed }, viewer] of this.byConnection) if (!isOpen || !isWelcomed) this.dismiss(viewer);
+    for (const [{ isOpen, isWelcomed }, viewer] of this.byConnection)
+      if (!isOpen || !isWelcomed) this.removeViewer(viewer);
     placement.update();
     for (const seat of seats) (this.byConnection.get(seat.connection) ?? this.enrol(seat)).follow(seat, this.cameras);
     for (const group of groups.rewatched) groups.forEachMember(group, placement.markCrossing);
@@ -51,7 +52,7 @@ export class Views implements Audience {
     const { touched } = mirror;
     const crossing = placement.crossingRows();
     for (let i = 0, j = 0; i < touched.length || j < crossing.length;) {
-      if (j === crossing.length || (i < touched.length && touched[i] < crossing[j])) this.spreadNews(touched[i++]);
+      if (j === crossing.length || (i < touched.length && touched[i] < crossing[j])) this.sendChanges(touched[i++]);
       else {
         if (i < touched.length && touched[i] === crossing[j]) i++;
         this.spreadCrossing(crossing[j++]);
@@ -77,8 +78,8 @@ export class Views implements Audience {
   }
 
   private enrol(seat: TakenSeat): Viewer {
-    const vacancy = this.viewers.indexOf(undefined);
-    const bit = vacancy < 0 ? this.viewers.length : vacancy;
+    const freeBit = this.viewers.indexOf(undefined);
+    const bit = freeBit < 0 ? this.viewers.length : freeBit;
     const viewer = (this.viewers[bit] = new Viewer(bit, seat, this.world, this.placement));
     this.byConnection.set(seat.connection, viewer);
     this.byClient.set(seat.client, viewer);
@@ -86,7 +87,7 @@ export class Views implements Audience {
   }
 
   /** The groups settle next, so its bit is gone from the frame before too. */
-  private dismiss(viewer: Viewer): void {
+  private removeViewer(viewer: Viewer): void {
     viewer.close();
     this.viewers[viewer.bit] = undefined;
     this.byConnection.delete(viewer.connection);
@@ -94,14 +95,14 @@ export class Views implements Audience {
   }
 
   /** The usual case: the same clients have a row as before. */
-  private spreadNews(row: number): void {
+  private sendChanges(row: number): void {
     const { watchers, words, of } = this.groups;
-    const hasNews = this.mirror.hasNews(row);
+    const hasChanges = this.mirror.hasChanges(row);
     const isLoose = this.mirror.poses.isSentLoose(row);
-    if (!hasNews && !isLoose) return;
+    if (!hasChanges && !isLoose) return;
     for (let word = 0, at = of[row] * words; word < words; word++) {
       for (let bits = watchers[at + word] & this.readersOf(row, word); bits !== 0; bits &= bits - 1) {
-        this.tell(this.viewers[word * 32 + lowestBit(bits)]!, row, hasNews, isLoose);
+        this.writeRow(this.viewers[word * 32 + lowestBit(bits)]!, row, hasChanges, isLoose);
       }
     }
   }
@@ -125,13 +126,18 @@ export class Views implements Audience {
         mirror.writeWhole(viewers[word * 32 + lowestBit(bits)]!.frame, row);
       }
       for (let bits = isTouched ? keeps : 0; bits !== 0; bits &= bits - 1) {
-        this.tell(viewers[word * 32 + lowestBit(bits)]!, row, mirror.hasNews(row), mirror.poses.isSentLoose(row));
+        this.writeRow(
+          viewers[word * 32 + lowestBit(bits)]!,
+          row,
+          mirror.hasChanges(row),
+          mirror.poses.isSentLoose(row),
+        );
       }
     }
   }
 
-  private tell(viewer: Viewer, row: number, hasNews: boolean, isLoose: boolean): void {
-    if (hasNews) this.mirror.writeNews(viewer.frame, row);
+  private writeRow(viewer: Viewer, row: number, hasChanges: boolean, isLoose: boolean): void {
+    if (hasChanges) this.mirror.writeChanges(viewer.frame, row);
     if (!isLoose) return;
     if (viewer.takesPosesInFrame) this.mirror.poses.write(viewer.frame.poses, row, false);
     else viewer.loose.push(row);

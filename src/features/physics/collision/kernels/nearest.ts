@@ -32,7 +32,7 @@ function consider(query: Query, row: i32): void {
   if (row != NO_ROW) query.offer(row, distanceToShape(query));
 }
 
-/** Offers the query the collider in a slot, if the query may find it. */
+/** Makes the collider in a slot the query's answer, if it passes the filter and is the nearest so far. */
 // @inline
 export function considerSlot(query: Query, slot: i32): void {
   consider(query, query.readSlot(slot));

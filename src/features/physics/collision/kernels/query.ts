@@ -52,7 +52,7 @@ export class Query {
     return NO_GROUP;
   }
 
-  /** Judges a list of slots by the one in its middle, which on average is right and costs nothing. */
+  /** Estimates how many of the slots are in none of the query's layers, by sampling the middle slot. */
   // @inline
   countWaste(slots: usize, end: usize): void {
     const count = <i32>((end - slots) >>> 2);

@@ -47,7 +47,7 @@ function keepNormal(query: Query): void {
   query.normalZ = lastNormal().z;
 }
 
-/** Several stretches may come upon one collider, so it is listed by the one that has the hit between its ends. */
+/** Several stretches of the ray may find one collider. Only the stretch that contains the hit lists it. */
 function consider(query: Query, collider: i32, from: f64, to: f64): void {
   const row = read(query, collider);
   const distance = row == NO_ROW ? MISS : distanceAlong(query);

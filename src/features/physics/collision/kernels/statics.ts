@@ -55,7 +55,7 @@ function compareWithIndex<D>(start: i32, end: i32, slots: i32): void {
   const required = has.Transform | has.Collider | has.Static;
   for (let block = start; block < end; block += BLOCK_ROWS) {
     let rows = blockMayHave(block, required) ? compareBlock(at(entities.masks, block), required, required) : 0;
-    // Read as for the live index, the forms of the latest pass stay as they are.
+    // The shapes are read as for the live index, so that the forms of the latest pass are not overwritten.
     if (rows != 0) readBlock<D>(block, rows, LIVE_INDEX);
     for (; rows != 0; rows &= rows - 1) {
       const i = <i32>ctz(rows);

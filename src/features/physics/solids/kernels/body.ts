@@ -23,10 +23,10 @@ export const TRAITS = BUILD + 12;
 export const BOUNCES = 1 << 6;
 /** An oriented collider, whose half extents are only its bounds. */
 export const TURNS = 1 << 7;
-/** How much of its step it has given up in a jam, in WHOLE_STEPs. */
+/** How much of the body's step has been undone in a jam, in WHOLE_STEPs. */
 export const GIVEN_UP_SHIFT = 8;
 export const WHOLE_STEP = 1 << 14;
-/** How many pairs it is in, up to MAX_NEIGHBOURS. Two bodies' traits can be added without harm to this. */
+/** How many pairs the body is in, up to MAX_NEIGHBOURS. Two bodies' traits can be added without harm to this. */
 export const NEIGHBOURS_SHIFT = 24;
 export const MAX_NEIGHBOURS = 63;
 /** A sphere, whose radius is each of its half extents. */
@@ -101,7 +101,7 @@ const UNDAMPED_NEIGHBOURS: f32 = 5;
 
 /**
  * By how much four pairs' pushes are divided, from the sums of their traits. A body with many neighbours cannot be
- * parted from each in full, and if every pair tried, a pressed crowd would boil.
+ * parted from each in full, and if every pair tried, a pressed crowd would jitter.
  */
 // @inline
 export function dampingOf(traitSums: v128): v128 {

@@ -80,7 +80,7 @@ function linkOf(row: i32, axis: i32, side: f32): i32 {
   return nearestInLine(other, axis, -side) == row ? other : NONE;
 }
 
-/** Solves a row's chain, unless another thread has taken it. The thread that marks the first member takes the chain. */
+/** Solves a row's chain, unless another thread has taken it. The thread that marks the first member owns the chain. */
 function takeChain(row: i32, axis: i32): void {
   for (let before = row; before != NONE; before = linkOf(row, axis, -1)) {
     row = before;

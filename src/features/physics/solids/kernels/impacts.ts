@@ -1,5 +1,5 @@
-// Fast solids against solids that move. The first that one meets stops it there, and the two exchange their impulse.
-// Impacts go in order of time, on one thread, since one that stops a solid cancels all of that solid's later contacts.
+// Fast solids against solids that move. A fast solid stops at its first impact, and the two exchange an impulse.
+// Impacts go in order of time, on one thread, since an impact that stops a solid cancels all of that solid's later contacts.
 import { ROW_MASK } from '../../../../core/kernels/constants';
 import { getFloat, getInt, setFloat, setInt } from '../../../../core/kernels/rows';
 import { collision, contacts, game, has, Solid, solids } from '../../../../generated/layout';
@@ -29,7 +29,7 @@ function bentLengthOf(row: i32): f32 {
   return isFast(row) && isBent(row) ? largest(pathOf(row)) : 0;
 }
 
-/** Two that move little against each other are parted as slow solids are, which lets them push and rest in piles. */
+/** Two solids that move little against each other are parted as slow solids are, which lets them push and rest in piles. */
 function isImpact(contact: i32): bool {
   const a = getInt(contacts.rowA, contact) & ROW_MASK;
   const b = getInt(contacts.rowB, contact);
@@ -65,7 +65,7 @@ function isCancelled(contact: i32): bool {
   return stoppedBefore(word & ROW_MASK, time) || stoppedBefore(getInt(contacts.rowB, contact), time);
 }
 
-/** One that is hit from behind goes on. */
+/** A solid that is hit from behind does not stop. */
 function stop(row: i32, time: f32, towardsOther: v128): void {
   if (!isFast(row) || rowHas(row, has.Child) || isMarked(row, STOPPED)) return;
   if (!isBent(row) && !(dot(pathOf(row), towardsOther) > 0)) return;

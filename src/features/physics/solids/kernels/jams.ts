@@ -1,12 +1,12 @@
-// A few passes cannot carry pressure through a deep crowd, so one that is all steered inwards would collapse.
-// So before them, a survey of the pairs takes back each body's step, as far as what lies ahead of it overlapped it
-// already. That leaves its velocity as it is. The survey also counts each body's neighbours.
+// A few passes cannot carry pressure through a deep crowd, so a crowd that is steered inwards would collapse.
+// Before the passes, a survey of the pairs therefore undoes part of each body's step: the more the body already overlapped
+// those ahead of it, the more is undone. Velocities do not change. The survey also counts each body's neighbours.
 import { game } from '../../../../generated/layout';
 import { highHalves } from '../../collision/kernels/memory';
 import { BUILD, GIVEN_UP_SHIFT, MAX_NEIGHBOURS, NEIGHBOURS_SHIFT, WHOLE_STEP } from './body';
 import { lastFields, storeTraits } from './four-bodies';
 
-/** A body gives up all of its step towards a like one that it overlapped by this share of their two half extents. */
+/** A body gives up all of its step towards a body of equal mass that it overlapped by this share of their two half extents. */
 const JAM_DEPTH: f32 = 0.1;
 
 /** How deep four pairs were before their steps. */
