@@ -174,3 +174,16 @@ test('units follow walls that change on the way, wherever in a sector the gaps l
     expect(distance(at(unit), centreOf(90, 9))).toBeLessThan(2);
   }
 });
+
+test('a unit never walks into a wall that is put up just ahead of it, whichever tick that happens in', async () => {
+  const { world, map, draw, finish, at } = await ordersWorld();
+  for (let delay = 1; delay <= 4; delay++) {
+    draw(openLines(20, 5));
+    const from = { x: 150 - 5 * delay, y: 40 };
+    const unit = world.spawn(Transform(from), MoveTo({ ...centreOf(18, 2), speed: 300 }), ...KINDS.movers(4));
+    world.step(delay);
+    map.setWall(world, 10, 2, true);
+    finish([unit], 100, () => expect(map.nearestWall(world, at(unit).x, at(unit).y, 2)).toBe(null));
+    expect(distance(at(unit), centreOf(18, 2))).toBeLessThan(1);
+  }
+});
