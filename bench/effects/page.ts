@@ -1,4 +1,4 @@
-// Effects in Shoal and in plain pixi, each on a canvas of its own. They take turns, a tick or a frame each. Only the
+// Effects in Shoal and in plain pixi, each on a canvas of its own. They take turns, some ticks or a frame each. Only the
 // page's thread is timed in a frame: the tick comes before the timed part, and the rasteriser finishes after it.
 import { Application, BitmapFontManager, BitmapText, Particle, ParticleContainer, Texture } from 'pixi.js';
 import type { WebGLRenderer } from 'pixi.js';
@@ -8,7 +8,10 @@ import type { Recipe } from './games.ts';
 
 const WARM_UP_FRAMES = 8;
 /** Also more than a particle's life. */
-const WARM_UP_TICKS = 100;
+const WARM_UP_TICKS = 60;
+const TICKS_IN_A_TURN = 10;
+/** A turn starts with one for each of the three frames, to win back the caches from the other games. */
+const UNTIMED_TICKS = 3;
 
 interface Drawer {
   pixi: Application;
@@ -67,14 +70,16 @@ async function timeFrames(drawers: Drawer[], count: number, warmUp = WARM_UP_FRA
 
 async function timeTicks(apps: App[], count: number): Promise<Ticks[]> {
   const all = apps.map((): Ticks => ({ tickMs: [], packMs: [], sprites: 0 }));
-  for (let tick = -WARM_UP_TICKS; tick < count; tick++) {
+  for (let first = -WARM_UP_TICKS; first < count; first += TICKS_IN_A_TURN) {
     for (const [i, app] of apps.entries()) {
-      await app.step();
-      if (tick < 0) continue;
-      const { tickMs, packMs, sprites } = app.stats();
-      all[i].tickMs.push(tickMs);
-      all[i].packMs.push(packMs);
-      all[i].sprites = sprites;
+      for (let tick = -UNTIMED_TICKS; tick < TICKS_IN_A_TURN; tick++) {
+        await app.step();
+        if (first < 0 || tick < 0) continue;
+        const { tickMs, packMs, sprites } = app.stats();
+        all[i].tickMs.push(tickMs);
+        all[i].packMs.push(packMs);
+        all[i].sprites = sprites;
+      }
     }
   }
   return all;

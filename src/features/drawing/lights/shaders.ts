@@ -13,7 +13,7 @@ export type Program = [vertex: string, fragment: string];
 export const MAX_RAYS = 1024;
 export const LINES_PER_ROW = 2;
 const MIN_RAYS = 32;
-const PENUMBRA_SAMPLES = 8;
+const MAX_PENUMBRA_SAMPLES = 20;
 
 export const LIGHTING = `
 uniform sampler2D uLightMap;
@@ -238,23 +238,20 @@ float visibility(float angle, float away) {
   float betweenRays = 2.0 * vCone.y / vCone.w;
   // Neighbouring texels sample between each other's directions, which hides the steps.
   float jitter = fract(dot(floor(gl_FragCoord.xy), vec2(0.5, 0.25)) + 0.125);
-  // Look for the nearest wall that could cast a penumbra here.
+  // Find how far away the walls are that could cast a penumbra here.
   float search = clamp(4.0 * source / away, betweenRays, 0.5);
-  float nearest = away;
-  float sum = 0.0;
+  vec2 walls = vec2(0.0);
   for (int i = -2; i <= 2; i++) {
     vec2 ray = rayAt(angle + search * (float(i) - sign(float(i)) * jitter) / 2.0, away);
-    if (ray.x < 1.0) nearest = min(nearest, ray.y);
-    sum += ray.x;
+    walls += (1.0 - ray.x) * vec2(ray.y, 1.0);
   }
-  if (sum == 5.0) return 1.0;
+  if (walls.y == 0.0) return 1.0;
 
-  float penumbra = clamp(source * (1.0 / max(nearest, 1e-4) - 1.0 / away), betweenRays, search);
-  sum = 0.0;
-  for (int i = 0; i < ${PENUMBRA_SAMPLES}; i++) {
-    sum += rayAt(angle + penumbra * ((float(i) + jitter) * ${float(2 / PENUMBRA_SAMPLES)} - 1.0), away).x;
-  }
-  return smoothstep(0.0, ${float(PENUMBRA_SAMPLES)}, sum);
+  float penumbra = clamp(source * (walls.y / max(walls.x, 1e-4) - 1.0 / away), betweenRays, search);
+  float samples = min(ceil(2.0 * penumbra / betweenRays), ${float(MAX_PENUMBRA_SAMPLES)});
+  float sum = 0.0;
+  for (float i = 0.0; i < samples; i++) sum += rayAt(angle + penumbra * (2.0 * (i + jitter) / samples - 1.0), away).x;
+  return smoothstep(0.0, samples, sum);
 }
 
 void main() {

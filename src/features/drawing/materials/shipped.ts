@@ -71,9 +71,9 @@ export function outline(options: OutlineOptions = {}): MaterialOptions {
   return {
     margin: checkNotNegative('"width"', width),
     glsl: `vec4 shade(vec4 texel, Sprite sprite) {
-  if (${numberOf(number)} <= 0.0) return texel;
+  if (${numberOf(number)} <= 0.0 || texel.a == 1.0) return texel;
   float around = 0.0;
-  for (float turn = 0.0; turn < 6.2; turn += 0.785398) {
+  for (float turn = 0.0; turn < 6.2; turn += ${float(Math.PI / (width > 1 ? 8 : 4))}) {
     around = max(around, pictureAt(sprite.point + vec2(cos(turn), sin(turn)) * ${float(width)} / sprite.size).a);
   }
   float line = around * min(${numberOf(number)}, 1.0) * (1.0 - texel.a);
@@ -92,9 +92,9 @@ export function dissolve(options: DissolveOptions = {}): MaterialOptions {
     glsl: `vec4 shade(vec4 texel, Sprite sprite) {
   if (${numberOf(number)} <= 0.0) return texel;
   vec2 at = sprite.point * sprite.size / ${float(grain)};
-  float height = 0.7 * noise(at) + 0.3 * noise(at * 2.7);
+  float height = smoothstep(0.1, 0.9, 0.7 * noise(at) + 0.3 * noise(at * 2.7));
   // How far above the rising level this point is, in widths of the edge.
-  float above = (height - mix(0.0, 0.9, ${numberOf(number)})) / 0.1;
+  float above = (height - ${numberOf(number)}) / 0.1;
   float edge = (1.0 - smoothstep(0.0, 1.0, above)) * min(${numberOf(number)} * 10.0, 1.0);
   glow = max(glow, edge);
   float kept = ${numberOf(number)} < 1.0 ? smoothstep(-0.2, 0.0, above) : 0.0;

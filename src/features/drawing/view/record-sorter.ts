@@ -9,7 +9,7 @@ import { packingMemory } from './memory.ts';
 import type { BoundHooks, KeySorter } from './pack-hooks.ts';
 
 /** With fewer keys in a work item, each digit's keys fill less than a few cache lines, and the threads fight over those. */
-const KEYS_IN_A_GROUP = 32 << DIGIT_BITS;
+const KEYS_IN_A_GROUP = 24 << DIGIT_BITS;
 
 export class RecordSorter implements KeySorter {
   passes = 0;

@@ -99,6 +99,8 @@ export function countDigits(group: i32, passes: i32, shift: i32, size: i32): voi
   const histogram = at(packing.histograms, group * DIGITS);
   memory.fill(histogram, 0, DIGITS * 4);
   for (let piece = group * size, last = min(piece + size, load<i32>(packing.pieceCount)); piece < last; piece++) {
+    // The first pass writes all over the spare keys. Fetching them into the cache in order costs far less.
+    if (passes == 0) memory.fill(keysOf(piece, 1), 0, keysEndOf(piece, 1) - keysOf(piece, 1));
     for (let key = keysOf(piece, passes), end = keysEndOf(piece, passes); key < end; key += 8) {
       const digit = digitOf(load<u64>(key), shift);
       setInt(histogram, digit, getInt(histogram, digit) + 1);
