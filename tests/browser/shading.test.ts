@@ -401,6 +401,17 @@ test('textures come and go after the start, also beyond the slots of one draw ca
   expect((await after(0)).at(5, 20)).toBe(colours[0]);
 });
 
+test('each sheet of an atlas for Phaser 3 has its own picture', async () => {
+  const sheet = (filename, x) => ({ frames: [{ filename, frame: { x, y: 0, w: 1, h: 1 } }] });
+  const atlas = { textures: [sheet('swatch1', 0), sheet('swatch2', 1)] };
+  await run((atlas) => app.addTextures(texturesOf(atlas, [paint([0xff0000, 0]), paint([0, 0x0000ff])])), atlas);
+  const picture = await show(({ world, Transform, Sprite }) => {
+    for (const i of [1, 2]) world.spawn(Transform({ x: 40 * i, y: 20 }), Sprite({ frame: `swatch${i}` }));
+  });
+  expect([picture.at(40, 20), picture.at(80, 20)]).toEqual([RED, BLUE]);
+  await expect(run((atlas) => texturesOf(atlas, paint([0])), atlas)).rejects.toThrow(/pictures must be 2, but is 1/);
+});
+
 test('all of it comes back after a lost context', async () => {
   const before = await show(
     ({ world, map, fx, marks, Transform, Sprite, Material, Light, AmbientLight, ShadowCaster }) => {
