@@ -8,6 +8,7 @@ import { Siege } from '../../examples/tide/rules/siege.ts';
 import { useBrowser } from '../support/browser.ts';
 import { fingersOn, middleOf } from '../support/fingers.ts';
 import { faultsOfLayout, PHONE, withMemory } from '../support/phone.ts';
+import { startTide } from './support.ts';
 
 const { open, http } = useBrowser({ bundle: ['examples/tide/index.html', 'tests/tide/modules.ts'] });
 const PATIENCE = { timeout: 90_000, interval: 100 };
@@ -118,7 +119,11 @@ test('a save of Tide 0.2 goes on, and its dawn outlasts a reload and takes a car
   await button(page, 'Continue').click();
   await onScreen(page, 'night');
   expect(await buildingsOf(page)).toBeGreaterThan(40);
-  await page.evaluate(() => void (app.resource(rules.Siege).ticksLeft = 1));
+  // The rest of the night is skipped.
+  const { world, siege } = await startTide();
+  await world.load(new Uint8Array(bytes));
+  siege.ticksLeft = 1;
+  await page.evaluate((bytes) => app.load(new Uint8Array(bytes)), [...(await world.save({ compress: true }))]);
   await page.locator('#saves').getByText('Dawn of day 3').waitFor({ state: 'attached' });
 
   await reload(page);
