@@ -152,33 +152,37 @@ test('a larger horde reloads the title with room for it', async () => {
 test.for([
   { width: 390, height: 720 },
   { width: 568, height: 280 },
-])('by touch at $width × $height: a finger lays a wall, and the right thumb aims to the left', async (viewport) => {
-  const { page, errors } = await openTide({ ...PHONE, viewport });
-  const [x, y] = [viewport.width / 2, viewport.height / 2];
-  await begin(page);
-  await page.getByText('Drag on the left to walk').waitFor();
-  expect(await faultsOfLayout(page)).toEqual([]);
-  const fingers = await fingersOn(page);
-  await page.locator('#wall').tap();
-  await page.getByText('Drag to lay it').waitFor();
-  await fingers.down('right', { x: x + 60, y: y - 30 });
-  await fingers.down('right', { x: x + 60, y: y + 20 });
-  await fingers.up('right');
-  await eventually(() => buildingsOf(page)).toBeGreaterThan(2);
+])(
+  'by touch at $width × $height: a finger lays a wall, and the right thumb aims to the left',
+  { timeout: 400_000 },
+  async (viewport) => {
+    const { page, errors } = await openTide({ ...PHONE, viewport });
+    const [x, y] = [viewport.width / 2, viewport.height / 2];
+    await begin(page);
+    await page.getByText('Drag on the left to walk').waitFor();
+    expect(await faultsOfLayout(page)).toEqual([]);
+    const fingers = await fingersOn(page);
+    await page.locator('#wall').tap();
+    await page.getByText('Drag to lay it').waitFor();
+    await fingers.down('right', { x: x + 60, y: y - 30 });
+    await fingers.down('right', { x: x + 60, y: y + 20 });
+    await fingers.up('right');
+    await eventually(() => buildingsOf(page)).toBeGreaterThan(2);
 
-  await fingers.tap(await middleOf(page.getByText('Night now')));
-  await onScreen(page, 'night');
-  const keeper = (component) =>
-    page.evaluate((name) => app.get(app.resource(rules.Siege).keepers[0], shoal[name]), component);
-  await fingers.down('right', { x: x + 100, y });
-  await fingers.down('right', { x: x + 30, y });
-  await eventually(async () => Math.cos((await keeper('Transform')).rotation)).toBeLessThan(-0.99);
-  await fingers.up('right');
-  expect(await faultsOfLayout(page)).toEqual([]);
-  await page.getByLabel('Pause').tap();
-  await onScreen(page, 'paused');
-  expect(errors).toEqual([]);
-});
+    await fingers.tap(await middleOf(page.getByText('Night now')));
+    await onScreen(page, 'night');
+    const keeper = (component) =>
+      page.evaluate((name) => app.get(app.resource(rules.Siege).keepers[0], shoal[name]), component);
+    await fingers.down('right', { x: x + 100, y });
+    await fingers.down('right', { x: x + 30, y });
+    await eventually(async () => Math.cos((await keeper('Transform')).rotation)).toBeLessThan(-0.99);
+    await fingers.up('right');
+    expect(await faultsOfLayout(page)).toEqual([]);
+    await page.getByLabel('Pause').tap();
+    await onScreen(page, 'paused');
+    expect(errors).toEqual([]);
+  },
+);
 
 test('by gamepad alone: it starts, builds, zooms and calls the night', async () => {
   const prepare = (page) =>

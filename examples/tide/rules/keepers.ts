@@ -40,7 +40,7 @@ const KEEPER_PREFAB = definePrefab('Keeper', {
     Health({ points: MAX_HEALTH, max: MAX_HEALTH }),
     HealthBar({ max: MAX_HEALTH, width: 50, height: 7, above: 44, hideWhenFull: true }),
   ],
-  children: { lamp: lamp(0.45, { radius: 380, tint: 0xffe4b8, shadows: false }) },
+  children: { lamp: lamp(0.3, { radius: 380, tint: 0xffe4b8, shadows: false }) },
 });
 
 /** A ring in its seat's colour, by which a keeper is found at a glance. */
