@@ -70,7 +70,7 @@ function layersOf(block: i32, masks: usize, bits: i32): i32 {
 
 /** A velocity that eases towards 0 gets so small that its square is subnormal, and processors multiply those slowly. */
 // @inline
-function withoutDust(steps: v128, radius: v128): v128 {
+function flushTinyToZero(steps: v128, radius: v128): v128 {
   return v128.and(steps, f32x4.gt(f32x4.abs(steps), times(radius, 1e-7)));
 }
 
@@ -82,8 +82,8 @@ function makeBlock(block: i32): u64 {
     const radius = radiiOf(row);
     const hasAgent = agentLanes(row);
     const isAgent = v128.and(hasAgent, f32x4.gt(radius, f32x4.splat(<f32>MIN_RADIUS)));
-    let x = withoutDust(pathsX(row), radius);
-    let y = withoutDust(pathsY(row), radius);
+    let x = flushTinyToZero(pathsX(row), radius);
+    let y = flushTinyToZero(pathsY(row), radius);
     const length = v128.and(dots(x, y, x, y), isAgent);
     const size = f32x4.mul(radius, radius);
     const isUnusual = v128.or(f32x4.gt(length, size), v128.andnot(hasAgent, isAgent));
