@@ -153,6 +153,24 @@ describe('entities', () => {
     expect(cameras).toEqual([[1], [2]]);
   });
 
+  test("a camera that a departed client has left behind is nobody's, also after a restart", async () => {
+    const first = await openNetwork(arena);
+    await first.join();
+    const camera = first.world.spawn(Tag({ id: 1 }), Camera(), Owner({ client: 1 }), Replicated());
+    first.run();
+    first.server.kick(1);
+    first.world.remove(camera, Owner);
+    first.run(2);
+
+    const second = await openNetwork(arena);
+    second.world.load(first.world.save());
+    const { world, client } = await second.join();
+    const isCamera = () => (second.run(SETTLE), world.has(find(world, 1), Camera));
+    expect([world.isAlive(find(world, 1)), isCamera()]).toEqual([true, false]);
+    second.world.add(camera, Owner({ client: client.number }));
+    expect(isCamera()).toBe(true);
+  });
+
   test('a client too small for the world says so', async () => {
     const network = await openNetwork(arena);
     network.world.spawnMany(20, Replicated());

@@ -1,6 +1,7 @@
 // The clients that the game has been told of with `Joined`, and not yet with `Left`. A server keeps this list, and it is
 // saved with the world, so that each client gets its own entities back after a load. It holds secrets, so it is never
 // hashed and never sent.
+import type { Entity } from '../../../core/entities/handles.ts';
 import type { Install } from '../../../core/files/matching.ts';
 import type { StateWriter } from '../../../core/files/state-writer.ts';
 import type { StoredWorld } from '../../../core/files/stored.ts';
@@ -23,12 +24,15 @@ export class Roster {
   entries = new Set<RosterEntry>();
   /** The highest client number that this world may have heard of. A newcomer must get a higher one. */
   lastClient = 0;
+  /** For a server that sends frames: the latest client to own each camera, or −1 if that client has left it behind. */
+  cameraOwners = new Map<Entity, number>();
   private isWithheld = false;
 
   constructor(private readonly simulation: Simulation) {}
 
   reset(): void {
     this.entries = new Set();
+    this.cameraOwners = new Map();
     this.lastClient = 0;
   }
 
@@ -56,7 +60,7 @@ export class Roster {
       const seats = Array.from(this.entries, ({ client, account, ticket, isConnected }) => {
         return { client, account, ticket, isConnected };
       });
-      return { roster: { lastClient, seats } };
+      return { roster: { lastClient, seats, cameras: [...this.cameraOwners] } };
     };
     // Only a server has a roster, so lockstep's digest leaves it out.
     return out.sorted(write, () => ({}));
@@ -75,9 +79,14 @@ export class Roster {
         isConnected: file.flag(isConnected, what),
       };
     });
+    const cameras = file.list(stored.cameras ?? [], what).map((item): [Entity, number] => {
+      const [camera, owner] = file.list(item, what);
+      return [file.int(camera, what, 0, 2 ** 32 - 1) as Entity, file.int(owner, what, -(2 ** 31), MAX_CLIENT)];
+    });
     if (new Set(entries.map(({ client }) => client)).size < entries.length) file.damaged(what);
     return () => {
       this.entries = new Set(entries);
+      this.cameraOwners = new Map(cameras);
       this.lastClient = lastClient;
       this.countOwners();
     };
