@@ -4,6 +4,8 @@
 import { checkKeys, refuse } from '../core/checks.ts';
 import { ShoalError, wrapError } from '../core/errors.ts';
 import type { StateWriter } from '../core/files/state-writer.ts';
+import type { LoadedComponents } from '../core/files/stored.ts';
+import { wordsOf } from '../core/memory/words.ts';
 import type { Simulation } from '../core/simulation.ts';
 import type { Schema } from '../core/schema.ts';
 import { readComponents, saveComponents } from './components.ts';
@@ -53,8 +55,12 @@ export function loadSnapshot(simulation: Simulation, bytes: Uint8Array | ArrayBu
     snapshot.install();
     if (simulation.context.settings.rules >= 3) simulation.params = withNewParams(simulation.params, params);
   };
-  if (game.migrate && snapshot.version < game.version) installAndMigrate(simulation, snapshot, install);
-  else simulation.restarter.replace('load', install);
+  if (game.migrate && snapshot.version < game.version) {
+    installAndMigrate(simulation, snapshot, install);
+  } else {
+    checkLoaded(simulation, snapshot.components);
+    simulation.restarter.replace('load', install);
+  }
   simulation.journal?.afterLoad(bytes, dropUnknown);
 }
 
@@ -71,6 +77,7 @@ function installAndMigrate(simulation: Simulation, snapshot: CheckedSnapshot, in
     install();
     try {
       runMigrate(simulation, snapshot.version, old);
+      if (!simulation.restarter.isDue) checkLoaded(simulation, liveComponents(simulation));
     } catch (thrown) {
       failure =
         thrown instanceof ShoalError ? thrown : wrapError('SYSTEM_FAILED', 'the game\'s "migrate" threw', thrown);
@@ -90,9 +97,22 @@ function runMigrate(simulation: Simulation, from: number, old: OldSnapshot): voi
     throw new ShoalError('INVALID_DEFINITION', '"migrate" cannot be async: a load does not wait for it.');
 }
 
+function checkLoaded({ context: { schema } }: Simulation, components: LoadedComponents): void {
+  for (const plugin of schema.plugins) plugin.checkLoaded?.(components, schema.dt);
+}
+
+function liveComponents({ context: { table } }: Simulation): LoadedComponents {
+  return {
+    rowCount: table.rowCount,
+    members: (component) => (row) => table.has(row, table.slotOf(component)),
+    column: (component, field) => wordsOf(table.slotOf(component).columns[field]).slice(0, table.rowCount),
+  };
+}
+
 interface CheckedSnapshot {
   /** The version of the game that saved it. */
   readonly version: number;
+  readonly components: LoadedComponents;
   readonly install: Install;
   old(): OldSnapshot;
 }
@@ -127,6 +147,7 @@ function readSnapshot(simulation: Simulation, bytes: Uint8Array | ArrayBuffer, d
   });
   return {
     version: matcher.renames.from,
+    components: { ...components, rowCount: rows.handles.length },
     install: () => installs.forEach((install) => install()),
     old: () => new OldSnapshotReader(new FileReader(SNAPSHOT, bytes), matcher.renames, rows.kept),
   };

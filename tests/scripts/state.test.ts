@@ -94,9 +94,11 @@ test('a long wait that has left the script is not waited out', async () => {
   expect(after.columns(Trail).digits[0]).toBe(5);
 });
 
-test('a label that is gone is an error, which migrate can prevent', async () => {
+test('a label that is gone makes load fail, unless migrate has set another step', async () => {
   const steps = ({ add }) => ({ start: [add(7)], middle: [add(8)] });
-  await expect(digitsAfterUpdate(steps)).rejects.toThrow(shoalError('SYSTEM_FAILED', /Story no longer has.*migrate/));
+  const refusal = shoalError('GAME_MISMATCH', /Story no longer has.*migrate/);
+  for (const options of [{}, { version: 2, migrate() {} }])
+    await expect(digitsAfterUpdate(steps, options)).rejects.toThrow(refusal);
   const migrate = (world, Story) => world.set(world.entityAt(0), Story, { step: 'middle' });
   expect(await digitsAfterUpdate(steps, { version: 2, migrate })).toBe(1238);
 });

@@ -12,6 +12,11 @@ export interface StoredComponents {
   column(component: AnyComponent, field: string): Int32Array;
 }
 
+/** The components that a load is about to leave in the world. */
+export interface LoadedComponents extends Pick<StoredComponents, 'members' | 'column'> {
+  readonly rowCount: number;
+}
+
 export interface StoredWorld {
   readonly file: FileReader;
   /** Each row's entity, or 0. */

@@ -7,7 +7,7 @@ import type { Resource } from '../definitions/resource.ts';
 import { ShoalError } from '../errors.ts';
 import type { Install } from '../files/matching.ts';
 import type { StateWriter } from '../files/state-writer.ts';
-import type { StoredWorld } from '../files/stored.ts';
+import type { LoadedComponents, StoredWorld } from '../files/stored.ts';
 import type { KernelModule } from '../memory/kernel-module.ts';
 import type { Memory } from '../memory/regions.ts';
 import type { Settings } from '../settings.ts';
@@ -84,6 +84,8 @@ export interface PluginParts<State = never> extends Plugin {
   save?(state: State, out: StateWriter): object;
   /** Checks those entries, and changes nothing until what it returns is called. */
   read?(state: State, stored: StoredWorld): Install | void;
+  /** Throws to refuse a load. Unlike `read`, it sees the components as the game's `migrate` leaves them. */
+  checkLoaded?(components: LoadedComponents, dt: number): void;
 }
 
 /** Each plugin once, after all that it requires. */

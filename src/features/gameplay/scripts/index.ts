@@ -4,6 +4,7 @@ import { checkKeys, refuse } from '../../../core/checks.ts';
 import { componentsOf, type AnyComponent, type Component } from '../../../core/definitions/component.ts';
 import { checkName, type Columns } from '../../../core/definitions/fields.ts';
 import { NO_ENTITY, type Entity, type Row } from '../../../core/entities/handles.ts';
+import type { LoadedComponents } from '../../../core/files/stored.ts';
 import type { Plugin } from '../../../core/plugins/plugin.ts';
 import type { System } from '../../../core/systems/system.ts';
 import { definePlugin } from '../../../world/plugins.ts';
@@ -193,5 +194,11 @@ function createScript<Context, Label extends string>(
     systems: [system],
     setup: (world) => void interpreterFor(world.dt),
   });
-  return Object.assign(component, { system, label, plugin });
+  function checkLoaded({ rowCount, members, column }: LoadedComponents, dt: number): void {
+    const [interpreter, isRunning] = [interpreterFor(dt), members(component)];
+    const [step, left, passed] = ['step', 'left', 'label'].map((field) => column(component, field));
+    for (let row = 0; row < rowCount; row++)
+      if (isRunning(row)) interpreter.checkProgress(step[row], left[row], passed[row]);
+  }
+  return Object.assign(component, { system, label, plugin: { ...plugin, checkLoaded } });
 }

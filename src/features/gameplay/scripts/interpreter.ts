@@ -173,20 +173,28 @@ export class Interpreter<Context> {
   /** The row's step is not in the script any more, so it goes back to the last label that it passed. */
   private recover(row: number): Instruction {
     const { name } = this;
-    const label = this.program.find(this.progress.label[row]);
-    if (label?.op !== Op.label) {
-      const advice = `Keep the label, or in "migrate" set the "step" of ${name} to another.`;
-      throw new ShoalError(
-        'GAME_MISMATCH',
-        `an entity was saved under a label that the script ${name} no longer has. ${advice}`,
-      );
-    }
+    const label = this.labelOf(this.progress.label[row]);
     if (Math.abs(this.tickNumber - this.warnedAt) > CHECK_INTERVAL)
       warn(
         `the script ${name} has changed since the save. Where earlier steps differ, entities start again from their last label.`,
       );
     this.warnedAt = this.tickNumber;
     return label;
+  }
+
+  /** Throws if saved progress has neither its step nor its label in the script. */
+  checkProgress(step: number, left: number, label: number): void {
+    if (!this.program.find(step < 0 ? left : step)) this.labelOf(label);
+  }
+
+  private labelOf(id: number): Instruction {
+    const label = this.program.find(id);
+    if (label?.op === Op.label) return label;
+    throw new ShoalError(
+      'GAME_MISMATCH',
+      `an entity was saved under a label that the script ${this.name} no longer has. ` +
+        'Keep the label, or in "migrate" set its "step" to another.',
+    );
   }
 }
 
