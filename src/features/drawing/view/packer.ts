@@ -22,8 +22,6 @@ import { RecordSorter } from './record-sorter.ts';
 import { RunLister } from './run-lister.ts';
 import type { Viewing } from './viewing.ts';
 
-export type { Viewing };
-
 const SPRITES = { all: [Sprite] };
 const COLLIDERS = { all: [Collider] };
 
