@@ -1,4 +1,4 @@
-// `npm run server`: serves the built site and hosts the shooter and Tide on the same port.
+// `npm run server`: serves the built site and hosts the shooter, Tide and Clash on the same port.
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import type { Server } from 'node:http';
 import { networkInterfaces } from 'node:os';
@@ -8,6 +8,7 @@ import { parseArgs } from 'node:util';
 import { Worker } from 'shoal-engine';
 import { host, type Drop } from 'shoal-engine/net';
 import { build, preview, type Plugin } from 'vite';
+import { hostClash } from '../examples/clash/host.ts';
 import game, { ONLINE_CAPACITY } from '../examples/shooter/game.ts';
 import { hostTide } from '../examples/tide/host.ts';
 import { USUAL_HORDE, HORDES } from '../examples/tide/rules/siege.ts';
@@ -133,14 +134,19 @@ async function serve(): Promise<void> {
     onDrop: logDrop,
   });
   const tide = await hostTide({ server: site.httpServer as Server, origins, saveFile, onDrop: logDrop }, horde);
-  const stop = (): void => void Promise.all([running.dispose(), tide.dispose()]).then(() => process.exit(0));
+  const clash = await hostClash({ server: site.httpServer as Server, origins, onDrop: logDrop });
+  const stop = (): void =>
+    void Promise.all([running, tide, clash].map((each) => each.dispose())).then(() => process.exit(0));
   for (const signal of ['SIGINT', 'SIGTERM']) {
     // Vite's own listener would end the process before the players are told why, and before the siege is saved.
     process.removeAllListeners(signal).once(signal, stop);
   }
   console.log(`Open one of these addresses once for each player, up to ${SEAT_TINTS.length}:`);
   const pages = origins ?? addressesOf(hostname).map((address) => `http://${address}:${running.port}`);
-  for (const page of pages) console.log(`  The shooter:    ${page}/\n  Tide, in co-op: ${page}/examples/tide/?online`);
+  for (const page of pages) {
+    console.log(`  The shooter:    ${page}/\n  Tide, in co-op: ${page}/examples/tide/?online`);
+    console.log(`  Clash, for two: ${page}/examples/clash/?online`);
+  }
 }
 
 await serve().catch((error: Error) => {

@@ -13,6 +13,7 @@ const pages = [
   'CHANGELOG.md',
   'starter/README.md',
   'examples/tide/README.md',
+  'examples/clash/README.md',
   ...docs.map((name) => `docs/${name}`),
 ];
 const read = (path: string) => readFileSync(join(root, path), 'utf8');

@@ -8,7 +8,9 @@ import { repository, run, scratchFolder } from './project.ts';
 
 const SHOOTER = '';
 const LAB = '?scene=swarm&entities=2000';
-const EXAMPLES = ['pegs', 'lantern', 'orrery', 'three', 'fog', 'detour', 'tide'].map((name) => `examples/${name}/`);
+const EXAMPLES = ['pegs', 'lantern', 'orrery', 'three', 'fog', 'detour', 'tide', 'clash'].map(
+  (name) => `examples/${name}/`,
+);
 const WITHOUT = {
   WebGL2: `for (const { prototype } of [HTMLCanvasElement, OffscreenCanvas]) {
     const { getContext } = prototype;
@@ -36,7 +38,8 @@ test.for([SHOOTER, LAB, ...EXAMPLES])('"%s" plays on several threads, and draws'
   const { threads, bufferBytes } = await statsOncePlaying(page);
   expect(threads).toBeGreaterThan(1);
   // What a phone can give. Tide asks for its largest horde first, and has a test of its own below.
-  if (!path.includes('tide')) expect(bufferBytes).toBeLessThan(path === SHOOTER ? 200e6 : 130e6);
+  if (!path.includes('tide'))
+    expect(bufferBytes).toBeLessThan(path === SHOOTER || path.includes('clash') ? 200e6 : 130e6);
   await page.addStyleTag({ content: 'body { visibility: hidden } canvas { visibility: visible }' });
   expect((await pixelsOf(page)).find((colour) => (colour & 0x808080) !== 0).count).toBeGreaterThan(200);
   expect([errors, warnings]).toEqual([[], []]);

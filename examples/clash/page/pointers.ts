@@ -1,0 +1,105 @@
+// What the mouse and fingers do on the field and on the minimap.
+import type { App, Point2 } from 'shoal-engine/browser';
+import { Battle } from '../rules/battle.ts';
+import type { Camera } from './camera.ts';
+import type { Commander } from './commander.ts';
+import { byId } from './dom.ts';
+
+type Gesture = 'box' | 'line' | 'pan';
+
+/** By mouse button. */
+const GESTURES: Gesture[] = ['box', 'pan', 'line'];
+/** A pointer that moves fewer CSS pixels than this has clicked. */
+const SLOP = 10;
+
+const gap = (a: Point2, b: Point2): number => Math.hypot(a.x - b.x, a.y - b.y);
+const between = (a: Point2, b: Point2): Point2 => ({ x: (a.x + b.x) / 2, y: (a.y + b.y) / 2 });
+/** The canvas fills the window. */
+const pointOf = ({ clientX, clientY }: MouseEvent): Point2 => ({ x: clientX, y: clientY });
+
+function sketch(gesture: Gesture | undefined, from: Point2, to: Point2): void {
+  const box = `M${from.x} ${from.y}H${to.x}V${to.y}H${from.x}Z`;
+  byId('box').setAttribute('d', gesture === 'box' ? box : '');
+  byId('line').setAttribute('d', gesture === 'line' ? `M${from.x} ${from.y}L${to.x} ${to.y}` : '');
+}
+
+/** Shows that an order was given. */
+function ping(from: Point2, to: Point2): void {
+  byId('ping').setAttribute('d', `M${from.x} ${from.y}L${to.x} ${to.y}h0.1`);
+  byId('ping').animate({ opacity: [0.9, 0], strokeWidth: ['8px', '44px'] }, 450);
+}
+
+export function listenToField(app: App, camera: Camera, commander: Commander): void {
+  const { canvas } = app.pixi;
+  const pointers = new Map<number, Point2>();
+  let [gesture, start]: [Gesture | undefined, Point2] = [undefined, { x: 0, y: 0 }];
+
+  const order = (from: Point2, to: Point2): void => {
+    commander.order(app.screenToWorld(from.x, from.y), app.screenToWorld(to.x, to.y));
+    if (commander.selected.length > 0) ping(from, to);
+  };
+
+  function finish(event: PointerEvent): void {
+    const [end, isTouch] = [pointOf(event), event.pointerType !== 'mouse'];
+    if (gap(start, end) >= SLOP) {
+      if (gesture === 'box') commander.selectBox(start, end, event.shiftKey);
+      else if (gesture === 'line') order(start, end);
+    } else if (gesture === 'line' && !isTouch) order(end, end);
+    else if (gesture !== 'pan') {
+      commander.selectRegiment(end, event.shiftKey, () =>
+        isTouch ? order(end, end) : event.shiftKey || commander.deselect(),
+      );
+    }
+  }
+
+  canvas.addEventListener('pointerdown', (event) => {
+    canvas.setPointerCapture(event.pointerId);
+    pointers.set(event.pointerId, (start = pointOf(event)));
+    // A finger has no buttons: it draws a box until there is a selection, and then a line.
+    if (event.pointerType === 'mouse') gesture = GESTURES[event.button];
+    else gesture = pointers.size > 1 ? 'pan' : commander.selected.length > 0 ? 'line' : 'box';
+    sketch(gesture, start, start);
+  });
+  canvas.addEventListener('pointermove', (event) => {
+    const [before, now] = [pointers.get(event.pointerId), pointOf(event)];
+    if (!before) return;
+    pointers.set(event.pointerId, now);
+    const other = [...pointers].find(([id]) => id !== event.pointerId)?.[1];
+    if (other)
+      camera.drag(between(before, other), between(now, other), (gap(now, other) + 1) / (gap(before, other) + 1));
+    else if (gesture === 'pan') camera.drag(before, now);
+    else sketch(gesture, start, now);
+  });
+  for (const type of ['pointerup', 'pointercancel'] as const) {
+    canvas.addEventListener(type, (event) => {
+      if (pointers.delete(event.pointerId) && gesture && type === 'pointerup') finish(event);
+      sketch(undefined, start, start);
+    });
+  }
+  canvas.addEventListener(
+    'wheel',
+    (event) => {
+      event.preventDefault();
+      const pixels = event.deltaY * (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 30);
+      camera.drag(pointOf(event), pointOf(event), Math.exp(-pixels / 600));
+    },
+    { passive: false },
+  );
+  document.addEventListener('contextmenu', (event) => event.preventDefault());
+}
+
+/** The element lies over the map that the engine draws. The right button gives an order there, and any other looks there. */
+export function listenToMinimap(app: App, camera: Camera, commander: Commander): void {
+  const minimap = byId('minimap');
+  const placeOf = ({ offsetX, offsetY }: PointerEvent): Point2 => {
+    const { width, height } = app.resource(Battle);
+    return { x: (width * offsetX) / minimap.clientWidth, y: (height * offsetY) / minimap.clientHeight };
+  };
+  const look = (event: PointerEvent): void => camera.look(placeOf(event).x, placeOf(event).y);
+  minimap.addEventListener('pointerdown', (event) => {
+    if (GESTURES[event.button] === 'line') return commander.order(placeOf(event), placeOf(event));
+    minimap.setPointerCapture(event.pointerId);
+    look(event);
+  });
+  minimap.addEventListener('pointermove', (event) => minimap.hasPointerCapture(event.pointerId) && look(event));
+}

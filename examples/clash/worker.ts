@@ -1,0 +1,4 @@
+import { serve } from 'shoal-engine';
+import game from './game.ts';
+
+serve(game);
