@@ -171,6 +171,18 @@ describe('entities', () => {
     expect(isCamera()).toBe(true);
   });
 
+  test('clients count from 1, also where `setup` has given things to their numbers', async () => {
+    const setup = (world) =>
+      [1, 2].forEach((client) => world.spawn(Transform(), Player(), Owner({ client }), Replicated()));
+    const network = await openNetwork(defineGame({ setup }));
+    const members = [await network.join(), await network.join()];
+    const owners = members.map(({ client, world }) => [client.number, world.get(client.player, Owner).client]);
+    expect(owners).toEqual([
+      [1, 1],
+      [2, 2],
+    ]);
+  });
+
   test('a client too small for the world says so', async () => {
     const network = await openNetwork(arena);
     network.world.spawnMany(20, Replicated());

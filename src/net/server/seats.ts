@@ -196,9 +196,7 @@ export class Seats {
   }
 
   private newClient(): number {
-    const { roster } = this;
-    roster.countOwners();
-    return (this.lastClient = roster.lastClient = Math.max(this.lastClient, roster.lastClient) + 1);
+    return (this.roster.lastClient = ++this.lastClient);
   }
 
   /**
@@ -207,7 +205,8 @@ export class Seats {
    */
   private followRoster(): void {
     const { roster } = this;
-    const { entries, lastClient: lastSaved } = roster;
+    const { entries } = roster;
+    const lastSaved = Math.max(roster.lastClient, roster.lastUnknownOwner);
     const claimed = [...this.byClient.values()].filter((seat) => !seat.isUnclaimed);
     const strangers = new Map(claimed.map((seat) => [keyOf(seat), seat]));
     this.lastClient = roster.lastClient = Math.max(this.lastClient, lastSaved);

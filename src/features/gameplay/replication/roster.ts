@@ -22,8 +22,10 @@ export interface RosterEntry {
 
 export class Roster {
   entries = new Set<RosterEntry>();
-  /** The highest client number that this world may have heard of. A newcomer must get a higher one. */
+  /** The highest client number that a server has used in this world. A newcomer must get a higher one. */
   lastClient = 0;
+  /** The highest `Owner` in a loaded save that had no seats. No client may get those owners' numbers either. */
+  lastUnknownOwner = 0;
   /** For a server that sends frames: the latest client to own each camera, or −1 if that client has left it behind. */
   cameraOwners = new Map<Entity, number>();
   private isWithheld = false;
@@ -33,14 +35,13 @@ export class Roster {
   reset(): void {
     this.entries = new Set();
     this.cameraOwners = new Map();
-    this.lastClient = 0;
+    this.lastClient = this.lastUnknownOwner = 0;
   }
 
-  /** Raises `lastClient` to the highest `Owner`. A world may have owners that no server has listed. */
-  countOwners(): void {
+  private highestOwner(): number {
     const { context, selector } = this.simulation;
     const owners = context.table.slotOf(Owner).columns.client;
-    for (const row of selector.borrow(OWNED)) this.lastClient = Math.max(this.lastClient, owners[row]);
+    return selector.borrow(OWNED).reduce((highest, row) => Math.max(highest, owners[row]), 0);
   }
 
   /** Runs `save` so that its snapshot has no roster, and can be given to a client. */
@@ -88,7 +89,7 @@ export class Roster {
       this.entries = new Set(entries);
       this.cameraOwners = new Map(cameras);
       this.lastClient = lastClient;
-      this.countOwners();
+      if (lastClient === 0) this.lastUnknownOwner = this.highestOwner();
     };
   }
 }
