@@ -33,6 +33,8 @@ import { spawnTitle, spell } from './rules/title.ts';
 /** Room for a full sea, and for the sparks of the fish that burst in one tick, whose rows are not free until the next. */
 export const capacityFor = (swarm: number): number => Math.ceil(1.15 * fullSeaFor(swarm));
 export const CAPACITY = capacityFor(MAX_SWARM);
+/** No event comes once for each fish, which the default has room for. */
+export const MAX_EVENTS = 16_384;
 /** Enough for the largest swarm. Each further thread would only reserve memory. */
 export const MAX_THREADS = 8;
 

@@ -1,6 +1,6 @@
 import { defineGame, defineSystem } from 'shoal-engine';
 import { expect, test } from 'vitest';
-import shooter, { CAPACITY, MAX_THREADS } from '../../examples/shooter/game.ts';
+import shooter, { CAPACITY, MAX_EVENTS, MAX_THREADS } from '../../examples/shooter/game.ts';
 import { planLayout } from '../../src/core/plan.ts';
 import { schemaOf } from '../../src/world/schema.ts';
 import { settingsOf } from '../../src/world/settings.ts';
@@ -11,7 +11,9 @@ const megabytesFor = (game, options, drawn = false) =>
 
 test('an empty game and the shooter reserve what a phone can give', () => {
   expect(megabytesFor(defineGame({}), { threads: 16 })).toBeLessThan(130);
-  expect(megabytesFor(shooter, { capacity: CAPACITY, threads: MAX_THREADS }, true)).toBeLessThan(200);
+  expect(megabytesFor(shooter, { capacity: CAPACITY, maxEvents: MAX_EVENTS, threads: MAX_THREADS }, true)).toBeLessThan(
+    200,
+  );
 });
 
 test.each([

@@ -78,7 +78,7 @@ test('targets equal nearest and brute force in awkward worlds, as colliders move
       }
       await world.dispose();
     }),
-    { seed: 5, numRuns: Number(process.env.SHOAL_RUNS ?? 25), endOnFailure: true },
+    { seed: 5, numRuns: Number(process.env.SHOAL_RUNS ?? 35), endOnFailure: true },
   );
   expect(tally.found).toBeGreaterThan(3000);
 });

@@ -3,7 +3,7 @@ import { ShoalError, Worker } from 'shoal-engine';
 import { play, type App, type PlayOptions } from 'shoal-engine/browser';
 import { seatToken } from '../../online/seat-token.ts';
 import { paintTextures } from '../art/atlas.ts';
-import game, { capacityFor, MAX_THREADS } from '../game.ts';
+import game, { capacityFor, MAX_EVENTS, MAX_THREADS } from '../game.ts';
 import { MAX_SWARM, type Options } from '../rules/match.ts';
 import { HEIGHT, WIDTH } from '../rules/sea.ts';
 import { controlsFor } from './controls.ts';
@@ -24,6 +24,7 @@ export async function start(players: number, online: boolean): Promise<App> {
   const options = {
     ...optionsFor(players),
     ...(online && { connect: 'play', token: seatToken('shooter'), retry: true }),
+    maxEvents: MAX_EVENTS,
     threads: Math.min(navigator.hardwareConcurrency || 1, MAX_THREADS),
   };
   for (let maxSwarm = MAX_SWARM; ; maxSwarm /= 2) {
