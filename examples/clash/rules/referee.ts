@@ -2,6 +2,7 @@
 import { circle, defineSerialSystem, Joined, Left, Material, type World } from 'shoal-engine';
 import { marks, NEUTRAL } from '../effects.ts';
 import { Battle, clamp, COMPUTER, GiveUp, layersOf, MIN_SIZE, NOBODY, Phase, Ready, TEAMS } from './battle.ts';
+import { sizesUpTo } from './battle.ts';
 import { fall } from './combat.ts';
 import { frontOf, layField, ringRadius } from './field.ts';
 import { muster } from './muster.ts';
@@ -9,7 +10,7 @@ import { muster } from './muster.ts';
 /** A side wins when it has held the ring for this long, or when the other is down to this share of its soldiers. */
 export const [HOLD_SECONDS, ROUT_SHARE] = [60, 0.15];
 /** The armies behind the title start close, so that there is a fight to see at once. */
-export const [TITLE_SIZE, TITLE_FRONT] = [2000, 150];
+const [TITLE_SIZE, TITLE_FRONT] = [2000, 150];
 const TICKS_PER_SECOND = 60;
 
 function deploy(world: World, phase: number, size: number): void {
@@ -23,7 +24,9 @@ function deploy(world: World, phase: number, size: number): void {
 }
 
 export function showTitle(world: World): void {
-  deploy(world, Phase.title, Math.min(TITLE_SIZE, world.resource(Battle).maxSize));
+  const { online, maxSize } = world.resource(Battle);
+  // Online, a page that cannot keep up with the title is dropped, so that fight is no larger than the smallest battle.
+  deploy(world, Phase.title, online ? sizesUpTo(maxSize)[0] : Math.min(TITLE_SIZE, maxSize));
 }
 
 function end(world: World, winner: number): void {
