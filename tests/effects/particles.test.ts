@@ -45,6 +45,15 @@ test('a trail fires at its rate, dead bursts are dropped, and a paused world hol
   expect(aliveAfter(32)).toBe(0);
 });
 
+test('wipe ends the bursts that are alive, and later ones show', async () => {
+  const { world, aliveAfter } = await openBursts();
+  fx.burst(world, 'spark', 0, 0);
+  fx.wipe(world);
+  expect(aliveAfter(1)).toBe(0);
+  fx.burst(world, 'spark', 0, 0);
+  expect(aliveAfter(1)).toBe(1);
+});
+
 test("a client's prediction fires nothing", async () => {
   const { world, aliveAfter } = await openBursts([fire]);
   world.spawn(Transform());

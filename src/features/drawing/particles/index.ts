@@ -32,6 +32,8 @@ export interface BurstOptions {
 export interface Particles<Name extends string = string> extends Plugin {
   /** Fires an effect at a point of the world, from `setup` or any system. */
   burst(from: World | Tick<number>, effect: Name, x: number, y: number, options?: BurstOptions): void;
+  /** Ends all particles, as for a new level. A `reset` or a `load` does so too. */
+  wipe(world: World): void;
 }
 
 const BURST_KEYS = ['angle', 'vx', 'vy', 'scale', 'tint'];
@@ -64,5 +66,7 @@ export function particles<Name extends string>(definitions: Record<Name, EffectO
     draft[OWN + 1] = checkFinite('"vy"', options.vy ?? 0);
     trigger.fire(feature, from);
   };
-  return Object.assign(feature, { burst });
+  const wipe = (world: World): void =>
+    (world?.simulation ?? refuse('the argument of wipe', 'a world', world)).get(feature).clear();
+  return Object.assign(feature, { burst, wipe });
 }
