@@ -62,6 +62,18 @@ test('among rocks, every unit gets a place of its own on open ground, with a way
   }
 });
 
+test('a corridor stretches a block far beyond its edges, with no place given twice or left out', async () => {
+  const { world, army, draw } = await ordersWorld();
+  draw(linesWhere(60, 9, (x, y) => y !== 4));
+  const units = scatter(world, randomOf(3), 49);
+  const middle = centreOf(30, 4);
+  for (const facing of [0, Math.PI / 2]) {
+    army.march(world, units, { ...middle, facing, spacing: 16 });
+    const places = units.map((unit) => world.get(unit, MoveTo)).sort((a, b) => a.x - b.x);
+    expect(places.map(({ x, y }) => ({ x, y }))).toEqual(units.map((_, i) => centreOf(6 + i, 4)));
+  }
+});
+
 test.each(['agents', 'solids'])('a regiment of %s narrows to pass a gate, and forms up beyond it', async (kind) => {
   const { world, army, draw, finish, at, stateOf } = await ordersWorld();
   draw(linesWhere(50, 25, (x, y) => x === 16 && y !== 5 && y !== 6));

@@ -54,7 +54,8 @@ export class Ground {
   /** The highest cost in the part of a block that lies on the map. */
   private worstOnMap(column: number, line: number): number {
     const { width } = this;
-    const [first, end] = [Math.max(column, 0), Math.min(column + this.spanX, width)];
+    const first = Math.max(column, 0);
+    const end = Math.min(column + this.spanX, width);
     let worst = 0;
     for (let y = Math.max(line, 0); y < Math.min(line + this.spanY, this.height); y++) {
       for (let cell = y * width + first; cell < y * width + end; cell++) {
@@ -89,13 +90,22 @@ export class Ground {
 
   /** The same, for an end that must be on the map. */
   canWalk(start: Waypoint, end: Waypoint): boolean {
-    return this.isOnMap(this.toCells(end)) && this.hasSight(start, end);
+    return this.canWalkBetween(start.x, start.y, end.x, end.y);
+  }
+
+  /** The same, for a loop that would otherwise make many points. */
+  canWalkBetween(startX: number, startY: number, endX: number, endY: number): boolean {
+    const { left, top, tileWidth, tileHeight } = this;
+    const x = (endX - left) / tileWidth;
+    const y = (endY - top) / tileHeight;
+    if (!this.isOnMap(x, y)) return false;
+    return this.isClear((startX - left) / tileWidth, (startY - top) / tileHeight, x, y, Number.MAX_VALUE);
   }
 
   /** Whether the walker fits everywhere in the box around some points. */
   isOpenAround(points: readonly Waypoint[]): boolean {
     const cells = points.map((point) => this.toCells(point));
-    if (!cells.every((cell) => this.isOnMap(cell))) return false;
+    if (!cells.every(({ x, y }) => this.isOnMap(x, y))) return false;
     const [xs, ys] = [cells.map(({ x }) => x), cells.map(({ y }) => y)];
     for (let y = Math.min(...ys), last = Math.max(...ys); y < last + 1; y++) {
       const line = Math.min(y, last);
@@ -104,9 +114,10 @@ export class Ground {
     return true;
   }
 
-  private isOnMap({ x, y }: Waypoint): boolean {
-    const [right, bottom] = [this.width - this.spanX + 1 - this.marginX, this.height - this.spanY + 1 - this.marginY];
-    return x >= this.marginX && y >= this.marginY && x <= right && y <= bottom;
+  private isOnMap(x: number, y: number): boolean {
+    const { marginX, marginY } = this;
+    const isAcross = x >= marginX && x <= this.width - this.spanX + 1 - marginX;
+    return isAcross && y >= marginY && y <= this.height - this.spanY + 1 - marginY;
   }
 
   /**
@@ -139,11 +150,11 @@ export class Ground {
   /** Whether a line, made as wide as the walker, touches no cell that costs more than `limit`. Outside the map is open. */
   isClear(x0: number, y0: number, x1: number, y1: number, limit: number): boolean {
     const { marginX, marginY } = this;
-    if (y1 < y0) [x0, y0, x1, y1] = [x1, y1, x0, y0];
-    const xAt = (y: number): number => x0 + ((x1 - x0) * (Math.min(Math.max(y, y0), y1) - y0)) / (y1 - y0);
+    if (y1 < y0) return this.isClear(x1, y1, x0, y0, limit);
     const lastLine = Math.min(Math.floor(y1 + marginY), this.height - 1);
     for (let line = Math.max(Math.floor(y0 - marginY), 1 - this.spanY); line <= lastLine; line++) {
-      const [from, to] = y0 === y1 ? [x0, x1] : [xAt(line - marginY), xAt(line + 1 + marginY)];
+      const from = y0 === y1 ? x0 : x0 + ((x1 - x0) * (clamp(line - marginY, y0, y1) - y0)) / (y1 - y0);
+      const to = y0 === y1 ? x1 : x0 + ((x1 - x0) * (clamp(line + 1 + marginY, y0, y1) - y0)) / (y1 - y0);
       const last = Math.min(Math.floor(Math.max(from, to) + marginX), this.width - 1);
       for (let column = Math.max(Math.floor(Math.min(from, to) - marginX), 1 - this.spanX); column <= last; column++) {
         if (this.worstOnMap(column, line) > limit) return false;

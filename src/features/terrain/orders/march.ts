@@ -5,10 +5,10 @@ import { cos, sin } from '../../../core/math/trigonometry.ts';
 import type { World } from '../../../world/world.ts';
 import { Collider } from '../../physics/collision/components.ts';
 import { Transform } from '../../physics/movement/components.ts';
-import { Ground, type Waypoint } from '../navigation/ground.ts';
+import { Ground } from '../navigation/ground.ts';
 import { notOrthogonal, type Grid } from '../tilemap/grid.ts';
 import { MoveTo } from './components.ts';
-import { directionTo, placesFor } from './formation.ts';
+import { directionTo, placesFor, Points } from './formation.ts';
 
 /** What `march` takes. */
 export interface MarchOptions {
@@ -36,17 +36,18 @@ function livingOnes(world: World, units: ArrayLike<Entity>): Entity[] {
 }
 
 /** Reads the table itself, since the engine takes columns that a game asks for to have been written. */
-function measure({ simulation }: World, units: readonly Entity[]): { positions: Waypoint[]; radius: number } {
+function measure({ simulation }: World, units: readonly Entity[]): { positions: Points; radius: number } {
   const { table } = simulation.context;
   const [placed, shaped] = [table.slotOf(Transform), table.slotOf(Collider)];
   const [{ x, y, scaleX, scaleY }, { radius, width, height }] = [placed.columns, shaped.columns];
   let largest = 0;
-  const positions = units.map((unit) => {
+  const positions = new Points(units.length);
+  units.forEach((unit) => {
     const row = table.rowOf(unit);
-    if (!table.has(row, placed)) return { x: 0, y: 0 };
+    if (!table.has(row, placed)) return positions.add(0, 0);
     const own = table.has(row, shaped) ? radius[row] + Math.max(width[row], height[row]) / 2 : 0;
     largest = Math.max(largest, own * Math.max(Math.abs(scaleX[row]), Math.abs(scaleY[row])) || 0);
-    return { x: x[row], y: y[row] };
+    positions.add(x[row], y[row]);
   });
   return { positions, radius: largest };
 }
@@ -83,7 +84,7 @@ export function march(world: World, grid: Grid, given: ArrayLike<Entity>, option
   const orders = units.map((unit, i) => {
     const row = table.rowOf(unit);
     const last = table.has(row, ordered) ? ordered.columns.speed[row] : 0;
-    return MoveTo({ x: places[i].x, y: places[i].y, speed: speed ?? (last > 0 ? last : undefined) });
+    return MoveTo({ x: places.x[i], y: places.y[i], speed: speed ?? (last > 0 ? last : undefined) });
   });
   units.forEach((unit, i) => world.add(unit, orders[i]));
 }
