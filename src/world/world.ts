@@ -120,7 +120,7 @@ export class World {
     return this.table.rowOf(entity) >= 0;
   }
 
-  /** Destroys every entity. Resources, events and the tick count stay. */
+  /** Destroys every entity, and removes all particles and decals. Resources, events and the tick count stay. */
   clear(): void {
     this.simulation.clear();
   }

@@ -45,10 +45,13 @@ test('a trail fires at its rate, dead bursts are dropped, and a paused world hol
   expect(aliveAfter(32)).toBe(0);
 });
 
-test('wipe ends the bursts that are alive, and later ones show', async () => {
+test.for([
+  ['wipe', (world) => fx.wipe(world)],
+  ['clear', (world) => world.clear()],
+])('%s ends the bursts that are alive, and later ones show', async ([, end]) => {
   const { world, aliveAfter } = await openBursts();
   fx.burst(world, 'spark', 0, 0);
-  fx.wipe(world);
+  end(world);
   expect(aliveAfter(1)).toBe(0);
   fx.burst(world, 'spark', 0, 0);
   expect(aliveAfter(1)).toBe(1);

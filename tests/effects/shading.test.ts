@@ -61,6 +61,10 @@ test('stamps are in neither the hash nor a snapshot, and only the latest that ha
   expect(keptAfter(1000)).toBe(2048);
   marks.wipe(world);
   expect(keptAfter(0)).toBe(0);
+  for (let i = 0; i < 5; i++) marks.stamp(world, 'lasting', i, 0);
+  world.clear();
+  marks.stamp(world, 'lasting', 0, 0);
+  expect(keptAfter(0)).toBe(1);
 });
 
 test('a material or a decal that the game does not have is named', async () => {

@@ -1,6 +1,6 @@
 // Seats the players, starts each battle, and says who has won.
 import { circle, defineSerialSystem, Joined, Left, Material, type World } from 'shoal-engine';
-import { marks, NEUTRAL } from '../effects.ts';
+import { NEUTRAL } from '../effects.ts';
 import { Battle, clamp, COMPUTER, GiveUp, layersOf, MIN_SIZE, NOBODY, Phase, Ready, TEAMS } from './battle.ts';
 import { sizesUpTo } from './battle.ts';
 import { fall } from './combat.ts';
@@ -16,7 +16,6 @@ const TICKS_PER_SECOND = 60;
 function deploy(world: World, phase: number, size: number): void {
   const battle = world.resource(Battle);
   world.clear();
-  marks.wipe(world);
   Object.assign(battle, { phase, size, ticks: 0, round: battle.round + 1, holder: NOBODY, winner: NOBODY });
   battle.held.fill(0);
   layField(world, size);

@@ -34,7 +34,7 @@ export interface StampOptions {
 export interface Decals<Name extends string = string> extends Plugin {
   /** Leaves a mark at a point of the world, from `setup` or any system. */
   stamp(from: World | Tick<number>, decal: Name, x: number, y: number, options?: StampOptions): void;
-  /** Wipes all marks, as for a new level. A `reset` or a `load` does so too. */
+  /** Wipes all marks. `world.clear()`, a `reset` and a `load` do so too. */
   wipe(world: World): void;
 }
 
@@ -59,6 +59,7 @@ export function decals<Name extends string>(
     start: (simulation) => new Stamps(simulation, kinds),
     steps: emitterSteps(),
     commands: [trigger.command],
+    clear: (stamps) => stamps.clear(),
     reset: (stamps) => stamps.clear(),
     packing: { finish: (stamps, { index }, drawing) => stamps.describe(index, drawing) },
     drawing: async () => (await import('./drawing.ts')).drawingOf(kinds, zIndex),

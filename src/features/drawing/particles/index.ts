@@ -55,6 +55,7 @@ export function particles<Name extends string>(definitions: Record<Name, EffectO
     start: (simulation) => new Bursts(simulation, effects),
     steps: emitterSteps({ name: 'fireTrails', at: 'end', modes: ON_CLIENTS, reads: [WorldTransform], run: fireTrails }),
     commands: [trigger.command],
+    clear: (bursts) => bursts.clear(),
     reset: (bursts) => bursts.clear(),
     packing: { finish: (bursts, { header }, drawing) => bursts.describe(header[NUMBER], drawing) },
     drawing: async () => (await import('./drawing.ts')).drawingOf(effects),
