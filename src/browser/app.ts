@@ -8,7 +8,8 @@ import type { EventFields, Fields, Values } from '../core/definitions/fields.ts'
 import type { ReadonlyResourceValues, Resource, ResourceFields } from '../core/definitions/resource.ts';
 import { indexesOf, type Query } from '../core/entities/filter.ts';
 import { NO_ENTITY, type Entities, type Entity } from '../core/entities/handles.ts';
-import { Table } from '../core/entities/table.ts';
+import { Table, type Slot } from '../core/entities/table.ts';
+import { ShoalError } from '../core/errors.ts';
 import { Resources } from '../core/messages/resources.ts';
 import { alignedBytes } from '../core/files/file.ts';
 import type { LoadOptions } from '../core/files/matching.ts';
@@ -18,7 +19,6 @@ import { shapeValues } from '../features/physics/collision/components.ts';
 import type { NearestQuery, PointQuery, RayQuery } from '../features/physics/collision/queries.ts';
 import type { RayHit } from '../features/physics/collision/ray-hits.ts';
 import { compressSnapshot, wantsCompression, type SaveOptions } from '../saving/compressed.ts';
-import { Material } from '../features/drawing/materials/components.ts';
 import type { MaterialNumber } from '../features/drawing/materials/shipped.ts';
 import { Sprite } from '../features/drawing/view/components.ts';
 import { checkShot, type Point2, type Shot } from '../features/drawing/view/projection.ts';
@@ -283,7 +283,15 @@ export class App<P = unknown> {
     const values = isTint
       ? { tint: checkInteger('the tint', look, 0, 0xffffff) }
       : checkKeys('highlight', look, ['a', 'b', 'c', 'd']);
-    const component = (isTint ? this.table.slotOf(Sprite) : this.table.slotOf(Material)).index;
+    // Found by its plugin's name, so that a game with no materials does not bundle their code.
+    const isMaterial = ({ component }: Slot): boolean => component.traits.plugin === 'materials';
+    const component = (isTint ? this.table.slotOf(Sprite) : this.table.slots.find(isMaterial))?.index;
+    if (component === undefined) {
+      throw new ShoalError(
+        'NOT_LISTED',
+        'highlight with numbers needs the plugin materials. List it under "plugins" in defineGame.',
+      );
+    }
     const fields = Object.entries(values).map(([field, value]) => ({
       component,
       field,

@@ -10,7 +10,6 @@ import {
   scratch,
 } from '../../../core/memory/regions.ts';
 import type { Sizing } from '../../../core/memory/regions.ts';
-import type { PluginParts } from '../../../core/plugins/plugin.ts';
 import { isParallel } from '../../../core/systems/system.ts';
 import * as format from './kernels/format.ts';
 
@@ -87,7 +86,9 @@ export const orientedMemory = defineMemory(
     bodyForms: array(Float32Array, eachForm),
   },
   ({ plugins }) =>
-    plugins.some(({ isFeature, name }: Partial<PluginParts>) => isFeature && name === 'orientedColliders'),
+    plugins.some(
+      ({ isFeature, name }: { isFeature?: boolean; name?: string }) => isFeature && name === 'orientedColliders',
+    ),
 );
 
 /** See static-index.ts. */
