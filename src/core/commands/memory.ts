@@ -1,4 +1,4 @@
-import { MAX_UNWRITTEN, PAGE_LENGTH, SYSTEM_CHUNK_ROWS } from '../kernels/constants.ts';
+import { MAX_PREFETCHED, MAX_UNWRITTEN, PAGE_LENGTH, SYSTEM_CHUNK_ROWS } from '../kernels/constants.ts';
 import { array, defineMemory, type Sizing } from '../memory/regions.ts';
 import { MAX_FINE_ITEMS } from '../systems/memory.ts';
 import { isCutFinely, isPooled } from '../systems/system.ts';
@@ -19,4 +19,6 @@ export const commands = defineMemory('commands', {
   spans: array(Int32Array, (sizing) => 2 * maxItems(sizing)),
   /** For each spawn whose fields are yet to be written, the position of its parts and its row. */
   unwritten: array(Int32Array, 2 * MAX_UNWRITTEN),
+  /** See `prefetchTargets`. */
+  prefetched: array(Uint32Array, MAX_PREFETCHED),
 });

@@ -18,6 +18,8 @@ import type { CommandStream } from './stream.ts';
 
 /** Fewer spawns are written before another thread could join in. */
 const MIN_FORKED_SPAWNS = 64;
+/** Freed rows are scattered, so they are fetched this many at a time. */
+const PREFETCHED_SPAWNS = 32;
 
 export class CommandReader {
   readonly table: Table;
@@ -53,6 +55,7 @@ export class CommandReader {
   apply(items: number): void {
     const { stream } = this;
     if (stream.isEmpty) return;
+    this.store.heap.kernels.prefetchTargets(items);
     for (let item = 0; item < items; item++) {
       this.spawnedCount = 0;
       for (stream.beginReading(item); stream.hasMore;) {
@@ -73,6 +76,7 @@ export class CommandReader {
     const position = this.read();
     for (let word = 0; word < mask.length; word++) mask[word] = this.read();
     if (!this.hasRoomFor(1)) return this.noteSpawn(NO_ENTITY);
+    if (this.unwritten % PREFETCHED_SPAWNS === 0) this.store.allocator.prefetch(PREFETCHED_SPAWNS);
     const entity = this.store.createUnwritten(mask);
     unwrittenList[2 * this.unwritten] = position;
     unwrittenList[2 * this.unwritten + 1] = entity & ROW_MASK;

@@ -29,6 +29,11 @@ class HandleQueue {
     return handle;
   }
 
+  prefetch({ kernels }: Heap, count: number): void {
+    const { ring, start } = this;
+    kernels.prefetchHandles(ring.byteOffset + 4 * start, Math.min(count, this.length, ring.length - start));
+  }
+
   copyTo(out: Uint32Array, at: number): void {
     const first = this.ring.subarray(this.start, this.start + this.length);
     out.set(first, at);
@@ -55,7 +60,7 @@ export class RowAllocator {
   isHolding = false;
 
   constructor(
-    heap: Heap,
+    private readonly heap: Heap,
     private readonly table: Table,
   ) {
     const { queue, spent, held, births } = heap.get(allocation);
@@ -78,6 +83,11 @@ export class RowAllocator {
     // Left alone while it is 0, so that a world filled by `setup` commits no memory for it.
     if (this.births[entity & ROW_MASK] !== this.epoch) this.births[entity & ROW_MASK] = this.epoch;
     return entity;
+  }
+
+  /** Brings the freed rows that are next in turn into the cache. */
+  prefetch(count: number): void {
+    this.queue.prefetch(this.heap, count);
   }
 
   free(entity: Entity): void {

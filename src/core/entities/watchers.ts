@@ -15,7 +15,9 @@ export interface Watcher {
 /** A watcher's interest in one word of a mask. */
 interface Watch {
   readonly bits: number;
-  readonly rowMask: Int32Array;
+  /** This word of `onRowsWith`, and all its words if any other has a bit. */
+  readonly rowBits: number;
+  readonly rowMask: Int32Array | undefined;
   readonly changed: Watcher['changed'];
 }
 
@@ -34,7 +36,9 @@ export class Watchers {
   add({ changes, onRowsWith = changes, changed }: Watcher): void {
     const rowMask = this.maskOf(onRowsWith);
     this.maskOf(changes).forEach((bits, word) => {
-      if (bits !== 0) this.watches[word].push({ bits, rowMask, changed });
+      const isWider = rowMask.some((others, i) => i !== word && others !== 0);
+      const watch = { bits, rowBits: rowMask[word], rowMask: isWider ? rowMask : undefined, changed };
+      if (bits !== 0) this.watches[word].push(watch);
       this.watchedBits[word] |= bits;
     });
   }
@@ -43,9 +47,11 @@ export class Watchers {
   notify(row: number, word: number, bits: number, values?: readonly number[]): void {
     if ((bits & this.watchedBits[word]) === 0) return;
     const watches = this.watches[word];
+    const hasOrHad = this.table.masks[word * this.table.rowStride + row] | this.lost[word];
     for (let i = 0; i < watches.length; i++) {
       const watch = watches[i];
-      if (bits & watch.bits && this.hasOrHadAny(row, watch.rowMask)) watch.changed(row, values);
+      if ((bits & watch.bits) === 0) continue;
+      if (hasOrHad & watch.rowBits || (watch.rowMask && this.hasOrHadAny(row, watch.rowMask))) watch.changed(row, values);
     }
   }
 

@@ -22,3 +22,5 @@ export const PAGE_LINK = PAGE_LENGTH - 1;
 /** Queued spawns whose fields one work item writes, and how many can wait for that. */
 export const SPAWN_BATCH = 16;
 export const MAX_UNWRITTEN = 16384;
+/** The rows of this many commands are fetched before any is applied. More would not stay in the cache. */
+export const MAX_PREFETCHED = 2048;

@@ -7,5 +7,6 @@
 export * from './copy';
 export * from './fields';
 export * from './hash';
+export { prefetchHandles, prefetchTargets } from './prefetch';
 export * from './runs';
 export { listChunks, matchRows, rebuildSummaries } from './select';
