@@ -51,7 +51,8 @@ export class Watchers {
     for (let i = 0; i < watches.length; i++) {
       const watch = watches[i];
       if ((bits & watch.bits) === 0) continue;
-      if (hasOrHad & watch.rowBits || (watch.rowMask && this.hasOrHadAny(row, watch.rowMask))) watch.changed(row, values);
+      if (hasOrHad & watch.rowBits || (watch.rowMask && this.hasOrHadAny(row, watch.rowMask)))
+        watch.changed(row, values);
     }
   }
 

@@ -29,6 +29,8 @@ const shadowRegion = (component: number, field: number): string => `shadows.${co
 export class RowRunner implements Runner {
   readonly written: readonly AnyComponent[];
   readonly writtenInPlace: readonly AnyComponent[];
+  readonly rowsWith: readonly AnyComponent[];
+  readonly rowsWithout: readonly AnyComponent[];
   private readonly filter: Filter;
   private readonly rows: Rows;
   /** All matching rows, for a system with `rowsPerCall`. */
@@ -55,8 +57,9 @@ export class RowRunner implements Runner {
     private readonly beginCall: BeginCall,
   ) {
     const { heap, table, thread } = context;
+    [this.rowsWith, this.rowsWithout] = [requiredBy(system), system.without];
     this.filter = new Filter(heap, table, heap.get(memoryOf(system)).filter);
-    if (heap.thread === 0) this.filter.write({ all: requiredBy(system), none: system.without });
+    if (heap.thread === 0) this.filter.write({ all: this.rowsWith, none: this.rowsWithout });
     this.rows = heap.get(systems).rows as Rows;
     this.listed = heap.get(entities).found as Rows;
 
@@ -96,7 +99,7 @@ export class RowRunner implements Runner {
   tryOn(row: Row, tickNumber: number, randomKey: number): void {
     const { heap, table } = this.context;
     const has = (component: AnyComponent): boolean => table.has(row, table.slotOf(component));
-    if (!requiredBy(this.system).every(has) || this.system.without.some(has)) return;
+    if (!this.rowsWith.every(has) || this.rowsWithout.some(has)) return;
     for (const { real, shadow } of this.shadows) heap.kernels.copyRows(shadow, real, row & ~3, row + 1);
     this.rehearse(Uint32Array.of(row), tickNumber, randomKey);
     for (const { real, shadow } of this.shadows) heap.kernels.copyRows(real, shadow, row & ~3, row + 1);

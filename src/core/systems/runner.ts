@@ -14,6 +14,9 @@ export interface Runner {
   readonly written: readonly AnyComponent[];
   /** Those of them that change while it runs, rather than when it ends. */
   readonly writtenInPlace: readonly AnyComponent[];
+  /** What every row that it writes has and lacks, if that is known. */
+  readonly rowsWith?: readonly AnyComponent[];
+  readonly rowsWithout?: readonly AnyComponent[];
   /** Lists this turn's chunks of rows, or a job's work items, and returns how many there are. */
   listItems(): number;
   /** Returns how many work items it ran, each of which has a stream of commands. */

@@ -11,14 +11,7 @@ import type { Guess } from './guess.ts';
 import type { RowRunner } from './row-runner.ts';
 import { systemFailure } from './runner.ts';
 import { ALWAYS, PREDICTED, type Step } from './schedule.ts';
-import {
-  isParallel,
-  requiredBy,
-  type PooledSystem,
-  type SerialSystem,
-  type System,
-  type UserSystem,
-} from './system.ts';
+import { isParallel, type PooledSystem, type SerialSystem, type System, type UserSystem } from './system.ts';
 
 /** The part of a Simulation that running a system uses. */
 interface SystemHost {
@@ -92,8 +85,7 @@ export class SystemSteps {
       plugin.beforeSystem?.(state, runner.writtenInPlace, items, system);
     const streams = runner.run(pool, items, tickNumber, this.randomKeyOf(system, tickNumber));
     for (const { 0: plugin, 1: state } of this.hooks) plugin.afterSystem?.(state, system);
-    if (isParallel(system)) freshness.wrote(runner.written, requiredBy(system), system.without);
-    else freshness.wrote(runner.written);
+    freshness.wrote(runner.written, runner.rowsWith, runner.rowsWithout);
     try {
       commands.apply(streams);
     } catch (thrown) {

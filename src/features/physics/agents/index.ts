@@ -5,7 +5,7 @@ import type { Plugin } from '../../../core/plugins/plugin.ts';
 import { PREDICTED } from '../../../core/systems/schedule.ts';
 import { agentsKernels } from '../../../generated/agents.ts';
 import { collision, collisionPlugin } from '../collision/index.ts';
-import { Transform } from '../movement/components.ts';
+import { Static, Transform } from '../movement/components.ts';
 import { wallsPlugin } from '../walls/index.ts';
 import { Agent, AgentPush } from './components.ts';
 import { Crowd } from './crowd.ts';
@@ -40,6 +40,7 @@ export const agents: Plugin = defineFeature<Crowd>({
       modes: PREDICTED,
       writes: [Transform],
       with: [Agent],
+      without: [Static],
       run: (crowd) => crowd.afterIndex(),
     },
   ],

@@ -46,6 +46,7 @@ export class Collision {
   /** True during a tick, unless the game is paused: then no pass will come to show what has changed. */
   private seesLatestPass = false;
   private readonly store: Store;
+  private readonly header: Int32Array;
   private readonly tasks: PairTasks;
   private readonly colliders: Filter;
   private readonly staticBit: number;
@@ -60,6 +61,7 @@ export class Collision {
     const { store, pool, context } = simulation;
     const { heap, table, schema, settings } = context;
     [this.store, this.pool, this.heap, this.table] = [store, pool, heap, table];
+    this.header = heap.get(collisionMemory).header;
     this.kernels = heap.kernelsOf(collisionKernels);
     const options = (this.options = {
       dimensions: schema.game.dimensions,
@@ -122,7 +124,7 @@ export class Collision {
   /** Readies the queries of a parallel system or a job. */
   beforeSystem(system: System): void {
     const isPaused = this.lists.holdsEvents;
-    this.heap.get(collisionMemory).header[HEADER_SEARCHED] = isPaused ? this.live.search() : LATEST_PASS;
+    this.header[HEADER_SEARCHED] = isPaused ? this.live.search() : LATEST_PASS;
     this.neighbours.beforeSystem(system, isPaused ? undefined : this.moving);
   }
 
