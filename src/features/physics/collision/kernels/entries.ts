@@ -55,8 +55,8 @@ function keyOf(entry: u64, byTime: bool): u64 {
   return ((entry >> ROW_SHIFT) << ROW_SHIFT) | (time << ROW_BITS) | (<u64>otherRowOf(entry));
 }
 
-/** Sorts the entries of one row, with as much room again at `spare`. */
-export function radixSort(entries: usize, end: usize, spare: usize, byTime: bool): void {
+/** Sorts some entries of one row, and leaves a copy of the result at `spare`. */
+function radixSort(entries: usize, end: usize, spare: usize, byTime: bool): void {
   const counters = lists.digits;
   for (let shift: u64 = byTime ? 0 : 32; shift < ROW_SHIFT; shift += 8) {
     memory.fill(counters, 0, DIGITS * 4);
@@ -69,6 +69,30 @@ export function radixSort(entries: usize, end: usize, spare: usize, byTime: bool
       store<u64>(spare + <usize>bump(counters, <u8>(keyOf(entry, byTime) >> shift), -1) * ENTRY_BYTES, entry);
     }
     memory.copy(entries, spare, end - entries);
+  }
+}
+
+/**
+ * A grid of walls has a contact for each face that is touched, so a row can have more entries than the thread has room
+ * for. Then they are sorted in pieces, and each piece is merged into those before it, from the back.
+ */
+export function sortLongRow(entries: usize, end: usize, byTime: bool): void {
+  const spare = collision.candidates;
+  const room = <usize>collision.candidateRoom * ENTRY_BYTES;
+  for (let piece = entries; piece < end; piece += room) {
+    let to = min(piece + room, end);
+    radixSort(piece, to, spare, byTime);
+    let earlierEnd = piece;
+    let laterEnd = spare + (to - piece);
+    while (earlierEnd > entries && laterEnd > spare) {
+      const earlier = load<u64>(earlierEnd - ENTRY_BYTES);
+      const later = load<u64>(laterEnd - ENTRY_BYTES);
+      const takesEarlier = keyOf(earlier, byTime) > keyOf(later, byTime);
+      store<u64>((to -= ENTRY_BYTES), takesEarlier ? earlier : later);
+      if (takesEarlier) earlierEnd -= ENTRY_BYTES;
+      else laterEnd -= ENTRY_BYTES;
+    }
+    if (piece > entries) memory.copy(entries, spare, laterEnd - spare);
   }
 }
 

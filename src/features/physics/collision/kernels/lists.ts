@@ -2,7 +2,7 @@
 // of its contacts comes from here, which leaves the index free to find them in any order.
 import { at, getInt, setInt } from '../../../../core/kernels/rows';
 import { collision, contacts, entities, game, lists } from '../../../../generated/layout';
-import { bump, ENTRY_BYTES, entryAt, insertionSort, radixSort } from './entries';
+import { bump, ENTRY_BYTES, entryAt, insertionSort, sortLongRow } from './entries';
 import { HEADER_TAGS, LIST_BOTH_ROWS, LIST_EVENTS, LIST_ORDERED, STRIDE_ROWS, TAG_SWEPT } from './format';
 import { accumulate } from './memory';
 import { blockCount, entriesBefore, rangeShiftFor, splitBytesOf, SplitContact } from './split';
@@ -45,7 +45,7 @@ function sortEachRow(entries: usize, starts: usize, rows: i32, end: i32, longest
     const first = getInt(starts, row);
     const after = row + 1 < rows ? getInt(starts, row + 1) : end;
     if (after - first <= LONG_LIST) continue;
-    radixSort(entries + <usize>first * ENTRY_BYTES, entries + <usize>after * ENTRY_BYTES, collision.candidates, false);
+    sortLongRow(entries + <usize>first * ENTRY_BYTES, entries + <usize>after * ENTRY_BYTES, false);
   }
   for (let row = 0; longest > 1 && row < rows; row += STRIDE_ROWS) {
     const first = entries + <usize>getInt(starts, row) * ENTRY_BYTES;
@@ -68,7 +68,7 @@ function sortSweptRows(range: i32, entries: usize, starts: usize, firstRow: i32,
       store<bool>(isDone + row, true);
       const first = entries + <usize>getInt(starts, row) * ENTRY_BYTES;
       const after = entries + <usize>(row + 1 < rows ? getInt(starts, row + 1) : end) * ENTRY_BYTES;
-      if (<i32>(after - first) > LONG_LIST * ENTRY_BYTES) radixSort(first, after, collision.candidates, true);
+      if (<i32>(after - first) > LONG_LIST * ENTRY_BYTES) sortLongRow(first, after, true);
       else insertionSort(first, after, true);
     }
   }
