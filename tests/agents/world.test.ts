@@ -14,7 +14,7 @@ import {
 import { Owner, Player, realVelocities, RealVelocity, Replicated, Solid, Static, Transform } from 'shoal-engine';
 import { expect, test } from 'vitest';
 import { DELAYED, openNetwork } from '../net/network.ts';
-import { openWorld, shoalError, workerFor, worldOf } from '../support/worlds.ts';
+import { captureWarnings, openWorld, shoalError, workerFor, worldOf } from '../support/worlds.ts';
 import melee from './melee.ts';
 import { crowdWorld, many, placeOf, placesOf, spawnAgent, spawnWall, uniform, WALKER } from './support.ts';
 
@@ -50,6 +50,20 @@ test('a result does not depend on how the walls that are near are found', async 
     outcomes.push(placesOf(world, crowd));
   }
   expect(outcomes.slice(1)).toEqual([outcomes[0], outcomes[0]]);
+});
+
+test('one that stands at a place that is not finite has no push, whichever walls are thought to be near', async () => {
+  captureWarnings();
+  const world = await crowdWorld();
+  spawnWall(world, 0, 0, 20, 20);
+  const rows = [NaN, Infinity].map((x) => {
+    const row = world.rowOf(spawnAgent(world, { x: 0, y: 0, offsetX: 1 }));
+    world.columns(Transform).x[row] = x;
+    return row;
+  });
+  spawnAgent(world, { x: 50, y: 0 });
+  world.step(2);
+  expect(rows.map((row) => world.columns(AgentPush).x[row])).toEqual([0, 0]);
 });
 
 test('RealVelocity is how far walls and others let an agent get', async () => {

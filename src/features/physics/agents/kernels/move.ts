@@ -90,7 +90,7 @@ function restOnWalls(row: i32, before: v128, move: v128, radius: f32): void {
   const size = dot(left, left);
   const rests = size < radius * radius * LEAST_PUSH * LEAST_PUSH;
   if (rests) setPosition(row, before);
-  if (rests || size > dot(move, move)) left = f32x4.splat(0);
+  if (rests || !(size <= dot(move, move))) left = f32x4.splat(0);
   setFloat(AgentPush.x, row, xOf(left));
   setFloat(AgentPush.y, row, yOf(left));
 }
