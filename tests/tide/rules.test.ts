@@ -1,4 +1,4 @@
-import { Collider, Light, Transform } from 'shoal-engine';
+import { Collider, Disconnected, Joined, Left, Light, Transform } from 'shoal-engine';
 import { expect, test } from 'vitest';
 import { autopilot } from '../../examples/tide/autopilot.ts';
 import { build, Building, PRICES, TOOLS } from '../../examples/tide/rules/buildings.ts';
@@ -14,6 +14,7 @@ import {
   Phase,
   Proceed,
   Resize,
+  Restart,
   roomIn,
   SECOND,
 } from '../../examples/tide/rules/siege.ts';
@@ -154,6 +155,25 @@ test('alone, dawn waits for a choice, and when the lighthouse falls every lamp g
   world.set(siege.lighthouse, Health, { points: 0 });
   world.step(2);
   expect([siege.phase, lit()]).toEqual([Phase.lost, 0]);
+});
+
+test('in co-op a siege ends only with the vote of its last keeper, and not when one who has not voted drops', async () => {
+  const { world, siege } = await firstDay({ params: { level, online: true } });
+  const phaseAfter = (...events) => {
+    for (const event of events) world.emit(event);
+    world.step(2);
+    return siege.phase;
+  };
+  phaseAfter(Joined({ client: 1 }), Joined({ client: 2 }), Joined({ client: 3 }));
+  expect(phaseAfter(Restart({ client: 1 }), Restart({ client: 3 }))).toBe(Phase.day);
+  expect(phaseAfter(Disconnected({ client: 2 }))).toBe(Phase.day);
+  expect(phaseAfter(Restart({ client: 1 }))).toBe(Phase.day);
+  expect(phaseAfter(Left({ client: 2 }))).toBe(Phase.day);
+  // A newcomer does not take over the vote of its seat.
+  phaseAfter(Joined({ client: 4 }), Left({ client: 3 }));
+  phaseAfter(Joined({ client: 5 }));
+  expect(phaseAfter(Restart({ client: 4 }))).toBe(Phase.day);
+  expect(phaseAfter(Restart({ client: 5 }))).toBe(Phase.title);
 });
 
 test('an island without its objects says what it lacks', async () => {

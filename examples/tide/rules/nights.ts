@@ -2,7 +2,7 @@
 import { defineSerialSystem, type World } from 'shoal-engine';
 import { mendBuildings } from './buildings.ts';
 import { thinOut } from './crabs.ts';
-import { announce, bitOf, presentSeats, seatOf } from './seats.ts';
+import { announce, bitOf, seatOf, takenSeats } from './seats.ts';
 import {
   Choose,
   Health,
@@ -95,12 +95,12 @@ export const obeyMenus = defineSerialSystem({
     // A saved game may come from a world with more room.
     siege.horde = Math.min(siege.horde, roomIn(world));
 
-    // A siege that is still on ends only when every keeper who is here has asked for that.
+    // A siege that is still on ends only with the last keeper's vote, and never because a keeper has dropped or left.
+    const isOver = siege.phase === Phase.won || siege.phase === Phase.lost;
     for (const client of world.events(Restart).client) {
       announce(world, client, 'voted');
       siege.votes |= bitOf(world, client);
+      if (isOver || (takenSeats(siege) & ~siege.votes) === 0) return world.reset();
     }
-    const isOver = siege.phase === Phase.won || siege.phase === Phase.lost;
-    if (siege.votes !== 0 && (isOver || (presentSeats(siege) & ~siege.votes) === 0)) world.reset();
   },
 });

@@ -29,9 +29,9 @@ export function announce(world: World, client: number, what: (typeof NEWS)[numbe
   if (seat >= 0) world.emit(News({ client, seat, what: NEWS.indexOf(what) }));
 }
 
-/** A bit for each seat whose keeper is connected. */
-export function presentSeats({ keepers, away }: { keepers: ArrayLike<number>; away: number }): number {
-  return Array.from(keepers).reduce((bits, keeper, seat) => (keeper ? bits | (1 << seat) : bits), 0) & ~away;
+/** A bit for each seat that has a keeper, connected or not. */
+export function takenSeats({ keepers }: { keepers: ArrayLike<number> }): number {
+  return Array.from(keepers).reduce((bits, keeper, seat) => (keeper ? bits | (1 << seat) : bits), 0);
 }
 
 export function hangChart(world: World): void {
@@ -52,11 +52,12 @@ export const seatClients = defineSerialSystem({
     for (const client of world.events(Joined).client) {
       seat(world, client);
       siege.away &= ~bitOf(world, client);
+      siege.votes &= ~bitOf(world, client);
     }
     for (const client of world.events(Disconnected).client) siege.away |= bitOf(world, client);
     for (const client of world.events(Reconnected).client) siege.away &= ~bitOf(world, client);
     for (const client of world.events(Left).client) siege.keepers[seatOf(world, client)] = 0;
-    if (presentSeats(siege) !== 0) return;
+    if ((takenSeats(siege) & ~siege.away) !== 0) return;
     // A siege waits for its keepers. One that is over makes way for the next.
     if (during(Phase.day, Phase.night, Phase.dawn)(world)) world.paused = true;
     else if (siege.phase !== Phase.title && !siege.keepers.some(Boolean)) world.reset();
