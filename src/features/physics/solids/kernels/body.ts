@@ -114,14 +114,6 @@ export function isRound(body: usize): bool {
   return (load<i32>(body, TRAITS) & ROUND) != 0;
 }
 
-/** WebAssembly has no prefetch, so this reads a word of each cache line. Lines read in order arrive far sooner. */
-// @inline
-export function fetchRun(first: usize, end: usize): void {
-  let unused = 0;
-  for (; first < end; first += 64) unused |= load<i32>(first);
-  store<i32>(solids.counters, unused);
-}
-
 // Each row has a word of marks, which any thread may add to.
 /** It touches a wall, or met one on its path. */
 export const AT_WALL = 1;

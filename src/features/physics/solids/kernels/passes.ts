@@ -1,6 +1,7 @@
 // The passes over one set of pairs.
+import { prefetch } from '../../../../core/kernels/prefetch';
 import { getInt } from '../../../../core/kernels/rows';
-import { fetchRun, runsOf } from './body';
+import { runsOf } from './body';
 import { SPANNING_SET } from './format';
 import { relaxAny, surveyJams } from './relax';
 import { relaxCircles, surveyCircles } from './relax-circles';
@@ -14,7 +15,7 @@ const FETCHED_BYTES_PER_RUN = 64;
 
 /** Brings a strip's bodies into the cache run by run, where a pass would wait for them a few at a time. */
 function fetchStrip(strip: i32, chunks: i32): void {
-  for (let item = 0; item < chunks; item++) fetchRun(getInt(runsOf(item), strip), getInt(runsOf(item), strip + 1));
+  for (let item = 0; item < chunks; item++) prefetch(getInt(runsOf(item), strip), getInt(runsOf(item), strip + 1));
 }
 
 /** A work item is one of every second set from `firstSet` on. It does all passes while the bodies are in its cache. */

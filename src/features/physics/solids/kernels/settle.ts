@@ -1,5 +1,6 @@
 // The response's last phase: each solid takes its body's velocity, and slides to where its body was pushed.
 import { BLOCK_ROWS, SYSTEM_CHUNK_ROWS } from '../../../../core/kernels/constants';
+import { prefetch } from '../../../../core/kernels/prefetch';
 import { Deep, Flat } from '../../../../core/kernels/dimensions';
 import { at, getInt } from '../../../../core/kernels/rows';
 import { compareBlock } from '../../../../core/kernels/select';
@@ -9,7 +10,7 @@ import { FLOAT_EPSILON, halfExtents, largest, scaled } from '../../movement/kern
 import { isNearWalls } from '../../walls/kernels/near';
 import { confineAfterPush, mayMeetImage, pushRow } from '../../walls/kernels/rows';
 import { ALL_FILTERS, findWalls, nextWall, scratchWall } from '../../walls/kernels/search';
-import { anchorOf, AT_WALL, bodyCentre, bodyHalves, bodyOf, fetchRun, runsOf, STOPPED } from './body';
+import { anchorOf, AT_WALL, bodyCentre, bodyHalves, bodyOf, runsOf, STOPPED } from './body';
 import { SET_STARTS } from './format';
 import { blocksOfSolids } from './rows';
 import { gatherBodies, moveRows, rowsNearWalls, takeVelocities, wrappingRowsAtEdges } from './settle-block';
@@ -54,7 +55,7 @@ function settleBlock<D>(block: i32): void {
 
 export function settleBodies(item: i32, rowCount: i32): void {
   const start = getInt(entities.chunks, item) * SYSTEM_CHUNK_ROWS;
-  fetchRun(getInt(runsOf(item), 0), getInt(runsOf(item), SET_STARTS - 1));
+  prefetch(getInt(runsOf(item), 0), getInt(runsOf(item), SET_STARTS - 1));
   for (let blocks = blocksOfSolids(start, rowCount); blocks != 0; blocks &= blocks - 1) {
     if (game.dimensions == 3) settleBlock<Deep>(start + ctz(blocks) * BLOCK_ROWS);
     else settleBlock<Flat>(start + ctz(blocks) * BLOCK_ROWS);
