@@ -1,6 +1,6 @@
 // The lead's side of lights, materials and decals. tests/browser/shading.test.ts has their pixels.
 import { childOf, decals, dissolve, Light, lights, Material, materials, outline, ShadowCaster } from 'shoal-engine';
-import { defineSerialSystem, Sprite, teamColors, Transform } from 'shoal-engine';
+import { box, circle, defineSerialSystem, frameId, Sprite, teamColors, Transform } from 'shoal-engine';
 import { expect, test, vi } from 'vitest';
 import { FIRST, NEXT, stampsMemory } from '../../src/features/drawing/decals/memory.ts';
 import { CASTER_COUNT, LIGHT_COUNT, lightingMemory } from '../../src/features/drawing/lights/memory.ts';
@@ -25,6 +25,20 @@ test('a frame has the lights that reach the view and the casters among them, whi
   expect([header[LIGHT_COUNT], header[CASTER_COUNT]]).toEqual([1, 2]);
   const record = new Float32Array(memory.lights.buffer, partOf(memory.lights, index).byteOffset, 7);
   expect([...record]).toEqual([-390, 0, 1.25, 0, 10, 0, 1].map((value) => expect.closeTo(value, 4)));
+});
+
+test('a caster with no size has the scale and the offset of its collider', async () => {
+  const { world, heap, after } = await openLead({ plugins: [lights()] });
+  world.spawn(Light());
+  world.spawn(Transform({ x: 10, scaleX: -2, scaleY: 3 }), box({ width: 4, height: 6, offsetX: 5 }), ShadowCaster());
+  world.spawn(childOf(world.spawn(Transform({ scaleX: 2 }))), circle({ radius: 5 }), ShadowCaster());
+  const { buffer, byteOffset } = partOf(heap.get(lightingMemory).casters, after(1).index);
+  const words = new Float32Array(buffer, byteOffset, 32);
+  const shapeAt = (record) => [0, 8, 9, 10].map((word) => words[16 * record + word]);
+  expect([0, 1].map(shapeAt)).toEqual([
+    [0, 8, 18, 0],
+    [0, 20, 20, 1],
+  ]);
 });
 
 test('lights beyond what a frame has room for are left out, with one warning', async () => {
@@ -71,7 +85,11 @@ test('a material or a decal that the game does not have is named', async () => {
   const marks = decals({ blood: {} });
   const { world, after } = await openLead({ plugins: [materials({ water: { glsl } }), marks] });
   expect(() => marks.stamp(world, 'blod', 0, 0)).toThrow(shoalError('NOT_LISTED', /"blod".*blood/));
-  world.spawn(Transform(), Sprite(), Material({ name: 'watre' }));
+  const headless = await worldOf({ plugins: [materials({ water: { glsl } })] });
+  expect(() => headless.spawn(Material({ name: 'watre' }))).toThrow(shoalError('NOT_LISTED', /"watre".*water/));
+  const pond = world.spawn(Transform(), Sprite(), Material({ name: 'water' }));
+  world.set(pond, Material, { a: 1 });
+  world.columns(Material).name[world.rowOf(pond)] = frameId('watre');
   expect(() => after(0)).toThrow(shoalError('NOT_LISTED', /"watre".*water/));
   await expect(worldOf({ plugins: [decals({ a: { frame: 'splat' } })] })).rejects.toThrow(/"a" shows "splat"/);
 });

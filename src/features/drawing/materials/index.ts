@@ -1,5 +1,6 @@
 // All of a game's materials are compiled into the sprites' one program, and each record says which it takes. So sprites
 // keep their order across materials, at no further draw call. The pool packs the numbers; no tick does anything for them.
+import type { ThreadContext } from '../../../core/context.ts';
 import { ShoalError } from '../../../core/errors.ts';
 import { CHUNK_ROWS } from '../../../core/kernels/constants.ts';
 import { defineFeature } from '../../../core/plugins/feature.ts';
@@ -16,6 +17,18 @@ import { readMaterials, type MaterialOptions } from './definitions.ts';
 import { shadingMemory } from './memory.ts';
 
 const SPRITES = { all: [Sprite] };
+
+const notListed = (owner: string, id: number, names: readonly string[]): ShoalError =>
+  new ShoalError('NOT_LISTED', `${owner} has the material ${describeId(id)}. The game has only: ${names.join(', ')}.`);
+
+/** Refuses a misspelt name where it is given, since a headless world packs no frame that would find it. */
+function checkNames({ table }: ThreadContext, names: readonly string[]): void {
+  const listed = new Set([0, NaN, ...names.map(frameId)]);
+  const field = Material.list.indexOf('name');
+  table.slotOf(Material).checkValues = (values) => {
+    if (!listed.has(values[field])) throw notListed('a sprite', values[field], names);
+  };
+}
 
 class MaterialPacker {
   private previousIndex = 0;
@@ -43,9 +56,7 @@ class MaterialPacker {
 
     const row = unknown[0] - 1;
     if (row < 0) return;
-    const name = describeId(table.slotOf(Material).columns.name[row]);
-    const detail = `entity ${table.handles[row]} has the material ${name}. The game has only: ${this.names.join(', ')}.`;
-    throw new ShoalError('NOT_LISTED', detail);
+    throw notListed(`entity ${table.handles[row]}`, table.slotOf(Material).columns.name[row], this.names);
   }
 }
 
@@ -59,6 +70,7 @@ export function materials(given: Record<string, MaterialOptions | readonly Mater
     components: [Material],
     memory: [shadingMemory],
     kernels: materialsKernels,
+    attach: (context) => void checkNames(context, names),
     start: (simulation) => new MaterialPacker(simulation, names),
     packing: { finish: (packer, frame) => packer.pack(frame) },
     drawing: async () => (await import('./drawing.ts')).drawingOf(definitions, uniforms),

@@ -1,8 +1,9 @@
 // Sets each label in view as a line of extra sprites, one for each glyph.
 import { at, chunkEnd, chunkStart, getFloat, getInt, setFloat, setInt } from '../../../../core/kernels/rows';
 import { has, Label, lettering, masksOf } from '../../../../generated/layout';
+import { worldX, worldY } from '../../../physics/hierarchy/kernels/positions';
 import { addSprite, beginOwner, beginPiece, colourOf, endPiece } from '../../view/kernels/extras';
-import { mayBeSeen, worldX, worldY, zIndexOf } from '../../view/kernels/extras';
+import { mayBeSeen, zIndexOf } from '../../view/kernels/extras';
 import { LAYER_WORLD, LENS_DOWN } from '../../view/kernels/format';
 import { lens } from '../../view/kernels/shared';
 import { FONT_SHIFT, GLYPH_BITS, GLYPH_WORDS, KERNING_BITS, KERNING_WORDS } from './format';

@@ -4,7 +4,10 @@ import { chunkEnd, chunkStart, getFloat, getFour, getInt, matchFour, setInt } fr
 import { atan2 } from '../../../../core/kernels/trigonometry';
 import { Collider, entities, has, Light, lighting, masksOf, movement } from '../../../../generated/layout';
 import { ShadowCaster, Transform, WorldTransform } from '../../../../generated/layout';
-import { isLinked, isOwnSprite, mayBeSeen, ownerOf, recordOf, worldX, worldY } from '../../view/kernels/extras';
+import { readRow, worldScaleOf } from '../../../physics/collision/kernels/shape';
+import { xOf, yOf } from '../../../physics/movement/kernels/vectors';
+import { worldX, worldY } from '../../../physics/hierarchy/kernels/positions';
+import { isLinked, isOwnSprite, mayBeSeen, ownerOf, recordOf } from '../../view/kernels/extras';
 import { GLOWING, LENS_REACH_X, LENS_REACH_Y, LENS_X, LENS_Y, PLAIN_SIZE } from '../../view/kernels/format';
 import { STYLE_WORD, TEXEL_BYTES } from '../../view/kernels/format';
 import { keysEndOf, keysOf } from '../../view/kernels/order';
@@ -92,14 +95,20 @@ function writeCaster(row: i32, record: usize, frameNumber: i32): bool {
   let width = getFloat(ShadowCaster.width, row);
   let height = getFloat(ShadowCaster.height, row);
   let isRound = getInt(ShadowCaster.round, row) != 0;
-  const takesCollider = width == 0 && height == 0 && (getInt(entities.masks, row) & has.Collider) != 0;
+  const shaped = has.Transform | has.Collider;
+  const takesCollider = width == 0 && height == 0 && (getInt(entities.masks, row) & shaped) == shaped;
   if (takesCollider) {
-    const diameter = getFloat(Collider.radius, row) * 2;
-    isRound = isRound || diameter > 0;
-    width = diameter + getFloat(Collider.width, row);
-    height = diameter + getFloat(Collider.height, row);
-    x += getFloat(Collider.offsetX, row);
-    y += getFloat(Collider.offsetY, row);
+    const scale = worldScaleOf(row);
+    const diameter = getFloat(Collider.radius, row) * 2 * max(xOf(scale), yOf(scale));
+    width = getFloat(Collider.width, row) * xOf(scale);
+    height = getFloat(Collider.height, row) * yOf(scale);
+    // An oriented box has a radius too, but only a circle or a capsule has round ends.
+    isRound = isRound || (diameter > 0 && min(width, height) == 0);
+    width += diameter;
+    height += diameter;
+    const centre = readRow(row).centre;
+    x = xOf(centre);
+    y = yOf(centre);
   }
   if (width == 0) width = height == 0 ? <f32>PLAIN_SIZE : height;
   if (height == 0) height = width;

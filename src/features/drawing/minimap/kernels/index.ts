@@ -1,8 +1,9 @@
 import { ROW_BITS } from '../../../../core/kernels/constants';
 import { chunkEnd, chunkStart, getFloat, getInt } from '../../../../core/kernels/rows';
 import { has, masksOf, minimap, Minimap, MinimapDot } from '../../../../generated/layout';
+import { worldX, worldY } from '../../../physics/hierarchy/kernels/positions';
 import { addSprite, beginOwner, beginPiece, colourOf, endPiece, ownerOf } from '../../view/kernels/extras';
-import { isOwnSprite, recordOf, worldX, worldY, zIndexOf } from '../../view/kernels/extras';
+import { isOwnSprite, recordOf, zIndexOf } from '../../view/kernels/extras';
 import { CELL_BOX, CELL_BOX_OUTLINE, CELL_DISC, LENS_DOWN, TEXEL_BYTES } from '../../view/kernels/format';
 import { LENS_SHOT_X, LENS_SHOT_Y, LENS_VIEW_HEIGHT, LENS_VIEW_WIDTH, LENS_ZOOM } from '../../view/kernels/format';
 import { keysEndOf, keysOf } from '../../view/kernels/order';

@@ -13,6 +13,7 @@ import {
   Transform,
   WorldTransform,
 } from '../../../../generated/layout';
+import { worldX, worldY } from '../../../physics/hierarchy/kernels/positions';
 import { EXTRA_COUNT, EXTRA_WORDS, LAYER_WORLD, RECORD_BYTES, TEXEL_BYTES, TRACK_WORDS } from './format';
 import { GLOWING, LENS_REACH_X, LENS_REACH_Y, LENS_X, LENS_Y } from './format';
 import { describePiece } from './order';
@@ -82,18 +83,6 @@ export function nearestWith(row: i32, masks: usize, bit: i32): i32 {
 // @inline
 export function isLinked(row: i32): bool {
   return (getInt(entities.masks, row) & (has.Child | has.WorldTransform)) == (has.Child | has.WorldTransform);
-}
-
-/** NaN for a row that has no place in the world. */
-// @inline
-export function worldX(row: i32): f32 {
-  if ((getInt(entities.masks, row) & has.Transform) == 0) return NaN;
-  return getFloat(isLinked(row) ? WorldTransform.x : Transform.x, row);
-}
-
-// @inline
-export function worldY(row: i32): f32 {
-  return getFloat(isLinked(row) ? WorldTransform.y : Transform.y, row);
 }
 
 /** The x or the y in the world of four rows with these masks. */

@@ -103,21 +103,25 @@ function readForm(row: i32, core: v128, scale: v128): v128 {
   return formAlong(x, y, xOf(core), yOf(core), radius > <f32>LEAST_RADIUS ? radius * max(xOf(scale), yOf(scale)) : 0);
 }
 
+// @inline
+export function worldScaleOf(row: i32): v128 {
+  if (isLinked(row)) return vector(lengthOf(axisIn(row, 0)), lengthOf(axisIn(row, 1)), lengthOf(axisIn(row, 2)));
+  return f32x4.abs(getVector(Transform.scaleX, Transform.scaleY, Transform.scaleZ, row));
+}
+
 /** Reads the shape of a row that has a Collider, without its path. */
 export function readRow(row: i32): Shape {
   const shape = lastShape();
   const offset = getVector(Collider.offsetX, Collider.offsetY, Collider.offsetZ, row);
-  let scale = getVector(Transform.scaleX, Transform.scaleY, Transform.scaleZ, row);
+  const scale = worldScaleOf(row);
   if (isLinked(row)) {
     shape.centre = f32x4.add(
       getVector(WorldTransform.x, WorldTransform.y, WorldTransform.z, row),
       toWorld(row, offset),
     );
-    scale = vector(lengthOf(axisIn(row, 0)), lengthOf(axisIn(row, 1)), lengthOf(axisIn(row, 2)));
   } else {
     shape.centre = positionOf(row);
     if (!isZero(offset)) shape.centre = f32x4.add(shape.centre, fromOwnSpace(row, offset));
-    scale = f32x4.abs(scale);
   }
   shape.path = f32x4.splat(0);
 
