@@ -10,7 +10,7 @@ import { Commander } from './page/commander.ts';
 import { byId, show } from './page/dom.ts';
 import { Hud } from './page/hud.ts';
 import { listenToKeys } from './page/keys.ts';
-import { listenToField, listenToMinimap } from './page/pointers.ts';
+import { listenToField } from './page/pointers.ts';
 import { clamp, MAX_SIZE, MIN_SIZE, sizesUpTo } from './rules/battle.ts';
 
 const HUD_EVERY_MS = 150;
@@ -84,7 +84,6 @@ async function main(): Promise<void> {
 
   const [camera, commander] = [new Camera(app), new Commander(app)];
   listenToField(app, camera, commander);
-  listenToMinimap(app, camera, commander);
   listenToKeys(app, camera);
   const hud = new Hud(app, camera, commander);
   hud.update();

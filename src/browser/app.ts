@@ -253,6 +253,11 @@ export class App<P = unknown> {
     return this.picture.screenToWorld(checkPoint(x, y));
   }
 
+  /** The world point that the minimap shows at this screen position, or null if no minimap is there. */
+  minimapToWorld(x: number, y: number): Point2 | null {
+    return this.picture.minimapToWorld(checkPoint(x, y));
+  }
+
   /**
    * The entity whose sprite is topmost at this screen position, or `NO_ENTITY`. Transparent pixels count as its.
    * It looks through entities that do not match `filter`.

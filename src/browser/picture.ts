@@ -212,6 +212,16 @@ export class Picture {
     return { x, y };
   }
 
+  minimapToWorld(point: Point2): Point2 | null {
+    this.update();
+    const { look } = this;
+    const [panel, inView] = [look && this.drawers.minimap(look), this.screenToView(point)];
+    if (!look || !panel || !inView) return null;
+    const [across, down] = [inView.x - panel.x, inView.y - panel.y];
+    if (Math.abs(across) > panel.halfWidth || Math.abs(down) > panel.halfHeight) return null;
+    return { x: panel.worldX + across / panel.zoom, y: panel.worldY + (down * look.down) / panel.zoom };
+  }
+
   /** Undefined outside the view, where nothing is drawn. */
   screenToView(point: Point2): Point2 | undefined {
     const { x, y } = this.view.toLocal(this.screenToStage(point));

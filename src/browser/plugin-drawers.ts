@@ -3,7 +3,7 @@ import { Bounds, BufferImageSource, Container, ImageSource, Rectangle, Texture, 
 import type { Renderer, WebGLRenderer } from 'pixi.js';
 import { ShoalError, wrapError } from '../core/errors.ts';
 import type { Drawer, DrawingHost, DrawingModule, Lighting, Look } from '../features/drawing/view/drawer.ts';
-import type { Placed, Shading } from '../features/drawing/view/drawer.ts';
+import type { MinimapPanel, Placed, Shading } from '../features/drawing/view/drawer.ts';
 import { TEXTURE_SLOTS } from '../features/drawing/view/kernels/format.ts';
 import { Cells, describeCell } from './cells.ts';
 import type { Link } from './link.ts';
@@ -153,6 +153,10 @@ export class PluginDrawers {
 
   hides(x: number, y: number): boolean {
     return this.drawers.some((drawer) => drawer.hides?.(x, y));
+  }
+
+  minimap(look: Look): MinimapPanel | undefined {
+    return this.drawers.find((drawer) => drawer.minimap)?.minimap!(look);
   }
 
   /** Meshes must go before the textures that they use, so the drawer whose light map they all use goes last. */

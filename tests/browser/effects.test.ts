@@ -105,6 +105,13 @@ test('a minimap shows the chosen entities and the outline of the view', async ()
   expect(pixels.find(lit)).toMatchObject(box(100, 0, 160, 60));
   expect(pixels.find(RED)).toEqual({ count: 16, ...box(148, 18, 152, 22) });
   expect(pixels.find(GREEN)).toMatchObject(box(122, 24, 138, 36));
+
+  const placeAt = (x, y) => page.evaluate(([x, y]) => app.minimapToWorld(x, y), [x, y]);
+  expect(await placeAt(150, 20)).toEqual({ x: expect.closeTo(280), y: expect.closeTo(-40) });
+  expect([await placeAt(99, 20), await placeAt(150, 61)]).toEqual([null, null]);
+  await expect(placeAt(NaN, 0)).rejects.toThrow(/finite/);
+  await show(() => {});
+  expect(await placeAt(150, 20)).toBe(null);
 });
 
 test.each([

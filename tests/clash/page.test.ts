@@ -27,6 +27,13 @@ async function openClash(query = '', options = {}) {
   return opened;
 }
 
+/** The screen position at these fractions of the minimap, which is 192 by 128 view units and 8 from the corner. */
+function onMinimap(page, across, down) {
+  const { width, height } = page.viewportSize();
+  const scale = Math.min(width, height) / 640;
+  return { x: width - (200 - 192 * across) * scale, y: (8 + 128 * down) * scale };
+}
+
 async function drag({ mouse }, button, from, to) {
   await mouse.move(...from);
   await mouse.down({ button });
@@ -57,7 +64,7 @@ test('by mouse: a box selects, a right-drag forms a line, the minimap moves the 
   const before = await cameraOf(page);
   await page.mouse.wheel(0, -400);
   await eventually(async () => (await cameraOf(page)).zoom).toBeGreaterThan(1.5 * before.zoom);
-  await page.locator('#minimap').click({ position: { x: 130, y: 48 } });
+  await drag(page, 'left', ...[0.1, 0.9].map((across) => Object.values(onMinimap(page, across, 0.5))));
   expect((await cameraOf(page)).x).toBeGreaterThan(before.x + 400);
 
   await page.getByText('Give up').click();
@@ -69,7 +76,13 @@ test('by mouse: a box selects, a right-drag forms a line, the minimap moves the 
 test('by touch on a phone: a drag selects, a tap and a drag give orders, and two fingers zoom', async () => {
   const { page, errors } = await openClash('', PHONE);
   const fingers = await fingersOn(page);
-  const swipe = async (from, to) => (await fingers.down('a', from), await fingers.down('a', to), fingers.up('a'));
+  const swipe = async (from, to) => {
+    await fingers.down('a', from);
+    await fingers.down('a', to);
+    // A finger that lifts while it moves starts a fling, and Chromium makes no click of a tap that ends one.
+    await page.waitForTimeout(150);
+    await fingers.up('a');
+  };
   expect(await faultsOfLayout(page)).toEqual([]);
   await page.getByText('To battle').tap();
   await onScreen(page, 'fighting');
@@ -93,6 +106,10 @@ test('by touch on a phone: a drag selects, a tap and a drag give orders, and two
   await fingers.up('b');
   await fingers.up('a');
   await eventually(async () => (await cameraOf(page)).zoom).toBeGreaterThan(2 * zoom);
+  const { x } = await cameraOf(page);
+  await fingers.tap(onMinimap(page, 0.9, 0.5));
+  await eventually(async () => (await cameraOf(page)).x).toBeGreaterThan(x + 400);
+  expect(await selectedOn(page)).toBe(100);
   await fingers.tap(await middleOf(page.locator('#none')));
   await eventually(() => selectedOn(page)).toBe(0);
   expect(errors).toEqual([]);
@@ -111,7 +128,8 @@ test('two pages play in lockstep, each as its own side', async () => {
   expect(await red.page.evaluate(() => app.viewer)).toBe(1);
 
   await red.page.keyboard.press('Digit4');
-  await red.page.locator('#minimap').click({ button: 'right' });
+  const ring = onMinimap(red.page, 0.5, 0.5);
+  await red.page.mouse.click(ring.x, ring.y, { button: 'right' });
   const { width } = world.resource(Battle);
   const sentToRing = (side) =>
     world.query({ all: [side] }).filter((row) => Math.abs(world.columns(MoveTo).x[row] - width / 2) < 150).length;

@@ -1,11 +1,10 @@
 // What the mouse and fingers do on the field and on the minimap.
 import type { App, Point2 } from 'shoal-engine/browser';
-import { Battle } from '../rules/battle.ts';
 import type { Camera } from './camera.ts';
 import type { Commander } from './commander.ts';
 import { byId } from './dom.ts';
 
-type Gesture = 'box' | 'line' | 'pan';
+type Gesture = 'box' | 'line' | 'pan' | 'look';
 
 /** By mouse button. */
 const GESTURES: Gesture[] = ['box', 'pan', 'line'];
@@ -45,7 +44,7 @@ export function listenToField(app: App, camera: Camera, commander: Commander): v
       if (gesture === 'box') commander.selectBox(start, end, event.shiftKey);
       else if (gesture === 'line') order(start, end);
     } else if (gesture === 'line' && !isTouch) order(end, end);
-    else if (gesture !== 'pan') {
+    else if (gesture !== 'pan' && gesture !== 'look') {
       commander.selectRegiment(end, event.shiftKey, () =>
         isTouch ? order(end, end) : event.shiftKey || commander.deselect(),
       );
@@ -53,21 +52,30 @@ export function listenToField(app: App, camera: Camera, commander: Commander): v
   }
 
   canvas.addEventListener('pointerdown', (event) => {
+    // On the minimap, the right button gives an order there, and any other looks there.
+    const place = app.minimapToWorld(event.clientX, event.clientY);
+    if (place && GESTURES[event.button] === 'line') return commander.order(place, place);
     canvas.setPointerCapture(event.pointerId);
     pointers.set(event.pointerId, (start = pointOf(event)));
     // A finger has no buttons: it draws a box until there is a selection, and then a line.
-    if (event.pointerType === 'mouse') gesture = GESTURES[event.button];
+    if (place && pointers.size === 1) {
+      gesture = 'look';
+      camera.look(place.x, place.y);
+    } else if (event.pointerType === 'mouse') gesture = GESTURES[event.button];
     else gesture = pointers.size > 1 ? 'pan' : commander.selected.length > 0 ? 'line' : 'box';
     sketch(gesture, start, start);
   });
   canvas.addEventListener('pointermove', (event) => {
     const [before, now] = [pointers.get(event.pointerId), pointOf(event)];
+    const place = app.minimapToWorld(now.x, now.y);
+    canvas.style.cursor = place ? 'crosshair' : '';
     if (!before) return;
     pointers.set(event.pointerId, now);
     const other = [...pointers].find(([id]) => id !== event.pointerId)?.[1];
     if (other)
       camera.drag(between(before, other), between(now, other), (gap(now, other) + 1) / (gap(before, other) + 1));
     else if (gesture === 'pan') camera.drag(before, now);
+    else if (gesture === 'look' && place) camera.look(place.x, place.y);
     else sketch(gesture, start, now);
   });
   for (const type of ['pointerup', 'pointercancel'] as const) {
@@ -86,20 +94,4 @@ export function listenToField(app: App, camera: Camera, commander: Commander): v
     { passive: false },
   );
   document.addEventListener('contextmenu', (event) => event.preventDefault());
-}
-
-/** The element lies over the map that the engine draws. The right button gives an order there, and any other looks there. */
-export function listenToMinimap(app: App, camera: Camera, commander: Commander): void {
-  const minimap = byId('minimap');
-  const placeOf = ({ offsetX, offsetY }: PointerEvent): Point2 => {
-    const { width, height } = app.resource(Battle);
-    return { x: (width * offsetX) / minimap.clientWidth, y: (height * offsetY) / minimap.clientHeight };
-  };
-  const look = (event: PointerEvent): void => camera.look(placeOf(event).x, placeOf(event).y);
-  minimap.addEventListener('pointerdown', (event) => {
-    if (GESTURES[event.button] === 'line') return commander.order(placeOf(event), placeOf(event));
-    minimap.setPointerCapture(event.pointerId);
-    look(event);
-  });
-  minimap.addEventListener('pointermove', (event) => minimap.hasPointerCapture(event.pointerId) && look(event));
 }

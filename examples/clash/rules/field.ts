@@ -5,8 +5,8 @@ import { NEUTRAL } from '../effects.ts';
 import { FEET, PICTURES } from '../pictures.ts';
 import { Battle, CELL, lengthOf, map } from './battle.ts';
 
-/** In view units. The page lays an element of this size over it. */
-const MINIMAP = { width: 192, height: 128, margin: 8 };
+/** In view units. */
+const MINIMAP = { width: 192, height: 128, margin: 8, rim: 3 };
 const STONES = 14;
 
 export const ringRadius = (height: number): number => 0.12 * height;
@@ -41,6 +41,14 @@ function plantWoods(world: World, width: number, height: number): void {
   }
 }
 
+function addMinimap(world: World, fieldWidth: number, fieldHeight: number): void {
+  const { width, height, margin, rim } = MINIMAP;
+  const corner = ScreenTransform({ anchor: 'top-right', x: -margin - width / 2, y: margin + height / 2 });
+  const shown = Minimap({ x: fieldWidth / 2, y: fieldHeight / 2, zoom: width / fieldWidth });
+  world.spawn(corner, Sprite({ width: width + 2 * rim, height: height + 2 * rim, tint: 0x141a22, zIndex: -1 }));
+  world.spawn(corner, Sprite({ width, height, tint: 0x41612f }), shown);
+}
+
 export function layField(world: World, size: number): void {
   const half = Math.round((700 + 28 * Math.sqrt(size)) / CELL / 2);
   const [width, height] = [3 * half * CELL, 2 * half * CELL];
@@ -55,10 +63,6 @@ export function layField(world: World, size: number): void {
   }
   const cloth = [Sprite({ frame: 'flag', width: 96, anchorY: FEET }), Animation({ fps: 8 }), Material({ a: NEUTRAL })];
   const flag = world.spawn(Transform({ x, y }), ...cloth, SortByY());
-  world.spawn(
-    ScreenTransform({ anchor: 'top-right', x: -MINIMAP.margin, y: MINIMAP.margin }),
-    Sprite({ width: MINIMAP.width, height: MINIMAP.height, tint: 0x41612f, anchorX: 1, anchorY: 0 }),
-    Minimap({ x, y, zoom: MINIMAP.width / width }),
-  );
+  addMinimap(world, width, height);
   Object.assign(world.resource(Battle), { width, height, flag });
 }

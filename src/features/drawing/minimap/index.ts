@@ -6,6 +6,7 @@ import { minimapKernels } from '../../../generated/minimap.ts';
 import { ScreenTransform } from '../../physics/hierarchy/components.ts';
 import { hierarchyPlugin } from '../../physics/hierarchy/index.ts';
 import { Sprite } from '../view/components.ts';
+import { partOf, type PackedFrame } from '../view/frame-buffers.ts';
 import { Minimap, MinimapDot } from './components.ts';
 import { minimapMemory } from './memory.ts';
 
@@ -28,6 +29,12 @@ function add({ pool, selector, context }: Simulation, firstPiece: number, frameN
   return items;
 }
 
+function finish({ context }: Simulation, { index }: PackedFrame): void {
+  const { panel, shownPanels } = context.heap.get(minimapMemory);
+  partOf(shownPanels, index).set(panel);
+  panel.fill(0);
+}
+
 /** The plugin for `Minimap` and `MinimapDot`. */
 export const minimaps: Plugin = defineFeature<Simulation>({
   name: 'minimaps',
@@ -35,5 +42,6 @@ export const minimaps: Plugin = defineFeature<Simulation>({
   memory: [minimapMemory],
   kernels: minimapKernels,
   start: (simulation) => simulation,
-  packing: { extraSprites: (rows) => rows, add },
+  packing: { extraSprites: (rows) => rows, add, finish },
+  drawing: () => import('./drawing.ts'),
 });

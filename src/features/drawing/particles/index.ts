@@ -32,7 +32,7 @@ export interface BurstOptions {
 export interface Particles<Name extends string = string> extends Plugin {
   /** Fires an effect at a point of the world, from `setup` or any system. */
   burst(from: World | Tick<number>, effect: Name, x: number, y: number, options?: BurstOptions): void;
-  /** Ends all particles, as for a new level. A `reset` or a `load` does so too. */
+  /** Ends all particles. `world.clear()`, a `reset` and a `load` do so too. */
   wipe(world: World): void;
 }
 

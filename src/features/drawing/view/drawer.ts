@@ -43,6 +43,18 @@ export interface Look extends Area {
   frameIndex: number;
 }
 
+/** Where a frame's minimap is: its middle and size in view units, and the world point in its middle. */
+export interface MinimapPanel {
+  x: number;
+  y: number;
+  halfWidth: number;
+  halfHeight: number;
+  worldX: number;
+  worldY: number;
+  /** View units to a world unit. */
+  zoom: number;
+}
+
 /** A plugin's part in the sprites' shaders; see browser/sprite-program.ts. */
 export interface Shading {
   /** Defines `void restyle(inout Quad quad)`. */
@@ -139,6 +151,8 @@ export interface Drawer {
   update(look: Look): void;
   /** Whether the page's viewer cannot see this point of the world, and so must not hear it either. */
   hides?(x: number, y: number): boolean;
+  /** The minimap that this frame shows, if any. */
+  minimap?(look: Look): MinimapPanel | undefined;
   dispose(): void;
 }
 
