@@ -23,8 +23,10 @@ export type LayerArt = TileArt | ImageArt | SceneryArt | WallArt;
 
 export interface Art extends Pick<
   Level,
-  'orientation' | 'x' | 'y' | 'renderOrder' | 'parallaxOriginX' | 'parallaxOriginY' | 'tilesets' | 'isOnDisk'
+  'orientation' | 'x' | 'y' | 'renderOrder' | 'parallaxOriginX' | 'parallaxOriginY' | 'tilesets'
 > {
+  /** See addresses.ts. */
+  isOnDisk?: boolean;
   layers: LayerArt[];
   /** The tile that each of the plugin's frames shows. */
   pictures: number[];

@@ -6,18 +6,8 @@ import type { Drawer, DrawingHost, DrawingModule, QuadMesh } from '../../drawing
 import { QUAD_VERTEX } from '../../drawing/view/glsl.ts';
 import { PlaneTexture } from '../tilemap/drawing/plane-texture.ts';
 import { HEIGHT, LEFT, SHADE_EXPLORED, SHADE_SEEN, STAMP_CELLS, WIDTH } from './kernels/format.ts';
+import type { FogLook } from './look.ts';
 import { fogMemory, stampCountOf, visionMemory } from './memory.ts';
-
-/** How the fog looks. */
-export interface FogLook {
-  /** Its colour. The default is black. */
-  tint?: number;
-  /** How much it covers where the viewer has been, by default 0.55, and where it has never been, by default 1. */
-  exploredAlpha?: number;
-  unexploredAlpha?: number;
-  /** It covers what has a lower `zIndex`. The default is 1,000,000. */
-  zIndex?: number;
-}
 
 const VERTEX = `${QUAD_VERTEX}
 uniform vec4 uGrid; // Where cell 0, 0 starts, and a cell's size.

@@ -7,9 +7,9 @@ import { visionKernels, type VisionKernels } from '../../../generated/vision.ts'
 import { WorldTransform } from '../../physics/hierarchy/components.ts';
 import { contextOf, type Tilemap, type WorldOrTick } from '../tilemap/index.ts';
 import { Sight } from './components.ts';
-import type { FogLook } from './drawing.ts';
 import { Fog } from './fog.ts';
 import { MAX_TEAMS } from './kernels/format.ts';
+import type { FogLook } from './look.ts';
 import { fogMemory, visionMemory, type VisionLimits } from './memory.ts';
 import { visibilityIn } from './replication.ts';
 import { readSight, saveSight } from './saving.ts';
