@@ -40,3 +40,18 @@ test('queued spawns give the world that the same spawns give at once', async () 
   });
   fc.assert(property, { seed: 1, numRuns: 60 });
 });
+
+test('more queued spawns than can wait for their fields all get the components that they require', async () => {
+  const spawns = Array.from({ length: 12_000 }, (_, i) => Pattern.linear({ speed: i }));
+  const spawner = defineSystem({
+    name: 'spawner',
+    with: [Spawner],
+    run: (_, __, tick) => spawns.forEach((part) => tick.commands.spawn(part)),
+  });
+  const world = await worldOf({ systems: [spawner] }, { capacity: 20_000 });
+  world.spawn(Spawner());
+  world.step();
+  const { scaleX } = world.columns(Transform);
+  const scales = Array.from(world.query({ all: [Pattern, Transform] }), (row) => scaleX[row]);
+  expect(scales).toEqual(spawns.map(() => 1));
+});

@@ -17,7 +17,10 @@ export const commands = defineMemory('commands', {
   pagesTaken: array(Int32Array, 1),
   /** For each work item, where its stream starts and ends. */
   spans: array(Int32Array, (sizing) => 2 * maxItems(sizing)),
-  /** For each spawn whose fields are yet to be written, the position of its parts and its row. */
+  /**
+   * For each spawn whose fields are yet to be written, the position of its parts and its row. A component that the parts
+   * only require has an entry of its own, with its complemented index for a position.
+   */
   unwritten: array(Int32Array, 2 * MAX_UNWRITTEN),
   /** See `prefetchTargets`. */
   prefetched: array(Uint32Array, MAX_PREFETCHED),

@@ -6,7 +6,7 @@ import { holdsFloats } from '../definitions/resource.ts';
 import type { Edits } from '../entities/edits.ts';
 import { isProvisional, NO_ENTITY, type Entity } from '../entities/handles.ts';
 import type { Store } from '../entities/store.ts';
-import type { Table } from '../entities/table.ts';
+import type { Slot, Table } from '../entities/table.ts';
 import { formatCount, ShoalError, warn } from '../errors.ts';
 import { MAX_UNWRITTEN, ROW_MASK, SPAWN_BATCH } from '../kernels/constants.ts';
 import type { Events } from '../messages/events.ts';
@@ -29,10 +29,13 @@ export class CommandReader {
   /** What the current work item's provisional handles stand for. */
   private readonly spawned: Entity[] = [];
   private spawnedCount = 0;
-  /** How many spawns have a row, but not yet their fields. */
+  /** How many entries the list of unwritten fields has. */
   private unwritten = 0;
+  private quickSpawns = 0;
   private readonly unwrittenList: Int32Array;
   private readonly mask: Int32Array;
+  /** Each component that requires another, with that other. */
+  private readonly requirements: { by: Slot; required: Slot }[];
   private readonly parts: ComponentPart[] = [];
   /** For each position in `parts`, a part for each component that has stood there. */
   private readonly spareParts: ComponentPart[][] = [];
@@ -50,12 +53,16 @@ export class CommandReader {
     this.table = store.table;
     this.unwrittenList = store.heap.get(commands).unwritten;
     this.mask = new Int32Array(store.table.maskWords);
+    this.requirements = this.table.slots.flatMap((by) =>
+      (by.component.traits.requires ?? []).map((component) => ({ by, required: this.table.slotOf(component) })),
+    );
   }
 
   apply(items: number): void {
     const { stream } = this;
     if (stream.isEmpty) return;
     this.store.heap.kernels.prefetchTargets(items);
+    this.quickSpawns = 0;
     for (let item = 0; item < items; item++) {
       this.spawnedCount = 0;
       for (stream.beginReading(item); stream.hasMore;) {
@@ -72,16 +79,23 @@ export class CommandReader {
   }
 
   private beginSpawn(): void {
-    const { mask, unwrittenList } = this;
+    const { mask, requirements, unwrittenList } = this;
     const position = this.read();
     for (let word = 0; word < mask.length; word++) mask[word] = this.read();
     if (!this.hasRoomFor(1)) return this.noteSpawn(NO_ENTITY);
-    if (this.unwritten % PREFETCHED_SPAWNS === 0) this.store.allocator.prefetch(PREFETCHED_SPAWNS);
+    if (this.unwritten + requirements.length >= MAX_UNWRITTEN) this.finishSpawns();
+    if (this.quickSpawns++ % PREFETCHED_SPAWNS === 0) this.store.allocator.prefetch(PREFETCHED_SPAWNS);
+    const first = this.unwritten;
+    unwrittenList[2 * this.unwritten++] = position;
+    for (let i = 0; i < requirements.length; i++) {
+      const { by, required } = requirements[i];
+      if ((mask[by.word] & by.bit) === 0 || mask[required.word] & required.bit) continue;
+      mask[required.word] |= required.bit;
+      unwrittenList[2 * this.unwritten++] = ~required.index;
+    }
     const entity = this.store.createUnwritten(mask);
-    unwrittenList[2 * this.unwritten] = position;
-    unwrittenList[2 * this.unwritten + 1] = entity & ROW_MASK;
+    for (let i = first; i < this.unwritten; i++) unwrittenList[2 * i + 1] = entity & ROW_MASK;
     this.noteSpawn(entity);
-    if (++this.unwritten === MAX_UNWRITTEN) this.finishSpawns();
   }
 
   private finishSpawns(): void {

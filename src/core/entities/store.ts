@@ -18,8 +18,6 @@ export class Store {
   private readonly written: Int32Array;
   private readonly blockStride: number;
   private readonly leftovers: Uint32Array;
-  /** The components that require others, which are then added too. */
-  private readonly requiring: readonly Slot[];
 
   /** Under rules 1, a new entity keeps what earlier ones left in its row. */
   constructor(
@@ -28,7 +26,6 @@ export class Store {
     readonly clearsLeftovers: boolean,
   ) {
     this.leftovers = heap.get(entityMemory).leftovers;
-    this.requiring = table.slots.filter(({ component }) => component.traits.requires);
     this.allocator = new RowAllocator(heap, table);
     this.watchers = new Watchers(table);
     this.writer = new ColumnWriter(heap, table);
@@ -50,11 +47,9 @@ export class Store {
 
   /** A new entity with the components of a mask, whose fields the kernel `finishSpawns` must then write. */
   createUnwritten(mask: Int32Array): Entity {
-    const { table, requiring } = this;
     const entity = this.takeRow();
     const row = entity & ROW_MASK;
     this.include(row, mask);
-    for (let i = 0; i < requiring.length; i++) if (table.has(row, requiring[i])) this.addRequired(row, requiring[i]);
     this.watchers.notifySpawned(row);
     return entity;
   }

@@ -51,11 +51,23 @@ function writeParts(position: i32, row: i32): void {
   }
 }
 
+// @inline
+function writeDefaults(component: i32, row: i32): void {
+  for (let field = firstField(component); field < firstField(component + 1); field++) {
+    writeField(field, row, getInt(catalog.defaults, field));
+  }
+}
+
 export function finishSpawns(item: i32, count: i32, clearsLeftovers: i32): void {
   for (let index = item * SPAWN_BATCH; index < min((item + 1) * SPAWN_BATCH, count); index++) {
     const row = getInt(commands.unwritten, 2 * index + 1);
-    writeParts(getInt(commands.unwritten, 2 * index), row);
-    if (clearsLeftovers) clearLeftovers(row);
+    const position = getInt(commands.unwritten, 2 * index);
+    if (position < 0) {
+      writeDefaults(~position, row);
+    } else {
+      writeParts(position, row);
+      if (clearsLeftovers) clearLeftovers(row);
+    }
   }
 }
 
