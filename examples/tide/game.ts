@@ -14,7 +14,7 @@ import { BUTTONS, fight, work } from './rules/keepers.ts';
 import { lightLamps, setSun, Sky } from './rules/lighting.ts';
 import { keepTime, obeyMenus } from './rules/nights.ts';
 import { hangChart, seat, seatClients } from './rules/seats.ts';
-import { CELL, COST, Health, Heard, map, News, paths, REQUESTS, Siege, Upgraded } from './rules/siege.ts';
+import { CELL, COST, Health, Heard, map, News, paths, REQUESTS, Siege, Upgraded, Wake } from './rules/siege.ts';
 import { flood, foretell, Surf } from './rules/tides.ts';
 import { fireHarpoons, fireMortars, sweepLenses } from './rules/towers.ts';
 import { migrate, RENAMED } from './rules/versions.ts';
@@ -51,7 +51,7 @@ export default defineGame<Options>({
   frames: PICTURES,
   components: [Building, Surf],
   resources: [Siege, Sky],
-  events: [...Object.values(Heard), News, Upgraded, Disconnected, Reconnected],
+  events: [...Object.values(Heard), News, Upgraded, Wake, Disconnected, Reconnected],
   replicate: { lockstep: true, clientEvents: REQUESTS },
   systems: [
     ...[seatClients, obeyMenus, keepTime, setSun, lightLamps],

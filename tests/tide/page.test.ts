@@ -61,6 +61,7 @@ test('by keyboard and mouse: it builds, saves, is lost, and no new game or lost 
   await page.getByText('Shoots far').waitFor();
   await page.mouse.click(520, 300);
   await eventually(() => buildingsOf(page)).toBe(1);
+  await page.locator('#saves').getByText('Day 1, autosave').waitFor({ state: 'attached' });
   await page.keyboard.press('KeyM');
 
   await page.keyboard.press('KeyP');

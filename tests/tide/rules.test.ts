@@ -17,6 +17,7 @@ import {
   Restart,
   roomIn,
   SECOND,
+  Wake,
 } from '../../examples/tide/rules/siege.ts';
 import { level, startTide } from './support.ts';
 
@@ -174,6 +175,17 @@ test('in co-op a siege ends only with the vote of its last keeper, and not when 
   phaseAfter(Joined({ client: 5 }));
   expect(phaseAfter(Restart({ client: 4 }))).toBe(Phase.day);
   expect(phaseAfter(Restart({ client: 5 }))).toBe(Phase.title);
+});
+
+test('waking from an autosave gives the whole day again, and does nothing at night', async () => {
+  const { world, siege } = await firstDay();
+  const left = [Phase.day, Phase.night].map((phase) => {
+    Object.assign(siege, { phase, ticksLeft: 5 });
+    world.emit(Wake());
+    world.step();
+    return siege.ticksLeft;
+  });
+  expect(left).toEqual([60 * SECOND - 1, 4]);
 });
 
 test('an island without its objects says what it lacks', async () => {

@@ -1,6 +1,6 @@
 // When a game alone is saved, and the list from which it is continued.
 import type { App } from 'shoal-engine/browser';
-import { Phase, Siege } from '../rules/siege.ts';
+import { Heard, Phase, Siege, Wake } from '../rules/siege.ts';
 import { ask, byId, copyOf, onPress, toast } from './dom.ts';
 import { bytesOf, forget, listSaves, save, type SavedGame } from './saves.ts';
 
@@ -16,6 +16,12 @@ export class SaveMenu {
       save: () => this.save('manual').then((done) => done && toast('Saved.')),
       continue: () => this.load(this.saves[0]),
       retry: () => this.load(this.morning()!),
+    });
+    // The day's clock may run out at any moment, so each building is saved soon. A whole wall makes one save.
+    let timer = 0;
+    app.on(Heard.build, () => {
+      clearTimeout(timer);
+      timer = window.setTimeout(() => this.autosave(), 300);
     });
     document.addEventListener('visibilitychange', () => document.hidden && this.autosave());
   }
@@ -54,6 +60,7 @@ export class SaveMenu {
     this.run = isLatest || saved.isAuto ? saved.run : String(Date.now());
     try {
       await this.app.load(await bytesOf(saved));
+      if (saved.isAuto) this.app.send(Wake());
     } catch (error) {
       console.warn(error);
       this.run = before;

@@ -17,6 +17,7 @@ import {
   SECOND,
   Siege,
   Upgraded,
+  Wake,
 } from './siege.ts';
 import { NIGHTS } from './tides.ts';
 import { dealOffers } from './upgrades.ts';
@@ -92,6 +93,8 @@ export const obeyMenus = defineSerialSystem({
       siege.titleCrabs[seatOf(world, rehearsals.client[i])] = Math.min(Math.max(crabs, 0), most);
     });
     for (const horde of world.events(Resize).horde) resize(world, horde);
+    if (world.events(Wake).count > 0 && siege.phase === Phase.day)
+      enter(world, Phase.day, NIGHTS[siege.night].daySeconds);
     // A saved game may come from a world with more room.
     siege.horde = Math.min(siege.horde, roomIn(world));
 

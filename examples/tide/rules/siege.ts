@@ -81,6 +81,9 @@ export const Rehearse = defineEvent('Rehearse', { crabs: intField(), client: sen
 export const Build = defineEvent('Build', { tool: intField(), x: intField(), y: intField(), client: senderField() });
 export const REQUESTS = [Proceed, Choose, Resize, Pause, Restart, Rehearse, Build];
 
+/** Only a game alone sends this, after it has loaded an autosave: the day starts its clock again. */
+export const Wake = defineEvent('Wake');
+
 // To the page, for its notices.
 export const NEWS = ['paused', 'resumed', 'voted'] as const;
 export const News = defineEvent('News', { client: intField(), seat: intField(), what: intField() });
