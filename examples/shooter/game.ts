@@ -39,7 +39,7 @@ export const MAX_EVENTS = 16_384;
 export const MAX_THREADS = 8;
 
 /** Every fish is sent to every client, so online the network sets the limit rather than the machine. */
-const ONLINE_SWARM = 700;
+const ONLINE_SWARM = 600;
 export const ONLINE_CAPACITY = 20_000;
 
 export default defineGame<Options>({

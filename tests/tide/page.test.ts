@@ -36,9 +36,9 @@ async function openTide(options = {}, query = '') {
 
 const button = (page, name) => page.getByRole('button', { name, exact: true });
 /** Starts the first day with the smallest horde, which spares the wait for the measurement. */
-async function begin(page) {
+async function begin(page, { byTouch = false } = {}) {
   await button(page, '10,000').click();
-  await button(page, 'Light the lamp').press('Enter');
+  await (byTouch ? button(page, 'Light the lamp').tap() : button(page, 'Light the lamp').press('Enter'));
   await onScreen(page, 'day');
 }
 const runUntil = (page, phase) =>
@@ -159,7 +159,7 @@ test.for([
   async (viewport) => {
     const { page, errors } = await openTide({ ...PHONE, viewport });
     const [x, y] = [viewport.width / 2, viewport.height / 2];
-    await begin(page);
+    await begin(page, { byTouch: true });
     await page.getByText('Drag on the left to walk').waitFor();
     expect(await faultsOfLayout(page)).toEqual([]);
     const fingers = await fingersOn(page);
