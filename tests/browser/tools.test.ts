@@ -65,15 +65,16 @@ test.each(['down', 'up'])(
         [85, 125],
       ]),
     ).toEqual([0xff0000, 0x00ff00, 0x0000ff, background, background]);
-    // The second lies turned in the atlas, and hangs from its top left.
+    // The second is half as large, lies turned in the atlas, and hangs from its top left.
     expect(
       colours([
         [245, 125],
-        [275, 125],
-        [245, 155],
+        [255, 125],
+        [245, 135],
         [235, 125],
+        [265, 125],
       ]),
-    ).toEqual([0x00ff00, 0xffffff, 0xff0000, background]);
+    ).toEqual([0x00ff00, 0xffffff, 0xff0000, background, background]);
   },
 );
 
