@@ -65,12 +65,12 @@ test.each(['down', 'up'])(
         [85, 125],
       ]),
     ).toEqual([0xff0000, 0x00ff00, 0x0000ff, background, background]);
-    // The second is half as large, lies turned in the atlas, and hangs from its top left.
+    // The second is half as wide, lies turned in the atlas, and hangs from its top left.
     expect(
       colours([
         [245, 125],
         [255, 125],
-        [245, 135],
+        [245, 155],
         [235, 125],
         [265, 125],
       ]),
