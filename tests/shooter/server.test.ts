@@ -113,7 +113,7 @@ test("two pages play together, a killed client's ship leaves, and with the serve
 test('a fifth player is told that the sea is full, and joins when a seat is free', async () => {
   const address = await addressOf(runServer('--port', '0'));
   const [leave] = await Promise.all([1, 2, 3, 4].map(() => takeSeat(address)));
-  const { page } = await open(address, { viewport: { width: 320, height: 240 } });
+  const { page } = await open(address, { viewport: SCREEN });
   await page.getByRole('heading', { name: 'This sea is full' }).waitFor();
   await leave();
   await page.getByText(/Yours is the \w+ ship/).waitFor();
@@ -143,7 +143,7 @@ test('it keeps a site that is up to date, and says so when its port is taken', a
 test.each([
   [['--port', '80x'], '--port must be from 0 to 65535, but is "80x".'],
   [['--host', ''], '--host must be an address'],
-  [['--horde', '30000'], '--horde must be one of 10000, 25000, 50000, 100000, but is "30000".'],
+  [['--horde', '30000'], '--horde must be one of 10000, 25000, 50000, 100000, 250000, 500000, 1000000, but is "30000".'],
   [['--origin', 'example.com'], '--origin must be such as https://example.com, but is "example.com".'],
   [['--prot', '1'], "Unknown option '--prot'"],
 ])('%j is refused, with the usage', async (flags, message) => {

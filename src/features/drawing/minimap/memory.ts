@@ -1,6 +1,5 @@
 import { array, defineMemory } from '../../../core/memory/regions.ts';
 import { floatsOf } from '../../../core/memory/words.ts';
-import type { MinimapPanel } from '../view/drawer.ts';
 import { TRACK_WORDS } from '../view/kernels/format.ts';
 
 const PANEL_WORDS = 16;
@@ -18,7 +17,7 @@ export const minimapMemory = defineMemory(
 );
 
 /** The words are in the order of the fields of the kernels' `Panel`. */
-export function readPanel(words: Int32Array): MinimapPanel | undefined {
+export function readPanel(words: Int32Array): Record<'x' | 'y' | 'halfWidth' | 'halfHeight' | 'worldX' | 'worldY' | 'zoom', number> | undefined {
   const [, , x, y, halfWidth, halfHeight, worldX, worldY, zoom] = floatsOf(words);
   return zoom > 0 ? { x, y, halfWidth, halfHeight, worldX, worldY, zoom } : undefined;
 }
