@@ -40,6 +40,12 @@ test('two pages play in lockstep, each with its own camera and selection, and ar
   await second.page.keyboard.down('ArrowDown');
   await vi.waitUntil(() => shipOf(2).y > 200, PATIENCE);
   await second.page.keyboard.up('ArrowDown');
+  // Inputs that are still on their way would move the ship from under the picks below.
+  await vi.waitUntil(async () => {
+    const [{ y }, { tick }] = [shipOf(2), world];
+    await vi.waitUntil(() => world.tick > tick + 30, PATIENCE);
+    return shipOf(2).y === y;
+  }, PATIENCE);
   expect(shipOf(1)).toMatchObject({ x: 100, y: 100 });
   await vi.waitFor(async () => {
     for (const [i, page] of pages.entries()) {

@@ -143,7 +143,10 @@ test('it keeps a site that is up to date, and says so when its port is taken', a
 test.each([
   [['--port', '80x'], '--port must be from 0 to 65535, but is "80x".'],
   [['--host', ''], '--host must be an address'],
-  [['--horde', '30000'], '--horde must be one of 10000, 25000, 50000, 100000, 250000, 500000, 1000000, but is "30000".'],
+  [
+    ['--horde', '30000'],
+    '--horde must be one of 10000, 25000, 50000, 100000, 250000, 500000, 1000000, but is "30000".',
+  ],
   [['--origin', 'example.com'], '--origin must be such as https://example.com, but is "example.com".'],
   [['--prot', '1'], "Unknown option '--prot'"],
 ])('%j is refused, with the usage', async (flags, message) => {

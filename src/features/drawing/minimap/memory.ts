@@ -17,7 +17,9 @@ export const minimapMemory = defineMemory(
 );
 
 /** The words are in the order of the fields of the kernels' `Panel`. */
-export function readPanel(words: Int32Array): Record<'x' | 'y' | 'halfWidth' | 'halfHeight' | 'worldX' | 'worldY' | 'zoom', number> | undefined {
+export function readPanel(
+  words: Int32Array,
+): Record<'x' | 'y' | 'halfWidth' | 'halfHeight' | 'worldX' | 'worldY' | 'zoom', number> | undefined {
   const [, , x, y, halfWidth, halfHeight, worldX, worldY, zoom] = floatsOf(words);
   return zoom > 0 ? { x, y, halfWidth, halfHeight, worldX, worldY, zoom } : undefined;
 }
