@@ -46,6 +46,13 @@ const runUntil = (page, phase) =>
     while (app.resource(rules.Siege).phase < rules.Phase[phase]) await app.step(200);
   }, phase);
 
+/** Clicks one cell of open ground, once the view has come to rest after the title's zoom. */
+async function clickOpenCell(page) {
+  await eventually(() => page.evaluate(() => app.zoom)).toBeCloseTo(0.46, 2);
+  const { x, y } = await page.evaluate(() => app.worldToScreen(84.5 * rules.CELL, 82.5 * rules.CELL));
+  await page.mouse.click(x, y);
+}
+
 async function reload(page) {
   await page.reload();
   await ready(page);
@@ -59,7 +66,7 @@ test('by keyboard and mouse: it builds, saves, is lost, and no new game or lost 
   await page.getByText('Walk with WASD').waitFor();
   await page.keyboard.press('Digit2');
   await page.getByText('Shoots far').waitFor();
-  await page.mouse.click(520, 300);
+  await clickOpenCell(page);
   await eventually(() => buildingsOf(page)).toBe(1);
   await page.locator('#saves').getByText('Day 1, autosave').waitFor({ state: 'attached' });
   await page.keyboard.press('KeyM');
@@ -81,7 +88,7 @@ test('by keyboard and mouse: it builds, saves, is lost, and no new game or lost 
   await page.keyboard.press('Escape');
   await onScreen(page, 'day');
   await page.keyboard.press('Digit5');
-  await page.mouse.click(520, 300);
+  await clickOpenCell(page);
   await eventually(() => buildingsOf(page)).toBe(0);
   await page.keyboard.press('KeyN');
   await onScreen(page, 'night');
