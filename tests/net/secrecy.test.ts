@@ -5,6 +5,7 @@ import { arrayField, childOf, defineComponent, defineEvent, defineGame, defineRe
 import { defineSerialSystem, ForEveryone, ForOwner, intField, NO_ENTITY, Owner, Player } from 'shoal-engine';
 import { recipientField, Replicated, senderField, Sight, tilemap, Transform, vision } from 'shoal-engine';
 import { expect, test } from 'vitest';
+import { CHUNK } from '../../src/net/wire/kinds.ts';
 import { shoalError } from '../support/worlds.ts';
 import { DELAYED, eventsOf, LOSSY, openNetwork, PERFECT, seeded } from './network.ts';
 
@@ -50,6 +51,23 @@ function gameWith({ view, teams }) {
 
 const floatOf = (word) => new Float32Array(Uint32Array.of(word).buffer)[0];
 const lineOf = (world, entity) => (entity === NO_ENTITY ? [] : [entity, ...lineOf(world, world.parentOf(entity))]);
+
+/**
+ * What a link has carried. A word can be cut in two by the end of a chunk, and the next chunk's header would then pass for
+ * the word's first byte. So chunks are taken without their headers, and joined to the one before.
+ */
+function contentsOf(link) {
+  const unfinished = new Map();
+  return link.sent.flatMap((message) => {
+    const bytes = Buffer.from(message);
+    if (bytes[0] !== CHUNK) return [bytes];
+    const headerEnd = 1 + bytes.findIndex((byte, at) => at > 0 && byte < 128);
+    const head = bytes.subarray(1, headerEnd).reduceRight((sum, byte) => 128 * sum + (byte & 127), 0);
+    const [number, payload] = [head >> 1, bytes.subarray(headerEnd)];
+    if (head % 2 === 0) unfinished.set(number, payload);
+    return [Buffer.concat([unfinished.get(number - 1) ?? Buffer.alloc(0), payload])];
+  });
+}
 
 function mayHave(world, teams, person, entity) {
   const line = lineOf(world, entity);
@@ -188,8 +206,7 @@ test.each([
 
   PEOPLE.forEach((person, i) => {
     const sent = new Set();
-    for (const message of links[i].flatMap((link) => link.sent)) {
-      const bytes = Buffer.from(message);
+    for (const bytes of links[i].flatMap(contentsOf)) {
       for (let at = 0; at + 4 <= bytes.length; at++) {
         const word = bytes.readUInt32LE(at);
         if (word > FIRST_WORD && word <= FIRST_WORD + words) sent.add(word);
