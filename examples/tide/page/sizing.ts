@@ -1,5 +1,5 @@
 // Picks the horde for this device. The title's crabs run the same systems as a night's, so their time, scaled up, says
-// how many fit in a tick. They start few and double, so that a slow device is never swamped.
+// how many fit in a tick. They start few and grow in steps, so that a slow device is never swamped.
 import type { App } from 'shoal-engine/browser';
 import { MAX_TITLE_CRABS } from '../rules/nights.ts';
 import { FIRST_TITLE_CRABS } from '../rules/seats.ts';
