@@ -44,6 +44,8 @@ export function addNavigation(stage: HTMLElement, currentApp: () => App | undefi
     const { left, top } = stage.getBoundingClientRect();
     return { x: clientX - left, y: clientY - top };
   };
+  // After a flick, Chromium would spend the next tap on stopping an unseen fling.
+  stage.addEventListener('touchmove', (event) => event.preventDefault(), { passive: false });
   stage.onpointerdown = (event) => {
     if (event.button !== 0) return;
     stage.setPointerCapture(event.pointerId);

@@ -202,6 +202,18 @@ test("with a thumb on the stick, a tap clicks the page's own button once", async
   await expect.poll(() => page.evaluate('clicks')).toBe(2);
 });
 
+test("a tap that follows a flick of the stick clicks the page's own button", async () => {
+  const { page } = await steer([SHIP], {}, { hasTouch: true, isMobile: true });
+  const button = await addButton(page);
+  const fingers = await fingersOn(page);
+  for (let flicks = 1; flicks <= 4; flicks++) {
+    await fingers.flick({ x: 100, y: 400 }, { x: 100, y: 200 });
+    await page.waitForTimeout(100);
+    await fingers.tap(button);
+    await expect.poll(() => page.evaluate('clicks')).toBe(flicks);
+  }
+});
+
 test('a touch screen has its buttons from the start, and a touch that brings them back presses one', async () => {
   const { page, tick } = await steer([SHIP], {}, { hasTouch: true, isMobile: true });
   const fire = page.locator('.shoal-touch-button', { hasText: 'jump' });

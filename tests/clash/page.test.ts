@@ -79,8 +79,6 @@ test('by touch on a phone: a drag selects, a tap and a drag give orders, and two
   const swipe = async (from, to) => {
     await fingers.down('a', from);
     await fingers.down('a', to);
-    // A finger that lifts while it moves starts a fling, and Chromium makes no click of a tap that ends one.
-    await page.waitForTimeout(150);
     await fingers.up('a');
   };
   expect(await faultsOfLayout(page)).toEqual([]);
@@ -91,12 +89,8 @@ test('by touch on a phone: a drag selects, a tap and a drag give orders, and two
 
   await swipe({ x: 5, y: 130 }, { x: 350, y: 560 });
   await eventually(() => selectedOn(page)).toBeGreaterThan(10);
-  await eventually(() =>
-    page
-      .locator('#all')
-      .tap()
-      .then(() => selectedOn(page)),
-  ).toBe(100);
+  await page.locator('#all').tap();
+  await eventually(() => selectedOn(page)).toBe(100);
   await fingers.tap({ x: 300, y: 320 });
   await eventually(async () => (await pikesOn(page)).left).toBeGreaterThan(280);
   await swipe({ x: 260, y: 230 }, { x: 260, y: 410 });

@@ -10,7 +10,8 @@ export async function middleOf(element: Locator): Promise<Point> {
 
 export async function fingersOn(page: Page) {
   const session = await page.context().newCDPSession(page);
-  const send = (type, touchPoints) => session.send('Input.dispatchTouchEvent', { type, touchPoints });
+  const send = (type, touchPoints, timestamp?: number) =>
+    session.send('Input.dispatchTouchEvent', { type, touchPoints, timestamp });
   const touching = new Map<string, Point & { id: number }>();
   let nextId = 0;
 
@@ -24,5 +25,14 @@ export async function fingersOn(page: Page) {
     await send('touchEnd', [touching.get(name)]);
     touching.delete(name);
   }
-  return { down, up, tap: (point: Point) => down('tap', point).then(() => up('tap')) };
+  /** One finger that lifts at full speed. The events bring their own times, so a busy machine does not slow it. */
+  async function flick(from: Point, to: Point) {
+    const start = Date.now() / 1000;
+    for (let i = 0; i <= 4; i++) {
+      const point = { x: from.x + ((to.x - from.x) * i) / 4, y: from.y + ((to.y - from.y) * i) / 4 };
+      await send(i === 0 ? 'touchStart' : 'touchMove', [point], start + i / 100);
+    }
+    await send('touchEnd', [], start + 5 / 100);
+  }
+  return { down, up, flick, tap: (point: Point) => down('tap', point).then(() => up('tap')) };
 }

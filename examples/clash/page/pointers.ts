@@ -93,5 +93,7 @@ export function listenToField(app: App, camera: Camera, commander: Commander): v
     },
     { passive: false },
   );
+  // After a flick, Chromium would spend the next tap on stopping an unseen fling.
+  canvas.addEventListener('touchmove', (event) => event.preventDefault(), { passive: false });
   document.addEventListener('contextmenu', (event) => event.preventDefault());
 }

@@ -59,6 +59,8 @@ export class Builder {
     };
     site.onpointerleave = site.onpointercancel = () =>
       ([this.pointer, this.isDown, this.last] = [undefined, false, undefined]);
+    // After a flick, Chromium would spend the next tap on stopping an unseen fling.
+    site.addEventListener('touchmove', (event) => event.preventDefault(), { passive: false });
     site.oncontextmenu = () => false;
     app.pixi.ticker.add(() => {
       this.followGamepad();

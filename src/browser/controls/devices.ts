@@ -2,7 +2,7 @@
 // Every key and button has a name, and a switch is down while any name bound to it is held.
 import type { ControlBoard } from '../../features/gameplay/input/control-board.ts';
 import { MOUSE_BUTTONS, PAD_BUTTONS, touchBinding, type PlayerBindings, type Source } from './bindings.ts';
-import { holdWhilePressed } from './elements.ts';
+import { holdWhilePressed, takeGestures } from './elements.ts';
 import { Gamepads, stickOf, type Stick } from './gamepad.ts';
 import { listenToKeyboard } from './keyboard.ts';
 import { clickBesideGame } from './taps.ts';
@@ -74,8 +74,7 @@ export class Devices {
   private byTouch = matchMedia('(pointer: coarse)').matches;
   /** The world's y for one CSS pixel down the screen. */
   private unitsDown = 1;
-  /** The canvas's own `touch-action`, once ours has replaced it. */
-  private touchAction: string | undefined;
+  private hasTakenGestures = false;
 
   /** `board` has a place for each of `bindings`. */
   constructor(
@@ -134,16 +133,15 @@ export class Devices {
     if (this.byTouch && toucher && board.isHeard(toucher.slot)) this.touch!.show();
     const usesFingers = ({ bindings, slot }: LocalPlayer): boolean =>
       (bindings.pointer || bindings.touch !== undefined) && board.isHeard(slot);
-    if (this.touchAction === undefined && this.players.some(usesFingers)) {
-      this.touchAction = surface.canvas.style.touchAction;
-      surface.canvas.style.touchAction = 'none';
+    if (!this.hasTakenGestures && this.players.some(usesFingers)) {
+      this.hasTakenGestures = true;
+      takeGestures(surface.canvas, this.listeners.signal);
     }
   }
 
   dispose(): void {
     this.listeners.abort();
     this.touch?.hide();
-    if (this.touchAction !== undefined) this.surface.canvas.style.touchAction = this.touchAction;
   }
 
   private readonly set = (name: Source, down: boolean): void => {
