@@ -81,6 +81,21 @@ describe.each(Object.keys(MODES))('when %s', (mode) => {
     },
   );
 
+  test('by default, a loaded save keeps the seats of its accounts for five minutes', async () => {
+    const { site, log, save } = await playAndSave();
+    site.server.close();
+    await site.start({ admit: OPTIONS.admit });
+    site.world.load(save);
+    await site.run(60);
+    const bob = await site.join('bob');
+    await expectOwnCards(site, [bob], [22]);
+    expect(log.filter((line) => /Joined|Left/.test(line))).toEqual(['Left 3']);
+
+    site.server.kick(2);
+    while (hands(site.world).includes(11) && site.world.tick < 400 * 60) site.server.step();
+    expect(Math.round(site.world.tick / 600)).toBe(30);
+  });
+
   test('a client with no account comes back by its ticket after a crash, and one with no seat is told why not', async () => {
     const { site, members, log, save } = await playAndSave();
     const late = await site.join('', { reconnects: true });

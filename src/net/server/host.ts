@@ -15,7 +15,7 @@ import type { World } from '../../world/world.ts';
 import { DATAGRAM_BYTES, type Link } from '../link.ts';
 import { usableCores } from './cpu-quota.ts';
 import { keepTime } from './keep-time.ts';
-import { logError, SERVER_OPTION_KEYS, type ServerOptions } from './options.ts';
+import { logError, RESTART_GRACE_SECONDS, SERVER_OPTION_KEYS, type ServerOptions } from './options.ts';
 import { checkOrigins, isAllowed } from './origin.ts';
 import { SaveFile } from './save-file.ts';
 import { Server } from './server.ts';
@@ -58,9 +58,6 @@ export interface Host {
   dispose(): Promise<void>;
 }
 
-/** With a `saveFile`, the default of `graceSeconds`. With none, every saved seat would be given up in the first tick. */
-const RESTART_GRACE_SECONDS = 300;
-
 const HOST_KEYS = ['port', 'hostname', 'server', 'path', 'origins', 'saveFile', 'saveSeconds'];
 
 function checkOptions(options: HostOptions<unknown>): void {
@@ -97,7 +94,7 @@ export async function host<P>(game: Game<P>, options: HostOptions<NoInfer<P>>): 
   const http = options.server ?? createHttpServer((_, response) => response.writeHead(426).end('Use a WebSocket.\n'));
   let server: Server<IncomingMessage>, file: SaveFile | undefined;
   try {
-    const { graceSeconds = saveFile === undefined ? 0 : RESTART_GRACE_SECONDS } = options;
+    const { graceSeconds = saveFile === undefined ? undefined : RESTART_GRACE_SECONDS } = options;
     server = new Server(world, { ...options, graceSeconds });
     file = saveFile === undefined ? undefined : new SaveFile(world, saveFile);
     await file?.load();

@@ -10,6 +10,8 @@ import type { Applicant, Verdict } from './admission.ts';
 
 export const DEFAULT_MAX_CLIENTS = 32;
 const MAX_GRACE_SECONDS = 86_400;
+/** By default, how long players have to come back to the seats of a save. */
+export const RESTART_GRACE_SECONDS = 300;
 
 /** A connection that has ended. */
 export interface Drop {
@@ -29,7 +31,10 @@ export interface ServerOptions<R = unknown> {
   sendRate?: number;
   /** A client is dropped when it has sent nothing, or read nothing, for this many seconds of ticks. The default is 10. */
   idleSeconds?: number;
-  /** How long a client keeps its number and its entities after its connection breaks, or after a load. The default is 0, or 300 with a `saveFile`. */
+  /**
+   * How long a client keeps its number and its entities after its connection breaks, or after a load. The default is 0,
+   * but 300 for the accounts in a loaded save, and for every client of a host with a `saveFile`.
+   */
   graceSeconds?: number;
   /** Events a second from each client, who paces itself to this. 256 items in lists count as one more. The default is 600. */
   eventRate?: number;
@@ -68,6 +73,8 @@ export interface Terms {
   readonly interval: number;
   readonly idleTicks: number;
   readonly graceTicks: number;
+  /** The same for an account whose seat has come from a save. */
+  readonly loadGraceTicks: number;
   readonly eventRate: number;
   readonly maxClients: number;
   readonly maxBufferedBytes: number;
@@ -105,6 +112,7 @@ export function termsOf(world: World, options: ServerOptions<never>): Terms {
     interval: Math.max(1, Math.round(tickRate / sendRate)),
     idleTicks: idleSeconds * tickRate,
     graceTicks: Math.ceil(graceSeconds * tickRate),
+    loadGraceTicks: Math.ceil((options.graceSeconds ?? RESTART_GRACE_SECONDS) * tickRate),
     eventRate: checkInteger('"eventRate"', options.eventRate ?? DEFAULT_EVENT_RATE, 1, 10_000),
     maxClients: checkInteger('"maxClients"', options.maxClients ?? DEFAULT_MAX_CLIENTS, 1, 65_535),
     maxBufferedBytes: checkInteger('"maxBufferedBytes"', options.maxBufferedBytes ?? 2 ** 22, 1, 2 ** 31),

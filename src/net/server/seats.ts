@@ -215,7 +215,7 @@ export class Seats {
 
     for (const entry of entries) {
       const { client, account, ticket, isConnected } = entry;
-      const keptUntil = this.tick + this.terms.graceTicks;
+      const keptUntil = this.tick + (account === undefined ? this.terms.graceTicks : this.terms.loadGraceTicks);
       const seat =
         strangers.get(keyOf(entry)) ??
         Object.assign(new Seat(client), { account, ticket, keptUntil, isUnclaimed: true });
