@@ -77,11 +77,21 @@ export function orderSteps(steps: readonly BoundStep[]): BoundStep[] {
   return [...ordered];
 }
 
+/** A step as a tick reads it. Steps come in many shapes, which V8 is slow to read, and these copies all have one. */
+interface ReadyStep extends Pick<Step, 'whilePaused' | 'reads' | 'writes' | 'with' | 'without'> {
+  run?(paused: boolean): void;
+}
+
+function ready({ step, state }: BoundStep): ReadyStep {
+  const { whilePaused, reads, writes, without } = step;
+  return { whilePaused, reads, writes, with: step.with, without, run: step.run?.bind(step, state as never) };
+}
+
 interface Turn {
   readonly name: string;
   /** The index of its system, or −1. */
   readonly system: number;
-  readonly steps: readonly BoundStep[];
+  readonly steps: readonly ReadyStep[];
 }
 
 export class Schedule {
@@ -101,7 +111,7 @@ export class Schedule {
       places.map((at, i) => ({
         name: at === 'start' ? '(input)' : at === 'end' ? '(end of tick)' : at.name,
         system: typeof at === 'string' ? -1 : i - 1,
-        steps: ordered.filter(({ step }) => step.at === at && (step.modes ?? ['tick']).includes(mode)),
+        steps: ordered.filter(({ step }) => step.at === at && (step.modes ?? ['tick']).includes(mode)).map(ready),
       }));
     this.turns = { tick: turnsOf('tick'), client: turnsOf('client'), prediction: turnsOf('prediction') };
   }
@@ -116,10 +126,10 @@ export class Schedule {
     freshness.afterUserCode();
     for (const turn of this.turns[mode]) {
       if (mode !== 'prediction') this.onTurn(turn.name, turn.system);
-      for (const { step, state } of turn.steps) {
+      for (const step of turn.steps) {
         if (paused && !step.whilePaused) continue;
         if (step.reads) freshness.willRead(step.reads);
-        step.run?.(state as never, paused);
+        step.run?.(paused);
         if (step.writes) freshness.wrote(step.writes, step.with, step.without);
       }
     }

@@ -1,7 +1,7 @@
 // Players' input: queues of it, the component that it is applied to, and the ready-made mover.
 import { defineFeature } from '../../../core/plugins/feature.ts';
 import { PREDICTED } from '../../../core/systems/schedule.ts';
-import { Transform } from '../../physics/movement/components.ts';
+import { Static, Transform } from '../../physics/movement/components.ts';
 import { movementPlugin } from '../../physics/movement/index.ts';
 import { Player, PlayerInput } from './components.ts';
 import { Inputs } from './inputs.ts';
@@ -20,6 +20,7 @@ export const inputPlugin = defineFeature({
       whilePaused: true,
       writes: [Transform],
       with: [Player],
+      without: [Static],
       run: (inputs, paused) => inputs.run(paused),
       runOnRow: (inputs, { row }) => inputs.mover.move(row),
     },

@@ -34,6 +34,8 @@ export class StaticIndex implements Derived {
   private readonly recentRows = new Set<number>();
   /** Whether the columns of a static may have been written since they were last compared with the index. */
   private mayBeWritten = false;
+  /** True while no row is a static collider. A write to a column cannot make one. */
+  private isEmpty = true;
   /** How many slots, from the first on, `slotOfRow` covers. */
   private mappedSlots = 0;
   /** What filing the same recent rows again has cost since the whole was built. */
@@ -68,7 +70,7 @@ export class StaticIndex implements Derived {
 
   /** Only a static can move a static, since every ancestor of a static is static too. */
   markStale(rowsWith?: readonly AnyComponent[], rowsWithout?: readonly AnyComponent[]): void {
-    if (this.mayBeWritten || rowsWithout?.includes(Static)) return;
+    if (this.isEmpty || this.mayBeWritten || rowsWithout?.includes(Static)) return;
     this.mayBeWritten =
       !rowsWith || this.simulation.selector.count({ all: [...rowsWith, Static], none: rowsWithout }) > 0;
   }
@@ -140,7 +142,8 @@ export class StaticIndex implements Derived {
     const items = this.filter.listChunks(SYSTEM_CHUNK_ROWS);
     const scatter = (): void =>
       pool.run(this.kernels.scatterRows, items * SLICES, STATIC_INDEX, context.table.rowCount, 0);
-    this.build(items > 0 ? scatter : undefined);
+    this.isEmpty = items === 0;
+    this.build(this.isEmpty ? undefined : scatter);
   }
 
   private refile(changed: number[]): void {

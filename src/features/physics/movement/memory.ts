@@ -1,6 +1,6 @@
 // Kernels import these by the same names, from generated/layout.
-import { BLOCK_ROWS } from '../../../core/kernels/constants.ts';
-import { array, constant, defineMemory, eachRow, filterWords } from '../../../core/memory/regions.ts';
+import { BLOCK_ROWS, CHUNK_ROWS } from '../../../core/kernels/constants.ts';
+import { array, constant, defineMemory, eachChunk, eachRow, filterWords } from '../../../core/memory/regions.ts';
 import type { Region } from '../../../core/memory/regions.ts';
 import { UNBOUNDED, type Bounds } from './bounds.ts';
 
@@ -22,8 +22,8 @@ export const movementMemory = defineMemory('movement', {
   arrivalZ: array(Float32Array, ({ rows, game }) => (game.dimensions === 3 ? rows : 0)),
   /** Before rules 3, a write to one axis ended the whole path, turning made none, and walls did not wrap. */
   hasOldPaths: constant('i32', ({ rules }) => Number(rules < 3)),
-  /** Set by any thread that writes a path. */
-  anyMoved: array(Int32Array, 1),
+  /** For each chunk of rows, 1 if a row in it has a path. */
+  movedChunks: array(Uint8Array, eachChunk(CHUNK_ROWS)),
   /** 0, or the lowest row that is not finite, counted down from past the last row so that kernels keep a maximum. */
   nonFinite: array(Int32Array, 1),
 });

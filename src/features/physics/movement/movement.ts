@@ -83,7 +83,7 @@ export class Movement {
   }
 
   private finishPaths(): void {
-    this.hasPaths = this.memory.anyMoved[0] === 1;
+    this.hasPaths = this.memory.movedChunks.includes(1);
     while (this.driven.length > 0) this.kernels.markArrival(this.driven.pop()!);
   }
 
@@ -132,7 +132,7 @@ export class Movement {
     this.memory.movedX[row] += dx;
     this.memory.movedY[row] += dy;
     this.driven.push(row);
-    this.memory.anyMoved[0] = 1;
+    this.memory.movedChunks[Math.floor(row / CHUNK_ROWS)] = 1;
     this.hasPaths = true;
   }
 
@@ -143,8 +143,8 @@ export class Movement {
     else if (this.hasPaths)
       this.simulation.pool.run(this.kernels.clearPaths, Math.ceil(rowCount / CHUNK_ROWS), rowCount);
     if (this.wraps.length > 0) this.wraps.length = 0;
+    if (this.hasPaths) this.memory.movedChunks.fill(0);
     this.hasPaths = false;
-    this.memory.anyMoved[0] = 0;
   }
 
   /** A row that is put somewhere did not travel there, so nothing is swept on the way. */

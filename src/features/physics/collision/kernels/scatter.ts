@@ -1,24 +1,17 @@
 // Building an index, first phase: each collider becomes a record, appended to a page of its bin.
 // The order of records depends on the threads, so nothing that a game can see may depend on it.
 import { BLOCK_ROWS, ROW_MASK, SLICE_ROWS, SYSTEM_CHUNK_ROWS } from '../../../../core/kernels/constants';
-import { prefetchSlice } from '../../../../core/kernels/prefetch';
 import { Deep, Flat, isDeep } from '../../../../core/kernels/dimensions';
+import { prefetchSlice } from '../../../../core/kernels/prefetch';
 import { at, blockMayHave, finiteLanes, getInt, sliceStart } from '../../../../core/kernels/rows';
 import { compareBlock } from '../../../../core/kernels/select';
-import { Collider, Transform, entities, game, has, pool, scatter, statics } from '../../../../generated/layout';
+import { Collider, entities, game, has, pool, scatter, statics, Transform } from '../../../../generated/layout';
 import { noteNonFinite } from '../../movement/kernels/non-finite';
+import { rowsStoppedByWalls } from '../../movement/kernels/paths';
 import { BLOCK_FILTER, BLOCK_HALF_X, BLOCK_HALF_Y, BLOCK_HALF_Z, BLOCK_TAG, BLOCK_X, BLOCK_Y, BLOCK_Z } from './block';
 import { readBlock, readIntoBlock, readSavedBlock } from './block';
-import {
-  BIN_SHIFT,
-  CELL_SHIFT,
-  MOVING_INDEX,
-  REACH_PER_DISTANCE,
-  RECORD_TAG,
-  SAVED_COLUMNS,
-  SAVED_MOVING,
-} from './format';
-import { SAVED_STATIC, STATIC_INDEX, TAG_HUGE } from './format';
+import { BIN_SHIFT, CELL_SHIFT, MOVING_INDEX, REACH_PER_DISTANCE, RECORD_TAG, SAVED_COLUMNS } from './format';
+import { SAVED_MOVING, SAVED_STATIC, STATIC_INDEX, TAG_HUGE } from './format';
 import { endGroupToFill, firstGroupToFill, Group, groupAt, PAD, PAD_FACTOR } from './group';
 import { highHalves, highLanes, lowHalves, lowLanes, ROUNDER } from './memory';
 import { Cursor, CURSOR_SHIFT, cursorOf, pagedDepthAt, pagedRecordAt } from './pages';
@@ -184,15 +177,22 @@ function scatterRowsIn<D>(start: i32, end: i32, index: i32, excluded: i32): void
   }
 }
 
+/**
+ * The phases that part a crowd push these columns out of the cache, or leave them in another core's. In any other world
+ * the fetch costs more than it saves.
+ */
+function prefetchCrowd(start: i32, rowCount: i32): void {
+  if (pool.threads == 1 || blockMayHave(start, has.Static) || rowsStoppedByWalls(start) == 0) return;
+  prefetchSlice(start, rowCount, Transform.x, Transform.y, Transform.scaleX, Transform.scaleY);
+  prefetchSlice(start, rowCount, Collider.radius, Collider.layer, Collider.mask, entities.masks);
+  prefetchSlice(start, rowCount, Collider.offsetX, Collider.offsetY, Collider.fast, Collider.events);
+}
+
 /** Scatters the colliders of one slice of rows that belong in an index, leaving out rows with a bit of `excluded`. */
 export function scatterRows(item: i32, index: i32, rowCount: i32, excluded: i32): void {
   const start = sliceStart(item);
   const end = min(start + SLICE_ROWS, rowCount);
-  if (index == MOVING_INDEX) {
-    prefetchSlice(start, rowCount, Transform.x, Transform.y, Transform.scaleX, Transform.scaleY);
-    prefetchSlice(start, rowCount, Collider.radius, Collider.layer, Collider.mask, entities.masks);
-    prefetchSlice(start, rowCount, Collider.offsetX, Collider.offsetY, Collider.fast, Collider.events);
-  }
+  if (index == MOVING_INDEX) prefetchCrowd(start, rowCount);
   if (game.dimensions == 3) scatterRowsIn<Deep>(start, end, index, excluded);
   else scatterRowsIn<Flat>(start, end, index, excluded);
 }

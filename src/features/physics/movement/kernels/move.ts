@@ -1,5 +1,5 @@
 // Velocity into position, four rows at a time. The thread that claims a chunk owns all of its rows.
-import { BLOCK_ROWS, SYSTEM_CHUNK_ROWS } from '../../../../core/kernels/constants';
+import { BLOCK_ROWS, CHUNK_ROWS, SYSTEM_CHUNK_ROWS } from '../../../../core/kernels/constants';
 import { Deep, Flat, isDeep } from '../../../../core/kernels/dimensions';
 import { at, blockMayHave, getFour, getInt, matchFour, setFour, setInt, unionOf } from '../../../../core/kernels/rows';
 import { compareBlock } from '../../../../core/kernels/select';
@@ -99,7 +99,8 @@ function moveBlock(block: i32, masks: usize): void {
   const hasPaths = recordSteps(block, masks);
   if (mayBeOutside && blockMayHave(block, has.Confine)) confineBlock(block, masks);
   if (!hasPaths) return;
-  if (load<i32>(movement.anyMoved) == 0) store<i32>(movement.anyMoved, 1);
+  const isMoved = movement.movedChunks + <u32>block / CHUNK_ROWS;
+  if (!load<bool>(isMoved)) store<bool>(isMoved, true);
   for (let row = block; row < block + BLOCK_ROWS; row += 4) markFourArrivals(row);
 }
 

@@ -94,6 +94,7 @@ export function recordSteps(block: i32, masks: usize): bool {
 }
 
 export function clearPaths(chunk: i32, rowCount: i32): void {
+  if (!load<bool>(movement.movedChunks + chunk)) return;
   const start = chunk * CHUNK_ROWS;
   const bytes = min(CHUNK_ROWS, rowCount - start) * 4;
   memory.fill(at(movement.movedX, start), 0, bytes);
