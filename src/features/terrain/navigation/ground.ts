@@ -147,7 +147,10 @@ export class Ground {
     return found.filter(({ gap }) => gap <= limit).map(({ x, y }) => ({ x, y }));
   }
 
-  /** Whether a line, made as wide as the walker, touches no cell that costs more than `limit`. Outside the map is open. */
+  /**
+   * Whether a line, made as wide as the walker, touches no cell that costs more than `limit`. Outside the map is open.
+   * Recordings depend on its float64 rounding, so the float32 kernel `isClear` of `orders` cannot take its place.
+   */
   isClear(x0: number, y0: number, x1: number, y1: number, limit: number): boolean {
     const { marginX, marginY } = this;
     if (y1 < y0) return this.isClear(x1, y1, x0, y0, limit);

@@ -78,7 +78,11 @@ function isBandClear(start: usize, lineStep: i32, lines: i32, columns: v128, lim
   return true;
 }
 
-/** Whether a box with the half sides `margin` moves from one point on the map to another over no cell above `limit`. */
+/**
+ * Whether a box with the half sides `margin` moves from one point on the map to another over no cell above `limit`.
+ * Navigation's `Ground.isClear` asks the same of the live map, for any radius. This is the planner's inner loop, so it
+ * reads the graph's copy, whose costs are already widened for one size of unit, sixteen cells at a time.
+ */
 export function isClear(graph: Graph, from: v128, to: v128, margin: v128, limit: i32): bool {
   const rise = abs(yOf(to) - yOf(from));
   const slope = (xOf(to) - xOf(from)) / (rise + 0.000001);
