@@ -10,7 +10,6 @@ import { Client, type FollowerClass } from '../src/net/client/client.ts';
 import { linkThrough, type RelayedLink } from '../src/net/client/relay.ts';
 import type { LinkOpener } from '../src/net/client/session.ts';
 import { webSocketLink } from '../src/net/client/web-socket-link.ts';
-import { ownerOf } from '../src/features/gameplay/replication/departures.ts';
 import type { Simulation } from '../src/core/simulation.ts';
 import type { World } from '../src/world/world.ts';
 import type { Post, SeatNews } from './lead-messages.ts';
@@ -82,12 +81,6 @@ export class LeadConnection implements InputSink {
     if (slot === 0) this.input = input;
     return 'accepted';
   }
-
-  /** Whose a camera is; see `Cameras`. */
-  readonly claimOn = (row: number): number => {
-    const owner = ownerOf(this.simulation.context.table, row);
-    return owner === 0 ? 0 : owner === this.client.number ? 1 : -1;
-  };
 
   /** Calls `draw` with the player where it is to be seen. */
   show(draw: () => void): void {

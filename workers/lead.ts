@@ -66,7 +66,6 @@ export class Lead {
     const connection = new LeadConnection(simulation, this.post, options, reopen, Follower);
     loop.replaceWorld(() => simulation.restarter.replace('join', () => {}));
     loop.connection = connection;
-    if (simulation.context.schema.game.replicate?.lockstep) this.packer.cameras.claimOn = connection.claimOn;
     events.keep();
     loop.clock.start();
     return connection.ready;
@@ -81,7 +80,6 @@ export class Lead {
     this.loop.connection?.client.leave();
     this.loop.connection = undefined;
     this.simulation.isClient = false;
-    this.packer.cameras.claimOn = () => 0;
     this.reset(params);
   }
 

@@ -13,7 +13,7 @@ import { SessionJournal, type JournalOptions } from '../saving/journal.ts';
 import { CheckedTick, HeldStream } from './check/checked-tick.ts';
 import { checkedJob } from './check/job-checker.ts';
 import { checkedSystem } from './check/race-checker.ts';
-import { SerialChecker } from './check/serial-checker.ts';
+import { beginSerialCheck } from './check/serial-checker.ts';
 import { SpotCheckedJobRunner } from './check/spot-checked-job.ts';
 import { SpotCheckedRowRunner } from './check/spot-checked-system.ts';
 import { Tick } from './tick.ts';
@@ -39,11 +39,7 @@ export async function createContext(heap: Heap, schema: Schema, settings: Settin
 /** `release` ends the workers, if this thread started them. */
 export function createSimulation(context: ThreadContext, release: () => Promise<void>): Simulation<World> {
   const simulation = new Simulation<World>(context, release, (made) => new World(made));
-  simulation.store.allocator.sparesSpentRows = context.settings.rules >= 3;
-  if (context.settings.check) {
-    const checker = new SerialChecker(simulation.store);
-    simulation.systems.runSerial = (system) => checker.run(system, simulation.world);
-  }
+  if (context.settings.check) simulation.systems.serialChecks.push((system) => beginSerialCheck(simulation.world, system));
   return simulation;
 }
 

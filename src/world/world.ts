@@ -41,7 +41,7 @@ import { keepsWorld, type LinkOptions } from '../features/physics/hierarchy/comm
 import { hierarchyPlugin } from '../features/physics/hierarchy/index.ts';
 import type { Links } from '../features/physics/hierarchy/links.ts';
 import { inputPlugin } from '../features/gameplay/input/index.ts';
-import { arePlain, writableSlot } from '../core/entities/parts.ts';
+import { arePlain, checkValues, writableSlot } from '../core/entities/parts.ts';
 import type { Edits } from '../core/entities/edits.ts';
 import { hashWorld } from '../saving/hash.ts';
 import type { Simulation } from '../core/simulation.ts';
@@ -160,9 +160,7 @@ export class World {
   set<F extends Fields>(entity: Entity, component: Component<F>, values: SomeValues<F>): void {
     const slot = writableSlot(this.table, component);
     const row = this.rowWith(entity, slot);
-    const parsed = component.list.parse(values);
-    slot.checkValues?.(parsed);
-    this.edits.set(row, slot, parsed);
+    this.edits.set(row, slot, checkValues(slot, component.list.parse(values)));
   }
 
   /** Sets the position in `Transform`, as a move that is neither swept nor interpolated. */

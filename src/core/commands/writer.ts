@@ -5,7 +5,7 @@ import type { GameEvent } from '../definitions/event.ts';
 import type { FieldList } from '../definitions/fields.ts';
 import { holdsFloats, type Resource } from '../definitions/resource.ts';
 import { isProvisional, type Entity } from '../entities/handles.ts';
-import { writableSlot } from '../entities/parts.ts';
+import { checkValues, writableSlot } from '../entities/parts.ts';
 import type { Table } from '../entities/table.ts';
 import { describe, ShoalError } from '../errors.ts';
 import type { Events } from '../messages/events.ts';
@@ -78,11 +78,10 @@ export class CommandWriter {
   }
 
   set(entity: Entity, component: AnyComponent, values: object): void {
-    const { index, checkValues } = writableSlot(this.table, component);
-    const parsed = component.list.parse(values);
-    checkValues?.(parsed);
+    const slot = writableSlot(this.table, component);
+    const parsed = checkValues(slot, component.list.parse(values));
     this.start(code.SET, entity);
-    this.stream.write(index);
+    this.stream.write(slot.index);
     this.writeNumbers(parsed);
   }
 

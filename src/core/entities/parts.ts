@@ -8,8 +8,13 @@ export function writableSlot(table: Table, component: AnyComponent, values?: rea
   const slot = table.slotOf(component);
   const { managed } = component.traits;
   if (managed !== undefined) throw new ShoalError('READ_ONLY', `${component.name} is kept by the engine. ${managed}`);
-  if (values) slot.checkValues?.(values);
+  if (values) checkValues(slot, values);
   return slot;
+}
+
+export function checkValues({ valueChecks }: Slot, values: readonly number[]): readonly number[] {
+  for (let i = 0; i < valueChecks.length; i++) valueChecks[i](values);
+  return values;
 }
 
 /** Checks the parts, and returns whether all are plain components. A feature may have other kinds, such as prefabs. */

@@ -46,8 +46,6 @@ class HandleQueue {
 }
 
 export class RowAllocator {
-  /** Before rules 3, a spent row is queued like any other. */
-  sparesSpentRows = true;
   private readonly queue: HandleQueue;
   private readonly spent: HandleQueue;
   /** The handles that the rows which are held back will have next. */
@@ -62,6 +60,8 @@ export class RowAllocator {
   constructor(
     private readonly heap: Heap,
     private readonly table: Table,
+    /** Before rules 3, a spent row is queued like any other. */
+    private readonly sparesSpentRows: boolean,
   ) {
     const { queue, spent, held, births } = heap.get(allocation);
     [this.queue, this.spent, this.held, this.births] = [new HandleQueue(queue), new HandleQueue(spent), held, births];

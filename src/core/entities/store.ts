@@ -12,6 +12,8 @@ import { Watchers, type Watcher } from './watchers.ts';
 
 export class Store {
   readonly allocator: RowAllocator;
+  /** Under rules 1, a new entity keeps what earlier ones left in its row. */
+  readonly clearsLeftovers: boolean;
   private readonly writer: ColumnWriter;
   private readonly watchers: Watchers;
   /** The components written so far by the current call, as a mask. */
@@ -19,14 +21,14 @@ export class Store {
   private readonly blockStride: number;
   private readonly leftovers: Uint32Array;
 
-  /** Under rules 1, a new entity keeps what earlier ones left in its row. */
   constructor(
     readonly heap: Heap,
     readonly table: Table,
-    readonly clearsLeftovers: boolean,
+    rules: number,
   ) {
+    this.clearsLeftovers = rules > 1;
     this.leftovers = heap.get(entityMemory).leftovers;
-    this.allocator = new RowAllocator(heap, table);
+    this.allocator = new RowAllocator(heap, table, rules >= 3);
     this.watchers = new Watchers(table);
     this.writer = new ColumnWriter(heap, table);
     this.written = new Int32Array(table.maskWords);

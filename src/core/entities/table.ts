@@ -22,8 +22,8 @@ export interface Slot {
   /** Its columns in field order, and by name. */
   readonly arrays: readonly Column[];
   readonly columns: Readonly<Record<string, Column>>;
-  /** A feature's own check of a part's values, for a rule that depends on the game. It throws to refuse them. */
-  checkValues: ((values: readonly number[]) => void) | undefined;
+  /** Features' own checks of a part's values, for rules that depend on the game. A check throws to refuse them. */
+  readonly valueChecks: ((values: readonly number[]) => void)[];
 }
 
 export function maskWordsFor(componentCount: number): number {
@@ -88,16 +88,8 @@ export class Table {
       });
       const columns = Object.freeze(Object.fromEntries(names.map((field, i) => [field, arrays[i]])));
       const word = wordOf(index);
-      const slot = {
-        component,
-        index,
-        word,
-        plane: word * this.rowStride,
-        bit: bitOf(index),
-        arrays,
-        columns,
-        checkValues: undefined,
-      };
+      const [plane, bit] = [word * this.rowStride, bitOf(index)];
+      const slot = { component, index, word, plane, bit, arrays, columns, valueChecks: [] };
       this.slotsById[component.id] = slot;
       return slot;
     });

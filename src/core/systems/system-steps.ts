@@ -28,8 +28,8 @@ interface SystemHost {
 export class SystemSteps {
   /** The plugins with a hook before or after each system on the pool, each with its state. */
   readonly hooks: [PluginParts, never][] = [];
-  /** With `check: true`, the checker takes the place of this function. */
-  runSerial = (system: SerialSystem): void => system.run(this.simulation.world as never);
+  /** Each is called before a serial system, and returns what to call after it. */
+  readonly serialChecks: ((system: System) => () => void)[] = [];
   private readonly seeds: Map<string, number>;
 
   constructor(private readonly simulation: SystemHost) {
@@ -74,6 +74,12 @@ export class SystemSteps {
       if (system.kind === 'serial') freshness.afterUserCode();
     }
     this.runOnPool(system);
+  }
+
+  private runSerial(system: SerialSystem): void {
+    const checks = this.serialChecks.map((begin) => begin(system));
+    system.run(this.simulation.world as never);
+    for (const check of checks) check();
   }
 
   private runOnPool(system: PooledSystem): void {

@@ -6,6 +6,7 @@ import { PlayerInput } from '../../features/gameplay/input/components.ts';
 import { inputPlugin } from '../../features/gameplay/input/index.ts';
 import type { CheckedInput } from '../../features/gameplay/input/input.ts';
 import { Owner } from '../../features/gameplay/replication/components.ts';
+import { replicationPlugin } from '../../features/gameplay/replication/index.ts';
 import { loadExactly } from '../../saving/snapshot.ts';
 import type { World } from '../../world/world.ts';
 import type { Connection } from '../client/connection.ts';
@@ -117,7 +118,10 @@ export class TickFollower implements Follower {
   }
 
   showAhead(draw: () => void): void {
+    const replication = this.world.simulation.get(replicationPlugin);
+    replication.shownClient = this.welcome.client;
     showAhead(this.world, this.player, this.pending.inputs, draw);
+    replication.shownClient = undefined;
   }
 
   private claim(size: number): number {

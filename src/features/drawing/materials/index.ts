@@ -25,9 +25,9 @@ const notListed = (owner: string, id: number, names: readonly string[]): ShoalEr
 function checkNames({ table }: ThreadContext, names: readonly string[]): void {
   const listed = new Set([0, NaN, ...names.map(frameId)]);
   const field = Material.list.indexOf('name');
-  table.slotOf(Material).checkValues = (values) => {
+  table.slotOf(Material).valueChecks.push((values) => {
     if (!listed.has(values[field])) throw notListed('a sprite', values[field], names);
-  };
+  });
 }
 
 class MaterialPacker {

@@ -4,6 +4,7 @@ import type { Table } from '../../../core/entities/table.ts';
 import { Child, WorldTransform } from '../../physics/hierarchy/components.ts';
 import { Transform } from '../../physics/movement/components.ts';
 import { Camera } from './components.ts';
+import type { BoundHooks } from './pack-hooks.ts';
 import type { Shot } from './projection.ts';
 
 const CAMERAS = { all: [Camera, Transform] };
@@ -13,8 +14,6 @@ export class Cameras {
   shot: Shot | undefined;
   /** Whether the view did not travel to that shot, and so must not glide there. */
   cut = false;
-  /** In lockstep the world has every player's cameras. This gives −1 for another's, 1 for the page's own, or else 0. */
-  claimOn: (row: number) => number = () => 0;
   private entity = 0;
 
   constructor(
@@ -29,19 +28,19 @@ export class Cameras {
   }
 
   /** Returns the row of the camera that gave the shot, or −1. */
-  update(): number {
+  update(hooks: readonly BoundHooks[]): number {
     const { table } = this;
     const { zoom, priority, follow, smoothing } = table.slotOf(Camera).columns;
     const [child, composed, local] = [Child, WorldTransform, Transform].map((component) => table.slotOf(component));
-    let [best, bestClaim] = [-1, 0];
+    let [best, bestRank] = [-1, 0];
     for (const row of this.selector.borrow(CAMERAS)) {
-      const claim = this.claimOn(row);
+      const rank = hooks.reduce((sum, [{ rankCamera }, state]) => sum + (rankCamera?.(state, row) ?? 0), 0);
       const wins =
-        best < 0 || priority[row] > priority[best] || (priority[row] === priority[best] && claim > bestClaim);
-      if (claim < 0 || !wins) continue;
+        best < 0 || priority[row] > priority[best] || (priority[row] === priority[best] && rank > bestRank);
+      if (rank < 0 || !wins) continue;
       const { x, y } = (table.has(row, child) && table.has(row, composed) ? composed : local).columns;
       if (!Number.isFinite(x[row] + y[row] + zoom[row]) || zoom[row] <= 0) continue;
-      [best, bestClaim] = [row, claim];
+      [best, bestRank] = [row, rank];
       this.shot = { x: x[row], y: y[row], zoom: zoom[row] };
     }
     this.cut = false;

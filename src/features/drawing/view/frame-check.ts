@@ -9,7 +9,7 @@ export function checkSpriteFrames({ table, schema, settings }: ThreadContext): v
   if (settings.rules < 3) return;
   const listed = new Set(['', ...Object.keys(schema.game.frames ?? {})].map(frameId));
   const field = Sprite.list.indexOf('frame');
-  table.slotOf(Sprite).checkValues = (values) => {
+  table.slotOf(Sprite).valueChecks.push((values) => {
     const id = values[field];
     const name = Number.isNaN(id) || listed.has(id) ? undefined : frameName(id);
     if (name === undefined) return;
@@ -18,5 +18,5 @@ export function checkSpriteFrames({ table, schema, settings }: ThreadContext): v
       'MISSING_TEXTURE',
       `a Sprite has the frame ${describe(name)}, which the game does not have. ${advice}`,
     );
-  };
+  });
 }

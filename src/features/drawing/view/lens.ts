@@ -34,7 +34,7 @@ export class Lens {
 
   aim(frame: PackedFrame, { viewport, zoom = 1, shot: pageShot }: Viewing): void {
     const { cameras, values } = this;
-    const camera = cameras.update();
+    const camera = cameras.update(this.hooks);
     if (camera >= 0) {
       cameras.shot!.zoom *= zoom;
       for (const [{ aim }, state] of this.hooks) aim?.(state, camera, cameras.shot!, viewport, cameras.cut);

@@ -18,6 +18,8 @@ export interface KeySorter {
 export interface PackHooks<State = never> {
   /** Writes `packing.hidden`, which leaves rows out of all that is drawn or picked. `viewer` is `app.viewer`. */
   hide?(state: State, viewer: number | null): void;
+  /** Of two cameras with the same `priority`, the one with the higher rank wins. One with a negative rank is ignored. */
+  rankCamera?(state: State, camera: number): number;
   /** May change the shot of the camera in this row. In a `cut`, the view did not travel to that shot. */
   aim?(state: State, camera: number, shot: Shot, viewport: Viewport, cut: boolean): void;
   /** Adds sprites in pieces from `firstPiece` on, at most one for each chunk of rows. Returns how many pieces. */
