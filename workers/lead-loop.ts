@@ -1,6 +1,6 @@
 // Runs the lead's world. After each tick it publishes a frame, the world's figures and the events that the page listens
 // for. When the world fails, it stops the clock and tells the page why.
-import { reportOf, ShoalError, wrapError } from '../src/core/errors.ts';
+import { asShoalError, reportOf, ShoalError } from '../src/core/errors.ts';
 import type { Simulation } from '../src/core/simulation.ts';
 import { Packer } from '../src/features/drawing/view/packer.ts';
 import type { ControlBoard } from '../src/features/gameplay/input/control-board.ts';
@@ -155,8 +155,7 @@ export class LeadLoop {
 
   /** Stops the world for good, and tells the page why. */
   private fail(thrown: unknown): ShoalError {
-    const own = thrown instanceof ShoalError ? thrown : wrapError('WORKER_FAILED', 'the engine failed', thrown);
-    const error = this.simulation.lifecycle.fail(own);
+    const error = this.simulation.lifecycle.fail(asShoalError('WORKER_FAILED', 'the engine failed', thrown));
     this.clock.stop();
     // The page ends this worker when it hears, so the files go with the news.
     const [recording, snapshot] = [this.simulation.journal?.recording(), this.lastSnapshot()];

@@ -4,8 +4,7 @@ import type { Column, Fields } from '../src/core/definitions/fields.ts';
 import type { QueryIndexes } from '../src/core/entities/filter.ts';
 import type { Entities, Entity } from '../src/core/entities/handles.ts';
 import { Collider } from '../src/features/physics/collision/components.ts';
-import type { NearestQuery, PointQuery, RayQuery } from '../src/features/physics/collision/queries.ts';
-import type { RayHit } from '../src/features/physics/collision/ray-hits.ts';
+import type { PointQuery } from '../src/features/physics/collision/queries.ts';
 import type { World } from '../src/world/world.ts';
 
 type Values = Record<string, number>;
@@ -48,13 +47,5 @@ export class LeadQueries {
   /** `shape` is the values of a `Collider` part. */
   overlap(query: PointQuery, shape: number[] | undefined): Entities {
     return this.world.overlap(query, shape && new ComponentPart(Collider, shape));
-  }
-
-  raycast(query: RayQuery): RayHit | null {
-    return this.world.raycast(query);
-  }
-
-  nearest(query: NearestQuery): Entity {
-    return this.world.nearest(query);
   }
 }

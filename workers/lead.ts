@@ -23,6 +23,8 @@ import type { LeadSelection, Look } from './lead-selection.ts';
 const handedOver = (bytes: Uint8Array<ArrayBuffer>): Uint8Array<ArrayBuffer> => transfer(bytes, [bytes.buffer]);
 
 export class Lead {
+  /** For the methods that only read it. */
+  readonly world: World;
   readonly packer: Packer;
   readonly selection: LeadSelection;
   readonly events: LeadEvents;
@@ -37,11 +39,12 @@ export class Lead {
   ) {
     // The page started the workers, so it ends them.
     this.simulation = createSimulation(context, async () => {});
+    this.world = this.simulation.world;
     this.loop = new LeadLoop(this.simulation, post);
     ({ packer: this.packer, selection: this.selection } = this.loop);
     this.events = new LeadEvents(context.events, post);
-    this.queries = new LeadQueries(this.simulation.world);
-    this.inspector = new LeadInspector(this.simulation.world, (change) => this.loop.edit(change));
+    this.queries = new LeadQueries(this.world);
+    this.inspector = new LeadInspector(this.world, (change) => this.loop.edit(change));
     this.simulation.tickListeners.push(this.events.forward);
   }
 
@@ -54,7 +57,7 @@ export class Lead {
 
   /** Runs `setup`, with the params that it last had if there are none. */
   reset(params: unknown = this.simulation.params): void {
-    this.loop.replaceWorld(() => this.simulation.world.reset(params));
+    this.loop.replaceWorld(() => this.world.reset(params));
   }
 
   /** In place of `start`: follows a server's world. It resolves when that has arrived. */
@@ -121,17 +124,17 @@ export class Lead {
   emit(type: number, values: readonly number[]): void {
     const event = { type: this.simulation.context.schema.events[type], values };
     if (this.loop.connection) this.loop.connection.send(event);
-    else this.simulation.world.emit(event);
+    else this.world.emit(event);
   }
 
   // The whole world
 
   save(): Uint8Array<ArrayBuffer> {
-    return handedOver(this.simulation.world.save());
+    return handedOver(this.world.save());
   }
 
   load(bytes: Uint8Array, options: LoadOptions): void | Promise<void> {
-    return this.simulation.world.loader.load(bytes, options, (work) => this.loop.replaceWorld(work));
+    return this.world.loader.load(bytes, options, (work) => this.loop.replaceWorld(work));
   }
 
   /** For hot reload: if a system's error stops the world, the news of that brings a snapshot. */
@@ -140,11 +143,7 @@ export class Lead {
   }
 
   recording(): Uint8Array<ArrayBuffer> {
-    return handedOver(this.simulation.world.recording());
-  }
-
-  hash(): string {
-    return this.simulation.world.hash();
+    return handedOver(this.world.recording());
   }
 
   // What the page sees

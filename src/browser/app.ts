@@ -1,7 +1,7 @@
 // The public face of a game in a page. Each method checks its arguments, then delegates to the lead or the picture.
 import type { Application, Container, Texture } from 'pixi.js';
 import type { LeadStats, SeatNews } from '../../workers/lead-messages.ts';
-import { checkFinite, checkInteger, checkKeys, refuse } from '../core/checks.ts';
+import { checkFinite, checkFlag, checkInteger, checkKeys, checkPositive, checkRecord, refuse } from '../core/checks.ts';
 import type { AnyComponent, Component, Part } from '../core/definitions/component.ts';
 import type { EventType, GameEvent } from '../core/definitions/event.ts';
 import type { EventFields, Fields, Values } from '../core/definitions/fields.ts';
@@ -23,7 +23,7 @@ import type { MaterialNumber } from '../features/drawing/materials/shipped.ts';
 import { Sprite } from '../features/drawing/view/components.ts';
 import { checkShot, type Point2, type Shot } from '../features/drawing/view/projection.ts';
 import type { ComponentMap, SystemColumns } from '../world/systems.ts';
-import { checkFlag, checkPoint, copyParams } from './arguments.ts';
+import { checkPoint, copyParams } from './arguments.ts';
 import type { BandOptions } from './bands.ts';
 import type { ServerConnection } from './connection.ts';
 import { Failures, type ErrorHandler } from './failures.ts';
@@ -130,7 +130,7 @@ export class App<P = unknown> {
     which: ArrayLike<Entity> | Query,
     components: Components,
   ): Promise<{ entities: Entities } & SystemColumns<unknown, Components>> {
-    const named = Object.entries(checkKeys('the components to read', components, Object.keys(components ?? {})));
+    const named = Object.entries(checkRecord('the components to read', components));
     if ('entities' in components) refuse('the name of a component to read', 'other than "entities"', 'entities');
     const indexes = named.map(([, component]) => this.table.slotOf(component).index);
     const isList = Array.isArray(which) || ArrayBuffer.isView(which);
@@ -149,17 +149,17 @@ export class App<P = unknown> {
 
   /** A World's `raycast`, between two ticks. */
   raycast(query: RayQuery): Promise<RayHit | null> {
-    return this.link.call((lead) => lead.queries.raycast(query));
+    return this.link.call((lead) => lead.world.raycast(query));
   }
 
   /** A World's `nearest`, between two ticks. */
   nearest(query: NearestQuery): Promise<Entity> {
-    return this.link.call((lead) => lead.queries.nearest(query));
+    return this.link.call((lead) => lead.world.nearest(query));
   }
 
   /** The same digest as a World's `hash`, taken between two ticks. */
   hash(): Promise<string> {
-    return this.link.call((lead) => lead.hash());
+    return this.link.call((lead) => lead.world.hash());
   }
 
   stats(): AppStats {
@@ -323,7 +323,7 @@ export class App<P = unknown> {
   }
 
   set zoom(zoom: number) {
-    this.picture.change({ zoom: checkFinite('zoom', zoom) > 0 ? zoom : refuse('zoom', 'above 0', zoom) });
+    this.picture.change({ zoom: checkPositive('zoom', zoom) });
   }
 
   /** With the plugin `vision`, the team that this page sees as, or `null` to see all. It changes only the picture. */

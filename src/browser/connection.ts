@@ -2,17 +2,17 @@
 import { proxy, transfer } from 'comlink';
 import type { JoinOptions, Reopen } from '../../workers/lead-connection.ts';
 import type { SeatNews } from '../../workers/lead-messages.ts';
-import { refuse } from '../core/checks.ts';
+import { checkFlag, refuse } from '../core/checks.ts';
 import type { GameEvent } from '../core/definitions/event.ts';
 import { NO_ENTITY } from '../core/entities/handles.ts';
-import { errorOf, ShoalError } from '../core/errors.ts';
+import { errorOf, messageOf, ShoalError } from '../core/errors.ts';
 import { backlogIsFull, notAClientEvent } from '../net/client/refusals.ts';
 import { relay, type RelayedLink } from '../net/client/relay.ts';
 import type { LinkOpener } from '../net/client/session.ts';
-import { checkLink, messageOf, type DropReason, type Link as ServerLink } from '../net/link.ts';
+import { checkLink, type DropReason, type Link as ServerLink } from '../net/link.ts';
 import { costOf } from '../net/wire/events.ts';
 import { checkToken } from '../net/wire/handshake.ts';
-import { checkFlag, copyParams } from './arguments.ts';
+import { copyParams } from './arguments.ts';
 import type { Link } from './link.ts';
 import { callEach } from './page-events.ts';
 

@@ -1,7 +1,7 @@
 // Starts a game in a page: the canvas, the memory, the workers, `setup`, and then the clock.
 import { canShareMemory, coreCount } from '#platform';
 import type { Application, BitmapFont } from 'pixi.js';
-import { checkKeys, refuse } from '../core/checks.ts';
+import { checkFlag, checkKeys, refuse } from '../core/checks.ts';
 import { ShoalError, warn } from '../core/errors.ts';
 import type { WorkerFactory } from '../core/platform/types.ts';
 import { withRecordedOptions } from '../saving/journal.ts';
@@ -13,7 +13,7 @@ import { schemaOf } from '../world/schema.ts';
 import { settingsOf, WORLD_OPTION_KEYS, type WorldOptions } from '../world/settings.ts';
 import type { Settings } from '../core/settings.ts';
 import { App } from './app.ts';
-import { checkFlag, copyParams } from './arguments.ts';
+import { copyParams } from './arguments.ts';
 import { attachControls } from './controls/attach.ts';
 import { bindingsOf } from './controls/bindings.ts';
 import type { Controls } from './controls/options.ts';

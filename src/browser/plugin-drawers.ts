@@ -1,7 +1,7 @@
 // The page's side of plugins that draw. features/drawing/view/drawer.ts says what they are given.
 import { Bounds, BufferImageSource, Container, ImageSource, Rectangle, Texture, UniformGroup } from 'pixi.js';
 import type { Renderer, WebGLRenderer } from 'pixi.js';
-import { ShoalError, wrapError } from '../core/errors.ts';
+import { asShoalError, ShoalError } from '../core/errors.ts';
 import type { Drawer, DrawingHost, DrawingModule, Lighting, Look } from '../features/drawing/view/drawer.ts';
 import type { MinimapPanel, Placed, Shading } from '../features/drawing/view/drawer.ts';
 import { TEXTURE_SLOTS } from '../features/drawing/view/kernels/format.ts';
@@ -92,8 +92,7 @@ export class PluginDrawers {
         this.onPlace();
       },
       texturesChanged: () => this.cells.refresh(Object.keys(frames)),
-      fail: (error) =>
-        link.fail(error instanceof ShoalError ? error : wrapError('SYSTEM_FAILED', `drawing "${name}" failed`, error)),
+      fail: (error) => link.fail(asShoalError('SYSTEM_FAILED', `drawing "${name}" failed`, error)),
       compileErrors: (shading) => compileErrors(gl, spriteShaders(1, shading).fragment),
       pictureOf: (frame) => {
         const [texture] = this.cells.texturesOf(frame);
@@ -148,7 +147,7 @@ export class PluginDrawers {
   update(look: Look): void {
     const { x, y, width, height } = look;
     this.visible.set(x - width / 2, y - height / 2, x + width / 2, y + height / 2);
-    for (const drawer of this.drawers) drawer.update(look);
+    for (const drawer of this.drawers) drawer.update?.(look);
   }
 
   hides(x: number, y: number): boolean {
@@ -162,7 +161,7 @@ export class PluginDrawers {
   /** Meshes must go before the textures that they use, so the drawer whose light map they all use goes last. */
   dispose(): void {
     const drawers = this.drawers.splice(0).sort((a, b) => Number(!!a.lighting) - Number(!!b.lighting));
-    for (const drawer of drawers) drawer.dispose();
+    for (const drawer of drawers) drawer.dispose?.();
     if (this.cells?.table.destroyed === false) this.cells.table.destroy();
   }
 }

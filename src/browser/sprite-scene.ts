@@ -1,14 +1,20 @@
 // All the layers of sprites. It gives them each frame's draw calls, and knows where something else lies between those.
-import type { Container, Rectangle } from 'pixi.js';
+import { BufferImageSource, type Container, type Rectangle } from 'pixi.js';
 import { floatsOf } from '../core/memory/words.ts';
 import type { Look } from '../features/drawing/view/drawer.ts';
-import { RUN_COUNT, type PackedFrame } from '../features/drawing/view/frame-buffers.ts';
-import { LAYER_BACK, LAYER_FRONT, LAYER_OVERLAY, LAYER_WORLD } from '../features/drawing/view/kernels/format.ts';
+import { LOOKS_SINCE, RECORD_COUNT, RUN_COUNT, type PackedFrame } from '../features/drawing/view/frame-buffers.ts';
+import { FrameTexture } from '../features/drawing/view/frame-texture.ts';
+import {
+  LAYER_BACK,
+  LAYER_FRONT,
+  LAYER_OVERLAY,
+  LAYER_WORLD,
+  RECORDS_PER_ROW,
+} from '../features/drawing/view/kernels/format.ts';
 import { MAX_CUTS, RUN_DEPTH, RUN_WORDS } from '../features/drawing/view/kernels/format.ts';
 import type { Cut } from '../features/drawing/view/viewing.ts';
 import { createBand, type Band, type BandOptions } from './bands.ts';
 import type { PluginDrawers } from './plugin-drawers.ts';
-import { RecordTextures } from './record-textures.ts';
 import { SpriteLayer } from './sprite-layer.ts';
 import { SpriteKit } from './sprite-mesh.ts';
 
@@ -17,7 +23,10 @@ const byDepth = (a: { zIndex: number }, b: { zIndex: number }): number => a.zInd
 export class SpriteScene {
   /** By their numbers in kernels/format.ts. */
   readonly layers: SpriteLayer[];
-  private readonly records: RecordTextures;
+  /** The frame's records, a texel to a sprite. Uploading them is the page's only cost per sprite. */
+  private readonly poses: FrameTexture;
+  private readonly looks: FrameTexture;
+  private looksSince = 0;
   private bands: Band[] = [];
 
   constructor(
@@ -26,10 +35,12 @@ export class SpriteScene {
     private readonly screen: Rectangle,
     private readonly onCuts: (cuts: Cut[]) => void,
   ) {
-    this.records = new RecordTextures(frame);
+    this.poses = new FrameTexture({ BufferImageSource }, frame.poses, RECORDS_PER_ROW);
+    this.looks = new FrameTexture({ BufferImageSource }, frame.looks, RECORDS_PER_ROW);
+    const records = { poses: this.poses.source, looks: this.looks.source };
     const { cells, shading, lighting } = drawers;
     const layer = (...parts: [typeof shading?, typeof lighting?]): SpriteLayer =>
-      new SpriteLayer(new SpriteKit(this.records.sources, cells, ...parts));
+      new SpriteLayer(new SpriteKit(records, cells, ...parts));
     this.layers = [layer(shading), layer(shading, lighting), layer(shading), layer()];
     drawers.onPlace = () => this.place();
   }
@@ -69,10 +80,11 @@ export class SpriteScene {
     for (const layer of [LAYER_WORLD, LAYER_OVERLAY]) this.layers[layer].kit.aim(world);
   }
 
-  show(frame: PackedFrame): void {
-    const { header, runs } = frame;
+  show({ header, runs, poses, looks }: PackedFrame): void {
     const depths = floatsOf(runs);
-    this.records.upload(frame);
+    this.poses.upload(poses, header[RECORD_COUNT]);
+    this.looks.upload(looks, header[LOOKS_SINCE] === this.looksSince ? 0 : header[RECORD_COUNT]);
+    this.looksSince = header[LOOKS_SINCE];
     for (let at = 0; at < header[RUN_COUNT] * RUN_WORDS; at += RUN_WORDS) {
       this.layers[runs[at]].addRun(runs.subarray(at, at + RUN_WORDS), depths[at + RUN_DEPTH]);
     }
@@ -87,6 +99,6 @@ export class SpriteScene {
   dispose(): void {
     this.bands = [];
     this.destroyMeshes();
-    this.records.destroy();
+    for (const { source } of [this.poses, this.looks]) source.destroy();
   }
 }

@@ -74,12 +74,18 @@ export function errorOf(report: ErrorReport): ShoalError {
   return error;
 }
 
+export const messageOf = (thrown: unknown): string => (thrown instanceof Error ? thrown.message : String(thrown));
+
 /** Wraps whatever was thrown, keeping its stack in sight. */
 export function wrapError(code: ErrorCode, context: string, thrown: unknown): ShoalError {
-  const reason = thrown instanceof Error ? thrown.message : String(thrown);
-  const error = new ShoalError(code, `${context}: ${reason}`, { cause: thrown });
+  const error = new ShoalError(code, `${context}: ${messageOf(thrown)}`, { cause: thrown });
   if (thrown instanceof Error && thrown.stack) error.stack = `${error.name}: ${error.message}\n${thrown.stack}`;
   return error;
+}
+
+/** The same, but a ShoalError keeps its own code and message. */
+export function asShoalError(code: ErrorCode, context: string, thrown: unknown): ShoalError {
+  return thrown instanceof ShoalError ? thrown : wrapError(code, context, thrown);
 }
 
 export function warn(message: string): void {

@@ -1,5 +1,5 @@
 // Whether a world is idle, busy or stopped. A failure stops it for good, since the work that failed may be half done.
-import { ShoalError, wrapError } from './errors.ts';
+import { asShoalError, ShoalError } from './errors.ts';
 import type { Signals } from './threads/signals.ts';
 
 export class Lifecycle {
@@ -23,7 +23,7 @@ export class Lifecycle {
     try {
       work();
     } catch (thrown) {
-      throw this.fail(thrown instanceof ShoalError ? thrown : wrapError('WORKER_FAILED', 'the engine failed', thrown));
+      throw this.fail(asShoalError('WORKER_FAILED', 'the engine failed', thrown));
     } finally {
       this.busy = false;
     }

@@ -3,7 +3,7 @@ import type { CommandReader } from './commands/reader.ts';
 import type { ThreadContext } from './context.ts';
 import { clearColumns } from './entities/history.ts';
 import type { Store } from './entities/store.ts';
-import { ShoalError, wrapError } from './errors.ts';
+import { asShoalError, ShoalError } from './errors.ts';
 import type { Journal } from './journal.ts';
 import type { Lifecycle } from './lifecycle.ts';
 import type { PluginParts } from './plugins/plugin.ts';
@@ -81,7 +81,7 @@ export class Restarter {
     try {
       result = owner.setup?.(this.simulation.world as never, this.simulation.params as never);
     } catch (thrown) {
-      throw thrown instanceof ShoalError ? thrown : wrapError('SYSTEM_FAILED', `${name}'s "setup" threw`, thrown);
+      throw asShoalError('SYSTEM_FAILED', `${name}'s "setup" threw`, thrown);
     }
     if (!(result instanceof Promise)) return;
     const advice = 'Load what it needs first, and pass it as "params".';

@@ -1,5 +1,5 @@
 // A game's versions. `renamed` says, for each version, which names that version changed or dropped.
-import { checkInteger, refuse } from './checks.ts';
+import { checkInteger, checkRecord, refuse } from './checks.ts';
 import { ShoalError } from './errors.ts';
 import { hashText } from './math/random.ts';
 import type { Schema } from './schema.ts';
@@ -20,16 +20,15 @@ export const MAX_VERSION = 2 ** 31 - 1;
 export type RenamedLines = ReadonlyMap<string, string | null>;
 
 export function checkVersions(version: number, renamed: Renamed, migrate: unknown): void {
-  const isObject = (value: unknown): boolean => typeof value === 'object' && value !== null && !Array.isArray(value);
   checkInteger('"version"', version, 1, MAX_VERSION);
   if (migrate !== undefined && typeof migrate !== 'function') refuse('"migrate"', 'a function', migrate);
-  if (!isObject(renamed)) refuse('"renamed"', "an object such as { 2: { Foe: 'Enemy' } }", renamed);
+  checkRecord('"renamed"', renamed, "an object such as { 2: { Foe: 'Enemy' } }");
   for (const [key, lines] of Object.entries(renamed)) {
     if (!/^[1-9]\d*$/.test(key) || Number(key) < 2 || Number(key) > version) {
       const rule = `Its keys are the versions that made the changes, from 2 up to "version", which is ${version}.`;
       throw new ShoalError('INVALID_DEFINITION', `"renamed" has the key "${key}". ${rule}`);
     }
-    if (!isObject(lines)) refuse(`renamed[${key}]`, "an object such as { Foe: 'Enemy' }", lines);
+    checkRecord(`renamed[${key}]`, lines, "an object such as { Foe: 'Enemy' }");
     for (const [before, after] of Object.entries(lines)) {
       if (after !== null && (typeof after !== 'string' || after === ''))
         refuse(`renamed[${key}]['${before}']`, 'a name, or null', after);

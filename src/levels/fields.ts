@@ -1,5 +1,6 @@
 // Checked access to one object of a parsed file. A wrong value is refused with the file's name and the way to the
 // value. XML has only text, so text is taken where it spells a number or a flag.
+import { isRecord } from '../core/checks.ts';
 import { describe } from '../core/errors.ts';
 import type { LevelFile } from './files.ts';
 
@@ -31,7 +32,7 @@ export class Fields {
     readonly file: LevelFile,
     private readonly path: readonly string[] = [],
   ) {
-    if (typeof raw !== 'object' || raw === null || Array.isArray(raw)) this.fail('is not an object');
+    if (!isRecord(raw)) this.fail('is not an object');
     if (path.length > MAX_DEPTH) file.damaged(`it is nested more than ${MAX_DEPTH} deep`);
     this.raw = raw as Record<string, unknown>;
   }

@@ -1,5 +1,6 @@
 // All that the protocol asks of a transport: one connection that carries whole messages.
 import { checkInteger, refuse } from '../core/checks.ts';
+import { messageOf } from '../core/errors.ts';
 
 /** Why a connection ended or was refused. Later releases may add more. */
 export type DropReason = (typeof DROP_REASONS)[number];
@@ -74,11 +75,7 @@ export function checkLink(link: Link): Link {
 }
 
 /** A link that never throws. It tells `onFailure` instead, so that a transport's fault ends one connection only. */
-export function shielded(link: Link, onFailure: (detail: string) => void): Link {
-  return new Shield(link, onFailure);
-}
-
-class Shield implements Link {
+export class ShieldedLink implements Link {
   readonly reliable: boolean;
   readonly maxBytes: number;
 
@@ -113,8 +110,6 @@ class Shield implements Link {
     }
   }
 }
-
-export const messageOf = (thrown: unknown): string => (thrown instanceof Error ? thrown.message : String(thrown));
 
 /** Thrown while reading from a peer that has broken the protocol. It ends that connection and nothing else. */
 export class Violation extends Error {

@@ -1,5 +1,5 @@
 // A compressed snapshot is an ordinary one in gzip.
-import { checkKeys, refuse } from '../core/checks.ts';
+import { checkFlag, checkKeys } from '../core/checks.ts';
 import { formatCount, ShoalError } from '../core/errors.ts';
 import { HEADER_BYTES, headLength, isOfKind, SNAPSHOT } from '../core/files/file.ts';
 
@@ -16,7 +16,7 @@ const MANIFEST_BYTES = 2 ** 25;
 
 export function wantsCompression(options: SaveOptions): boolean {
   const { compress = false } = checkKeys('save', options, ['compress']);
-  return typeof compress === 'boolean' ? compress : refuse('"compress"', 'true or false', compress);
+  return checkFlag('"compress"', compress);
 }
 
 export function isCompressed(bytes: Uint8Array): boolean {

@@ -26,9 +26,6 @@ export function hashedNames(simulation: Simulation): string[] {
   ];
 }
 
-/** The name of the part that covers which entities are alive. */
-export const ENTITIES_PART = '(entities)';
-
 /**
  * The hash of each column that has any values, by name. With `storedNames`, it covers only the names that are keys of
  * that map, and goes by the names that they map to: those of the game that made a recording.
@@ -38,7 +35,7 @@ export function hashParts(simulation: Simulation, storedNames?: ReadonlyMap<stri
   const { kernels } = heap;
   const { masks, handles, rowCount } = table;
   const parts = new Map([
-    [ENTITIES_PART, kernels.hashColumn(0, masks.byteOffset, ALIVE, handles.byteOffset, false, rowCount)],
+    ['(entities)', kernels.hashColumn(0, masks.byteOffset, ALIVE, handles.byteOffset, false, rowCount)],
   ]);
   /** Returns whether it added anything. */
   const add = (ownName: string, hash: (seed: number) => bigint): boolean => {
@@ -65,10 +62,7 @@ export function hashParts(simulation: Simulation, storedNames?: ReadonlyMap<stri
     if (!addColumn(component.name, handles) || component.traits.derived) continue;
     component.list.names.forEach((field, i) => addColumn(`${component.name}.${field}`, arrays[i]));
   }
-  for (const { resource, scalars, arrays } of resources.slots) {
-    const names = [...resource.list.names, ...resource.arrays.map(([name]) => name)];
-    [...scalars, ...arrays].forEach((array, i) => addWords(`${resource.name}.${names[i]}`, array));
-  }
+  for (const [name, array] of resources.slots.flatMap(({ named }) => named)) addWords(name, array);
   for (const [name, array] of featureArrays(simulation)) addWords(name, array);
   return parts;
 }

@@ -1,8 +1,8 @@
 // Saving and loading a world between ticks. Loading has two halves: each part of the file is read and checked while
 // the world is untouched, and only when all have passed does the world empty and each part go in. The game's
 // `migrate` comes after that, so for a file of a lower version the world is saved first, to be put back if it throws.
-import { checkKeys, refuse } from '../core/checks.ts';
-import { ShoalError, wrapError } from '../core/errors.ts';
+import { checkFlag, checkKeys } from '../core/checks.ts';
+import { asShoalError, ShoalError } from '../core/errors.ts';
 import type { StateWriter } from '../core/files/state-writer.ts';
 import type { LoadedComponents } from '../core/files/stored.ts';
 import { wordsOf } from '../core/memory/words.ts';
@@ -47,7 +47,7 @@ function writeSnapshot(simulation: Simulation, file: FileWriter, params?: unknow
 export function loadSnapshot(simulation: Simulation, bytes: Uint8Array | ArrayBuffer, options: LoadOptions): void {
   simulation.lifecycle.checkIdle('load');
   const { dropUnknown = false } = checkKeys('load', options, ['dropUnknown']);
-  if (typeof dropUnknown !== 'boolean') refuse('"dropUnknown"', 'true or false', dropUnknown);
+  checkFlag('"dropUnknown"', dropUnknown);
   const { game } = simulation.context.schema;
   const { params } = simulation;
   const snapshot = readSnapshot(simulation, bytes, dropUnknown);
@@ -79,8 +79,7 @@ function installAndMigrate(simulation: Simulation, snapshot: CheckedSnapshot, in
       runMigrate(simulation, snapshot.version, old);
       if (!simulation.restarter.isDue) checkLoaded(simulation, liveComponents(simulation));
     } catch (thrown) {
-      failure =
-        thrown instanceof ShoalError ? thrown : wrapError('SYSTEM_FAILED', 'the game\'s "migrate" threw', thrown);
+      failure = asShoalError('SYSTEM_FAILED', 'the game\'s "migrate" threw', thrown);
     }
   });
   if (failure) {

@@ -30,7 +30,7 @@ export async function createContext(heap: Heap, schema: Schema, settings: Settin
   for (const system of schema.pooledSystems) {
     const runner = isJob(system)
       ? new Jobs(context, check ? checkedJob(system) : system, beginCall, check)
-      : new Rows(context, check ? checkedSystem(system, context.table) : system, beginCall);
+      : new Rows(context, check ? checkedSystem(system) : system, beginCall);
     context.runners.set(system, runner);
   }
   return context;
@@ -39,7 +39,8 @@ export async function createContext(heap: Heap, schema: Schema, settings: Settin
 /** `release` ends the workers, if this thread started them. */
 export function createSimulation(context: ThreadContext, release: () => Promise<void>): Simulation<World> {
   const simulation = new Simulation<World>(context, release, (made) => new World(made));
-  if (context.settings.check) simulation.systems.serialChecks.push((system) => beginSerialCheck(simulation.world, system));
+  if (context.settings.check)
+    simulation.systems.serialChecks.push((system) => beginSerialCheck(simulation.world, system));
   return simulation;
 }
 

@@ -24,7 +24,6 @@ export function fingerprintOf({ game, plugins, components, resources, events, sy
     ),
     ...events.map(({ name, list }) => `event "${name}" (${list.signature()})`),
     `setting of ${game.dimensions} dimensions at ${game.tickRate} ticks a second`,
-    `version ${game.version}`,
     `buttons ${JSON.stringify(game.buttons ?? [])}`,
     ...Object.entries(game.frames ?? {}).map(
       ([name, { width, height, count = 1, durations }]) =>

@@ -1,5 +1,5 @@
 // A game is a description: its systems, its definitions and how it starts. Every thread loads the same one.
-import { checkKeys, refuse } from '../core/checks.ts';
+import { checkKeys, checkList, refuse } from '../core/checks.ts';
 import type { AnyComponent } from '../core/definitions/component.ts';
 import type { AnyEventType } from '../core/definitions/event.ts';
 import type { Resource } from '../core/definitions/resource.ts';
@@ -11,7 +11,7 @@ import { checkReplicate, type ReplicateOptions } from '../features/gameplay/repl
 import { checkButtons } from '../features/gameplay/input/buttons.ts';
 import { checkBounds, type Bounds } from '../features/physics/movement/bounds.ts';
 import type { Frames } from '../features/drawing/view/frames.ts';
-import { checkContents, checkList, CONTENT_KEYS, type Params } from './plugins.ts';
+import { checkContents, CONTENT_KEYS, type Params } from './plugins.ts';
 import type { World } from './world.ts';
 
 /** What `defineGame` takes. */

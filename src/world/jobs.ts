@@ -1,5 +1,5 @@
 // Declaring a job: a system over a range of numbers instead of rows.
-import { checkInteger, refuse } from '../core/checks.ts';
+import { checkInteger, checkRecord, refuse } from '../core/checks.ts';
 import type { ReadonlyResourceValues, Resource, ResourceValues } from '../core/definitions/resource.ts';
 import { ShoalError } from '../core/errors.ts';
 import type { Job, System } from '../core/systems/system.ts';
@@ -39,10 +39,8 @@ export function defineJob<Reads extends ResourceMap = NoResources, Writes extend
   const job: Job = { ...options, kind: 'job', reads: options.reads ?? {}, writes: options.writes ?? {} };
   checkInteger(`"count" of ${job.name}`, job.count, 0, MAX_COUNT);
   for (const key of ['reads', 'writes'] as const) {
-    const [name, declared] = [`"${key}" of ${job.name}`, job[key]];
-    if (typeof declared !== 'object' || Array.isArray(declared))
-      refuse(name, 'an object such as { heat: Heat }', declared);
-    for (const each of Object.values(declared))
+    const name = `"${key}" of ${job.name}`;
+    for (const each of Object.values(checkRecord(name, job[key], 'an object such as { heat: Heat }')))
       if (each?.kind !== 'resource') refuse(`each of ${name}`, 'a resource', each);
   }
   const twice = Object.keys(job.reads).find((alias) => Object.hasOwn(job.writes, alias));

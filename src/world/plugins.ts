@@ -1,5 +1,5 @@
 // Declaring a plugin, and the checks that a plugin and a game share.
-import { checkKeys, refuse } from '../core/checks.ts';
+import { checkKeys, checkList, refuse } from '../core/checks.ts';
 import type { AnyComponent } from '../core/definitions/component.ts';
 import type { AnyEventType } from '../core/definitions/event.ts';
 import { checkName } from '../core/definitions/fields.ts';
@@ -37,14 +37,6 @@ const LIST_KINDS = {
 };
 
 export const CONTENT_KEYS = [...Object.keys(LIST_KINDS), 'frames', 'setup'];
-
-export function checkList(key: string, list: unknown, kinds: readonly string[], expected: string): void {
-  if (list === undefined || list === null) return;
-  if (!Array.isArray(list)) refuse(`"${key}"`, 'an array', list);
-  list.forEach((item: { kind?: string } | undefined, i) => {
-    if (!kinds.includes(item?.kind ?? '')) refuse(`${key}[${i}]`, expected, item);
-  });
-}
 
 export function checkContents(options: Omit<PluginOptions<never>, 'name'>): void {
   for (const [key, kinds] of Object.entries(LIST_KINDS)) {

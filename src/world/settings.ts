@@ -1,5 +1,5 @@
 // A world's options, checked and with their defaults filled in.
-import { checkInteger, refuse } from '../core/checks.ts';
+import { checkFlag, checkInteger, refuse } from '../core/checks.ts';
 import { MAX_CAPACITY } from '../core/entities/handles.ts';
 import type { WorkerFactory } from '../core/platform/types.ts';
 import { RULES, type Settings } from '../core/settings.ts';
@@ -79,7 +79,7 @@ export function settingsOf(options: WorldOptions<unknown> & { rules?: number }):
     refuse('"worker"', 'a function that returns a new Worker', options.worker);
   }
   const { check = false } = options;
-  if (typeof check !== 'boolean') refuse('"check"', 'true or false', check);
+  checkFlag('"check"', check);
   const rules = whole('rules', RULES, 1, RULES);
   const capacity = whole('capacity', 100_000, 1, MAX_CAPACITY);
   const allPairs = (capacity * (capacity - 1)) / 2;

@@ -1,5 +1,5 @@
 // The public face of a simulation. Each method checks its arguments before it changes anything, then delegates.
-import { checkFinite, checkInteger, refuse } from '../core/checks.ts';
+import { checkFinite, checkFlag, checkInteger, refuse } from '../core/checks.ts';
 import type { Collision } from '../features/physics/collision/collision.ts';
 import { collisionPlugin } from '../features/physics/collision/index.ts';
 import type { ContactPairs, Contacts } from '../features/physics/collision/contact-lists.ts';
@@ -368,7 +368,7 @@ export class World {
   }
 
   set paused(paused: boolean) {
-    this.simulation.paused = typeof paused === 'boolean' ? paused : refuse('paused', 'true or false', paused);
+    this.simulation.paused = checkFlag('paused', paused);
   }
 
   /** The next number in [0, 1) from the world's seeded generator, mulberry32. */

@@ -1,6 +1,7 @@
 import { defineEvent, defineSystem, particles, Trail, Transform } from 'shoal-engine';
 import { expect, test } from 'vitest';
-import { burstsMemory, frameAt, RANGES } from '../../src/features/drawing/particles/memory.ts';
+import { burstsMemory, RANGES } from '../../src/features/drawing/particles/memory.ts';
+import { partOf } from '../../src/features/drawing/view/frame-buffers.ts';
 import { shoalError, worldOf } from '../support/worlds.ts';
 import { openLead } from './support.ts';
 
@@ -16,7 +17,7 @@ async function openBursts(systems = []) {
   const { lead, heap, world } = await openLead({ plugins: [fx], systems });
   const aliveAfter = (ticks) => {
     lead.step(ticks);
-    const frame = frameAt(heap.get(burstsMemory).frames, lead.packer.frameNumber);
+    const frame = partOf(heap.get(burstsMemory).headers, lead.packer.latest.index);
     return frame[RANGES + 1] - frame[RANGES];
   };
   return { world, aliveAfter };

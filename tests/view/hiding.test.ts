@@ -2,7 +2,8 @@ import { defineComponent, HealthBar, healthBars, Minimap, MinimapDot, minimaps, 
 import { particles, ScreenTransform, Sprite, Transform } from 'shoal-engine';
 import { expect, test } from 'vitest';
 import { defineFeature } from '../../src/core/plugins/feature.ts';
-import { burstsMemory, frameAt, RANGES } from '../../src/features/drawing/particles/memory.ts';
+import { burstsMemory, RANGES } from '../../src/features/drawing/particles/memory.ts';
+import { partOf } from '../../src/features/drawing/view/frame-buffers.ts';
 import { packingMemory } from '../../src/features/drawing/view/memory.ts';
 import { openLead } from '../effects/support.ts';
 
@@ -39,7 +40,7 @@ test('what a plugin hides from the viewer is absent from sprites, bars, the mini
   const seenBy = (viewer) => {
     lead.view({ ...lead.packer.viewing, viewer });
     const tints = sprites().map(({ tint }) => tint);
-    const bursts = () => frameAt(heap.get(burstsMemory).frames, lead.packer.frameNumber)[RANGES + 1];
+    const bursts = () => partOf(heap.get(burstsMemory).headers, lead.packer.latest.index)[RANGES + 1];
     const before = bursts();
     for (const x of [-50, 50]) fx.burst(world, 'spark', x, 0);
     lead.step(1);

@@ -1,6 +1,6 @@
 // The fields of components, resources and events. Each is four bytes: a float32, unless it is declared as an entity,
 // a bit set or an integer.
-import { isFloat32 } from '../checks.ts';
+import { isFloat32, isRecord } from '../checks.ts';
 import type { Entities, Entity, FloatDefault } from '../entities/handles.ts';
 import { describe, ShoalError } from '../errors.ts';
 
@@ -164,7 +164,7 @@ export class FieldList {
     readonly owner: string,
     fields: Fields,
   ) {
-    if (typeof fields !== 'object' || fields === null || Array.isArray(fields)) {
+    if (!isRecord(fields)) {
       throw new ShoalError('INVALID_DEFINITION', `the fields of ${owner} must be an object, not ${describe(fields)}.`);
     }
     for (const [name, declared] of Object.entries(fields)) {

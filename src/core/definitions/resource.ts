@@ -1,5 +1,5 @@
 // A resource is one set of values for the whole world: scalar fields like a component's, and arrays.
-import { checkInteger, refuse } from '../checks.ts';
+import { checkInteger, checkRecord, refuse } from '../checks.ts';
 import type { FloatDefault } from '../entities/handles.ts';
 import { checkName, FieldList, type Field, type Fields, type ReadonlyColumn, type ValueOf } from './fields.ts';
 
@@ -62,8 +62,7 @@ function isArrayField(entry: [string, ResourceFields[string]]): entry is [string
 /** Declares a resource. Its fields are declared like a component's, or with `arrayField`. */
 export function defineResource<F extends ResourceFields>(name: string, fields: F): Resource<F> {
   checkName('a resource', name);
-  if (typeof fields !== 'object' || fields === null) refuse(`the fields of ${name}`, 'an object', fields);
-  const entries = Object.entries(fields);
+  const entries = Object.entries(checkRecord(`the fields of ${name}`, fields));
   const scalars = Object.fromEntries(entries.filter((entry) => !isArrayField(entry))) as Fields;
   return { kind: 'resource', name, fields, list: new FieldList(name, scalars), arrays: entries.filter(isArrayField) };
 }

@@ -18,7 +18,7 @@ export interface Query {
 /** A query that can cross to another thread: for each clause, its components' places in the game's list. */
 export type QueryIndexes = number[][];
 
-export const QUERY_CLAUSES = ['all', 'any', 'none'] as const;
+const QUERY_CLAUSES = ['all', 'any', 'none'] as const;
 
 export function checkQuery(query: Query): Query {
   checkKeys('a query', query, QUERY_CLAUSES);

@@ -1,7 +1,7 @@
 // The container that snapshots and replays share: a header, a manifest in JSON, and sections of raw numbers that the
 // manifest refers to by index. docs/saving.md gives the bytes. Nothing that is read is trusted: every value passes
 // through one of the reader's checks, and the memory that reading takes follows the file's own size.
-import { refuse } from '../checks.ts';
+import { isRecord, refuse } from '../checks.ts';
 import { describe, formatCount, ShoalError, type ErrorCode } from '../errors.ts';
 import type { ArrayType } from '../memory/regions.ts';
 import { checksum } from './checksum.ts';
@@ -163,8 +163,7 @@ export class FileReader {
   }
 
   record(value: unknown, what: string): Record<string, unknown> {
-    const isRecord = typeof value === 'object' && value !== null && !Array.isArray(value);
-    return isRecord ? (value as Record<string, unknown>) : this.damaged(what);
+    return isRecord(value) ? (value as Record<string, unknown>) : this.damaged(what);
   }
 
   /** A list of records that each have a different `name`, by that name and in order. */

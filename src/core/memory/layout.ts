@@ -3,7 +3,7 @@
 import { formatCount, ShoalError } from '../errors.ts';
 import type { Memory, Sizing } from './regions.ts';
 
-export const WASM_PAGE_BYTES = 65_536;
+const WASM_PAGE_BYTES = 65_536;
 const MAX_BYTES = 2 ** 32 - WASM_PAGE_BYTES;
 const CACHE_LINE = 64;
 

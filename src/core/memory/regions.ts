@@ -56,6 +56,11 @@ export function defineMemory<R extends Regions>(
   return { kind: 'memory', name, regions, isNeeded };
 }
 
+/** Memory that only a world with a page has. */
+export function defineDrawnMemory<R extends Regions>(name: string, regions: R): Memory<R> {
+  return defineMemory(name, regions, ({ drawn }) => drawn);
+}
+
 /** An array that all threads share. It starts as zeros. */
 export function array<T, S = Sizing>(Type: ArrayType<T>, length: Size<S>): Region<T> {
   return { kernelType: 'usize', Type, size: length };

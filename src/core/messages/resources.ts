@@ -5,6 +5,7 @@ import { describe, ShoalError } from '../errors.ts';
 import type { Heap } from '../memory/heap.ts';
 import type { LayoutPlan } from '../memory/layout.ts';
 import type { ArrayType } from '../memory/regions.ts';
+import { bytesOf } from '../memory/words.ts';
 
 export interface ResourceSlot {
   readonly resource: Resource;
@@ -12,6 +13,8 @@ export interface ResourceSlot {
   /** A one-element array for each scalar field, in order. */
   readonly scalars: readonly Column[];
   readonly arrays: readonly ArrayBufferView[];
+  /** All of those, each under a name such as `Score.points`. */
+  readonly named: readonly (readonly [name: string, values: ArrayBufferView])[];
   /** The views that users get. */
   readonly writable: object;
   readonly readable: object;
@@ -66,7 +69,9 @@ export class Resources {
         heap.view<ArrayBufferView>(type, `resources.${index}.${field}`),
       );
       const [writable, readable] = [true, false].map((mayWrite) => viewOf(resource, scalars, arrays, mayWrite));
-      return { resource, index, scalars, arrays, writable, readable };
+      const fields = [...resource.list.names, ...resource.arrays.map(([field]) => field)];
+      const named = [...scalars, ...arrays].map((values, i) => [`${resource.name}.${fields[i]}`, values] as const);
+      return { resource, index, scalars, arrays, named, writable, readable };
     });
     this.byResource = new Map(this.slots.map((slot) => [slot.resource, slot]));
   }
@@ -86,7 +91,7 @@ export class Resources {
   reset(): void {
     for (const { resource, scalars, arrays } of this.slots) {
       scalars.forEach((cell, i) => (cell[0] = resource.list.defaults[i]));
-      for (const array of arrays) new Uint8Array(array.buffer, array.byteOffset, array.byteLength).fill(0);
+      for (const array of arrays) bytesOf(array).fill(0);
     }
   }
 }

@@ -46,7 +46,7 @@ export interface BoundStep {
  * The steps in the order of their plugins, except that a step moves up to just before the first that must wait for it.
  * A plugin's own steps in a turn keep the order in which it lists them.
  */
-export function orderSteps(steps: readonly BoundStep[]): BoundStep[] {
+function orderSteps(steps: readonly BoundStep[]): BoundStep[] {
   const nameOf = ({ plugin, step }: BoundStep): string => `${plugin}.${step.name}`;
   const waitsFor = new Map(steps.map((bound): [BoundStep, BoundStep[]] => [bound, []]));
   const find = (name: string, from: BoundStep): BoundStep[] => {

@@ -20,7 +20,7 @@ export const STATE = 48;
 const REPORT_BYTES = 49;
 
 // Values of STATE.
-export const RUNNING = 0;
+const RUNNING = 0;
 const REPORTING = 1;
 const FAILED = 2;
 const STOPPED = 3;

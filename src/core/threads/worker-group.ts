@@ -2,7 +2,7 @@
 // A comlink call to a dead worker stays pending for ever, so every call races against failure and disposal.
 import { endpointOf, hasEnded, letProcessExit, onWorkerFailure } from '#platform';
 import { wrap, type Endpoint, type Remote } from 'comlink';
-import { formatCount, ShoalError, wrapError } from '../errors.ts';
+import { asShoalError, formatCount, ShoalError, wrapError } from '../errors.ts';
 import type { WorkerFactory, WorkerHandle } from '../platform/types.ts';
 
 /** A worker posts this once it listens. A call made sooner can be lost. */
@@ -103,7 +103,7 @@ function create(factory: WorkerFactory): WorkerHandle {
   try {
     worker = factory();
   } catch (thrown) {
-    throw thrown instanceof ShoalError ? thrown : wrapError('WORKER_FAILED', 'a worker could not be started', thrown);
+    throw asShoalError('WORKER_FAILED', 'a worker could not be started', thrown);
   }
   if (typeof worker?.terminate === 'function') return worker;
   throw new ShoalError('INVALID_ARGUMENT', '"worker" must return a new Worker each time it is called.');

@@ -1,6 +1,6 @@
 // What every thread does in a phase: claim work items and run them. See signals.ts for the protocol.
 // A task is a kernel, or a function that this thread registered. All threads number them alike.
-import { ShoalError, wrapError } from '../errors.ts';
+import { asShoalError } from '../errors.ts';
 import type { Heap } from '../memory/heap.ts';
 import { NO_ITEM } from './shares.ts';
 import { ARGUMENTS, HELPERS_ASLEEP, TASK, LEAD_ASLEEP, PHASE, Signals, TIMED, UNFINISHED } from './signals.ts';
@@ -74,7 +74,7 @@ export class WorkerThread {
         this.awaitPhaseAfter(phase);
       }
     } catch (thrown) {
-      this.signals.fail(thrown instanceof ShoalError ? thrown : wrapError('WORKER_FAILED', 'a helper failed', thrown));
+      this.signals.fail(asShoalError('WORKER_FAILED', 'a helper failed', thrown));
     }
   }
 

@@ -1,6 +1,7 @@
 // The server's tick that a client is showing. It trails the statuses by two frames and by twice their jitter, so that
 // there is a pose to move toward even when one frame is lost. It never jumps for small errors: it runs faster or
 // slower, and learns the lasting part of the difference as its pace, which is how it follows drift.
+import { clamp } from '../../core/math/clamp.ts';
 
 /** The share of the error that is made up in a tick, and that goes into the pace. Together they do not overshoot. */
 const CORRECTION = 0.03;
@@ -10,8 +11,6 @@ const SMOOTHING = 0.15;
 const [SLOWEST, FASTEST] = [0.1, 4];
 /** Further behind than this, it is better to skip than to hurry. */
 const SKIP_SECONDS = 0.5;
-
-const clamp = (value: number, min: number, max: number): number => Math.min(Math.max(value, min), max);
 
 export class Clock {
   /** In the server's ticks, with a fraction. */

@@ -1,6 +1,6 @@
 // The client's end of one link, in any mode: the handshake, reports, statuses, and a reliable stream each way.
 import type { CheckedInput } from '../../features/gameplay/input/input.ts';
-import { DATAGRAM_BYTES, malformed, shielded, Violation, type DropReason, type Link } from '../link.ts';
+import { DATAGRAM_BYTES, malformed, ShieldedLink, Violation, type DropReason, type Link } from '../link.ts';
 import { Reader, Writer } from '../wire/bytes.ts';
 import type { Catalogue } from '../wire/catalogue.ts';
 import { MAX_FRAME_BYTES } from '../wire/frame.ts';
@@ -57,7 +57,7 @@ export class Connection {
     link: Link,
     private readonly owner: ConnectionOwner,
   ) {
-    this.link = shielded(link, (detail) => this.end({ reason: 'closed', detail }));
+    this.link = new ShieldedLink(link, (detail) => this.end({ reason: 'closed', detail }));
     this.outbox = new Outbox(link, DATAGRAM_BYTES);
     this.hello = new Outbox(link, DATAGRAM_BYTES);
     this.hello.push(encodeHello(owner.catalogue, owner.credentials));

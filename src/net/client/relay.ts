@@ -1,5 +1,5 @@
 // A link that a page has opened cannot move to the worker that speaks the protocol, so its messages go through a port.
-import { shielded, type DropReason, type Link } from '../link.ts';
+import { ShieldedLink, type DropReason, type Link } from '../link.ts';
 import { sayGoodbye } from '../wire/handshake.ts';
 
 /** What crosses to the other thread in place of a link. Its port must be transferred. */
@@ -16,7 +16,7 @@ type Signal = Uint8Array | { reason?: DropReason };
 export function relay(given: Link): { relayed: RelayedLink; leave(): void } {
   const { port1: port, port2 } = new MessageChannel();
   const onClose = (reason?: DropReason): void => port.postMessage({ reason });
-  const link = shielded(given, () => onClose());
+  const link = new ShieldedLink(given, () => onClose());
   const end = (closeLink: () => void): void => {
     if (port.onmessage) closeLink();
     port.onmessage = null;

@@ -1,8 +1,8 @@
 // Keeps a client connected to its seat, over one connection at a time. When that breaks, and the server keeps seats, it opens
 // others until one is welcomed or the grace period is over. Whatever else goes wrong is kept for the client to throw.
-import { ShoalError, type ErrorCode } from '../../core/errors.ts';
+import { messageOf, ShoalError, type ErrorCode } from '../../core/errors.ts';
 import type { CheckedInput } from '../../features/gameplay/input/input.ts';
-import { checkLink, LIMIT_KEYS, messageOf, shielded, type DropReason, type Limits, type Link } from '../link.ts';
+import { checkLink, LIMIT_KEYS, ShieldedLink, type DropReason, type Limits, type Link } from '../link.ts';
 import type { Catalogue } from '../wire/catalogue.ts';
 import type { Credentials, Goodbye, Welcome } from '../wire/handshake.ts';
 import { Connection, type ConnectionOwner } from './connection.ts';
@@ -153,7 +153,7 @@ export class Session implements ConnectionOwner {
     try {
       checkLink(link);
       if (isWanted) this.connect(link);
-      else shielded(link, () => {}).close();
+      else new ShieldedLink(link, () => {}).close();
     } catch (thrown) {
       this.failed(thrown);
     }

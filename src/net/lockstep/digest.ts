@@ -5,6 +5,7 @@ import { KeptRows } from '../../core/files/kept-rows.ts';
 import type { StateWriter } from '../../core/files/state-writer.ts';
 import { ALIVE } from '../../core/kernels/constants.ts';
 import { hashText, mix } from '../../core/math/random.ts';
+import { wordsOf } from '../../core/memory/words.ts';
 import type { Simulation } from '../../core/simulation.ts';
 import { COLUMNS_A_PHASE, digestMemory } from '../../features/gameplay/replication/memory.ts';
 import { replicationKernels } from '../../generated/replication.ts';
@@ -47,7 +48,7 @@ class HashingFile extends FileWriter {
       length,
     );
     const rest = array.subarray((strides * STRIDE_BYTES) / BYTES_PER_ELEMENT);
-    const words = isFloat ? new Int32Array(rest.buffer, rest.byteOffset, rest.byteLength / 4) : rest;
+    const words = isFloat ? wordsOf(rest) : rest;
     const shift = floatBytes >> 3;
     for (let i = 0; i < words.length; i++) hash = mix(hash, Number.isNaN(rest[i >> shift]) ? -1 : words[i]);
     return hash;
@@ -81,12 +82,8 @@ export class Digest {
     }
     this.rowColumns.push({ name: '(births)', array: allocator.births, word: 0, bit: ALIVE });
 
-    for (const { resource, scalars, arrays } of resources.slots) {
-      const fields = [...resource.list.names, ...resource.arrays.map(([name]) => name)];
-      [...scalars, ...arrays].forEach((array, i) =>
-        this.others.push([`${resource.name}.${fields[i]}`, () => file.add(array as NumberArray)]),
-      );
-    }
+    for (const [name, array] of resources.slots.flatMap(({ named }) => named))
+      this.others.push([name, () => file.add(array as NumberArray)]);
     const freeRows = (): unknown[] => {
       const { held, heldCount, epoch, isHolding } = allocator;
       const hash = allocator.freeHandles().reduce(mix, 0);

@@ -3,7 +3,7 @@
 // the world until the server's next tick takes it.
 import { formatCount } from '../../core/errors.ts';
 import { isNewer, type CheckedInput } from '../../features/gameplay/input/input.ts';
-import { DATAGRAM_BYTES, malformed, shielded, Violation, type DropReason, type Link } from '../link.ts';
+import { DATAGRAM_BYTES, malformed, ShieldedLink, Violation, type DropReason, type Link } from '../link.ts';
 import { Reader, Writer } from '../wire/bytes.ts';
 import { BATCH_BYTES } from '../wire/events.ts';
 import { checkHelloHead, encodeWelcome, MAX_HELLO_BYTES, readHello, sayGoodbye } from '../wire/handshake.ts';
@@ -80,7 +80,7 @@ export class Connection {
     private readonly listener: ConnectionListener,
     private tick: number,
   ) {
-    this.link = shielded(link, (detail) => this.lose('closed', detail));
+    this.link = new ShieldedLink(link, (detail) => this.lose('closed', detail));
     this.guard = new Guard(link.reliable, terms);
     this.events = new EventQueue(terms);
     const eventBytes = terms.catalogue.clientEvents.map(({ shape }) => BATCH_BYTES + EVENT_HEAD_BYTES + shape.maxBytes);

@@ -1,5 +1,5 @@
 // A server's timer.
-import { ShoalError, wrapError } from '../../core/errors.ts';
+import { asShoalError, ShoalError } from '../../core/errors.ts';
 import type { Server } from './server.ts';
 
 /** Ticks that are later than this are not made up: a slow machine slows the game. */
@@ -13,7 +13,7 @@ export function keepTime(server: Pick<Server, 'world' | 'step'>, onError: (error
     try {
       server.step();
     } catch (thrown) {
-      return onError(thrown instanceof ShoalError ? thrown : wrapError('SYSTEM_FAILED', 'the server failed', thrown));
+      return onError(asShoalError('SYSTEM_FAILED', 'the server failed', thrown));
     }
     const now = performance.now();
     due = Math.max(due + period, now - MAX_LATE_MS);

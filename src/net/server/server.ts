@@ -1,12 +1,12 @@
 // An authoritative world and its clients, over any transport and with no timer: whoever owns it calls `step`.
 import { checkKeys, refuse } from '../../core/checks.ts';
 import { NO_ENTITY, type Entity } from '../../core/entities/handles.ts';
-import { ShoalError } from '../../core/errors.ts';
+import { messageOf, ShoalError } from '../../core/errors.ts';
 import { inputPlugin } from '../../features/gameplay/input/index.ts';
 import { checkInput, type CheckedInput } from '../../features/gameplay/input/input.ts';
 import { sentBy } from '../../features/gameplay/replication/components.ts';
 import { World } from '../../world/world.ts';
-import { checkLink, messageOf, type Link } from '../link.ts';
+import { checkLink, type Link } from '../link.ts';
 import { Judge } from '../lockstep/judge.ts';
 import type { EventRecord } from '../wire/frame.ts';
 import type { Credentials } from '../wire/handshake.ts';

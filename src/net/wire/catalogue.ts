@@ -53,7 +53,7 @@ export interface SentEvent {
 }
 
 /** Every region of a world is padded, so an array of bytes can be rounded up to whole words. */
-export function asWords({ buffer, byteOffset, byteLength }: ArrayBufferView): Uint32Array {
+function asWords({ buffer, byteOffset, byteLength }: ArrayBufferView): Uint32Array {
   return new Uint32Array(buffer, byteOffset, Math.ceil(byteLength / 4));
 }
 

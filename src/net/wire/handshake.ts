@@ -8,7 +8,7 @@ import { Writer, type Reader } from './bytes.ts';
 import type { Catalogue } from './catalogue.ts';
 import { GOODBYE, HELLO, WELCOME } from './kinds.ts';
 
-export const PROTOCOL_VERSION = 2;
+const PROTOCOL_VERSION = 2;
 /** The version in package.json. Both ends of a connection must run the same release. */
 export const RELEASE = '0.3.0';
 

@@ -17,17 +17,11 @@ export function checkedJob(job: Job): Job {
   return { ...job, run };
 }
 
-/** For each element of one array, the first number that read it and the first that wrote it in this tick. */
-interface Users {
-  readers: Int32Array;
-  writers: Int32Array;
-  values: Float64Array;
-}
-
 class JobChecker {
   private readonly views: Record<string, object> = {};
   private readonly byResource = new Map<Resource, object>();
-  private readonly users: Users[] = [];
+  /** For each element of each written array, the first number that read it, and that wrote it, in this tick. */
+  private readonly users: Int32Array[] = [];
   private writes: Write[] = [];
   /** The number that is running alone. */
   private alone = NOBODY;
@@ -44,7 +38,7 @@ class JobChecker {
   }
 
   call(start: number, end: number, tick: CheckedTick): void {
-    if (start === 0) for (const { readers, writers } of this.users) [readers, writers].forEach((by) => by.fill(NOBODY));
+    if (start === 0) for (const users of this.users) users.fill(NOBODY);
     tick.declaredResources = this.byResource;
     for (this.alone = start; this.alone < end; this.alone++) undo(this.run(this.alone, this.alone + 1, tick));
     this.alone = NOBODY;
@@ -69,7 +63,7 @@ class JobChecker {
     }
     const [readers, writers] = [new Int32Array(array.length), new Int32Array(array.length)];
     const values = new Float64Array(array.length);
-    this.users.push({ readers, writers, values });
+    this.users.push(readers, writers);
     const isOther = (user: number): boolean => user !== NOBODY && user !== this.alone;
     const refuse = (index: number, other: number): never => {
       throw sharedElement(job.name, `${name}[${index}]`, other, this.alone);

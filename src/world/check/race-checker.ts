@@ -8,7 +8,6 @@ import { isFloat32 } from '../../core/checks.ts';
 import type { AnyComponent } from '../../core/definitions/component.ts';
 import type { Column } from '../../core/definitions/fields.ts';
 import type { Rows } from '../../core/entities/handles.ts';
-import type { Table } from '../../core/entities/table.ts';
 import type { ParallelSystem } from '../../core/systems/system.ts';
 import type { CheckedTick } from './checked-tick.ts';
 import { runTwice, undo, type Effects, type Write } from './effects.ts';
@@ -22,10 +21,10 @@ const SUBSET_VARIETY = 8;
 type SystemColumns = Record<string, Record<string, Column>>;
 
 /** The same system, with a `run` that throws CHECK_FAILED when a rule is broken. */
-export function checkedSystem(system: ParallelSystem, table: Table): ParallelSystem {
+export function checkedSystem(system: ParallelSystem): ParallelSystem {
   let checker: RaceChecker | undefined;
   const run = (rows: Rows, columns: SystemColumns, tick: CheckedTick): void =>
-    (checker ??= new RaceChecker(system, table, columns, tick)).call(rows);
+    (checker ??= new RaceChecker(system, columns, tick)).call(rows);
   return { ...system, run };
 }
 
@@ -36,7 +35,6 @@ class RaceChecker {
 
   constructor(
     private readonly system: ParallelSystem,
-    private readonly table: Table,
     columns: SystemColumns,
     private readonly tick: CheckedTick,
   ) {

@@ -3,6 +3,7 @@
 import type { ThreadContext } from '../../core/context.ts';
 import type { NumberArray } from '../../core/files/file.ts';
 import { mix } from '../../core/math/random.ts';
+import { wordsOf } from '../../core/memory/words.ts';
 import { JobRunner } from '../../core/systems/job-runner.ts';
 import type { BeginCall } from '../../core/systems/runner.ts';
 import type { Job } from '../../core/systems/system.ts';
@@ -31,7 +32,7 @@ export class SpotCheckedJobRunner extends JobRunner {
       context.resources.slotOf(resource).arrays.map((array, i) => ({
         name: `${resource.name}.${resource.arrays[i][0]}`,
         array: array as NumberArray,
-        words: new Int32Array(array.buffer, array.byteOffset, Math.ceil(array.byteLength / 4)),
+        words: wordsOf(array),
       })),
     );
     this.spotCheck = new SpotCheck(context, job.name, watchedArrays(context, written));

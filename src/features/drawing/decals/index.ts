@@ -1,6 +1,6 @@
 // Marks on the ground. Like particles they are not state. The lead keeps the latest stamps in a ring, and the page paints
 // each one once into a picture of the ground around the view, so a frame costs the same however many there are.
-import { checkFinite, checkInteger, checkKeys, refuse } from '../../../core/checks.ts';
+import { checkFinite, checkInteger, checkKeys, checkRecord, refuse } from '../../../core/checks.ts';
 import { defineFeature } from '../../../core/plugins/feature.ts';
 import type { Plugin } from '../../../core/plugins/plugin.ts';
 import type { Tick } from '../../../world/tick.ts';
@@ -46,7 +46,7 @@ export function decals<Name extends string>(
   definitions: Record<Name, DecalOptions>,
   options: DecalsOptions = {},
 ): Decals<Name> {
-  const names = Object.keys(checkKeys('decals', definitions, Object.keys(definitions ?? {})));
+  const names = Object.keys(checkRecord('decals', definitions));
   const kinds = names.map((name) => decalOf(name, definitions[name as Name]));
   const { zIndex = -0.5, maxStamps = 2 ** 17 } = checkKeys('the options of decals', options, ['zIndex', 'maxStamps']);
   checkFinite('"zIndex"', zIndex);

@@ -1,7 +1,7 @@
 // The latest stamps lie in a ring, which the lead writes and the page uploads. A stamp is a sprite's record (see
 // view/kernels/format.ts) that never moves, so the words for its motion say instead in which tick it is gone, and for
 // how many ticks before that it fades. One that stays has 0 in both.
-import { array, defineMemory, type Sizing } from '../../../core/memory/regions.ts';
+import { array, defineDrawnMemory, type Sizing } from '../../../core/memory/regions.ts';
 import { TEXEL_WORDS } from '../view/kernels/format.ts';
 
 export const END_WORD = 2;
@@ -18,12 +18,8 @@ const HEADER_LENGTH = 4;
 
 const ringWords = ({ ringSize }: Sizing & { ringSize: number }): number => ringSize * TEXEL_WORDS;
 
-export const stampsMemory = defineMemory(
-  'stamps',
-  {
-    poses: array(Uint32Array, ringWords),
-    looks: array(Uint32Array, ringWords),
-    headers: array(Float64Array, 3 * HEADER_LENGTH),
-  },
-  ({ drawn }) => drawn,
-);
+export const stampsMemory = defineDrawnMemory('stamps', {
+  poses: array(Uint32Array, ringWords),
+  looks: array(Uint32Array, ringWords),
+  headers: array(Float64Array, 3 * HEADER_LENGTH),
+});

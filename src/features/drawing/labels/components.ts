@@ -1,14 +1,13 @@
 import { refuse } from '../../../core/checks.ts';
 import { componentsOf, type Component, type Part } from '../../../core/definitions/component.ts';
 import { between, bitsField, floatField, NOT_NEGATIVE } from '../../../core/definitions/fields.ts';
-import type { Field, NamedField } from '../../../core/definitions/fields.ts';
+import type { Field } from '../../../core/definitions/fields.ts';
 import { colourField } from '../view/components.ts';
-import { frameId } from '../view/frames.ts';
+import { NAME_FIELD } from '../view/frames.ts';
 import { MAX_DECIMALS, TEXT_UNITS } from './kernels/format.ts';
 
 const defineOwn = componentsOf('labels');
 
-const font: NamedField<string> = { kind: 'int', initial: 0, numberOf: frameId };
 const decimals: Field<'int'> = { kind: 'int', initial: 0, rule: between(0, MAX_DECIMALS) };
 
 /**
@@ -17,7 +16,7 @@ const decimals: Field<'int'> = { kind: 'int', initial: 0, rule: between(0, MAX_D
  */
 export const Label = defineOwn('Label', {
   /** A name from `fonts` in `play`. The default is the first of them. */
-  font,
+  font: NAME_FIELD,
   /** The font's size in world units. */
   size: floatField(16, NOT_NEGATIVE),
   tint: colourField(),

@@ -93,7 +93,5 @@ export function createDrawer({ heap, fonts }: DrawingHost): Drawer {
       if (first + textures.length > CELL_MASK + 1) throw tooMany('glyphs', CELL_MASK + 1 - first);
       return textures;
     },
-    update() {},
-    dispose() {},
   };
 }

@@ -1,6 +1,6 @@
 // Lights change only the picture. The lead packs those in view, the page adds them up in a small texture, the light map,
 // and all that is drawn in the world takes one sample of that. So lights and sprites never multiply each other's cost.
-import { checkKeys, checkNotNegative, refuse } from '../../../core/checks.ts';
+import { checkKeys, checkNotNegative, checkPositive, refuse } from '../../../core/checks.ts';
 import { formatCount, warn } from '../../../core/errors.ts';
 import { defineFeature } from '../../../core/plugins/feature.ts';
 import type { Plugin } from '../../../core/plugins/plugin.ts';
@@ -84,7 +84,7 @@ export function lights(options: LightsOptions = {}): Plugin {
   const { map, wallDepth = 16, resolution = 0.5 } = checkKeys('lights', options, ['map', 'wallDepth', 'resolution']);
   if (map !== undefined && map?.name !== 'tilemap') refuse('"map"', 'what tilemap() returns', map);
   checkNotNegative('"wallDepth"', wallDepth);
-  if (checkNotNegative('"resolution"', resolution) === 0) refuse('"resolution"', 'above 0', resolution);
+  checkPositive('"resolution"', resolution);
   return defineFeature<LightPacker>({
     name: 'lights',
     requires: map ? [map] : [],

@@ -1,4 +1,4 @@
-import { array, defineMemory } from '../../../core/memory/regions.ts';
+import { array, defineDrawnMemory } from '../../../core/memory/regions.ts';
 import { MAX_CASTERS, MAX_LIGHTS, RECORD_WORDS } from './kernels/format.ts';
 
 // A frame's header.
@@ -14,18 +14,14 @@ export const GRID_SIZE = 14;
 export const MAP_EPOCH = 16;
 const HEADER_LENGTH = 17;
 
-export const lightingMemory = defineMemory(
-  'lighting',
-  {
-    // Each of the three frames has a third of these three.
-    headers: array(Float64Array, 3 * HEADER_LENGTH),
-    lights: array(Uint32Array, 3 * MAX_LIGHTS * RECORD_WORDS),
-    casters: array(Uint32Array, 3 * MAX_CASTERS * RECORD_WORDS),
-    /** The least x and y, and then the greatest, of the lights in view that cast shadows. */
-    sources: array(Float32Array, 4),
-    /** Where each row's light and caster were in an earlier frame: x, y, the angle, and which entity and frame that was. */
-    lightTracks: array(Int32Array, ({ rows }) => 4 * rows),
-    casterTracks: array(Int32Array, ({ rows }) => 4 * rows),
-  },
-  ({ drawn }) => drawn,
-);
+export const lightingMemory = defineDrawnMemory('lighting', {
+  // Each of the three frames has a third of these three.
+  headers: array(Float64Array, 3 * HEADER_LENGTH),
+  lights: array(Uint32Array, 3 * MAX_LIGHTS * RECORD_WORDS),
+  casters: array(Uint32Array, 3 * MAX_CASTERS * RECORD_WORDS),
+  /** The least x and y, and then the greatest, of the lights in view that cast shadows. */
+  sources: array(Float32Array, 4),
+  /** Where each row's light and caster were in an earlier frame: x, y, the angle, and which entity and frame that was. */
+  lightTracks: array(Int32Array, ({ rows }) => 4 * rows),
+  casterTracks: array(Int32Array, ({ rows }) => 4 * rows),
+});

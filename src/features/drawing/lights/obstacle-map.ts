@@ -41,7 +41,7 @@ export class ObstacleMap {
       this.destroyWalls();
       const [width, height] = header.subarray(GRID_SIZE);
       const plane = new Grid(host.heap).planesFor(width, height, [])[WALLS];
-      const cells = new PlaneTexture(host.pixi, plane, host.maxTextureSize);
+      const cells = new PlaneTexture(host, plane);
       const mesh = host.createMesh(...WALLS_PROGRAM, { grid, uWalls: cells.source }, { glows: true });
       mesh.geometry.count = 1;
       this.walls = { epoch: header[MAP_EPOCH], cells, mesh };

@@ -1,5 +1,5 @@
 // Checks what a game gives `materials`.
-import { checkFinite, checkKeys, checkNotNegative, refuse } from '../../../core/checks.ts';
+import { checkFinite, checkKeys, checkNotNegative, checkRecord, refuse } from '../../../core/checks.ts';
 import { ShoalError } from '../../../core/errors.ts';
 
 /** A uniform's first value, which gives its type: a `float`, a `vec2` to `vec4`, or a `sampler2D`. */
@@ -37,7 +37,7 @@ export function readMaterials(given: Record<string, MaterialOptions | readonly M
   definitions: Definition[];
   uniforms: Map<string, UniformValue>;
 } {
-  const entries = Object.entries(checkKeys('materials', given, Object.keys(given ?? {})));
+  const entries = Object.entries(checkRecord('materials', given));
   if (entries.length === 0 || entries.length > MAX_MATERIALS) {
     refuse('the number of materials', `from 1 to ${MAX_MATERIALS}`, entries.length);
   }
@@ -60,7 +60,7 @@ export function readMaterials(given: Record<string, MaterialOptions | readonly M
         uniforms = {},
       } = checkKeys(`the material "${name}"`, stage, ['glsl', 'uniforms', 'margin']);
       if (typeof glsl !== 'string' || !/\bshade\b/.test(glsl)) refuse(of('glsl'), 'GLSL that defines shade', glsl);
-      Object.entries(checkKeys(of('uniforms'), uniforms, Object.keys(uniforms ?? {}))).forEach(declare);
+      Object.entries(checkRecord(of('uniforms'), uniforms)).forEach(declare);
       definition.stages.push(glsl);
       definition.margin = Math.max(definition.margin, checkNotNegative(of('margin'), margin));
     }

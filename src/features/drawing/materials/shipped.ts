@@ -1,6 +1,6 @@
 // Three materials, written as a game would write its own. Each reads another of the four numbers by default, so a list
 // can combine them.
-import { checkKeys, checkNotNegative, refuse } from '../../../core/checks.ts';
+import { checkKeys, checkNotNegative, checkPositive, refuse } from '../../../core/checks.ts';
 import { checkTint } from '../view/components.ts';
 import { colour, float } from '../view/glsl.ts';
 import type { MaterialOptions } from './definitions.ts';
@@ -87,7 +87,7 @@ export function outline(options: OutlineOptions = {}): MaterialOptions {
 /** A material that eats a sprite away in holes with a glowing edge. */
 export function dissolve(options: DissolveOptions = {}): MaterialOptions {
   const { tint = 0xff8020, grain = 6, number = 'c' } = checkKeys('dissolve', options, ['tint', 'grain', 'number']);
-  if (checkNotNegative('"grain"', grain) === 0) refuse('"grain"', 'above 0', grain);
+  checkPositive('"grain"', grain);
   return {
     glsl: `vec4 shade(vec4 texel, Sprite sprite) {
   if (${numberOf(number)} <= 0.0) return texel;

@@ -5,5 +5,5 @@ import { minimapMemory, readPanel } from './memory.ts';
 
 export function createDrawer({ heap }: DrawingHost): Drawer {
   const { shownPanels } = heap.get(minimapMemory);
-  return { minimap: ({ frameIndex }) => readPanel(partOf(shownPanels, frameIndex)), update() {}, dispose() {} };
+  return { minimap: ({ frameIndex }) => readPanel(partOf(shownPanels, frameIndex)) };
 }

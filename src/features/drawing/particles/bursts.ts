@@ -4,9 +4,10 @@ import type { Views } from '../../../core/memory/regions.ts';
 import { floatsOf } from '../../../core/memory/words.ts';
 import type { Simulation } from '../../../core/simulation.ts';
 import { ANGLE, Emitter, KIND, OWN, SCALE, TINT, X, Y, type Firing } from '../view/emitter.ts';
+import { partOf } from '../view/frame-buffers.ts';
 import { cellRanges } from '../view/frames.ts';
 import type { Effect } from './effect.ts';
-import { BIRTH_WORD, BURST_WORDS, burstsMemory, CLOCK, CLOCK_STEPS, frameAt, LAST_CLOCK } from './memory.ts';
+import { BIRTH_WORD, BURST_WORDS, burstsMemory, CLOCK, CLOCK_STEPS, LAST_CLOCK } from './memory.ts';
 import { RANGES, ringsOf } from './memory.ts';
 
 /** Bursts are numbered as they come. Those from `first` up to `next` may still be alive. */
@@ -27,7 +28,7 @@ export class Bursts extends Emitter {
     readonly effects: readonly Effect[],
   ) {
     const memory = simulation.context.heap.get(burstsMemory);
-    super(simulation, effects, memory.frames.length > 0);
+    super(simulation, effects, memory.headers.length > 0);
     const ranges = cellRanges(simulation.context.schema.game.frames);
     for (const { name, frame } of effects) {
       if (frame !== undefined && ranges.get(frame)?.count !== 1) {
@@ -60,21 +61,21 @@ export class Bursts extends Emitter {
   }
 
   /** Tells the page what to draw with this frame. */
-  describe(frameNumber: number, drawing: boolean): void {
-    const frame = frameAt(this.memory.frames, frameNumber);
+  describe(frameIndex: number, drawing: boolean): void {
+    const header = partOf(this.memory.headers, frameIndex);
     const { tickRate } = this.simulation.context.schema.game;
     const since = Math.max(this.shownTicks, this.ticks - 1);
-    frame[CLOCK] = this.ticks * CLOCK_STEPS;
-    frame[LAST_CLOCK] = since * CLOCK_STEPS;
+    header[CLOCK] = this.ticks * CLOCK_STEPS;
+    header[LAST_CLOCK] = since * CLOCK_STEPS;
     this.shownTicks = this.ticks;
     this.rings.forEach((ring, i) => {
       const { seconds, maxBursts } = this.effects[i];
       const ageOf = (burst: number): number =>
-        (frame[LAST_CLOCK] - ring.words[((burst * BURST_WORDS) % ring.words.length) + BIRTH_WORD]) | 0;
+        (header[LAST_CLOCK] - ring.words[((burst * BURST_WORDS) % ring.words.length) + BIRTH_WORD]) | 0;
       ring.first = Math.max(ring.first, ring.next - maxBursts);
       while (ring.first < ring.next && ageOf(ring.first) >= seconds[1] * tickRate * CLOCK_STEPS) ring.first++;
-      frame[RANGES + 2 * i] = drawing ? ring.first : 0;
-      frame[RANGES + 2 * i + 1] = drawing ? ring.next : 0;
+      header[RANGES + 2 * i] = drawing ? ring.first : 0;
+      header[RANGES + 2 * i + 1] = drawing ? ring.next : 0;
     });
   }
 

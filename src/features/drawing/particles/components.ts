@@ -1,11 +1,9 @@
 import { componentsOf } from '../../../core/definitions/component.ts';
-import { between, floatField, type NamedField } from '../../../core/definitions/fields.ts';
+import { between, floatField } from '../../../core/definitions/fields.ts';
 import { Transform } from '../../physics/movement/components.ts';
-import { frameId } from '../view/frames.ts';
+import { NAME_FIELD } from '../view/frames.ts';
 
 const defineOwn = componentsOf('particles');
-
-const effect: NamedField<string> = { kind: 'int', initial: 0, numberOf: frameId };
 
 export const MAX_TRAIL_RATE = 10_000;
 
@@ -14,7 +12,7 @@ export const Trail = defineOwn(
   'Trail',
   {
     /** The name of one of the plugin's effects. */
-    effect,
+    effect: NAME_FIELD,
     /** Bursts a second. */
     rate: floatField(60, between(0, MAX_TRAIL_RATE)),
     /** Where they are fired from and which way, in the entity's own axes. */

@@ -1,9 +1,10 @@
 // The page's side: one mesh for each effect, whose texture is the effect's ring in the shared buffer.
 import type { BufferImageSource, UniformGroup } from 'pixi.js';
 import type { Drawer, DrawingHost, DrawingModule, Look, QuadMesh } from '../view/drawer.ts';
+import { partOf } from '../view/frame-buffers.ts';
 import { uploadRing } from '../view/frame-texture.ts';
 import type { Effect } from './effect.ts';
-import { BURST_TEXELS, BURSTS_PER_ROW, burstsMemory, CLOCK, frameAt, LAST_CLOCK, RANGES } from './memory.ts';
+import { BURST_TEXELS, BURSTS_PER_ROW, burstsMemory, CLOCK, LAST_CLOCK, RANGES } from './memory.ts';
 import { ringSize, ringsOf } from './memory.ts';
 import { DISC_SHADER, pictureShader, vertexShader } from './shaders.ts';
 
@@ -62,7 +63,7 @@ class EffectMesh {
 }
 
 function createDrawer(host: DrawingHost, effects: readonly Effect[]): Drawer {
-  const { rings, frames } = host.heap.get(burstsMemory);
+  const { rings, headers } = host.heap.get(burstsMemory);
   const shared = new host.pixi.UniformGroup({
     uClock: { value: 0, type: 'i32' },
     uDown: { value: 1, type: 'f32' },
@@ -74,13 +75,13 @@ function createDrawer(host: DrawingHost, effects: readonly Effect[]): Drawer {
       for (const each of meshes) each.rebuild(shared);
       host.place(meshes.flatMap(({ mesh, effect }) => (mesh ? { container: mesh, zIndex: effect.zIndex } : [])));
     },
-    update({ frameNumber, rewind, down, pixel }: Look) {
-      const frame = frameAt(frames, frameNumber);
-      shared.uniforms.uClock = (frame[CLOCK] + (frame[LAST_CLOCK] - frame[CLOCK]) * rewind) | 0;
+    update({ frameIndex, rewind, down, pixel }: Look) {
+      const header = partOf(headers, frameIndex);
+      shared.uniforms.uClock = (header[CLOCK] + (header[LAST_CLOCK] - header[CLOCK]) * rewind) | 0;
       shared.uniforms.uDown = down;
       shared.uniforms.uPixel = pixel;
       shared.update();
-      meshes.forEach((mesh, i) => mesh.show(frame[RANGES + 2 * i], frame[RANGES + 2 * i + 1]));
+      meshes.forEach((mesh, i) => mesh.show(header[RANGES + 2 * i], header[RANGES + 2 * i + 1]));
     },
     dispose() {
       for (const each of meshes) {

@@ -1,5 +1,5 @@
 // An effect says how all of its particles move and look. It never changes, so the shader has it as constants.
-import { checkFinite, checkInteger, checkKeys, checkNotNegative, refuse } from '../../../core/checks.ts';
+import { checkFinite, checkFlag, checkInteger, checkKeys, checkNotNegative, refuse } from '../../../core/checks.ts';
 import type { AnyEventType } from '../../../core/definitions/event.ts';
 import { checkTint } from '../view/components.ts';
 import { checkPlacedEvent } from '../view/emitter.ts';
@@ -81,8 +81,6 @@ export function effectOf(name: string, options: EffectOptions) {
   } = checkKeys(`the effect "${name}"`, options, KEYS);
   checkKeys(of('gravity'), gravity, ['x', 'y']);
   if (frame !== undefined && typeof frame !== 'string') refuse(of('frame'), "a frame's name", frame);
-  if (typeof additive !== 'boolean') refuse(of('additive'), 'true or false', additive);
-  if (typeof glow !== 'boolean') refuse(of('glow'), 'true or false', glow);
   const count = checkInteger(of('count'), options.count ?? 16, 1, MAX_PARTICLES / 4096);
   const seconds = rangeOf(of('seconds'), options.seconds ?? 0.5, checkNotNegative);
   if (seconds[1] === 0 || seconds[1] > 3600) refuse(of('seconds'), 'above 0, and at most 3,600', seconds[1]);
@@ -100,8 +98,8 @@ export function effectOf(name: string, options: EffectOptions) {
     alpha: listOf(of('alpha'), options.alpha ?? [1, 0], MAX_STOPS, checkNotNegative),
     frame,
     spin: rangeOf(of('spin'), options.spin ?? 0, checkFinite),
-    additive,
-    glow,
+    additive: checkFlag(of('additive'), additive),
+    glow: checkFlag(of('glow'), glow),
     zIndex: options.zIndex === undefined ? Infinity : checkFinite(of('zIndex'), options.zIndex),
     on: checkPlacedEvent(of('"on"'), on),
     maxBursts: checkInteger(

@@ -1,6 +1,6 @@
 // Particles are not state: nothing hashes, saves, sends or collides them. A particle is a function of its burst, its
 // index and the time, which the vertex shader works out. So a tick pays for bursts, and the page uploads only new ones.
-import { checkFinite, checkKeys, refuse } from '../../../core/checks.ts';
+import { checkFinite, checkKeys, checkRecord, refuse } from '../../../core/checks.ts';
 import { defineFeature } from '../../../core/plugins/feature.ts';
 import type { Plugin } from '../../../core/plugins/plugin.ts';
 import { ON_CLIENTS } from '../../../core/systems/schedule.ts';
@@ -8,7 +8,6 @@ import type { Tick } from '../../../world/tick.ts';
 import type { World } from '../../../world/world.ts';
 import { WorldTransform } from '../../physics/hierarchy/components.ts';
 import { emitterSteps, OWN, Trigger } from '../view/emitter.ts';
-import { NUMBER } from '../view/frame-buffers.ts';
 import { Bursts } from './bursts.ts';
 import { Trail } from './components.ts';
 import { effectOf, type EffectOptions } from './effect.ts';
@@ -42,7 +41,7 @@ const MAX_EFFECTS = 128;
 
 /** Makes the plugin for a game's particle effects, by their names. */
 export function particles<Name extends string>(definitions: Record<Name, EffectOptions>): Particles<Name> {
-  const names = Object.keys(checkKeys('particles', definitions, Object.keys(definitions ?? {})));
+  const names = Object.keys(checkRecord('particles', definitions));
   if (names.length > MAX_EFFECTS) refuse('the number of effects', `at most ${MAX_EFFECTS}`, names.length);
   const effects = names.map((name) => effectOf(name, definitions[name as Name]));
   const trigger = new Trigger('effect', names);
@@ -57,7 +56,7 @@ export function particles<Name extends string>(definitions: Record<Name, EffectO
     commands: [trigger.command],
     clear: (bursts) => bursts.clear(),
     reset: (bursts) => bursts.clear(),
-    packing: { finish: (bursts, { header }, drawing) => bursts.describe(header[NUMBER], drawing) },
+    packing: { finish: (bursts, { index }, drawing) => bursts.describe(index, drawing) },
     drawing: async () => (await import('./drawing.ts')).drawingOf(effects),
   });
 

@@ -1,12 +1,11 @@
 import { refuse } from '../../../core/checks.ts';
 import { defineBuiltIn, defineComponent } from '../../../core/definitions/component.ts';
 import { between, entityField, flagField, floatField, NOT_NEGATIVE } from '../../../core/definitions/fields.ts';
-import type { Field, NamedField } from '../../../core/definitions/fields.ts';
+import type { Field } from '../../../core/definitions/fields.ts';
 import { Transform } from '../../physics/movement/components.ts';
-import { frameId } from './frames.ts';
+import { NAME_FIELD } from './frames.ts';
 
 const size = floatField(0, NOT_NEGATIVE);
-const frame: NamedField<string> = { kind: 'int', initial: 0, numberOf: frameId };
 
 export function colourField(initial = 0xffffff): Field<'int'> {
   const expected = 'a colour from 0x000000 to 0xffffff';
@@ -24,7 +23,7 @@ export function checkTint(name: string, value: unknown): number {
  */
 export const Sprite = defineComponent('Sprite', {
   /** A name from the game's `frames`. The column holds its `frameId`. */
-  frame,
+  frame: NAME_FIELD,
   /** In world units, before scale. 0 takes the frame's size, or keeps its proportions if the other side is given. */
   width: size,
   height: size,

@@ -148,12 +148,12 @@ export interface Drawer {
   /** `play`, `reset` and `load` wait for this once the world is in place. */
   ready?(): Promise<void>;
   /** Before each render. It may draw offscreen. */
-  update(look: Look): void;
+  update?(look: Look): void;
   /** Whether the page's viewer cannot see this point of the world, and so must not hear it either. */
   hides?(x: number, y: number): boolean;
   /** The minimap that this frame shows, if any. */
   minimap?(look: Look): MinimapPanel | undefined;
-  dispose(): void;
+  dispose?(): void;
 }
 
 export interface DrawingModule {

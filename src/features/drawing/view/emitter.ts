@@ -8,15 +8,14 @@ import type { FeatureCommand, Plugin } from '../../../core/plugins/plugin.ts';
 import type { Simulation } from '../../../core/simulation.ts';
 import { ON_CLIENTS, type Step } from '../../../core/systems/schedule.ts';
 import { checkTint } from './components.ts';
-import { hooksOf, isHiddenAt, type BoundHooks } from './pack-hooks.ts';
+import { hooksOf, type BoundHooks } from './pack-hooks.ts';
 
 /** One firing, as numbers that a command can carry. The last two are the plugin's own. */
 export type Firing = Float64Array;
 export const [KIND, X, Y, ANGLE, SCALE, TINT, OWN] = [0, 1, 2, 3, 4, 5, 6];
 const FIRING_LENGTH = OWN + 2;
 
-export interface Kind {
-  readonly name: string;
+interface Kind {
   /** Each such event fires it. */
   readonly on?: AnyEventType;
 }
@@ -39,7 +38,9 @@ export abstract class Emitter {
   /** `late` is how far into this tick it happens, from 0 to 1. */
   add(firing: Firing, late = 0): void {
     if (!this.isDrawn || this.isPredicting) return;
-    if (!isHiddenAt((this.hooks ??= hooksOf(this.simulation)), firing[X], firing[Y])) this.write(firing, late);
+    for (const { 0: hooks, 1: state } of (this.hooks ??= hooksOf(this.simulation)))
+      if (hooks.hides?.(state, firing[X], firing[Y])) return;
+    this.write(firing, late);
   }
 
   /** Adds one with none of the options. Its angle may be NaN, for none. */

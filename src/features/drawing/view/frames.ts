@@ -1,6 +1,15 @@
 // A game names its pictures and gives their sizes, so that a world knows how large a sprite is without any texture.
 // A column holds a hash of the name, which means the same in every world, snapshot and version of a game.
-import { checkFinite, checkInteger, checkKeys, checkNotNegative, refuse } from '../../../core/checks.ts';
+import {
+  checkFinite,
+  checkInteger,
+  checkKeys,
+  checkNotNegative,
+  checkPositive,
+  checkRecord,
+  refuse,
+} from '../../../core/checks.ts';
+import type { NamedField } from '../../../core/definitions/fields.ts';
 import { ShoalError } from '../../../core/errors.ts';
 import { CELL_MASK, FIRST_PICTURE_CELL } from './kernels/format.ts';
 import { hashText } from '../../../core/math/random.ts';
@@ -56,6 +65,9 @@ export function frameId(name: string): number {
   }
   return id;
 }
+
+/** A field that is given a name, and holds its `frameId`. */
+export const NAME_FIELD: NamedField<string> = { kind: 'int', initial: 0, numberOf: frameId };
 
 /** The name behind an id, if this thread has met it. */
 export function frameName(id: number): string | undefined {
@@ -127,16 +139,11 @@ function checkDirections(name: string, { count = 1, directions }: AtlasFrame, fr
 }
 
 export function checkFrames(frames: Frames): void {
-  if (typeof frames !== 'object' || frames === null || Array.isArray(frames)) {
-    refuse('"frames"', 'an object such as { ship: { width: 64, height: 32 } }', frames);
-  }
+  checkRecord('"frames"', frames, 'an object such as { ship: { width: 64, height: 32 } }');
   const names = new Map([[0, '']]);
   for (const [name, frame] of Object.entries(frames)) {
     checkKeys(`frames.${name}`, frame, FRAME_KEYS);
-    for (const side of ['width', 'height'] as const) {
-      const label = `frames.${name}.${side}`;
-      if (checkFinite(label, frame[side]) <= 0) refuse(label, 'above 0', frame[side]);
-    }
+    for (const side of ['width', 'height'] as const) checkPositive(`frames.${name}.${side}`, frame[side]);
     checkInteger(`frames.${name}.count`, frame.count ?? 1, 1, MAX_CELLS);
     checkCells(`frames.${name}`, frame);
     checkDirections(`frames.${name}`, frame, frames);

@@ -25,8 +25,7 @@ vec4 clipOf(vec2 place) {
   return vec4((uProjectionMatrix * uWorldTransformMatrix * uTransformMatrix * vec3(place, 1.0)).xy, 0.0, 1.0);
 }`;
 
-/** The declaration of a pixi uniform, which starts as zeros. */
-export const vec4Uniform = (): { value: Float32Array; type: 'vec4<f32>' } => ({
-  value: new Float32Array(4),
-  type: 'vec4<f32>',
-});
+/** The declaration of a pixi uniform. */
+export function vec4Uniform(x = 0, y = 0, z = 0, w = 0): { value: Float32Array; type: 'vec4<f32>' } {
+  return { value: Float32Array.of(x, y, z, w), type: 'vec4<f32>' };
+}

@@ -1,14 +1,22 @@
 import { BLOCK_ROWS, CHUNK_ROWS, ROW_MASK } from '../../../core/kernels/constants.ts';
-import { array, constant, defineMemory, eachChunk, eachRow, perThread, scratch } from '../../../core/memory/regions.ts';
+import {
+  array,
+  constant,
+  defineDrawnMemory,
+  defineMemory,
+  eachChunk,
+  eachRow,
+  perThread,
+  scratch,
+} from '../../../core/memory/regions.ts';
 import type { Sizing } from '../../../core/memory/regions.ts';
 import { cellsEnd } from './frames.ts';
 import * as format from './kernels/format.ts';
 
 /** A frame has room for the overlay of this many colliders and contacts in view, besides a sprite for each row. */
 const MAX_OVERLAY = 160_000;
-export const FRAME_HEADER_LENGTH = 12;
+const FRAME_HEADER_LENGTH = 12;
 
-const isDrawn = ({ drawn }: Sizing): boolean => drawn;
 const chunkCount = eachChunk(CHUNK_ROWS);
 const extrasByPlugin = ({ plugins, rows }: Sizing): number[] =>
   plugins.flatMap(
@@ -57,58 +65,50 @@ export const viewMemory = defineMemory('view', {
   correctsClips: constant('i32', ({ rules }) => Number(rules >= 3)),
 });
 
-export const packingMemory = defineMemory(
-  'packing',
-  {
-    lens: array(Float32Array, format.LENS_WORDS),
-    /** 1 for each row that the page's viewer must not see. Only a plugin's `hide` hook writes it. */
-    hidden: array(Uint8Array, eachRow),
-    /** This thread's draft of one block. */
-    draft: perThread(Int32Array, format.DRAFT_COLUMNS * BLOCK_ROWS),
-    /** Each row's pose in the previous frame, and a stamp that says which entity and frame that was. */
-    lastX: array(Float32Array, eachRow),
-    lastY: array(Float32Array, eachRow),
-    lastAngle: array(Float32Array, eachRow),
-    stamps: array(Int32Array, eachRow),
-    /** Each visible row's record, at its row, and then the extra sprites'; see kernels/extras.ts. */
-    records: scratch('packing', Uint8Array, (sizing) => eachSprite(sizing) * format.RECORD_BYTES),
-    recordSlots: constant('i32', eachSprite),
-    extras: scratch('packing', Float32Array, (sizing) => eachExtra(sizing) * format.EXTRA_WORDS),
-    /** Sort keys, and as much room again for a pass to write to. */
-    keys: scratch('packing', BigUint64Array, eachSprite),
-    spareKeys: scratch('packing', BigUint64Array, eachSprite),
-    pieces: array(Uint8Array, (sizing) => eachPiece(sizing) * format.PIECE_BYTES),
-    pieceCount: array(Int32Array, 1),
-    histograms: scratch('packing', Int32Array, (sizing) => eachPiece(sizing) << format.DIGIT_BITS),
-    /** The row behind each record of the latest frame. An extra sprite's lies past the last row. */
-    rows: array(Int32Array, eachSprite),
-    /** How far a frame's looks are from its poses, in bytes. */
-    looksOffset: constant('i32', (sizing) => 4 * planeWords(sizing)),
-    /** 1 once any thread has found a look that is not as in the previous frame. */
-    looksChanged: array(Int32Array, 1),
-    /** How many records the back and the front layer have, and the overlay, and how many are extra. */
-    layerCounts: array(Int32Array, format.EXTRA_COUNT + 1),
-    /** One more than a row whose frame the game does not list, or 0. */
-    unknownFrame: array(Int32Array, 1),
-    /** Each cell's texture, numbered by the page, or `NO_SOURCE`. */
-    cellSources: array(Int32Array, format.CELL_MASK + 1),
-  },
-  isDrawn,
-);
+export const packingMemory = defineDrawnMemory('packing', {
+  lens: array(Float32Array, format.LENS_WORDS),
+  /** 1 for each row that the page's viewer must not see. Only a plugin's `hide` hook writes it. */
+  hidden: array(Uint8Array, eachRow),
+  /** This thread's draft of one block. */
+  draft: perThread(Int32Array, format.DRAFT_COLUMNS * BLOCK_ROWS),
+  /** Each row's pose in the previous frame, and a stamp that says which entity and frame that was. */
+  lastX: array(Float32Array, eachRow),
+  lastY: array(Float32Array, eachRow),
+  lastAngle: array(Float32Array, eachRow),
+  stamps: array(Int32Array, eachRow),
+  /** Each visible row's record, at its row, and then the extra sprites'; see kernels/extras.ts. */
+  records: scratch('packing', Uint8Array, (sizing) => eachSprite(sizing) * format.RECORD_BYTES),
+  recordSlots: constant('i32', eachSprite),
+  extras: scratch('packing', Float32Array, (sizing) => eachExtra(sizing) * format.EXTRA_WORDS),
+  /** Sort keys, and as much room again for a pass to write to. */
+  keys: scratch('packing', BigUint64Array, eachSprite),
+  spareKeys: scratch('packing', BigUint64Array, eachSprite),
+  pieces: array(Uint8Array, (sizing) => eachPiece(sizing) * format.PIECE_BYTES),
+  pieceCount: array(Int32Array, 1),
+  histograms: scratch('packing', Int32Array, (sizing) => eachPiece(sizing) << format.DIGIT_BITS),
+  /** The row behind each record of the latest frame. An extra sprite's lies past the last row. */
+  rows: array(Int32Array, eachSprite),
+  /** How far a frame's looks are from its poses, in bytes. */
+  looksOffset: constant('i32', (sizing) => 4 * planeWords(sizing)),
+  /** 1 once any thread has found a look that is not as in the previous frame. */
+  looksChanged: array(Int32Array, 1),
+  /** How many records the back and the front layer have, and the overlay, and how many are extra. */
+  layerCounts: array(Int32Array, format.EXTRA_COUNT + 1),
+  /** One more than a row whose frame the game does not list, or 0. */
+  unknownFrame: array(Int32Array, 1),
+  /** Each cell's texture, numbered by the page, or `NO_SOURCE`. */
+  cellSources: array(Int32Array, format.CELL_MASK + 1),
+});
 
 /** The three frames of frame-buffers.ts. Each has a third of every array but the first. */
-export const framesMemory = defineMemory(
-  'frames',
-  {
-    /** Which frame neither side holds. */
-    spare: array(Int32Array, 1),
-    headers: array(Float64Array, 3 * FRAME_HEADER_LENGTH),
-    records: array(Uint32Array, (sizing) => 3 * 2 * planeWords(sizing)),
-    /** Every run but a layer's last, and those that a plugin's drawing cuts short, has filled all its slots. */
-    runs: array(
-      Int32Array,
-      (sizing) => 3 * (Math.ceil(maxRecords(sizing) / format.TEXTURE_SLOTS) + 4 + format.MAX_CUTS) * format.RUN_WORDS,
-    ),
-  },
-  isDrawn,
-);
+export const framesMemory = defineDrawnMemory('frames', {
+  /** Which frame neither side holds. */
+  spare: array(Int32Array, 1),
+  headers: array(Float64Array, 3 * FRAME_HEADER_LENGTH),
+  records: array(Uint32Array, (sizing) => 3 * 2 * planeWords(sizing)),
+  /** Every run but a layer's last, and those that a plugin's drawing cuts short, has filled all its slots. */
+  runs: array(
+    Int32Array,
+    (sizing) => 3 * (Math.ceil(maxRecords(sizing) / format.TEXTURE_SLOTS) + 4 + format.MAX_CUTS) * format.RUN_WORDS,
+  ),
+});

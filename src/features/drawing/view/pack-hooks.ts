@@ -52,9 +52,3 @@ export function hooksOf(simulation: Simulation): BoundHooks[] {
   simulation.eachPlugin(({ packing }, state) => packing && hooks.push([packing, state]));
   return hooks;
 }
-
-/** Whether any plugin hides this point from the page's viewer. */
-export function isHiddenAt(hooks: readonly BoundHooks[], x: number, y: number): boolean {
-  for (const { 0: plugin, 1: state } of hooks) if (plugin.hides?.(state, x, y)) return true;
-  return false;
-}

@@ -1,6 +1,6 @@
 // From the world to the canvas, in two steps. A shot puts world units into view units, which count from the view's top
 // left corner. A viewport puts view units into the canvas's CSS pixels. Only this file knows which way y points.
-import { checkFinite, checkKeys, refuse } from '../../../core/checks.ts';
+import { checkFinite, checkKeys, checkPositive, refuse } from '../../../core/checks.ts';
 import type { Bounds } from '../../physics/movement/bounds.ts';
 
 /** How the picture fills the canvas. */
@@ -53,9 +53,7 @@ export interface Projection extends Point2 {
 
 export function checkView(view: ViewOptions): ViewOptions {
   const { fit = 'contain', yAxis = 'down' } = checkKeys('"view"', view, ['width', 'height', 'fit', 'yAxis']);
-  for (const side of ['width', 'height'] as const) {
-    if (checkFinite(`view.${side}`, view[side] ?? 1) <= 0) refuse(`view.${side}`, 'above 0', view[side]);
-  }
+  for (const side of ['width', 'height'] as const) checkPositive(`view.${side}`, view[side] ?? 1);
   if (!['contain', 'cover', 'extend'].includes(fit)) refuse('view.fit', '"contain", "cover" or "extend"', fit);
   if (yAxis !== 'down' && yAxis !== 'up') refuse('view.yAxis', '"down" or "up"', yAxis);
   return { ...view };
@@ -63,8 +61,11 @@ export function checkView(view: ViewOptions): ViewOptions {
 
 export function checkShot(shot: Shot): Shot {
   checkKeys('the camera', shot, ['x', 'y', 'zoom']);
-  const [x, y, zoom] = (['x', 'y', 'zoom'] as const).map((key) => checkFinite(`camera.${key}`, shot[key]));
-  return zoom > 0 ? { x, y, zoom } : refuse('camera.zoom', 'above 0', zoom);
+  return {
+    x: checkFinite('camera.x', shot.x),
+    y: checkFinite('camera.y', shot.y),
+    zoom: checkPositive('camera.zoom', shot.zoom),
+  };
 }
 
 export function viewportOf(view: ViewOptions, canvasWidth: number, canvasHeight: number): Viewport {

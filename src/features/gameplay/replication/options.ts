@@ -1,5 +1,5 @@
 // A game's `replicate`: what crosses the network besides the built-in components.
-import { checkFinite, checkKeys, checkNotNegative, refuse } from '../../../core/checks.ts';
+import { checkFlag, checkKeys, checkList, checkNotNegative, checkPositive, refuse } from '../../../core/checks.ts';
 import type { AnyComponent } from '../../../core/definitions/component.ts';
 import type { AnyEventType } from '../../../core/definitions/event.ts';
 import type { Resource } from '../../../core/definitions/resource.ts';
@@ -53,16 +53,17 @@ const LIST_KINDS = { components: 'component', resources: 'resource', events: 'ev
 
 export function checkReplicate(options: ReplicateOptions): void {
   checkKeys('"replicate"', options, [...Object.keys(LIST_KINDS), 'view', 'fog', 'lockstep']);
-  if (typeof (options.lockstep ?? false) !== 'boolean') refuse('replicate.lockstep', 'true or false', options.lockstep);
+  checkFlag('replicate.lockstep', options.lockstep ?? false);
   for (const key of ['view', 'fog'] as const) {
     if (options.lockstep && options[key]) refuse(`replicate.${key}`, 'left out with "lockstep"', options[key]);
   }
   for (const [key, kind] of Object.entries(LIST_KINDS)) {
-    const list = options[key as keyof typeof LIST_KINDS] ?? [];
-    if (!Array.isArray(list)) refuse(`replicate.${key}`, 'an array', list);
-    list.forEach((item: { kind?: string } | undefined, i) => {
-      if (item?.kind !== kind) refuse(`replicate.${key}[${i}]`, `${kind === 'event' ? 'an' : 'a'} ${kind}`, item);
-    });
+    checkList(
+      `replicate.${key}`,
+      options[key as keyof typeof LIST_KINDS],
+      [kind],
+      `${kind === 'event' ? 'an' : 'a'} ${kind}`,
+    );
   }
   if (options.view !== undefined) checkView(options.view, options.events ?? []);
   if (options.fog !== undefined) checkFog(options.fog, options.events ?? []);
@@ -70,9 +71,7 @@ export function checkReplicate(options: ReplicateOptions): void {
 
 function checkView(view: ClientView, replicated: readonly AnyEventType[]): void {
   const { margin = 0, events = [] } = checkKeys('replicate.view', view, ['width', 'height', 'margin', 'events']);
-  for (const side of ['width', 'height'] as const) {
-    if (checkFinite(`replicate.view.${side}`, view[side]) <= 0) refuse(`replicate.view.${side}`, 'above 0', view[side]);
-  }
+  for (const side of ['width', 'height'] as const) checkPositive(`replicate.view.${side}`, view[side]);
   checkNotNegative('replicate.view.margin', margin);
   checkPlacedEvents('replicate.view.events', events, replicated);
 }

@@ -143,9 +143,7 @@ function checkScript<Options extends Declaration>(caller: string, options: Optio
   checkKeys(
     caller,
     options,
-    Object.keys(options ?? {})
-      .filter((key) => key !== 'run')
-      .concat('steps'),
+    Object.keys({ ...options, steps: true }).filter((key) => key !== 'run'),
   );
   checkName('a script', options.name);
   return typeof options.steps === 'function'

@@ -1,5 +1,6 @@
 // The map as it is now, as a walker of one radius sees it. For a wide walker a cell stands for a block of the map's
 // cells, as in a flow field. Columns, lines and the arguments of `isClear` are in cells; a Waypoint is in the world.
+import { clamp } from '../../../core/math/clamp.ts';
 import type { Grid } from '../tilemap/grid.ts';
 
 /** A point on a path, in the world. */
@@ -16,8 +17,6 @@ export function spanOf(radius: number, tile: number): number {
 export function distanceBetween(a: Waypoint, b: Waypoint): number {
   return Math.sqrt((a.x - b.x) * (a.x - b.x) + (a.y - b.y) * (a.y - b.y));
 }
-
-const clamp = (value: number, low: number, high: number): number => Math.min(Math.max(value, low), high);
 
 export class Ground {
   readonly width: number;

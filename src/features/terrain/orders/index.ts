@@ -53,6 +53,7 @@ export function orders(map: Tilemap): Orders {
     system,
     march(world, units, options) {
       if (!world?.simulation) refuse('the first argument of march', 'a world', world);
+      // Throws if the game does not list the plugin.
       world.simulation.get(feature);
       march(world, world.simulation.context.get(map.feature), units, options);
     },

@@ -1,5 +1,5 @@
 // `march`: checks all of its arguments, and only then gives out the orders.
-import { checkFinite, checkInteger, checkKeys, checkNotNegative, refuse } from '../../../core/checks.ts';
+import { checkFinite, checkInteger, checkKeys, checkNotNegative, checkPositive, refuse } from '../../../core/checks.ts';
 import { isProvisional, type Entity } from '../../../core/entities/handles.ts';
 import { cos, sin } from '../../../core/math/trigonometry.ts';
 import type { World } from '../../../world/world.ts';
@@ -25,7 +25,9 @@ export interface MarchOptions {
   speed?: number;
 }
 
-function livingOnes(world: World, units: ArrayLike<Entity>): Entity[] {
+const MARCH_KEYS = ['x', 'y', 'facing', 'files', 'spacing', 'speed'];
+
+function livingUnits(world: World, units: ArrayLike<Entity>): Entity[] {
   const isList = typeof units === 'object' && units !== null && (Symbol.iterator in units || 'length' in units);
   const given = isList ? Array.from(units) : refuse('the second argument of march', 'a list of entities', units);
   for (const unit of given) {
@@ -53,21 +55,14 @@ function measure({ simulation }: World, units: readonly Entity[]): { positions: 
 }
 
 export function march(world: World, grid: Grid, given: ArrayLike<Entity>, options: MarchOptions): void {
-  const { facing, files, spacing, speed } = checkKeys('march', options, [
-    'x',
-    'y',
-    'facing',
-    'files',
-    'spacing',
-    'speed',
-  ]);
+  const { facing, files, spacing, speed } = checkKeys('march', options, MARCH_KEYS);
   const [x, y] = [checkFinite('"x"', options.x), checkFinite('"y"', options.y)];
   if (facing !== undefined) checkFinite('"facing"', facing);
   if (files !== undefined) checkInteger('"files"', files, 1, 2 ** 22);
-  if (spacing !== undefined && checkFinite('"spacing"', spacing) <= 0) refuse('"spacing"', 'above 0', spacing);
+  if (spacing !== undefined) checkPositive('"spacing"', spacing);
   if (speed !== undefined) checkNotNegative('"speed"', speed);
   if (grid.memory.isometric[0]) throw notOrthogonal();
-  const units = livingOnes(world, given);
+  const units = livingUnits(world, given);
   const { positions, radius } = measure(world, units);
   if (units.length === 0) return;
 

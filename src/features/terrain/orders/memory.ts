@@ -1,4 +1,5 @@
 // Nothing here is state: all of it follows from the map. Pages that are never touched cost nothing.
+import { clamp } from '../../../core/math/clamp.ts';
 import { array, constant, defineMemory, perThread, type Sizing } from '../../../core/memory/regions.ts';
 import { paddedCells, type GridLimits } from '../tilemap/memory.ts';
 import * as format from './kernels/format.ts';
@@ -8,7 +9,6 @@ type Limits = Sizing & GridLimits;
 const { SECTOR, SECTOR_PORTALS, EDGE_PORTALS, FIELD_CELLS, WINDOW_CELLS } = format;
 const MEGABYTE = 2 ** 20;
 
-const clamp = (value: number, low: number, high: number): number => Math.min(Math.max(value, low), high);
 const sectorsOf = (limits: Limits): number => Math.ceil(paddedCells(limits, SECTOR - 1) / SECTOR ** 2);
 const cellsOf = (limits: Limits): number => (paddedCells(limits, SECTOR + format.GRID_PADDING) + 63) & -64;
 /** How many sizes of unit can have their graphs at once. */

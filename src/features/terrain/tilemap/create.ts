@@ -1,9 +1,10 @@
 // `map.create`: an open map, with no level.
-import { checkFinite, checkInteger, checkKeys, refuse } from '../../../core/checks.ts';
+import { checkFinite, checkFlag, checkInteger, checkKeys, refuse } from '../../../core/checks.ts';
 import type { Entity } from '../../../core/entities/handles.ts';
+import { checkTint } from '../../drawing/view/components.ts';
 import { NO_ART, wallArt, type TileArt } from './art.ts';
 import { hashOfName, TILES } from './grid.ts';
-import { checkColor, checkFits, checkSmooth, install } from './install.ts';
+import { checkFits, install } from './install.ts';
 import type { Tileset } from './level.ts';
 import { FIRST_LAYER } from './memory.ts';
 import type { MapShape, MapState } from './state.ts';
@@ -70,11 +71,11 @@ export function createMap(state: MapState, options: CreateMapOptions): Entity {
   const plain = { ...wallArt(0xffffff, zIndex), ...grid, anchorX: 0, anchorY: 1, loose: [] };
   const tiles =
     tilesets.length === 0 ? [] : layers.map((_, i): TileArt => ({ ...plain, kind: 'tiles', plane: FIRST_LAYER + i }));
-  const walls = wallColor === null ? [] : [wallArt(checkColor('"wallColor"', wallColor), zIndex)];
+  const walls = wallColor === null ? [] : [wallArt(checkTint('"wallColor"', wallColor), zIndex)];
   const art = {
     ...NO_ART,
     ...corner,
-    smooth: checkSmooth(options),
+    smooth: checkFlag('"smooth"', options.smooth ?? false),
     needsAllTilesets: true,
     tilesets: tilesets.map((set, i) => completeTileset(set, i, tileSize)),
     layers: [...tiles, ...walls],

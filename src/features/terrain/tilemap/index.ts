@@ -1,5 +1,5 @@
 // The plugin `tilemap`, and its public methods. Each checks its arguments before it changes anything.
-import { checkFinite, checkInteger, refuse } from '../../../core/checks.ts';
+import { checkFinite, checkFlag, checkInteger, refuse } from '../../../core/checks.ts';
 import type { ThreadContext } from '../../../core/context.ts';
 import type { Entity, Row } from '../../../core/entities/handles.ts';
 import type { Plugin } from '../../../core/plugins/plugin.ts';
@@ -131,8 +131,6 @@ export function tilemap(options: TilemapOptions = {}): Tilemap {
 
   const tileAt = (grid: Grid, axis: 0 | 1, x: number, y: number): number =>
     Math.floor(grid.cellAt(axis, x, y) / grid.memory.subdivide[0]);
-  const checkWall = (isWall: boolean): number =>
-    typeof isWall === 'boolean' ? Number(isWall) : refuse('isWall', 'true or false', isWall);
   const checkCost = (cost: number): number => checkInteger('a cost', cost, 1, 255);
   // Flips set with `|` make a negative number.
   const checkCell = (name: string, value: number): number => checkInteger(name, value, -(2 ** 31), 2 ** 32 - 1) >>> 0;
@@ -154,8 +152,8 @@ export function tilemap(options: TilemapOptions = {}): Tilemap {
     centerX: (from, x, y) => gridOf(from).centerOf(0, x, y),
     centerY: (from, x, y) => gridOf(from).centerOf(1, x, y),
     isWall: (from, x, y) => gridOf(from).read(WALLS, x, y) !== 0,
-    setWall: (to, x, y, isWall) => write(to, WALLS, x, y, checkWall(isWall)),
-    fillWalls: (to, shape, isWall) => fill(to, WALLS, shape, checkWall(isWall)),
+    setWall: (to, x, y, isWall) => write(to, WALLS, x, y, Number(checkFlag('isWall', isWall))),
+    fillWalls: (to, shape, isWall) => fill(to, WALLS, shape, Number(checkFlag('isWall', isWall))),
     hitCell(from, row, i = 0) {
       const { heap, table } = contextOf(from);
       checkInteger('the row', row, 0, table.capacity - 1);

@@ -1,5 +1,4 @@
-// Putting a map in place, and the checks that `map.create` and `map.load` share.
-import { checkInteger, refuse } from '../../../core/checks.ts';
+// Putting a map in place, and the check that `map.create` and `map.load` share.
 import { NO_ENTITY, type Entity } from '../../../core/entities/handles.ts';
 import { ShoalError } from '../../../core/errors.ts';
 import { Static, Transform } from '../../physics/movement/components.ts';
@@ -22,12 +21,4 @@ export function install(state: MapState, shape: MapShape, art: Art, cells: Param
   }
   state.replace(entity, shape, art, cells);
   return entity;
-}
-
-export function checkColor(name: string, color: unknown): number {
-  return checkInteger(name, color, 0, 0xffffff);
-}
-
-export function checkSmooth({ smooth = false }: { smooth?: boolean }): boolean {
-  return typeof smooth === 'boolean' ? smooth : refuse('"smooth"', 'true or false', smooth);
 }

@@ -1,11 +1,12 @@
 // `map.load`: a level's cells, looks and objects. All is worked out and checked before the world changes.
-import { checkFinite, checkKeys, refuse } from '../../../core/checks.ts';
+import { checkFinite, checkFlag, checkKeys, refuse } from '../../../core/checks.ts';
 import { NO_ENTITY, NO_ROW, type Entity } from '../../../core/entities/handles.ts';
 import { ShoalError } from '../../../core/errors.ts';
+import { checkTint } from '../../drawing/view/components.ts';
 import { hierarchyPlugin } from '../../physics/hierarchy/index.ts';
 import { checkedBlueprint } from '../../physics/hierarchy/prefab.ts';
 import { BLEND_MODES, looksOf, wallArt, type Art, type LayerArt } from './art.ts';
-import { checkColor, checkFits, checkSmooth, install } from './install.ts';
+import { checkFits, install } from './install.ts';
 import { hashOfName, notOrthogonal, STACKED, TILES, VALUES, type LayerShape } from './grid.ts';
 import { Ground, groundGrid } from './ground.ts';
 import { pathOf, type Level, type LevelLayer, type LevelObject } from './level.ts';
@@ -61,7 +62,7 @@ export function loadLevel(state: MapState, level: Level, options: LoadMapOptions
     artOf(layer, depths[i], FIRST_LAYER + grids.indexOf(layer as never), parts),
   );
   if (options.wallColor !== undefined)
-    drawn.push(wallArt(checkColor('"wallColor"', options.wallColor), depths.at(-1) ?? -1));
+    drawn.push(wallArt(checkTint('"wallColor"', options.wallColor), depths.at(-1) ?? -1));
   const { orientation, x, y, renderOrder, parallaxOriginX, parallaxOriginY, tilesets } = level;
   const art: Art = {
     orientation,
@@ -74,7 +75,7 @@ export function loadLevel(state: MapState, level: Level, options: LoadMapOptions
     isOnDisk: level.isOnDisk,
     layers: drawn,
     pictures,
-    smooth: checkSmooth(options),
+    smooth: checkFlag('"smooth"', options.smooth ?? false),
   };
 
   const entity = install(state, shape, art, cells);

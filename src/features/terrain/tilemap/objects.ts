@@ -1,5 +1,5 @@
 // The entities that a level's objects become.
-import { checkKeys } from '../../../core/checks.ts';
+import { checkRecord } from '../../../core/checks.ts';
 import type { Part } from '../../../core/definitions/component.ts';
 import { Sprite } from '../../drawing/view/components.ts';
 import { Transform } from '../../physics/movement/components.ts';
@@ -19,7 +19,7 @@ export interface Spawns {
 
 /** `depths` has the `zIndex` of each layer. */
 export function spawnsOf({ layers, tilesets }: Level, rules: ObjectRules = {}, depths: readonly number[]): Spawns {
-  checkKeys('"objects"', rules, Object.keys(rules ?? {}));
+  checkRecord('"objects"', rules);
   const parts = new Map<LevelObject, Part[]>();
   const frames = new Map<number, string>();
   layers.forEach((layer, i) => {

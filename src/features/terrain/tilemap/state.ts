@@ -6,18 +6,13 @@ import type { Simulation } from '../../../core/simulation.ts';
 import { NO_ART, type Art } from './art.ts';
 import { STACKED, type Grid, type LayerShape } from './grid.ts';
 import { COSTS, FIRST_LAYER, STAMP_CELLS, type TilemapLimits } from './memory.ts';
+import type { CellGrid } from './raster.ts';
 
 /** Marks the map's own entity, which names its walls in contacts and queries. Destroying it removes the map. */
 export const MapEntity = defineBuiltIn('MapEntity', {}, { managed: 'Call map.create or map.load.' });
 
 /** All of a map but its cells. */
-export interface MapShape {
-  width: number;
-  height: number;
-  x: number;
-  y: number;
-  tileWidth: number;
-  tileHeight: number;
+export interface MapShape extends CellGrid {
   isometric: boolean;
   layers: LayerShape[];
   /** How many cells of walls lie along a tile. */

@@ -110,7 +110,7 @@ class FogDrawer implements Drawer {
       cells: memory.shades,
       stamps: memory.stamps.subarray(0, stampCount),
     };
-    const texture = new PlaneTexture(host.pixi, plane, host.maxTextureSize);
+    const texture = new PlaneTexture(host, plane);
     const mesh = host.createMesh(VERTEX, FRAGMENT, { fog: this.uniforms, uShades: texture.source }, { glows: true });
     mesh.geometry.count = 1;
     mesh.tint = this.look.tint;

@@ -1,9 +1,10 @@
 // The plugin `vision`, and its public methods.
-import { checkFinite, checkInteger, checkKeys, refuse } from '../../../core/checks.ts';
+import { checkFinite, checkFlag, checkInteger, checkKeys, refuse } from '../../../core/checks.ts';
 import { defineFeature } from '../../../core/plugins/feature.ts';
 import type { Plugin } from '../../../core/plugins/plugin.ts';
 import { ON_CLIENTS } from '../../../core/systems/schedule.ts';
 import { visionKernels, type VisionKernels } from '../../../generated/vision.ts';
+import { checkTint } from '../../drawing/view/components.ts';
 import { WorldTransform } from '../../physics/hierarchy/components.ts';
 import { contextOf, type Tilemap, type WorldOrTick } from '../tilemap/index.ts';
 import { Sight } from './components.ts';
@@ -35,7 +36,7 @@ const OPTION_KEYS = ['teams', 'walls', 'tint', 'exploredAlpha', 'unexploredAlpha
 
 function limitsOf(map: Tilemap, { teams = 2, walls = false }: VisionOptions): VisionLimits {
   if (map?.name !== 'tilemap' || !map.feature) refuse('the first argument of vision', 'what tilemap returns', map);
-  if (typeof walls !== 'boolean') refuse('"walls"', 'true or false', walls);
+  checkFlag('"walls"', walls);
   const { maxWidth, maxHeight, maxCells } = map.feature.limits;
   return { teams: checkInteger('"teams"', teams, 1, MAX_TEAMS), walls, maxWidth, maxHeight, maxCells };
 }
@@ -44,7 +45,7 @@ function lookOf({ tint = 0, exploredAlpha = 0.55, unexploredAlpha = 1, zIndex = 
   for (const [name, alpha] of Object.entries({ exploredAlpha, unexploredAlpha })) {
     if (checkFinite(`"${name}"`, alpha) < 0 || alpha > 1) refuse(`"${name}"`, 'from 0 to 1', alpha);
   }
-  checkInteger('"tint"', tint, 0, 0xffffff);
+  checkTint('"tint"', tint);
   return { tint, exploredAlpha, unexploredAlpha, zIndex: checkFinite('"zIndex"', zIndex) };
 }
 

@@ -1,5 +1,13 @@
 // kernels/format.ts describes a plane. Pages that a small map never touches cost nothing.
-import { array, constant, defineMemory, eachRow, perThread, type Sizing } from '../../../core/memory/regions.ts';
+import {
+  array,
+  constant,
+  defineDrawnMemory,
+  defineMemory,
+  eachRow,
+  perThread,
+  type Sizing,
+} from '../../../core/memory/regions.ts';
 import { paddedCells, STAMP_CELLS, type GridLimits } from '../tilemap/memory.ts';
 import { SHAPE_LENGTH } from './kernels/format.ts';
 
@@ -43,13 +51,9 @@ export const visionMemory = defineMemory('vision', {
   shownTo: array(Uint16Array, eachRow),
 });
 
-export const fogMemory = defineMemory(
-  'fog',
-  {
-    /** 1 more than the team that the page sees as, or 0 if it sees everything. */
-    viewer: array(Int32Array, 1),
-    shades: array(Uint8Array, (limits: Limits) => eachStamp(limits) * STAMP_CELLS),
-    stamps: array(Int32Array, eachStamp),
-  },
-  ({ drawn }) => drawn,
-);
+export const fogMemory = defineDrawnMemory('fog', {
+  /** 1 more than the team that the page sees as, or 0 if it sees everything. */
+  viewer: array(Int32Array, 1),
+  shades: array(Uint8Array, (limits: Limits) => eachStamp(limits) * STAMP_CELLS),
+  stamps: array(Int32Array, eachStamp),
+});

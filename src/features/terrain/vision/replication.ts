@@ -4,6 +4,7 @@
 // Then come runs, each a count of bytes to skip, a count of bytes, and those bytes. They count through the team's plane
 // of what is seen and then through its plane of what is explored.
 import { CHUNK_ROWS } from '../../../core/kernels/constants.ts';
+import { bytesOf } from '../../../core/memory/words.ts';
 import type { WireReader, WireWriter } from '../../../core/plugins/plugin.ts';
 import type { Visibility } from '../../gameplay/replication/visibility.ts';
 import { WorldTransform } from '../../physics/hierarchy/components.ts';
@@ -12,9 +13,6 @@ import type { Survey } from './survey.ts';
 
 const ARRAYS = ['seen', 'explored'] as const;
 const MORE = 0;
-
-const bytesOf = ({ buffer, byteOffset, byteLength }: ArrayBufferView): Uint8Array =>
-  new Uint8Array(buffer, byteOffset, byteLength);
 
 class Feed {
   /** The two planes as the client has them. */

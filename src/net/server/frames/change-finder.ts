@@ -2,7 +2,7 @@
 // compare with a copy. Nearly all of a world is at rest, so whole stretches are compared natively first, and skipped.
 import type { Slot, Table } from '../../../core/entities/table.ts';
 import { BLOCK_ROWS } from '../../../core/kernels/constants.ts';
-import { asWords } from '../../wire/catalogue.ts';
+import { wordsOf } from '../../../core/memory/words.ts';
 
 const STRETCH_ROWS = 4096;
 
@@ -14,7 +14,7 @@ export class Shadow {
   private readonly copyBytes: Buffer;
 
   constructor(array: ArrayBufferView) {
-    this.live = new Int32Array(array.buffer, array.byteOffset, Math.ceil(array.byteLength / 4));
+    this.live = wordsOf(array);
     this.copy = new Int32Array(this.live.length);
     this.liveBytes = Buffer.from(array.buffer, array.byteOffset, this.live.byteLength);
     this.copyBytes = Buffer.from(this.copy.buffer);
@@ -107,7 +107,7 @@ export class ChangeFinder {
 
   private rowsOf(bytes: Uint8Array, rowCount: number): Uint32Array {
     const { found } = this;
-    const words = asWords(bytes.subarray(0, rowCount));
+    const words = wordsOf(bytes.subarray(0, rowCount));
     let count = 0;
     for (let word = 0; word < words.length; word++) {
       if (words[word] === 0) continue;

@@ -3,6 +3,7 @@
 // Nothing flickers at an edge, because both sides are slow to change their minds: an entity stays in its cell until it
 // is half a cell outside, and a window lets go of a line of cells a whole cell after it has stopped needing it.
 // Larger entities go in levels with larger cells, whose windows reach further out.
+import { clamp } from '../../../core/math/clamp.ts';
 import type { ClientView } from '../../../features/gameplay/replication/options.ts';
 import { EVERYONE, type Address, type Groups } from './groups.ts';
 
@@ -14,8 +15,6 @@ const MARGIN = 1 / 16;
 const LEVELS = 20;
 /** Cells further out than this are one with the last, so that two indexes make an exact key. */
 const MAX_INDEX = 2 ** 20;
-
-const clamp = (value: number, min: number, max: number): number => Math.min(Math.max(value, min), max);
 
 /** The cells of one level that a viewer watches: from the first to the last on each axis. */
 export interface Window {

@@ -1,6 +1,6 @@
 // Draws a tile map in the page. The cells come straight from the shared buffer; when the whole map is replaced, the
 // page asks the lead for the new map's art, and shows the map once its pictures have loaded.
-import type { ImageSource, Texture, WebGLRenderer } from 'pixi.js';
+import type { ImageSource, Texture } from 'pixi.js';
 import type { Drawer, DrawingHost, Look } from '../../../drawing/view/drawer.ts';
 import { pictureFrame } from '../art.ts';
 import { Grid, type Plane } from '../grid.ts';
@@ -16,7 +16,6 @@ class MapDrawer implements Drawer {
   readonly textures: Record<string, Texture> = {};
   private readonly grid: Grid;
   private readonly pictures: MapPictures;
-  private readonly maxSide: number;
   /** The sprites' textures refer to this source, so a new atlas only replaces its picture. */
   private readonly atlasSource: ImageSource;
   private scene: Scene | undefined;
@@ -30,11 +29,9 @@ class MapDrawer implements Drawer {
   private isDisposed = false;
 
   constructor(private readonly host: DrawingHost) {
-    const { pixi, heap, renderer, params } = host;
-    const { gl } = renderer as WebGLRenderer;
+    const { pixi, heap, params } = host;
     this.grid = new Grid(heap);
-    this.maxSide = gl.getParameter(gl.MAX_TEXTURE_SIZE) as number;
-    this.pictures = new MapPictures(params, this.maxSide);
+    this.pictures = new MapPictures(params, host.maxTextureSize);
     const source = (this.atlasSource = new pixi.ImageSource({ resource: createCanvas(1, 1).canvas }));
     for (let i = 0; i < this.grid.memory.maxPictures; i++) {
       this.textures[pictureFrame(i)] = new pixi.Texture({ source, frame: new pixi.Rectangle(0, 0, 1, 1) });
@@ -84,7 +81,7 @@ class MapDrawer implements Drawer {
     atlas: Atlas,
     images: (Picture | undefined)[],
   ): void {
-    const { host, maxSide, atlasSource } = this;
+    const { host, atlasSource } = this;
     const scaleMode = art.smooth ? 'linear' : 'nearest';
     if (atlasSource.resource !== atlas.canvas) {
       atlasSource.resource = atlas.canvas;
@@ -96,7 +93,7 @@ class MapDrawer implements Drawer {
 
     const onNewTile = (tile: number): void => void (this.lacksPicture ||= this.pictures.lacks(art, tile));
     const table = new TileTable(host.pixi, atlas);
-    const scene = (this.scene = { host, art, table, atlas: atlasSource, maxSide, onNewTile });
+    const scene = (this.scene = { host, art, table, atlas: atlasSource, onNewTile });
     this.epoch = epoch;
     this.views = art.layers.flatMap((layer, i): LayerView | [] => {
       if (layer.kind === 'tiles') return new TileView(scene, layer, planes[layer.plane]);
@@ -104,7 +101,7 @@ class MapDrawer implements Drawer {
       if (layer.kind === 'objects') return new SceneryView(scene, layer);
       const resource = images[i];
       if (!resource) return [];
-      checkTextureSize(`the picture ${layer.image}`, resource.width, resource.height, maxSide);
+      checkTextureSize(`the picture ${layer.image}`, resource.width, resource.height, host.maxTextureSize);
       return new ImageView(scene, layer, new host.pixi.ImageSource({ resource, scaleMode }));
     });
     host.place(this.views.map(({ container, layer }) => ({ container, zIndex: layer.zIndex })));

@@ -1,6 +1,7 @@
 // A map's layers as meshes. For each animation frame they work out only which cells are in view.
 import type { Container, TextureSource, UniformGroup } from 'pixi.js';
 import type { DrawingHost, Look, QuadMesh } from '../../../drawing/view/drawer.ts';
+import { vec4Uniform } from '../../../drawing/view/glsl.ts';
 import type { Art, ImageArt, LayerArt, SceneryArt, TileArt } from '../art.ts';
 import type { Plane } from '../grid.ts';
 import { FLIP_DIAGONAL, type Crop } from '../level.ts';
@@ -15,15 +16,9 @@ export interface Scene {
   art: Art;
   table: TileTable;
   atlas: TextureSource;
-  maxSide: number;
   /** Hears of each tile that a layer's cells show for the first time. */
   onNewTile(tile: number): void;
 }
-
-const vec4 = (...values: number[]): { value: Float32Array; type: 'vec4<f32>' } => ({
-  value: Float32Array.of(...values),
-  type: 'vec4<f32>',
-});
 
 export abstract class LayerView {
   readonly container: Container;
@@ -43,9 +38,9 @@ export abstract class LayerView {
     const { kind, tint, opacity: alpha, blendMode = 'inherit' } = layer;
     this.container = new pixi.Container({ label: `tilemap ${kind}`, tint, alpha, blendMode });
     this.uniforms = new pixi.UniformGroup({
-      uGrid: vec4(0, 0, grid.width, grid.height),
-      uWindow: vec4(0, 0, 0, 0),
-      uSize: vec4(size[0], size[1], scene.table.directCount, 1),
+      uGrid: vec4Uniform(0, 0, grid.width, grid.height),
+      uWindow: vec4Uniform(),
+      uSize: vec4Uniform(size[0], size[1], scene.table.directCount, 1),
     });
   }
 
@@ -112,7 +107,7 @@ export abstract class LayerView {
   }
 
   protected addPlane(plane: Plane): PlaneTexture {
-    const cells = new PlaneTexture(this.scene.host.pixi, plane, this.scene.maxSide);
+    const cells = new PlaneTexture(this.scene.host, plane);
     this.textures.push(cells.source);
     return cells;
   }
@@ -152,7 +147,7 @@ export class ImageView extends LayerView {
     });
     this.repeats = [layer.repeatX, layer.repeatY].map((repeats) => (repeats ? Infinity : 0));
     this.textures.push(uPicture);
-    this.mesh = this.addMesh(programs.IMAGE_SHEET, { uPicture, image: { uCrop: vec4(x, y, width, height) } });
+    this.mesh = this.addMesh(programs.IMAGE_SHEET, { uPicture, image: { uCrop: vec4Uniform(x, y, width, height) } });
   }
 
   protected aim(view: Crop): void {
@@ -201,7 +196,7 @@ export class TileView extends LayerView {
     this.measure(plane.cells);
     const backwards = ['left', 'up'].map((way) => Number(!this.isometric && art.renderOrder.includes(way)));
     const order = {
-      uOrder: vec4(...backwards, Number(this.isometric), 0),
+      uOrder: vec4Uniform(...backwards, Number(this.isometric), 0),
       uAnchor: { value: Float32Array.of(anchorX, anchorY), type: 'vec2<f32>' },
     };
     this.sheet = this.addMesh(programs.TILE_SHEET, { uCells: this.cells.source });

@@ -1,6 +1,6 @@
 // A plane of cells as a texture over the shared buffer. After the first upload, only lines that change are sent.
 import type { BufferImageSource } from 'pixi.js';
-import type { PixiKit } from '../../../drawing/view/drawer.ts';
+import type { DrawingHost } from '../../../drawing/view/drawer.ts';
 import type { Plane } from '../grid.ts';
 import { STAMP_CELLS } from '../memory.ts';
 import { checkTextureSize } from './atlas.ts';
@@ -10,13 +10,12 @@ export class PlaneTexture {
   private readonly seen: Int32Array;
 
   constructor(
-    pixi: PixiKit,
+    { pixi, maxTextureSize }: DrawingHost,
     private readonly plane: Pick<Plane, 'width' | 'height' | 'cells' | 'stamps'>,
-    maxSide: number,
   ) {
     const { cells, stamps } = plane;
     const [width, height] = [(STAMP_CELLS * cells.BYTES_PER_ELEMENT) / 16, stamps.length];
-    checkTextureSize(`a layer of ${plane.width} × ${plane.height} cells`, width, height, maxSide);
+    checkTextureSize(`a layer of ${plane.width} × ${plane.height} cells`, width, height, maxTextureSize);
     this.seen = stamps.slice();
     // The last line runs on into whatever follows the plane, which no shader reads.
     const resource = new Uint32Array(cells.buffer, cells.byteOffset, 4 * width * height);

@@ -5,6 +5,7 @@
 // - `list`: a quad for each record of a list, for scenery and loose tiles.
 import type { BufferImageSource } from 'pixi.js';
 import type { PixiKit } from '../../../drawing/view/drawer.ts';
+import { QUAD_VERTEX } from '../../../drawing/view/glsl.ts';
 import { FLIP_DIAGONAL, FLIP_X, FLIP_Y, TILE_MASK } from '../level.ts';
 import { STAMP_CELLS } from '../memory.ts';
 
@@ -53,23 +54,14 @@ vec2 unflip(vec2 point, uint tile) {
   return (tile & ${FLIP_DIAGONAL}u) != 0u ? point.yx : point;
 }`;
 
-const VERTEX = `${COMMON}
-uniform mat3 uProjectionMatrix;
-uniform mat3 uWorldTransformMatrix;
-uniform mat3 uTransformMatrix;
-uniform vec4 uWorldColorAlpha;
-uniform vec4 uColor;
+const VERTEX = `${QUAD_VERTEX}${COMMON}
 out vec2 vPoint;
 flat out vec4 vColor;
 flat out vec4 vCrop;
 
-vec2 cornerOfQuad() {
-  return vec2((0x16 >> (gl_VertexID % 6)) & 1, (0x34 >> (gl_VertexID % 6)) & 1);
-}
-
 void emit(vec2 position, float opacity) {
   vColor = uColor * uWorldColorAlpha * opacity;
-  gl_Position = vec4((uProjectionMatrix * uWorldTransformMatrix * uTransformMatrix * vec3(position, 1.0)).xy, 0.0, 1.0);
+  gl_Position = clipOf(position);
 }`;
 
 const FRAGMENT = `${COMMON}

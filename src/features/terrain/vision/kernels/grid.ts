@@ -1,7 +1,7 @@
 // The grid that sight is kept on, and its planes of bits.
 import { vision } from '../../../../generated/layout';
 
-export const NO_CELL = -1;
+const NO_CELL = -1;
 
 /** JavaScript knows these numbers by the constants in format.ts. */
 @unmanaged
