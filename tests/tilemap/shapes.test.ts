@@ -222,6 +222,9 @@ test.each([
     '<object x="0" y="3"><polygon points="0,0 26,0 26,29 24,29 24,2 0,2"/></object>',
     '111000 000100 000100 000100',
   ],
+  ['one with no height', '<object x="0" y="9" width="24" height="0"/>', '000000 111000 000000 000000'],
+  ['a flat ellipse', '<object x="0" y="9" width="24" height="0"><ellipse/></object>', '000000 111000 000000 000000'],
+  ['none with no size', '<object x="9" y="9"/>', '000000 000000 000000 000000'],
   ['a post', '<object x="16" y="8" width="2" height="2"/>', '000000 001000 000000 000000'],
   ['none off the map', '<object x="-3" y="0" width="2" height="32"/>', '000000 000000 000000 000000'],
 ])('a wall that is thinner than a cell takes the nearest cells: %s', async (_, body, expected) => {

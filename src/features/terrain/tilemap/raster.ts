@@ -67,7 +67,7 @@ export function figuresOf(area: Area): Figure[] {
   const [halfX, halfY] = [radius ?? (area.width ?? 0) / 2, radius ?? (area.height ?? 0) / 2];
   let figures: Figure[];
   if (shape === 'polygon' || shape === 'polyline') figures = [{ kind: shape, points: [...points!] }];
-  else if (shape === 'point' || shape === 'text' || halfX * halfY === 0) figures = [];
+  else if (shape === 'point' || shape === 'text' || halfX + halfY === 0) figures = [];
   else if (shape === 'ellipse') figures = [ellipse(0, 0, halfX, halfY)];
   else if (shape === 'capsule') {
     const end = Math.min(halfX, halfY);
