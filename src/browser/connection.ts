@@ -18,8 +18,8 @@ import { callEach } from './page-events.ts';
 
 const SOCKET_PROTOCOLS: Record<string, string> = { 'ws:': 'ws:', 'wss:': 'wss:', 'http:': 'ws:', 'https:': 'wss:' };
 const LOCAL_ONLY_OPTIONS = ['paused', 'record', 'replay'];
-/** The reasons that may pass with time. `replaced` is not among them, or two tabs would take the seat by turns. */
-const PASSING_REASONS: readonly (DropReason | undefined)[] = [
+/** The reasons for which another attempt may succeed. `replaced` is not among them, or two tabs would take the seat by turns. */
+const TRANSIENT_REASONS: readonly (DropReason | undefined)[] = [
   'unreachable',
   'closed',
   'silent',
@@ -95,7 +95,7 @@ export class ServerConnection<P = unknown> {
 
   /** Whether the page is offline, and will try to join again by itself. */
   get willRetry(): boolean {
-    return PASSING_REASONS.includes(this.error?.reason);
+    return TRANSIENT_REASONS.includes(this.error?.reason);
   }
 
   /** Calls `handler` now, and whenever the state or the reason changes. Returns a function that stops it. */
@@ -162,7 +162,7 @@ export class ServerConnection<P = unknown> {
     const error = seat.error && errorOf(seat.error);
     this.failures = error ? this.failures + 1 : 0;
     clearTimeout(this.timer);
-    if (PASSING_REASONS.includes(error?.reason)) {
+    if (TRANSIENT_REASONS.includes(error?.reason)) {
       // Spread out, so that a server's clients do not all come back at once.
       const ms = RETRY_MS[Math.min(this.failures, RETRY_MS.length) - 1] * (1 + Math.random() / 2);
       this.timer = setTimeout(() => this.retry(), ms);

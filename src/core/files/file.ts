@@ -42,7 +42,7 @@ export const HEADER_BYTES = 32;
 
 const aligned = (bytes: number): number => Math.ceil(bytes / 16) * 16;
 
-/** Also for arrays of another realm, which `instanceof` does not know. */
+/** The name of a typed array's type. Unlike `instanceof`, it also knows the arrays of another realm. */
 export function arrayNameOf(value: unknown): ArrayName | undefined {
   const name = ArrayBuffer.isView(value) ? (value as Uint8Array)[Symbol.toStringTag] : '';
   return Object.hasOwn(ARRAY_TYPES, name) ? (name as ArrayName) : undefined;

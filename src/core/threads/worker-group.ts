@@ -12,9 +12,9 @@ const START_TIMEOUT_MS = 60_000;
 
 /**
  * Comlink holds an endpoint for as long as a proxy of it lives, and a worker's listeners lead back to those proxies and
- * to the world's memory. So comlink gets this instead of the worker, and it lets go of the worker when cut.
+ * to the world's memory. So comlink gets this instead of the worker, and it lets go of the worker in `detach`.
  */
-class Line implements Endpoint {
+class DetachableEndpoint implements Endpoint {
   constructor(private endpoint: Endpoint | undefined) {}
 
   postMessage(...message: Parameters<Endpoint['postMessage']>): void {
@@ -29,7 +29,7 @@ class Line implements Endpoint {
     this.endpoint?.removeEventListener(...listener);
   }
 
-  cut(): void {
+  detach(): void {
     this.endpoint = undefined;
   }
 }
@@ -38,7 +38,7 @@ export class WorkerGroup {
   /** Hears of the first worker that fails. */
   onFailure: (error: ShoalError) => void = () => {};
   private readonly workers: WorkerHandle[] = [];
-  private readonly lines: Line[] = [];
+  private readonly endpoints: DetachableEndpoint[] = [];
   private readonly pending = new Set<(error: ShoalError) => void>();
   private ended: ShoalError | undefined;
   private terminated: Promise<unknown> | undefined;
@@ -49,8 +49,8 @@ export class WorkerGroup {
     const worker = create(factory);
     this.workers.push(worker);
     onWorkerFailure(worker, (reason) => this.fail(wrapError('WORKER_FAILED', 'a worker failed', reason)));
-    const endpoint = new Line(endpointOf(worker));
-    this.lines.push(endpoint);
+    const endpoint = new DetachableEndpoint(endpointOf(worker));
+    this.endpoints.push(endpoint);
     const ready = new Promise<void>((resolve) => {
       endpoint.addEventListener('message', (event) => (event as MessageEvent).data === READY && resolve());
     });
@@ -81,7 +81,7 @@ export class WorkerGroup {
 
   async dispose(): Promise<void> {
     this.end(new ShoalError('DISPOSED', 'this world has been disposed of.'));
-    for (const line of this.lines) line.cut();
+    for (const endpoint of this.endpoints) endpoint.detach();
     await (this.terminated ??= Promise.all(this.workers.map((worker) => worker.terminate())));
   }
 

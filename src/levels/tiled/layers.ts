@@ -1,4 +1,5 @@
 // Tiled's layers. Groups are flattened, and hand down how they look.
+import { multiplyColours } from '../../core/math/colours.ts';
 import type { Crop, LayerBase, Level, LevelLayer } from '../../features/terrain/tilemap/level.ts';
 import { sizeOf, type Fields } from '../fields.ts';
 import { readCells, readChunks } from './cells.ts';
@@ -29,7 +30,7 @@ export function flatten(parent: Fields, group?: LayerBase): FlatLayer[] {
       groups: group ? [...group.groups, group.name] : [],
       visible: fields.flag('visible', true) && (group?.visible ?? true),
       opacity: fields.number('opacity', 1) * (tint?.alpha ?? 1) * (group?.opacity ?? 1),
-      tint: multiplyColors(tint?.rgb, group?.tint),
+      tint: multiplyColours(tint?.rgb, group?.tint),
       ...(blendMode && { blendMode }),
       offsetX: fields.number('offsetx', 0) + (group?.offsetX ?? 0),
       offsetY: fields.number('offsety', 0) + (group?.offsetY ?? 0),
@@ -41,11 +42,6 @@ export function flatten(parent: Fields, group?: LayerBase): FlatLayer[] {
     fields.file.spendOnRecords(sizeOf(base));
     return fields.raw.type === 'group' ? flatten(fields, base) : [{ fields, base }];
   });
-}
-
-function multiplyColors(a = 0xffffff, b = 0xffffff): number {
-  const channel = (shift: number): number => Math.round((((a >> shift) & 255) * ((b >> shift) & 255)) / 255) << shift;
-  return channel(16) | channel(8) | channel(0);
 }
 
 export function readLayer({ fields, base }: FlatLayer, { grid, extent, space, applyTemplate }: MapContext): LevelLayer {

@@ -41,7 +41,7 @@ export class Connection {
   readonly link: Link;
   welcome: Welcome | undefined;
   follower: Follower | undefined;
-  /** The newest. */
+  /** The newest status that has arrived. */
   status: Status | undefined;
   private isOpen = true;
   private readonly inbox = new Inbox(MAX_FRAME_BYTES);

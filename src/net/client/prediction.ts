@@ -84,7 +84,7 @@ export class Prediction {
     }
     const { count } = world;
     simulation.predict();
-    if (world.count > count) this.replica.destroyStrangers();
+    if (world.count > count) this.replica.destroyPredictedSpawns();
     const row = world.rowOf(player);
     return row < 0 ? undefined : playerStateOf(simulation.context.table, this.catalogue, row);
   }

@@ -140,7 +140,7 @@ export class Replica {
   }
 
   /** Destroys whatever a predicted system has spawned: the server's own copy is on its way. */
-  destroyStrangers(): void {
+  destroyPredictedSpawns(): void {
     const { world } = this;
     const all = Array.from(world.query(), (row) => world.entityAt(row));
     const isOwned = (entity: Entity): boolean =>

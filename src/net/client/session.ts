@@ -15,7 +15,7 @@ const SILENT_SECONDS_WITH_GRACE = 4;
 const RETRY_SECONDS = [0, 0.25, 0.5, 1, 2];
 
 /** After these the server may still have the client's seat, or have it again from a save. */
-const TICKET_MAY_HOLD: readonly DropReason[] = ['closed', 'silent', 'slow', 'unreachable', 'shutdown'];
+const KEEPS_TICKET: readonly DropReason[] = ['closed', 'silent', 'slow', 'unreachable', 'shutdown'];
 
 const ERROR_CODES: Partial<Record<DropReason, ErrorCode>> = {
   game: 'GAME_MISMATCH',
@@ -133,7 +133,7 @@ export class Session implements ConnectionOwner {
 
   /** Makes one attempt to connect, at the start or after the session has failed. */
   reopen(): void {
-    if (!TICKET_MAY_HOLD.includes(this.failure?.reason ?? 'closed')) this.ticket = '';
+    if (!KEEPS_TICKET.includes(this.failure?.reason ?? 'closed')) this.ticket = '';
     this.failure = this.connection = undefined;
     this.graceTicks = 0;
     this.open();

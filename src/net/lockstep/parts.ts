@@ -17,7 +17,7 @@ export function compressPart(part: Uint8Array): Uint8Array {
   return compress(transpose(part, new Uint8Array(part.length), 4));
 }
 
-/** It must fill `into` exactly, and is given up as soon as it runs over. */
+/** The part must fill `into` exactly. Expanding stops as soon as the part turns out to be longer. */
 export function expandPart(compressed: Uint8Array, into: Uint8Array): void {
   const planes = new Uint8Array(into.length);
   let length = 0;

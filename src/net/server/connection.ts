@@ -105,7 +105,7 @@ export class Connection {
     );
   }
 
-  /** It needs a welcome and a whole state, also if it has had another number before. */
+  /** Gives the client its number. The client then needs a welcome and a whole state, even if it has had them before. */
   admitAs(client: number): void {
     this.client = client;
     this.isWelcomed = false;
@@ -173,7 +173,7 @@ export class Connection {
     if (this.link.buffered <= CONGESTED_BYTES) for (const message of messages) this.transmit(message);
   }
 
-  /** A client must be sent one with every frame, since it carries the clock and the acknowledgements. */
+  /** A client must be sent a status with every frame, since the status carries the clock and the acknowledgements. */
   sendStatus(paused: boolean, player: number, state: Status['state']): void {
     const { tick, received, applied } = this;
     const status = {

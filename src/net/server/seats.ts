@@ -208,7 +208,7 @@ export class Seats {
     const { entries } = roster;
     const lastSaved = Math.max(roster.lastClient, roster.lastUnknownOwner);
     const claimed = [...this.byClient.values()].filter((seat) => !seat.isUnclaimed);
-    const strangers = new Map(claimed.map((seat) => [keyOf(seat), seat]));
+    const unmatched = new Map(claimed.map((seat) => [keyOf(seat), seat]));
     this.lastClient = roster.lastClient = Math.max(this.lastClient, lastSaved);
     this.byClient = new Map();
     roster.entries = new Set();
@@ -217,13 +217,13 @@ export class Seats {
       const { client, account, ticket, isConnected } = entry;
       const keptUntil = this.tick + (account === undefined ? this.terms.graceTicks : this.terms.loadGraceTicks);
       const seat =
-        strangers.get(keyOf(entry)) ??
+        unmatched.get(keyOf(entry)) ??
         Object.assign(new Seat(client), { account, ticket, keptUntil, isUnclaimed: true });
-      strangers.delete(keyOf(entry));
+      unmatched.delete(keyOf(entry));
       roster.entries.add(Object.assign(seat, { hasJoined: true, isConnected, rejoins: false }));
       if (ticket !== '') this.place(seat, client);
     }
-    for (const seat of strangers.values()) {
+    for (const seat of unmatched.values()) {
       const isNumberTaken = seat.client <= lastSaved;
       if (isNumberTaken) seat.hasJoined = seat.isConnected = false;
       seat.rejoins = seat.hasJoined;

@@ -1,5 +1,6 @@
 // The lead's side: it writes stamps into the ring.
 import { ShoalError } from '../../../core/errors.ts';
+import { multiplyColours } from '../../../core/math/colours.ts';
 import { mix, unitFromHash } from '../../../core/math/random.ts';
 import type { Views } from '../../../core/memory/regions.ts';
 import { floatsOf } from '../../../core/memory/words.ts';
@@ -12,11 +13,6 @@ import type { Decal } from './kinds.ts';
 import { CLOCK, END_WORD, EPOCH, FADE_SHIFT, FIRST, NEXT, stampsMemory } from './memory.ts';
 
 const DISC = { width: PLAIN_SIZE, height: PLAIN_SIZE, first: CELL_DISC, count: 1 };
-
-function multiplied(a: number, b: number): number {
-  const channel = (shift: number): number => Math.round((((a >> shift) & 255) * ((b >> shift) & 255)) / 255) << shift;
-  return channel(16) | channel(8) | channel(0);
-}
 
 export class Stamps extends Emitter {
   private readonly memory: Views<typeof stampsMemory>;
@@ -67,7 +63,7 @@ export class Stamps extends Emitter {
     const size = firing[SCALE] * (sizes ? sizes[0] + (sizes.at(-1)! - sizes[0]) * random(1) : width);
     this.sizes[at] = size;
     this.sizes[at + 1] = (size * height) / width;
-    looks[at + COLOUR_WORD] = (Math.round(alpha * 255) << 24) | multiplied(tint, firing[TINT]);
+    looks[at + COLOUR_WORD] = (Math.round(alpha * 255) << 24) | multiplyColours(tint, firing[TINT]);
     looks[at + STYLE_WORD] = first + Math.floor(random(2) * count);
   }
 

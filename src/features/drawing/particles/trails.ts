@@ -56,7 +56,7 @@ export function fireTrails(bursts: Bursts): void {
     }
   }
 
-  /** Or hangs from an entity that has. */
+  /** Whether the row, or one of its ancestors, was teleported. */
   function hasJumped(row: number): boolean {
     if (jumped[row] !== 0 || (table.masks[row] & linked) !== linked) return jumped[row] !== 0;
     return hasJumped(table.rowOf(table.slotOf(Child).columns.parent[row]));

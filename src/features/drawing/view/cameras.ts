@@ -35,8 +35,7 @@ export class Cameras {
     let [best, bestRank] = [-1, 0];
     for (const row of this.selector.borrow(CAMERAS)) {
       const rank = hooks.reduce((sum, [{ rankCamera }, state]) => sum + (rankCamera?.(state, row) ?? 0), 0);
-      const wins =
-        best < 0 || priority[row] > priority[best] || (priority[row] === priority[best] && rank > bestRank);
+      const wins = best < 0 || priority[row] > priority[best] || (priority[row] === priority[best] && rank > bestRank);
       if (rank < 0 || !wins) continue;
       const { x, y } = (table.has(row, child) && table.has(row, composed) ? composed : local).columns;
       if (!Number.isFinite(x[row] + y[row] + zoom[row]) || zoom[row] <= 0) continue;

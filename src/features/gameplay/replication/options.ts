@@ -58,12 +58,8 @@ export function checkReplicate(options: ReplicateOptions): void {
     if (options.lockstep && options[key]) refuse(`replicate.${key}`, 'left out with "lockstep"', options[key]);
   }
   for (const [key, kind] of Object.entries(LIST_KINDS)) {
-    checkList(
-      `replicate.${key}`,
-      options[key as keyof typeof LIST_KINDS],
-      [kind],
-      `${kind === 'event' ? 'an' : 'a'} ${kind}`,
-    );
+    const expected = `${kind === 'event' ? 'an' : 'a'} ${kind}`;
+    checkList(`replicate.${key}`, options[key as keyof typeof LIST_KINDS], [kind], expected);
   }
   if (options.view !== undefined) checkView(options.view, options.events ?? []);
   if (options.fog !== undefined) checkFog(options.fog, options.events ?? []);

@@ -112,7 +112,7 @@ class Flood {
     return true;
   }
 
-  /** In `near`, or −1. */
+  /** The place's index in `near`, or −1 if it lies outside that table. */
   private indexOf(file: number, rank: number): number {
     const column = file + this.margin;
     const line = rank + this.margin;

@@ -1,4 +1,4 @@
-// Apart from drawing.ts, so that a headless program's types do not need pixi.
+// This is not in drawing.ts, so that a headless program's types do not need pixi.
 
 /** How the fog looks. */
 export interface FogLook {

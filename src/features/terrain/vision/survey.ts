@@ -30,7 +30,7 @@ export class Survey {
   nextLine = -1;
   /** Goes up whenever the planes start over. */
   epoch = 0;
-  /** The team whose planes a server sends, or −1. Without one, a client works them out from the viewers that it has. */
+  /** The team whose planes a server sends to this client. With −1, the planes are worked out here from the viewers. */
   fedTeam = -1;
   private wallsAreStale = true;
 

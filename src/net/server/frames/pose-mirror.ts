@@ -23,7 +23,7 @@ const POSE_FLOATS = 3;
 const NEVER = 0;
 const RELIABLY = 1;
 const LOOSE = 2;
-/** Only as news: reliably, and as a jump. */
+/** Only in `news`: the pose is sent reliably, and the client must not glide to it. */
 const JUMP = 3;
 
 export class PoseMirror {

@@ -45,7 +45,7 @@ export class Grid {
   readonly halfWidth: number;
   readonly halfHeight: number;
   private readonly cellSize: number;
-  /** With a hole for each that no entity has needed. */
+  /** A level that no entity has needed is a hole in this list. */
   private readonly levels: (Level | undefined)[] = [];
 
   constructor(
