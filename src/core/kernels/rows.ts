@@ -38,6 +38,21 @@ export function setFour(column: usize, index: i32, values: v128): void {
   v128.store(at(column, index), values);
 }
 
+/** The words at four byte offsets from an address. */
+// @inline
+export function gather(base: usize, offsets: v128): v128 {
+  let words = v128.load32_zero(base + i32x4.extract_lane(offsets, 0));
+  words = v128.load32_lane(base + i32x4.extract_lane(offsets, 1), words, 1);
+  words = v128.load32_lane(base + i32x4.extract_lane(offsets, 2), words, 2);
+  return v128.load32_lane(base + i32x4.extract_lane(offsets, 3), words, 3);
+}
+
+/** All bits of each lane that has its bit in `bits`. */
+// @inline
+export function lanesOf(bits: i32): v128 {
+  return i32x4.ne(v128.and(i32x4.splat(bits), i32x4(1, 2, 4, 8)), i32x4.splat(0));
+}
+
 /** Four floats without their signs. */
 // @inline
 export function sizesOf(column: usize, index: i32): v128 {

@@ -2,7 +2,7 @@
 // Summaries only ever gain bits when components are added; a scan that finds a block empty corrects them.
 import { entities } from '../../generated/layout';
 import { BLOCK_ROWS } from './constants';
-import { at, getFour, getInt, setInt } from './rows';
+import { at, blockMayHave, getFour, getInt, setInt } from './rows';
 
 const FILTER_WORD_BYTES = 12;
 const ANY = 4;
@@ -63,6 +63,12 @@ export function compareBlock(masks: usize, bits: i32, expected: i32): u64 {
   const low = compareSixteen(masks, wanted, value) | (compareSixteen(masks + 64, wanted, value) << 16);
   const high = compareSixteen(masks + 128, wanted, value) | (compareSixteen(masks + 192, wanted, value) << 16);
   return low | (high << 32);
+}
+
+/** One bit for each row of a block that has `all` of some built-in components, and `none` of others. */
+// @inline
+export function rowsWith(block: i32, all: i32, none: i32 = 0): u64 {
+  return blockMayHave(block, all) ? compareBlock(at(entities.masks, block), all | none, all) : 0;
 }
 
 // @inline

@@ -41,9 +41,9 @@ export class Collision {
   readonly options: CollisionOptions;
   /** Goes up whenever a pass finds that the statics have changed. */
   staticsVersion = 0;
-  /** Each adds the contacts of something that is in no index, such as a tile map's walls. */
+  /** These add the contacts with things that are in no index, such as a tile map's walls. */
   readonly contactSources: (() => void)[] = [];
-  /** True during a tick, unless the game is paused: then no pass will come to show what has changed. */
+  /** Whether queries search the latest pass, as in a tick. A paused game makes no pass, so it uses `live`. */
   private seesLatestPass = false;
   private readonly store: Store;
   private readonly header: Int32Array;
@@ -85,7 +85,7 @@ export class Collision {
   }
 
   beginTick(paused: boolean): void {
-    this.lists.holdsEvents = paused;
+    this.lists.isPaused = paused;
     this.seesLatestPass = !paused;
     if (!paused) this.live.invalidate();
   }
@@ -101,7 +101,7 @@ export class Collision {
   detect(): void {
     this.indexMoving();
     this.findContacts();
-    this.lists.owesEvents = true;
+    this.lists.hasUnlistedEvents = true;
   }
 
   finishPass(): void {
@@ -109,10 +109,10 @@ export class Collision {
     this.movement.forgetPaths();
     lists.updateEvents();
     if (this.options.listsByRow) {
-      lists.keepToRowsOf(this.contactReaders, this.selector);
+      lists.limitToRowsOf(this.contactReaders, this.selector);
       lists.listByRow();
     }
-    // The index and the contacts refer to rows, so none of those may be reused before the next pass.
+    // The index and the contacts refer to rows, so no freed row may be reused before the next pass.
     this.store.allocator.beginEpoch(this.moving.count + this.statics.count > 0);
   }
 
@@ -121,14 +121,14 @@ export class Collision {
     return this.seesLatestPass ? LATEST_PASS : this.live.search();
   }
 
-  /** Readies the queries of a parallel system or a job. */
+  /** Prepares the queries of a parallel system or a job. */
   beforeSystem(system: System): void {
-    const isPaused = this.lists.holdsEvents;
+    const { isPaused } = this.lists;
     this.header[HEADER_SEARCHED] = isPaused ? this.live.search() : LATEST_PASS;
     this.neighbours.beforeSystem(system, isPaused ? undefined : this.moving);
   }
 
-  /** Drops all that names a row. Pairs that were touching still end, at the next pass. */
+  /** Empties the indexes and both passes' contacts. Pairs that were touching still end, at the next pass. */
   clear(): void {
     this.moving.clear();
     this.statics.clear();
@@ -137,7 +137,7 @@ export class Collision {
     this.lists.beginPass();
   }
 
-  /** For a world with no entities left. With the index and the contacts gone too, all rows are free at once. */
+  /** For a world with no entities left. Once the indexes and contacts are empty, no freed row needs to be held back. */
   forgetRows(): void {
     this.clear();
     this.store.allocator.beginEpoch(false);

@@ -38,9 +38,9 @@ export interface ContactPairs {
   readonly entityB: ReadonlyColumn<Entities>;
 }
 
-/** Below this many contacts, sorting them is over before another thread could join in. */
+/** Fewer contacts than this are sorted before another thread could join in. */
 const MIN_FORKED_CONTACTS = 2048;
-/** A list costs as much for this many rows as for one contact. */
+/** In making a list, this many rows take as long as one contact. */
 const ROWS_PER_CONTACT = 32;
 /** For each contact: two entries of two words each, and a copy of its two rows. */
 const WORDS_PER_PARTIAL_CONTACT = 6;
@@ -51,9 +51,9 @@ export class ContactLists {
   readonly ended: ContactPairs;
   readonly events = new PairEvents();
   /** True from when a pass has found its contacts until it has listed their events. */
-  owesEvents = false;
+  hasUnlistedEvents = false;
   /** While the game is paused, `began` and `ended` read as empty, so that no system sees a pair twice or misses one. */
-  holdsEvents = false;
+  isPaused = false;
   private readonly header: Int32Array;
   private readonly kernels: CollisionKernels;
   private readonly memory: Views<typeof listsMemory>;
@@ -90,7 +90,7 @@ export class ContactLists {
     return this.header[format.HEADER_CURRENT_LIST];
   }
 
-  /** Drops the contacts, and makes their per-row list the last pass's. */
+  /** Drops the contacts. Their per-row list is kept, as that of the previous pass. */
   beginPass(): void {
     const { header } = this;
     header[format.HEADER_CONTACTS] = header[format.HEADER_TAGS] = header[format.HEADER_ALL_TIMED] = 0;
@@ -101,10 +101,10 @@ export class ContactLists {
   }
 
   /**
-   * Most systems ask only about their own rows, so where those are few, this pass's per-row list leaves the others out.
-   * Asking about another still works (row-contacts.ts), but slowly, so from then on the lists have every row.
+   * Most systems ask only for the contacts of their own rows. If those rows are few, this pass's per-row list leaves out
+   * all others. A system can still ask about another row (row-contacts.ts). That is slow, so later lists have every row.
    */
-  keepToRowsOf(readers: readonly Query[], selector: Selector): void {
+  limitToRowsOf(readers: readonly Query[], selector: Selector): void {
     const { header, count, currentList } = this;
     const { leftOut, startStride, entries } = this.memory;
     const hasRoomForPairs = WORDS_PER_PARTIAL_CONTACT * count <= entries.length / 2;
@@ -127,12 +127,12 @@ export class ContactLists {
 
   /** Compares the pairs that have events with those of the last pass. */
   updateEvents(): void {
-    if (!this.owesEvents) return;
-    this.owesEvents = false;
+    if (!this.hasUnlistedEvents) return;
+    this.hasUnlistedEvents = false;
     this.events.update(this.memory.sorted, this.anyHas(format.TAG_EVENTS) ? this.sort(format.LIST_EVENTS) : 0);
   }
 
-  /** Sorts the contacts where they are. That drops the tags that events need, and moves what the per-row list refers to. */
+  /** Sorts the contacts in place. That drops the tags that events need, and outdates the per-row list. */
   private order(): void {
     const { header } = this;
     if (header[format.HEADER_ALL_TIMED] !== 0 || this.count === 0) return;
@@ -155,7 +155,7 @@ export class ContactLists {
   }
 
   private pairsView(pairs: PairList): ContactPairs {
-    const count = (): number => (this.holdsEvents ? 0 : pairs.count);
+    const count = (): number => (this.isPaused ? 0 : pairs.count);
     return viewOf(['entityA', 'entityB'], count, (name) => pairs[name]) as ContactPairs;
   }
 }

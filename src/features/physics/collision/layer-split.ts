@@ -6,7 +6,7 @@ import { SOUGHT_LAYERS, STATIC_INDEX, WASTE_WORDS, WASTED_CANDIDATES, WASTEFUL_L
 import { layersWithAtLeast, type FilterTest } from './statistics.ts';
 
 /** Fewer colliders than this do not repay a group of their own. */
-export const MIN_GROUP_MEMBERS = 64;
+const MIN_GROUP_MEMBERS = 64;
 /** A layer is rare when fewer than this share of the colliders are in it. */
 const RARE_SHARE = 1 / 64;
 /** A query can afford to pass over this many colliders of other layers. */
@@ -22,7 +22,7 @@ const WASTE_PER_MEMBER = 1 / 4;
 export class SoughtLayers {
   private readonly words: Int32Array;
 
-  /** `waste` is where the kernels report. The statics are seldom built again, so they do not wait for a report. */
+  /** The kernels report into `waste`. The statics' index is seldom built, so it separates all layers at once. */
   constructor(waste: Int32Array, index: number) {
     this.words = waste.subarray(index * WASTE_WORDS);
     if (index === STATIC_INDEX) this.words[SOUGHT_LAYERS] = ALL_LAYERS;
@@ -37,7 +37,7 @@ export class SoughtLayers {
     return this.words[WASTED_CANDIDATES] > members * WASTE_PER_MEMBER + MIN_SOUGHT_MEMBERS;
   }
 
-  /** At each build. Returns whether `layers` has grown. */
+  /** Call at each build. Adds the wasteful layers to `layers` if that repays a new plan, and returns whether it did. */
   update(members: number): boolean {
     const { words } = this;
     const grows = this.needPlan(members);
@@ -57,7 +57,7 @@ export function commonest(counts: Map<number, number>, most: number, least = MIN
 }
 
 /**
- * Tests to be tried in order, of which each counted filter passes at least one.
+ * Returns the groups' filter tests, in the order in which a collider tries them. Every counted filter passes one.
  *
  * First come up to `maxApart` layers whose colliders ignore each other, as bullets do: in a shared grid they would be
  * tested against each other in vain. Then come the colliders that differ in the `sought` layers. The rest go by common

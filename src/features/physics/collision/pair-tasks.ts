@@ -44,7 +44,7 @@ export class PairTasks {
     }
   }
 
-  /** Lists only searches across groups: of each two that `meet`, whatever their layers. */
+  /** Lists a search across each two groups for which `meet` is true, whatever their layers, and none within a group. */
   listAcross(groups: readonly Group[], meet: (a: Group, b: Group) => boolean): void {
     this.count = this.items = 0;
     for (const a of groups) for (const b of groups) if (a.id < b.id && meet(a, b)) this.addAcross(a, b);
@@ -59,7 +59,7 @@ export class PairTasks {
     this.add(seekers, targets, ITEM_COST / cost, seekers.members <= 64 ? Math.ceil(cost / ITEM_COST) : 1);
   }
 
-  /** For one seeker, supposing that the targets fill their cells. */
+  /** The cost for one seeker, if the targets fill their cells. */
   private seekingCost(seekers: Group, targets: Group): number {
     if (targets.reach[0] === Infinity) return SEARCH_COST + targets.members;
     let cost = RUN_COST + seekers.reach[0] / targets.reach[0] + 2;

@@ -16,20 +16,20 @@ export interface GroupPlan {
 }
 
 /** The table of a group's cells. format.ts says how a cell finds its place in it. */
-export interface Table {
+interface CellTable {
   cells: number;
   rowStep: number;
   layerStep: number;
 }
 
-/** Adjustments that are kept from one plan to the next. */
-export interface Advice {
+/** What the index has learnt from earlier plans and from queries. */
+export interface PlanHints {
   /** Room for colliders to grow, as a factor. */
   slack: number;
   /** How many plans in a row have left cells crowded, and by what factor to narrow them. */
   attempt: number;
   narrowing: number;
-  /** Whether colliders that ignore each other are searched for pairs all the same. */
+  /** Whether some feature searches for pairs even among colliders whose layers ignore each other. */
   pairsAllLayers: boolean;
   /** The layers that queries tell apart. */
   sought: number;
@@ -56,10 +56,10 @@ function spareGroup(reach: number, dimensions: number): GroupPlan {
 export const leftovers = (dimensions: number): GroupPlan => spareGroup(Infinity, dimensions);
 
 /** The groups in the order in which a collider tries them. */
-export function planGroups(records: Records, advice: Advice): GroupPlan[] {
+export function planGroups(records: Records, hints: PlanHints): GroupPlan[] {
   const dimensions = records.depths ? 3 : 2;
-  const isCrowded = advice.attempt > 0;
-  const tests = splitByLayer(countFilters(records), isCrowded ? MANY_LAYERS_APART : FEW_LAYERS_APART, advice.sought);
+  const isCrowded = hints.attempt > 0;
+  const tests = splitByLayer(countFilters(records), isCrowded ? MANY_LAYERS_APART : FEW_LAYERS_APART, hints.sought);
   const maxGroups = MAX_GROUPS - 2;
   // Long, thin boxes crowd square cells without touching, so they get cells of their own proportions.
   const maxThinShapes = Math.min(MAX_THIN_SHAPES, Math.floor(maxGroups / tests.length) - 1);
@@ -67,24 +67,24 @@ export function planGroups(records: Records, advice: Advice): GroupPlan[] {
   const populations = splitIntoPopulations(records, tests, thinShapes);
   const maxLevels = Math.floor(maxGroups / populations.length);
   const groups = populations
-    .flatMap((population) => planPopulation(population, maxLevels, advice))
+    .flatMap((population) => planPopulation(population, maxLevels, hints))
     .sort((a, b) => tests.indexOf(a.test) - tests.indexOf(b.test) || product(a.reach) - product(b.reach));
   // Colliders in a layer that is new to the index wait here, until there are enough for a new plan.
   const newcomers = spareGroup(Math.max(1, ...groups.flatMap(({ reach }) => reach)), dimensions);
   return [...groups, ...(tests.length > 1 ? [newcomers] : []), leftovers(dimensions)];
 }
 
-function planPopulation({ test, count, sizes, samples }: Population, maxLevels: number, advice: Advice): GroupPlan[] {
+function planPopulation({ test, count, sizes, samples }: Population, maxLevels: number, hints: PlanHints): GroupPlan[] {
   const spread = samples.map(spreadOf);
   const spacing = (product(spread) / count) ** (1 / spread.length);
   // Cells far narrower than the spacing would only make queries cross more of them. Colliders that ignore each other
   // are only ever searched from outside, which wider cells suit.
-  const ignoreEachOther = test.care >>> 16 !== 0 && !advice.pairsAllLayers;
-  const leastReach = (spacing * (ignoreEachOther ? 0.5 : 0.25)) / advice.narrowing;
+  const ignoreEachOther = test.care >>> 16 !== 0 && !hints.pairsAllLayers;
+  const leastReach = (spacing * (ignoreEachOther ? 0.5 : 0.25)) / hints.narrowing;
   return levelsOf(sizes, leastReach, maxLevels).map((level) => ({
     test,
     count: level.count,
-    reach: level.reach.map((reach) => Math.min(Math.max(reach * advice.slack, leastReach), MAX_REACH)),
+    reach: level.reach.map((reach) => Math.min(Math.max(reach * hints.slack, leastReach), MAX_REACH)),
     spread,
   }));
 }
@@ -115,7 +115,7 @@ function levelsOf(sizes: SizeClass[], leastReach: number, maxLevels: number): Si
 }
 
 /** Shapes the table like the colliders' spread, in cells, so that a compact world does not wrap onto itself. */
-export function tableFor({ count, reach, spread }: GroupPlan, attempt: number): Table {
+export function tableFor({ count, reach, spread }: GroupPlan, attempt: number): CellTable {
   const cells = 2 ** Math.ceil(Math.log2(Math.max(count * CELLS_PER_MEMBER, MIN_CELLS)));
   const widths = spread.map((width, axis) => width / (2 * reach[axis]) + 1);
   const zoom = (cells / product(widths)) ** (1 / widths.length);

@@ -56,8 +56,8 @@ function checkOutRows(outRows: unknown): OutRows {
   return isRows ? outRows : refuse('outRows', 'a Uint32Array', outRows);
 }
 
-/** Walls that are in no index, as a tile map's. Each function goes on with the query in hand, and returns a row or −1. */
-export interface GridQueries {
+/** Walls that are in no index, as a tile map's. Each function continues the current query, and returns a row or −1. */
+interface GridQueries {
   castRay(): number;
   findNearest(): number;
   findOverlap(mask: number, ignoredRow: number): number;
@@ -65,7 +65,7 @@ export interface GridQueries {
 
 export class SpatialQueries {
   grid: GridQueries | undefined;
-  /** Whether a shape with a radius keeps its sides too, as it does among oriented colliders. */
+  /** True with oriented colliders, where a shape with both a radius and sides is a rounded box. */
   readonly roundsBoxes: boolean;
   private readonly numbers: Float64Array;
   private readonly sorted: Uint32Array;
@@ -140,8 +140,8 @@ export class SpatialQueries {
 
   /** `within` for a parallel system, whose answer may have been listed ahead. */
   neighboursOf(positions: Positions, row: Row, radius: number, mask: number, outRows: OutRows): number {
-    const isByGrid = this.grid && this.aimAround(positions, row, radius, mask) && this.gridRow() >= 0;
-    const listed = isByGrid ? -1 : this.neighbours.read(row, radius, mask, checkOutRows(outRows));
+    const touchesGrid = this.grid && this.aimAround(positions, row, radius, mask) && this.gridRow() >= 0;
+    const listed = touchesGrid ? -1 : this.neighbours.read(row, radius, mask, checkOutRows(outRows));
     const count = listed >= 0 ? listed : this.findWithin(this.systemIndexes, positions, row, radius, mask);
     this.neighbours.note(radius, mask, count);
     return listed >= 0 ? listed : this.copyRows(count, outRows);

@@ -6,7 +6,7 @@ import { ROW_MASK } from '../../../core/kernels/constants.ts';
 import type { Heap } from '../../../core/memory/heap.ts';
 import { collisionMemory, contactsMemory, listsMemory } from './memory.ts';
 
-/** The longest list that is searched where the other row's might be shorter. */
+/** If only one of two rows is listed, `began` searches that row's list up to this length, and else lists every row. */
 const MAX_SCANNED = 1024;
 
 /** A stable counting sort of rows, which takes `values` along. */
@@ -41,7 +41,7 @@ class RowList {
     return (this.entries[2 * (this.starts[row] + i) + 1] & ROW_MASK) as Row;
   }
 
-  /** A list is in order of the other row up to its swept contacts, so in a long one bisecting finds nearly all. */
+  /** A row's list is ordered by the other row, except for swept contacts. So a scan follows the bisection. */
   includes(row: number, other: number): boolean {
     const count = this.count(row);
     for (let low = 0, high = count; high - low > 1;) {
@@ -54,7 +54,7 @@ class RowList {
   }
 }
 
-/** The list that the kernels made of a pass, which may leave rows out. A thread that needs those lists them itself. */
+/** The kernels' list of one pass, which may leave rows out. A thread that needs such a row makes its own full list. */
 class SharedList extends RowList {
   /** How many contacts the pass had, if rows are left out. Their A rows and then their B rows follow the entries. */
   private partialContacts = 0;
@@ -193,7 +193,7 @@ export class RowContacts {
     return this.timeOf(this.reference(row, i) >>> 1);
   }
 
-  /** Looks in the shorter of the two rows' old lists, so that a giant's contacts do not cost their square. */
+  /** Looks in the shorter of the two rows' old lists, so that a row with many contacts does not take quadratic time. */
   began(row: Row, i: number): boolean {
     const { previous } = this;
     const other = this.otherRow(row, i);

@@ -7,17 +7,15 @@ import type { KeptRows } from '../../../core/files/kept-rows.ts';
 import { wordsOf } from '../../../core/memory/words.ts';
 import type { Collision } from './collision.ts';
 import { checksumPass } from './digest.ts';
-import { checkState, exportState, importState } from './state.ts';
+import { checkState, exportState, importState, unsignedOf } from './state.ts';
 
 const isByRow = (name: string): boolean => name.startsWith('shape.');
-const unsigned = ({ buffer, byteOffset, length }: Int32Array): Uint32Array =>
-  new Uint32Array(buffer, byteOffset, length);
 
 export function saveCollision(collision: Collision, out: StateWriter): object {
   const writePass = (rows: KeptRows): object => ({
     collision: Object.entries(exportState(collision)).map(([name, words]) => ({
       name,
-      values: out.add(isByRow(name) ? unsigned(rows.pack(wordsOf(words))) : words),
+      values: out.add(isByRow(name) ? unsignedOf(rows.pack(wordsOf(words))) : words),
     })),
   });
   return { ...out.sorted(writePass, () => ({ collision: checksumPass(collision, out) })) };
@@ -30,11 +28,11 @@ export function readCollision(collision: Collision, stored: StoredWorld): Instal
   const arrays = Array.from(file.named(file.manifest.collision, what), ([name, { values }]) => {
     const isPacked = isByRow(name) && rows.list !== undefined;
     const words = file.sectionOf(Uint32Array, values, what, isPacked ? rows.count : undefined);
-    return [name, isPacked ? unsigned(rows.unpack(wordsOf(words))) : words] as const;
+    return [name, isPacked ? unsignedOf(rows.unpack(wordsOf(words))) : words] as const;
   });
   const { maxContacts } = collision.options;
   for (const [name, { length }] of arrays) {
-    // No capacity could hold more pairs than the rows can form, so that is damage.
+    // More pairs than the rows can form means a damaged file, which `checkState` reports.
     if (!name.endsWith('A') || length <= maxContacts || length > (rowCount * (rowCount - 1)) / 2) continue;
     throw new ShoalError(
       'CONTACT_LIMIT',

@@ -1,5 +1,5 @@
-// One index of colliders (kernels/format.ts describes it). It is built anew each time under the plan
-// that served last time. If the result shows that the plan no longer fits, it makes another and builds again.
+// One index of colliders (kernels/format.ts describes it). Each build uses the plan of the previous build. If the
+// result shows that the plan no longer fits, the index makes a new plan and builds again.
 import * as format from './kernels/format.ts';
 import type { Heap } from '../../../core/memory/heap.ts';
 import { floatsOf } from '../../../core/memory/words.ts';
@@ -7,7 +7,7 @@ import type { Pool } from '../../../core/threads/pool.ts';
 import { collisionKernels, type CollisionKernels } from '../../../generated/collision.ts';
 import { FEW_COLLIDERS, SoughtLayers } from './layer-split.ts';
 import { collisionMemory, queriesMemory } from './memory.ts';
-import { leftovers, planGroups, tableFor, type Advice, type GroupPlan } from './plan.ts';
+import { leftovers, planGroups, tableFor, type PlanHints, type GroupPlan } from './plan.ts';
 import { countFilters, layersWithAtLeast, type Records } from './statistics.ts';
 
 /** A group as the latest build left it. */
@@ -38,10 +38,10 @@ const GROWING_SLACK = 1.5;
 const BUILDS_PER_SAMPLE = 16;
 const LAYER_SAMPLES = 1024;
 const COMMON_IN_SAMPLE = 12;
-/** Below this many colliders, a phase is over before another thread could join it. */
+/** With fewer colliders than this, a phase ends before another thread could join it. */
 export const MIN_FORKED_COLLIDERS = 2048;
 
-const isMisjudged = ({ members, count }: Group): boolean => members > 1.5 * count + 64 || members < count / 4 - 1024;
+const isMiscounted = ({ members, count }: Group): boolean => members > 1.5 * count + 64 || members < count / 4 - 1024;
 
 export class SpatialIndex {
   groups: Group[] = [];
@@ -58,7 +58,7 @@ export class SpatialIndex {
   private readonly firstCell: number;
   private buildsSincePlan = SOON;
 
-  /** `id` is the index that searches find its groups in, and `cellRegion` its own stretch of the cells. */
+  /** `id` is one of the _INDEX constants. The two parts of the statics share an `id`, but not a `cellRegion`. */
   constructor(
     heap: Heap,
     private readonly pool: Pool,
@@ -135,7 +135,7 @@ export class SpatialIndex {
     const samplesLayers = this.buildsSincePlan % BUILDS_PER_SAMPLE === 0;
     for (let i = this.groups.length - 2; i >= 0; i--) {
       const group = this.groups[i];
-      if (isMisjudged(group) || group.crowding > CROWDED * group.members + 2 * group.plannedCrowding + 1024)
+      if (isMiscounted(group) || group.crowding > CROWDED * group.members + 2 * group.plannedCrowding + 1024)
         return true;
       if (samplesLayers && group.plannedLayers & group.anyFilter & ~this.sampleLayers(group, 1)) return true;
     }
@@ -152,29 +152,29 @@ export class SpatialIndex {
 
   private replan(scatter: () => void, growing: boolean): void {
     const slack = growing ? GROWING_SLACK : TIGHT_SLACK;
-    const advice: Advice = {
+    const hints: PlanHints = {
       slack,
       attempt: 0,
       narrowing: 1,
       pairsAllLayers: this.pairsAllLayers,
       sought: this.sought.layers,
     };
-    for (let last = Infinity; advice.attempt < MAX_ATTEMPTS; advice.attempt++) {
+    for (let last = Infinity; hints.attempt < MAX_ATTEMPTS; hints.attempt++) {
       const records = { ...this.records, start: this.firstSlot, end: this.endSlot };
-      this.adopt(planGroups(records, advice), advice.attempt);
+      this.adopt(planGroups(records, hints), hints.attempt);
       this.fill(scatter);
       // A collider joins the first group that it fits, which need not be the one that counted it.
-      if (this.groups.some(isMisjudged)) {
+      if (this.groups.some(isMiscounted)) {
         this.adopt(
           this.groups.map((group) => ({ ...group, count: group.members })),
-          advice.attempt,
+          hints.attempt,
         );
         this.fill(scatter);
       }
       const pairs = this.groups.reduce((sum, group) => sum + group.crowding, 0) / Math.max(this.count, 1);
       // If the cells are still crowded under a second plan, the colliders really are that dense.
       if (pairs <= 1 || pairs > 0.8 * last) break;
-      advice.narrowing *= (4 * pairs) ** (this.records.depths ? 1 / 3 : 1 / 2);
+      hints.narrowing *= (4 * pairs) ** (this.records.depths ? 1 / 3 : 1 / 2);
       last = pairs;
     }
     for (const group of this.groups) {

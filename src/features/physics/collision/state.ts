@@ -1,7 +1,7 @@
 // What a later tick can read of the latest collision pass, for snapshots. It is kept in terms of rows and entities, so
 // that it outlasts any change to the index: the shapes that the pass saw, its contacts, and its pairs.
 import * as format from './kernels/format.ts';
-import { CHUNK_ROWS, SYSTEM_CHUNK_ROWS } from '../../../core/kernels/constants.ts';
+import { CHUNK_ROWS, ROW_MASK, SYSTEM_CHUNK_ROWS } from '../../../core/kernels/constants.ts';
 import { floatsOf } from '../../../core/memory/words.ts';
 import type { Collision, CollisionOptions } from './collision.ts';
 import { collisionMemory, CONTACT_COLUMNS, contactsMemory } from './memory.ts';
@@ -16,7 +16,7 @@ import { RowContacts } from './row-contacts.ts';
  *
  * A 2D game leaves out what belongs to z. An array that is left out stands for zeros.
  */
-export type CollisionState = Record<string, Uint32Array>;
+type CollisionState = Record<string, Uint32Array>;
 
 type Loaded = Partial<CollisionState>;
 
@@ -25,21 +25,21 @@ const PAIR_LISTS = ['touching', 'began', 'ended'] as const;
 const NOTHING = new Uint32Array(0);
 const FLOAT_ONE = 0x3f800000;
 
-const isOfZ = (name: string): boolean => /z$/i.test(name);
-const wordsOf = (array: ArrayBufferView): Uint32Array =>
+const isAboutZ = (name: string): boolean => /z$/i.test(name);
+export const unsignedOf = (array: ArrayBufferView): Uint32Array =>
   new Uint32Array(array.buffer, array.byteOffset, array.byteLength / 4);
 
-/** The kernels keep these in the records of the index for queries between ticks. */
+/** A column of the saved shapes. It borrows the records of the live index; see kernels/saved.ts. */
 function shapeColumn({ heap, table }: Collision, column: number): Uint32Array {
   const { records, firstLiveSlot } = heap.get(collisionMemory);
   const start = firstLiveSlot * format.RECORD_WORDS + column * table.rowStride;
-  return wordsOf(records).subarray(start, start + table.rowCount);
+  return unsignedOf(records).subarray(start, start + table.rowCount);
 }
 
 export function exportState(collision: Collision): CollisionState {
   const { lists, moving, statics, pool, options } = collision;
   const state: CollisionState = {};
-  const isKept = (name: string): boolean => options.dimensions === 3 || !isOfZ(name);
+  const isKept = (name: string): boolean => options.dimensions === 3 || !isAboutZ(name);
 
   const slots = statics.count + moving.count;
   if (slots > 0) {
@@ -48,7 +48,7 @@ export function exportState(collision: Collision): CollisionState {
     pool.run(collision.kernels.saveShapes, Math.ceil(slots / CHUNK_ROWS), statics.count, slots);
   }
   for (const name of CONTACT_COLUMNS.filter(isKept))
-    state[`contact.${name}`] = wordsOf(lists.contacts[name] as ArrayBufferView);
+    state[`contact.${name}`] = unsignedOf(lists.contacts[name] as ArrayBufferView);
   if (options.listsByRow)
     [state['before.rowA'], state['before.rowB']] = new RowContacts(collision.heap).refresh().previous.pairs();
   return { ...state, ...exportPairs(collision) };
@@ -109,7 +109,7 @@ export function importState(collision: Collision, state: Loaded): void {
   const { header } = heap.get(collisionMemory);
   const contacts = heap.get(contactsMemory);
   const restore = (to: Uint32Array, name: string, length: number): void => {
-    const from = options.dimensions === 3 || !isOfZ(name) ? state[name] : undefined;
+    const from = options.dimensions === 3 || !isAboutZ(name) ? state[name] : undefined;
     if (from) to.set(from);
     else to.fill(0, 0, length);
   };
@@ -127,8 +127,8 @@ export function importState(collision: Collision, state: Loaded): void {
   for (const family of ['before', 'contact']) {
     lists.beginPass();
     const count = (header[format.HEADER_CONTACTS] = state[`${family}.rowA`]?.length ?? 0);
-    for (const name of CONTACT_COLUMNS) restore(wordsOf(contacts[name]), `${family}.${name}`, count);
-    const [rowA, times] = [contacts.rowA, wordsOf(contacts.time)];
+    for (const name of CONTACT_COLUMNS) restore(unsignedOf(contacts[name]), `${family}.${name}`, count);
+    const [rowA, times] = [contacts.rowA, unsignedOf(contacts.time)];
     for (let i = 0; i < count; i++) if (times[i] !== 0) rowA[i] |= header[format.HEADER_TAGS] = format.TAG_SWEPT;
     if (options.listsByRow) lists.listByRow();
   }
@@ -138,5 +138,27 @@ export function importState(collision: Collision, state: Loaded): void {
     lists.events[name].clear(entityA.length);
     entityA.forEach((entity, i) => lists.events[name].add(entity, entityB[i] ?? 0));
   }
-  lists.holdsEvents = false;
+  lists.isPaused = false;
+}
+
+/** The rows that the latest pass saw as oriented colliders, in order. The state has only their bounds. */
+export function listOrientedRows(collision: Collision): Int32Array {
+  const records = recordsOfPass(collision);
+  const rows = [];
+  for (let at = format.RECORD_TAG; at < records.length; at += format.RECORD_WORDS) {
+    if (records[at] & format.TAG_ORIENTED && !(records[at] & format.TAG_RETIRED)) rows.push(records[at] & ROW_MASK);
+  }
+  return Int32Array.from(rows).sort();
+}
+
+/** After `importState`: makes these rows' shapes oriented again. Their forms must be in `orientedMemory`. */
+export function markOrientedRows(collision: Collision, rows: Int32Array): void {
+  const [records, listed] = [recordsOfPass(collision), new Set(rows)];
+  for (let at = format.RECORD_TAG; at < records.length; at += format.RECORD_WORDS) {
+    if (listed.has(records[at] & ROW_MASK)) records[at] |= format.TAG_ORIENTED | format.TAG_HUGE;
+  }
+}
+
+function recordsOfPass({ heap, statics, moving }: Collision): Int32Array {
+  return heap.get(collisionMemory).records.subarray(0, (statics.count + moving.count) * format.RECORD_WORDS);
 }

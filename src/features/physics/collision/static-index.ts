@@ -1,6 +1,6 @@
-// The index of the `Static` colliders, in two parts. Most are settled, and stay as they were filed. One that changes is
-// retired there and joins the recent part, which is small and is built again at each change. Once those builds have
-// cost as much as one build of the whole index, the whole index is built again.
+// The index of the `Static` colliders, in two parts. Most statics are in the settled part, which is kept. A static that
+// changes is retired there and joins the recent part, which is small and is built again at each change. Once those
+// builds have cost as much as one build of the whole index, the whole index is built again.
 //
 // The store reports each edit of a static. A write to its columns is found by comparing all statics with their records,
 // which is done only when some code may have made such a write. So every pass sees the statics as they are.
@@ -18,16 +18,16 @@ import { INDEX_COUNT, STATIC_INDEX } from './kernels/format.ts';
 import { RECENT_SHARE, staticsMemory } from './memory.ts';
 import { MIN_FORKED_COLLIDERS, SpatialIndex, type Group } from './spatial-index.ts';
 
-/** Fewer statics than this are quick to file again, all of them. */
+/** With fewer statics than this, any change builds the whole index. */
 const MIN_SETTLED = 2048;
-/** Filing a recent static costs as much as this many in a build of the whole, which reads its rows in order. */
+/** One recent static costs as much as this many in a build of the whole index, which reads its rows in order. */
 const RECENT_COST = 3;
 
 export class StaticIndex implements Derived {
   readonly sources = [Transform, Collider];
   /** The groups of both parts. */
   groups: Group[] = [];
-  /** The rows that have changed since the last update, or undefined if the whole must be built. */
+  /** The rows that have changed since the last update, or undefined if the whole index must be built. */
   private changedRows: number[] | undefined = [];
   private readonly settled: SpatialIndex;
   private readonly recent: SpatialIndex;
@@ -38,8 +38,8 @@ export class StaticIndex implements Derived {
   private isEmpty = true;
   /** How many slots, from the first on, `slotOfRow` covers. */
   private mappedSlots = 0;
-  /** What filing the same recent rows again has cost since the whole was built. */
-  private refilingCost = 0;
+  /** What the builds of the recent part have spent on unchanged rows, since the whole index was built. */
+  private rebuildCost = 0;
   private readonly filter: Filter;
   private readonly kernels: CollisionKernels;
 
@@ -95,7 +95,7 @@ export class StaticIndex implements Derived {
     else settled.clear();
     this.recent.startOver(settled.endGroup);
     this.recentRows.clear();
-    this.refilingCost = this.mappedSlots = 0;
+    this.rebuildCost = this.mappedSlots = 0;
     this.groups = settled.count > 0 ? settled.groups : [];
   }
 
@@ -104,8 +104,8 @@ export class StaticIndex implements Derived {
     const changed = this.listChanged(this.roomForRecent);
     if (changed?.length === 0) return false;
     this.changedRows = [];
-    if (changed && this.refilingCost <= this.settled.count) this.refile(changed);
-    else this.fileAll();
+    if (changed && this.rebuildCost <= this.settled.count) this.buildRecent(changed);
+    else this.buildWhole();
     return true;
   }
 
@@ -137,7 +137,7 @@ export class StaticIndex implements Derived {
     this.mappedSlots = end;
   }
 
-  private fileAll(): void {
+  private buildWhole(): void {
     const { pool, context } = this.simulation;
     const items = this.filter.listChunks(SYSTEM_CHUNK_ROWS);
     const scatter = (): void =>
@@ -146,7 +146,7 @@ export class StaticIndex implements Derived {
     this.build(this.isEmpty ? undefined : scatter);
   }
 
-  private refile(changed: number[]): void {
+  private buildRecent(changed: number[]): void {
     const { settled, recent, recentRows, kernels } = this;
     const { pool, context } = this.simulation;
     const listed = context.heap.get(staticsMemory).recentRows;
@@ -159,7 +159,7 @@ export class StaticIndex implements Derived {
     }
     const { size } = recentRows;
     recent.build(settled.count, () => pool.run(kernels.scatterRecent, Math.ceil(size / BLOCK_ROWS), size));
-    this.refilingCost += RECENT_COST * Math.max(size - changed.length, 0);
+    this.rebuildCost += RECENT_COST * Math.max(size - changed.length, 0);
     this.groups = [...settled.groups, ...recent.groups];
   }
 }

@@ -37,15 +37,15 @@ export class PairEvents {
     for (let i = 0; i < count; i++) {
       const a = pairs[2 * i];
       const b = pairs[2 * i + 1];
-      let goesOn = false;
+      let continues = false;
       for (; old < before.count; old++) {
         const oldA = before.entityA[old];
         const oldB = before.entityB[old];
         if (((oldA & ROW_MASK) - (a & ROW_MASK) || (oldB & ROW_MASK) - (b & ROW_MASK)) > 0) break;
-        if (oldA === a && oldB === b) goesOn = true;
+        if (oldA === a && oldB === b) continues = true;
         else ended.add(oldA, oldB);
       }
-      if (!goesOn) began.add(a, b);
+      if (!continues) began.add(a, b);
       now.add(a, b);
     }
     for (; old < before.count; old++) ended.add(before.entityA[old], before.entityB[old]);

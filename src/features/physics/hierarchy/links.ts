@@ -100,13 +100,13 @@ export class Links implements EditHooks {
   }
 
   private checkBlueprint(blueprint: Blueprint, row: number, parent: number): void {
-    const bits = this.bitsOf(blueprint.parts, blueprint.parts.length) | (row < 0 ? 0 : this.table.masks[row]);
+    const bits = this.bitsOf(blueprint.parts) | (row < 0 ? 0 : this.table.masks[row]);
     if (row >= 0) this.beforeAdd(row, blueprint.parts, blueprint.parts.length);
     if (row >= 0 && parent >= 0) this.checkIsRoot(row);
     if (parent >= 0) this.checkLink(parent, row, bits);
     for (const node of nodesOf(blueprint)) {
-      if ((node === blueprint ? bits : this.bitsOf(node.parts, node.parts.length)) & this.staticBit) continue;
-      if (node.children.some(({ parts }) => this.bitsOf(parts, parts.length) & this.staticBit)) {
+      if ((node === blueprint ? bits : this.bitsOf(node.parts)) & this.staticBit) continue;
+      if (node.children.some(({ parts }) => this.bitsOf(parts) & this.staticBit)) {
         throw staticRefusal("a prefab's child", 'its parent');
       }
     }
@@ -173,7 +173,7 @@ export class Links implements EditHooks {
   }
 
   /** The first mask word that these parts would give. */
-  private bitsOf(parts: readonly ComponentPart[], count: number): number {
+  private bitsOf(parts: readonly ComponentPart[], count = parts.length): number {
     let bits = 0;
     for (let i = 0; i < count; i++) {
       const { word, bit } = this.table.slotOf(parts[i].component);

@@ -72,7 +72,7 @@ export class Movement {
     pool.run(kernels.steerChunk, selector.listChunks(STEERED), table.rowCount);
     pool.run(kernels.moveChunk, this.movers.listChunks(SYSTEM_CHUNK_ROWS), table.rowCount);
     this.finishPaths();
-    edits.destroyMarked(this.staysForNow);
+    edits.destroyMarked(this.sparesRow);
   }
 
   /** For a guess, which destroys nothing. */
@@ -87,8 +87,8 @@ export class Movement {
     while (this.driven.length > 0) this.kernels.markArrival(this.driven.pop()!);
   }
 
-  /** Takes over a marked row that wraps, or whose path collision has yet to follow. */
-  private readonly staysForNow = (row: number): boolean => {
+  /** Whether a marked row is not to be destroyed now: it wraps, or collision has yet to follow its path. */
+  private readonly sparesRow = (row: number): boolean => {
     if (this.wrapIfItShould(row)) return true;
     const isFollowed = this.hasPaths && this.kernels.keepsPath(row);
     if (isFollowed) this.leavers.push(this.table.handles[row]);

@@ -2,35 +2,16 @@
 import type { Install } from '../../../core/files/matching.ts';
 import type { StateWriter } from '../../../core/files/state-writer.ts';
 import type { StoredWorld } from '../../../core/files/stored.ts';
-import { ROW_MASK } from '../../../core/kernels/constants.ts';
 import { floatsOf, wordsOf } from '../../../core/memory/words.ts';
 import type { Collision } from '../collision/collision.ts';
-import {
-  FORM_NUMBERS,
-  RECORD_TAG,
-  RECORD_WORDS,
-  TAG_HUGE,
-  TAG_ORIENTED,
-  TAG_RETIRED,
-} from '../collision/kernels/format.ts';
-import { collisionMemory, orientedMemory } from '../collision/memory.ts';
+import { FORM_NUMBERS } from '../collision/kernels/format.ts';
+import { orientedMemory } from '../collision/memory.ts';
+import { listOrientedRows, markOrientedRows } from '../collision/state.ts';
 
 const WHAT = 'list of oriented colliders';
 
-/** Calls `visit` with the tag of each record of the latest pass, and keeps the tag that it returns. */
-function mapTags({ heap, statics, moving }: Collision, visit: (tag: number) => number): void {
-  const { records } = heap.get(collisionMemory);
-  const end = (statics.count + moving.count) * RECORD_WORDS;
-  for (let at = RECORD_TAG; at < end; at += RECORD_WORDS) records[at] = visit(records[at]);
-}
-
 export function saveForms(collision: Collision, out: StateWriter): object {
-  const found: number[] = [];
-  mapTags(collision, (tag) => {
-    if (tag & TAG_ORIENTED && !(tag & TAG_RETIRED)) found.push(tag & ROW_MASK);
-    return tag;
-  });
-  const rows = Int32Array.from(found).sort();
+  const rows = listOrientedRows(collision);
   const byRow = wordsOf(collision.heap.get(orientedMemory).forms);
   const forms = new Int32Array(rows.length * FORM_NUMBERS);
   rows.forEach((row, i) => forms.set(byRow.subarray(row * FORM_NUMBERS, (row + 1) * FORM_NUMBERS), i * FORM_NUMBERS));
@@ -46,7 +27,6 @@ export function readForms(collision: Collision, { file, handles }: StoredWorld):
   return () => {
     const byRow = collision.heap.get(orientedMemory).forms;
     rows.forEach((row, i) => byRow.set(forms.subarray(i * FORM_NUMBERS, (i + 1) * FORM_NUMBERS), row * FORM_NUMBERS));
-    const listed = new Set(rows);
-    mapTags(collision, (tag) => (listed.has(tag & ROW_MASK) ? tag | TAG_ORIENTED | TAG_HUGE : tag));
+    markOrientedRows(collision, rows);
   };
 }

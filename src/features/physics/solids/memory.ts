@@ -10,6 +10,7 @@ export const solidsMemory = defineMemory('solids', {
   /** Where each strip ends, and where every eighth does. */
   cuts: array(Float32Array, format.MAX_STRIPS),
   coarseCuts: array(Float32Array, format.MAX_STRIPS / 8),
+  /** Each row's strip, and its marks. */
   strips: array(Uint8Array, eachRow),
   marks: array(Int32Array, eachRow),
 

@@ -11,7 +11,7 @@ import type { solidsMemory } from './memory.ts';
 const SAMPLES = 512;
 /** A strip has at least about this many solids. */
 const STRIP_SOLIDS = 512;
-/** Contacts are found in order of z and then y, so strips across those axes have theirs side by side. */
+/** Contacts are found in order of z and then y. Cuts along those axes keep a strip's contacts together in memory. */
 const AXIS_WEIGHTS = [1, 2, 3];
 
 export class Strips {
@@ -40,7 +40,7 @@ export class Strips {
 
   cut(): void {
     const { table, rows, memory } = this;
-    // An odd step does not fall in with games that spawn two or four kinds in turn.
+    // An odd step samples every kind, in a game that spawns two or four kinds in turn.
     const step = Math.ceil(table.rowCount / SAMPLES) | 1;
     let found = 0;
     for (let row = 0; row < table.rowCount; row += step) {

@@ -1,25 +1,17 @@
 // The first phase, before the index is built: every moving collider gets its body, and walls stop the long steps.
 // A step that is shorter than the agent's radius cannot take its centre past a wall, so that one waits for the pushes.
 import { BLOCK_ROWS, SLICE_ROWS } from '../../../../core/kernels/constants';
-import {
-  at,
-  blockMayHave,
-  finiteLanes,
-  getFloat,
-  getFour,
-  getInt,
-  matchFour,
-  sliceStart,
-} from '../../../../core/kernels/rows';
+import { at, blockMayHave, finiteLanes, getFloat, getFour, getInt, matchFour } from '../../../../core/kernels/rows';
+import { sliceStart } from '../../../../core/kernels/rows';
 import { compareBlock } from '../../../../core/kernels/select';
 import { Agent, AgentPush, agents, Collider, entities, has, masksOf } from '../../../../generated/layout';
 import { highHalves, highLanes, lowHalves, lowLanes } from '../../collision/kernels/memory';
-import { markArrival, pathsX, pathsY } from '../../movement/kernels/paths';
 import { pathOf, positionOf, setPath } from '../../movement/kernels/columns';
+import { markArrival, pathsX, pathsY } from '../../movement/kernels/paths';
+import { dots, scaled } from '../../movement/kernels/vectors';
 import { confineAfterPush } from '../../walls/kernels/rows';
-import { BODY_SUMS, HEADER_AGENT_LAYERS, HEADER_ANY_STOPPED, HEADER_MISUSED, HEADER_SOLID_LAYERS } from './format';
-import { BODY_MASS, DRIVE_BITS, IMMOVABLE, MAX_MASS, MIN_MASS, MIN_RADIUS, NO_LAYER } from './format';
-import { dots, times } from './lanes';
+import { BODY_MASS, BODY_SUMS, DRIVE_BITS, HEADER_AGENT_LAYERS, HEADER_ANY_STOPPED, HEADER_MISUSED } from './format';
+import { HEADER_SOLID_LAYERS, IMMOVABLE, MAX_MASS, MIN_MASS, MIN_RADIUS, NO_LAYER } from './format';
 import { agentLanes, bodyOf, radiiOf } from './rows';
 import { travel } from './travel';
 import { LEAST_STEP } from './tuning';
@@ -71,7 +63,7 @@ function layersOf(block: i32, masks: usize, bits: i32): i32 {
 /** A velocity that eases towards 0 gets so small that its square is subnormal, and processors multiply those slowly. */
 // @inline
 function flushTinyToZero(steps: v128, radius: v128): v128 {
-  return v128.and(steps, f32x4.gt(f32x4.abs(steps), times(radius, 1e-7)));
+  return v128.and(steps, f32x4.gt(f32x4.abs(steps), scaled(radius, 1e-7)));
 }
 
 /** Writes the bodies of a block's rows, and returns a bit for each that is unusual: its step is long, or it has no size. */
@@ -88,7 +80,7 @@ function makeBlock(block: i32): u64 {
     const size = f32x4.mul(radius, radius);
     const isUnusual = v128.or(f32x4.gt(length, size), v128.andnot(hasAgent, isAgent));
     unusual |= (<u64>i32x4.bitmask(isUnusual)) << (row - block);
-    const moves = v128.and(f32x4.gt(length, times(size, LEAST_STEP * LEAST_STEP)), finiteLanes(length));
+    const moves = v128.and(f32x4.gt(length, scaled(size, LEAST_STEP * LEAST_STEP)), finiteLanes(length));
     x = v128.and(x, moves);
     y = v128.and(y, moves);
 

@@ -1,16 +1,8 @@
 // The last phase: each agent turns its sums into a move. Only those near a wall or an edge are moved one by one.
 import { BLOCK_ROWS, SLICE_ROWS } from '../../../../core/kernels/constants';
 import { prefetch, prefetchSlice } from '../../../../core/kernels/prefetch';
-import {
-  at,
-  blockMayHave,
-  finiteLanes,
-  getFour,
-  getInt,
-  setFloat,
-  setFour,
-  sliceStart,
-} from '../../../../core/kernels/rows';
+import { at, blockMayHave, finiteLanes, getFour, getInt, lanesOf, setFloat } from '../../../../core/kernels/rows';
+import { setFour, sliceStart } from '../../../../core/kernels/rows';
 import { AgentPush, agents, bounds, Collider, entities, has, pool, Transform } from '../../../../generated/layout';
 import { positionOf, setPosition } from '../../movement/kernels/columns';
 import { dot, vector, xOf, yOf } from '../../movement/kernels/vectors';
@@ -19,7 +11,6 @@ import { confineAfterPush } from '../../walls/kernels/rows';
 import { IS_AGENT, IS_UNUSUAL, MOVE_X, MOVE_Y, RADIUS, REACH, STEP_X, STEP_Y, WALL } from './block';
 import { HEADER_ANY_SHOVED } from './format';
 import { glide } from './glide';
-import { lanesOf } from './lanes';
 import { hasTable, MANY_WALLS, wallAt, wallsNear } from './lone-walls';
 import { bodyOf } from './rows';
 import { applyPushes, applyShoves, applySteering, readAgents } from './sums';

@@ -2,17 +2,16 @@
 import { ROW_BITS, ROW_MASK } from '../../../../core/kernels/constants';
 import { at, getInt } from '../../../../core/kernels/rows';
 import { agents, collision } from '../../../../generated/layout';
-import { RECORD_TAG, TAG_HUGE, TAG_SOLID, TAG_SWEPT } from '../../collision/kernels/format';
 import { gapBetweenForms } from '../../collision/kernels/form-geometry';
+import { RECORD_TAG, TAG_HUGE, TAG_SOLID, TAG_SWEPT } from '../../collision/kernels/format';
 import { lastNormal, separation } from '../../collision/kernels/geometry';
 import { packingFor } from '../../collision/kernels/lanes';
-import { filterIn, highHalves, highLanes, lowHalves, lowLanes } from '../../collision/kernels/memory';
-import { RECORD_BYTES, recordAt, rowIn, tagIn } from '../../collision/kernels/memory';
+import { filterIn, highHalves, highLanes, lowHalves, lowLanes, RECORD_BYTES } from '../../collision/kernels/memory';
+import { recordAt, rowIn, tagIn } from '../../collision/kernels/memory';
 import { readSlot, Shape } from '../../collision/kernels/shape';
-import { radiusOf, xOf, yOf } from '../../movement/kernels/vectors';
+import { dots, radiusOf, xOf, yOf } from '../../movement/kernels/vectors';
 import { RADIUS, ROW, SIDE_B, TOWARDS_X, TOWARDS_Y } from './batch';
 import { OVERLAP_BATCH } from './format';
-import { dots } from './lanes';
 import { addPushes } from './pushes';
 
 // @inline

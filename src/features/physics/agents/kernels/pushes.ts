@@ -4,10 +4,11 @@
 import { getInt, setInt } from '../../../../core/kernels/rows';
 import { agents } from '../../../../generated/layout';
 import { highHalves, highLanes, lowHalves, lowLanes, ROUNDER } from '../../collision/kernels/memory';
-import { ASIDE, BRAKING, DEPTH, DRIVEN, FRIENDS, RADIUS, RESULTS, ROW, SHARE, SIDE_B } from './batch';
-import { STEP_X, STEP_Y, TOWARDS_X, TOWARDS_Y } from './batch';
+import { dots, scaled } from '../../movement/kernels/vectors';
+import { ASIDE, BRAKING, DEPTH, DRIVEN, FRIENDS, RADIUS, RESULTS, ROW, SHARE, SIDE_B, STEP_X, STEP_Y } from './batch';
+import { TOWARDS_X, TOWARDS_Y } from './batch';
 import { BODY_SUMS, DRIVE_BITS, HEADER_ANY_SHOVED, IMMOVABLE, QUANTA, STEERING_QUANTA, WALKING_DRIVE } from './format';
-import { dots, positivePart, times, within } from './lanes';
+import { positivePart, within } from './lanes';
 import { bodyOf, shovesOf } from './rows';
 import { BRAKE, KEEP_RIGHT, MAKE_WAY, MUCH_HEAVIER, OPPOSED, SHOVED, SIDESTEP, SQUEEZE } from './tuning';
 
@@ -49,9 +50,9 @@ function driveOf(mass: v128, stands: v128): v128 {
 // @inline
 function weightOf(mass: v128, otherMass: v128, drive: v128, otherDrive: v128, friends: v128): v128 {
   const isInTheWay = i32x4.lt_s(drive, otherDrive);
-  const holds = v128.and(v128.andnot(isInTheWay, friends), f32x4.lt(otherMass, times(mass, MUCH_HEAVIER)));
+  const holds = v128.and(v128.andnot(isInTheWay, friends), f32x4.lt(otherMass, scaled(mass, MUCH_HEAVIER)));
   const makesWay = v128.and(v128.and(isInTheWay, friends), i32x4.eq(otherDrive, i32x4.splat(WALKING_DRIVE)));
-  return v128.bitselect(f32x4.splat(<f32>IMMOVABLE), v128.bitselect(times(mass, MAKE_WAY), mass, makesWay), holds);
+  return v128.bitselect(f32x4.splat(<f32>IMMOVABLE), v128.bitselect(scaled(mass, MAKE_WAY), mass, makesWay), holds);
 }
 
 // @inline
@@ -112,7 +113,7 @@ function splitTies(four: usize, ties: v128, reach: v128): void {
   const neverZero = v128.xor(f32x4.splat(0.5), i32x4.shl(i32x4.gt_s(a, b), 31));
   const x = f32x4.add(f32x4.sub(scrambled(b, 0x2c1b3c6d), scrambled(a, 0x2c1b3c6d)), neverZero);
   const y = f32x4.sub(scrambled(b, 0x297a2d39), scrambled(a, 0x297a2d39));
-  const hair = times(reach, 1e-8);
+  const hair = scaled(reach, 1e-8);
   v128.store(four, v128.bitselect(f32x4.mul(x, hair), v128.load(four, TOWARDS_X), ties), TOWARDS_X);
   v128.store(four, v128.bitselect(f32x4.mul(y, hair), v128.load(four, TOWARDS_Y), ties), TOWARDS_Y);
 }
@@ -145,7 +146,7 @@ function compareSteps(end: usize): void {
     const bx = v128.load(four, SIDE_B + STEP_X);
     const by = v128.load(four, SIDE_B + STEP_Y);
     const along = dots(ax, ay, bx, by);
-    const bound = times(f32x4.mul(dots(ax, ay, ax, ay), dots(bx, by, bx, by)), -OPPOSED * OPPOSED);
+    const bound = scaled(f32x4.mul(dots(ax, ay, ax, ay), dots(bx, by, bx, by)), -OPPOSED * OPPOSED);
     const isOpposed = f32x4.lt(f32x4.mul(along, f32x4.abs(along)), bound);
     const isEven = f32x4.le(f32x4.pmax(v128.load(four, SHARE), v128.load(four, SIDE_B + SHARE)), f32x4.splat(SHOVED));
     const squeezes = v128.and(v128.and(isOpposed, isEven), v128.load(four, FRIENDS));
@@ -153,15 +154,15 @@ function compareSteps(end: usize): void {
     const x = f32x4.sub(ax, bx);
     const y = f32x4.sub(ay, by);
     const depth = v128.load(four, DEPTH);
-    const squeezed = f32x4.pmin(depth, times(f32x4.pmax(f32x4.abs(x), f32x4.abs(y)), SQUEEZE));
+    const squeezed = f32x4.pmin(depth, scaled(f32x4.pmax(f32x4.abs(x), f32x4.abs(y)), SQUEEZE));
     v128.store(four, v128.bitselect(squeezed, depth, squeezes), DEPTH);
-    v128.store(four, v128.andnot(times(depth, BRAKE * <f32>STEERING_QUANTA), squeezes), BRAKING);
+    v128.store(four, v128.andnot(scaled(depth, BRAKE * <f32>STEERING_QUANTA), squeezes), BRAKING);
 
     const nx = v128.load(four, TOWARDS_X);
     const ny = v128.load(four, TOWARDS_Y);
     const closing = positivePart(dots(nx, ny, x, y));
-    const across = f32x4.add(f32x4.sub(f32x4.mul(nx, y), f32x4.mul(ny, x)), times(closing, KEEP_RIGHT));
-    const aside = times(closing, SIDESTEP * <f32>STEERING_QUANTA);
+    const across = f32x4.add(f32x4.sub(f32x4.mul(nx, y), f32x4.mul(ny, x)), scaled(closing, KEEP_RIGHT));
+    const aside = scaled(closing, SIDESTEP * <f32>STEERING_QUANTA);
     v128.store(four, v128.xor(aside, i32x4.shl(f32x4.lt(across, zero), 31)), ASIDE);
   }
 }
@@ -180,9 +181,9 @@ function workOutSide(end: usize, side: usize, sign: f32): void {
     const nx = v128.load(four, TOWARDS_X);
     const ny = v128.load(four, TOWARDS_Y);
     const share = v128.load(own, SHARE);
-    const signedShare = times(share, sign);
+    const signedShare = scaled(share, sign);
     const radii = f32x4.pmin(f32x4.splat(MAX_DEPTH), f32x4.div(v128.load(four, DEPTH), v128.load(own, RADIUS)));
-    const push = f32x4.mul(radii, times(signedShare, <f32>-QUANTA));
+    const push = f32x4.mul(radii, scaled(signedShare, <f32>-QUANTA));
     const x = whole(f32x4.mul(nx, push));
     const y = whole(f32x4.mul(ny, push));
 
@@ -195,7 +196,7 @@ function workOutSide(end: usize, side: usize, sign: f32): void {
     const brake = whole(f32x4.pmin(step, f32x4.mul(ahead, v128.load(four, BRAKING))));
     const turn = whole(within(f32x4.mul(ahead, v128.load(four, ASIDE)), step));
     const steering = i32x4.add(i32x4.add(brake, i32x4.shl(turn, 16)), v128.load(own, DRIVEN));
-    const weight = whole(times(share, <f32>QUANTA));
+    const weight = whole(scaled(share, <f32>QUANTA));
     v128.store(out, lowHalves(lowLanes(x, y), lowLanes(steering, weight)));
     v128.store(out, highHalves(lowLanes(x, y), lowLanes(steering, weight)), 16);
     v128.store(out, lowHalves(highLanes(x, y), highLanes(steering, weight)), 32);

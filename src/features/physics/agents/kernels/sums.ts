@@ -3,11 +3,11 @@ import { BLOCK_ROWS } from '../../../../core/kernels/constants';
 import { at, getFloat, getFour, matchFour, setFloat, setLanes } from '../../../../core/kernels/rows';
 import { AgentPush, agents, entities } from '../../../../generated/layout';
 import { highHalves, highLanes, lowHalves, lowLanes } from '../../collision/kernels/memory';
-import { dot, scaled, vector, xOf, yOf } from '../../movement/kernels/vectors';
+import { dot, dots, scaled, vector, xOf, yOf } from '../../movement/kernels/vectors';
 import { deflected } from '../../walls/kernels/slide';
 import { IS_AGENT, MOVE_X, MOVE_Y, RADIUS, STEP_X, STEP_Y } from './block';
 import { BODY_SUMS, MIN_RADIUS, QUANTA, STEERING_QUANTA } from './format';
-import { dots, times, within } from './lanes';
+import { within } from './lanes';
 import { agentLanes, bodyOf, radiiOf, shovesOf } from './rows';
 import { CARRIED, LEAST_PUSH, LEAST_WEIGHT, MOST_PUSH, TURN_COST } from './tuning';
 
@@ -36,12 +36,12 @@ export function applyPushes(block: i32): void {
 
     const radius = v128.load(place, RADIUS);
     const gain = f32x4.div(radius, f32x4.pmax(f32x4.splat(LEAST_WEIGHT * <f32>QUANTA), weight));
-    const x = f32x4.add(f32x4.mul(sumX, gain), times(getFour(AgentPush.x, block + i), CARRIED));
-    const y = f32x4.add(f32x4.mul(sumY, gain), times(getFour(AgentPush.y, block + i), CARRIED));
-    const least = times(radius, LEAST_PUSH);
+    const x = f32x4.add(f32x4.mul(sumX, gain), scaled(getFour(AgentPush.x, block + i), CARRIED));
+    const y = f32x4.add(f32x4.mul(sumY, gain), scaled(getFour(AgentPush.y, block + i), CARRIED));
+    const least = scaled(radius, LEAST_PUSH);
     const isPushed = v128.and(f32x4.gt(weight, f32x4.splat(0)), f32x4.gt(dots(x, y, x, y), f32x4.mul(least, least)));
     const longest = f32x4.pmax(f32x4.abs(x), f32x4.abs(y));
-    const kept = f32x4.pmin(f32x4.splat(1), f32x4.div(times(radius, MOST_PUSH), longest));
+    const kept = f32x4.pmin(f32x4.splat(1), f32x4.div(scaled(radius, MOST_PUSH), longest));
     const pushX = v128.and(f32x4.mul(x, kept), isPushed);
     const pushY = v128.and(f32x4.mul(y, kept), isPushed);
     v128.store(place, pushX, MOVE_X);
@@ -72,9 +72,9 @@ export function applySteering(block: i32): void {
       highLanes(v128.load(body, BODY_SUMS), v128.load(body, 32 + BODY_SUMS)),
       highLanes(v128.load(body, 64 + BODY_SUMS), v128.load(body, 96 + BODY_SUMS)),
     );
-    const brake = f32x4.pmin(one, times(f32x4.convert_i32x4_s(v128.and(steering, i32x4.splat(0xffff))), perStep));
-    const turn = within(times(f32x4.convert_i32x4_s(i32x4.shr_s(steering, 16)), perStep), one);
-    const lost = f32x4.add(brake, f32x4.mul(f32x4.sub(one, brake), times(f32x4.abs(turn), TURN_COST)));
+    const brake = f32x4.pmin(one, scaled(f32x4.convert_i32x4_s(v128.and(steering, i32x4.splat(0xffff))), perStep));
+    const turn = within(scaled(f32x4.convert_i32x4_s(i32x4.shr_s(steering, 16)), perStep), one);
+    const lost = f32x4.add(brake, f32x4.mul(f32x4.sub(one, brake), scaled(f32x4.abs(turn), TURN_COST)));
     v128.store(place, f32x4.sub(v128.load(place, MOVE_X), dots(x, y, lost, turn)), MOVE_X);
     v128.store(place, f32x4.add(v128.load(place, MOVE_Y), f32x4.sub(f32x4.mul(x, turn), f32x4.mul(y, lost))), MOVE_Y);
 

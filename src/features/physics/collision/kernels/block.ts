@@ -1,10 +1,10 @@
 // Reads the world shapes of a block of rows into this thread's scratch, a column for each part of a shape.
 // Plain colliders are read four at a time. Those with an offset, a parent or a path are then read again, one by one.
 import { BLOCK_ROWS } from '../../../../core/kernels/constants';
-import { isDeep } from '../../../../core/kernels/dimensions';
+import { Deep, Flat, isDeep } from '../../../../core/kernels/dimensions';
 import { at, blockMayHave, getFour, getInt, matchFour, setFour, sizesOf, unionOf } from '../../../../core/kernels/rows';
-import { compareBlock } from '../../../../core/kernels/select';
-import { Collider, entities, has, oriented, scatter, Transform } from '../../../../generated/layout';
+import { rowsWith } from '../../../../core/kernels/select';
+import { Collider, entities, game, has, oriented, scatter, Transform } from '../../../../generated/layout';
 import { rowHas, rowsNotZero } from '../../movement/kernels/columns';
 import { scaled } from '../../movement/kernels/vectors';
 import { LIVE_INDEX, MOVING_INDEX, SAVED_EVENTS, SAVED_ROUND, SAVED_SOLID, TAG_BENT, TAG_EVENTS } from './format';
@@ -127,35 +127,34 @@ function readOne(row: i32, to: usize, sweeps: bool, isLive: bool): void {
   if (sweeps && shape.isFinite && readPath(shape, row)) tag |= storeSwept(to, shape, row);
   else storeBounds(to, shape.centre, shape.half);
   if (shape.turns) v128.store(formAt(row, isLive), shape.turnedForm);
-  // TAG_HUGE keeps the record out of every test in float32, which would go by its bounds.
+  // TAG_HUGE keeps an oriented collider out of the float32 tests, which would see only its bounds.
   store<i32>(to, shape.turns ? tag | TAG_ORIENTED | TAG_HUGE : tag, BLOCK_TAG);
 }
 
-/** The rows of a block that have an offset, a parent, an oriented collider or, if it matters, a fast one. */
+/** The rows of a block that have an offset, a parent, an oriented collider or, with `sweeps`, a fast one. */
 // @inline
-function unusualRows<D>(firstRow: i32, sweeps: bool): u64 {
+function unusualRows(firstRow: i32, sweeps: bool): u64 {
   let rows = rowsNotZero(Collider.offsetX, firstRow) | rowsNotZero(Collider.offsetY, firstRow);
-  if (isDeep<D>()) rows |= rowsNotZero(Collider.offsetZ, firstRow);
+  if (game.dimensions == 3) rows |= rowsNotZero(Collider.offsetZ, firstRow);
   if (sweeps) rows |= rowsNotZero(Collider.fast, firstRow);
-  if (blockMayHave(firstRow, has.Child)) rows |= compareBlock(at(entities.masks, firstRow), has.Child, has.Child);
   for (let i = 0; oriented.isOn && i < BLOCK_ROWS; i += 4)
     rows |= (<u64>i32x4.bitmask(orientedLanes(firstRow + i))) << i;
-  return rows;
+  return rows | rowsWith(firstRow, has.Child);
 }
 
-/** `rows` has a bit for each row of the block that is wanted. The others get values that mean nothing. */
-// @inline
-export function readShapes<D>(firstRow: i32, rows: u64, sweeps: bool = false, isLive: bool = false): void {
-  readPlain<D>(firstRow);
-  for (rows &= unusualRows<D>(firstRow, sweeps); rows != 0; rows &= rows - 1) {
+/** Reads the shapes of the rows with a bit in `rows`. The block's other places get values that mean nothing. */
+export function readShapes(firstRow: i32, rows: u64, sweeps: bool = false, isLive: bool = false): void {
+  if (game.dimensions == 3) readPlain<Deep>(firstRow);
+  else readPlain<Flat>(firstRow);
+  for (rows &= unusualRows(firstRow, sweeps); rows != 0; rows &= rows - 1) {
     readOne(firstRow + <i32>ctz(rows), at(scatter.block, <i32>ctz(rows)), sweeps, isLive);
   }
 }
 
-/** The shapes, with the filters and tags that an index needs. */
+/** Reads the shapes, and also the filters and tags that an index needs. */
 // @inline
-export function readBlock<D>(firstRow: i32, rows: u64, index: i32): void {
-  readShapes<D>(firstRow, rows, index == MOVING_INDEX, index == LIVE_INDEX);
+export function readBlock(firstRow: i32, rows: u64, index: i32): void {
+  readShapes(firstRow, rows, index == MOVING_INDEX, index == LIVE_INDEX);
   readFilters(firstRow);
   if (blockMayHave(firstRow, has.Solid) || v128.any_true(unionOf(Collider.events, firstRow))) addTags(firstRow);
 }
@@ -174,7 +173,7 @@ function tagFor(flags: v128, flag: i32, tag: i32): v128 {
   return v128.and(matchFour(flags, flag, 0), i32x4.splat(tag));
 }
 
-/** The same from the shapes of a snapshot, whose last column has flags in place of tags. */
+/** Fills the block from the shapes of a snapshot, whose last column has flags in place of tags. */
 export function readSavedBlock(firstRow: i32): void {
   for (let column = 0; column * COLUMN_BYTES <= BLOCK_TAG; column++) {
     memory.copy(scatter.block + column * COLUMN_BYTES, at(savedColumn(column), firstRow), COLUMN_BYTES);

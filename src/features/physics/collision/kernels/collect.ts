@@ -1,8 +1,9 @@
 // Lists the members of a group whose bounds meet a box. Pairs across groups, queries and the response all start here.
 import { at, getFloat, getInt } from '../../../../core/kernels/rows';
-import { game } from '../../../../generated/layout';
+import { collision, game } from '../../../../generated/layout';
+import { xOf, yOf, zOf } from '../../movement/kernels/vectors';
 import { CELL_SHIFT, RECORD_HALF_X } from './format';
-import { Group, PAD, PAD_FACTOR, padded } from './group';
+import { endGroupOf, firstGroupOf, Group, groupAt, PAD, PAD_FACTOR, padded } from './group';
 import { depthAt, recordAt, ROUNDER } from './memory';
 
 /** ROUNDER for a float64: 1.5 × 2^52. */
@@ -15,7 +16,7 @@ let highX: f64 = 0;
 let highY: f64 = 0;
 let highZ: f64 = 0;
 
-/** Sets the box for the next calls of `collect`. */
+/** Sets the box that the functions below search, by its centre and half extents. */
 // @inline
 export function aimAt(x: f64, y: f64, z: f64, halfX: f64, halfY: f64, halfZ: f64): void {
   lowX = x - padded(halfX);
@@ -26,7 +27,7 @@ export function aimAt(x: f64, y: f64, z: f64, halfX: f64, halfY: f64, halfZ: f64
   highZ = z + padded(halfZ);
 }
 
-/** The same by its corners, one axis at a time. */
+/** Sets the box by its corners, one axis at a time. */
 // @inline
 export function aimBetween(axis: i32, low: f64, high: f64): void {
   if (axis == 0) lowX = low;
@@ -86,7 +87,7 @@ export function listNearby(group: Group, from: i32, to: i32, out: usize): usize 
   if (is3d && (<f32>highZ < <f32>group.lowOn(2) || <f32>lowZ > <f32>group.highOn(2))) return out;
   if (group.scaleOn(0) == 0) return listRun(from, to, out);
 
-  // A member is filed under its lowest corner, which can lie its whole width below the box.
+  // A member belongs to the cell of its lowest corner, which can lie its whole width below the box.
   const scales = f64x2.promote_low_f32x4(group.scale);
   const firstXY = cellsOf(f64x2.pmax(least, f64x2.sub(low, f64x2.add(halves, halves))), scales, -2);
   const spanXY = i32x4.sub(cellsOf(f64x2.pmin(most, high), scales, 2), firstXY);
@@ -159,4 +160,12 @@ export function collectSlice(group: Group, from: i32, to: i32, addend: i32, out:
 // @inline
 export function collect(group: Group, out: usize): usize {
   return group.start == group.end ? out : collectSlice(group, group.start, group.end, 0, out);
+}
+
+/** Lists in `collision.candidates` the slots of a whole index that may meet a box, and returns the end of the list. */
+export function collectIndex(index: i32, centre: v128, half: v128): usize {
+  aimAt(xOf(centre), yOf(centre), zOf(centre), xOf(half), yOf(half), zOf(half));
+  let end = collision.candidates;
+  for (let id = firstGroupOf(index); id < endGroupOf(index); id++) end = collect(groupAt(id), end);
+  return end;
 }

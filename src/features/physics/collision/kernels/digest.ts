@@ -1,11 +1,12 @@
-// Hashes of the latest pass's shapes and contacts. They are summed, so their order, which the threads decide, does not
-// count, and nothing has to be sorted as it is for a snapshot.
+// Hashes of the latest pass's shapes and contacts. The threads decide the order of both. The hashes are summed, so
+// that order does not matter, and nothing has to be sorted as it is for a snapshot.
 import { CHUNK_ROWS, ROW_BITS, ROW_MASK } from '../../../../core/kernels/constants';
 import { absorb } from '../../../../core/kernels/hash';
 import { at, getFloat, getInt } from '../../../../core/kernels/rows';
 import { collision, contacts, game } from '../../../../generated/layout';
 import { xOf, yOf, zOf } from '../../movement/kernels/vectors';
-import { HEADER_ALL_TIMED, HEADER_DIGEST, TAG_RETIRED, TAG_SWEPT } from './format';
+import { timeOf } from './entries';
+import { HEADER_DIGEST, TAG_RETIRED } from './format';
 import { filterIn, rowIn, tagIn } from './memory';
 import { savedFlags } from './saved';
 import { readSlot } from './shape';
@@ -34,14 +35,11 @@ export function digestShapes(item: i32, staticsEnd: i32, end: i32): void {
 }
 
 export function digestContacts(item: i32, count: i32): void {
-  const allTimed = getInt(collision.header, HEADER_ALL_TIMED);
   let sum: u64 = 0;
   for (let i = item * CHUNK_ROWS; i < min((item + 1) * CHUNK_ROWS, count); i++) {
-    const a = getInt(contacts.rowA, i);
-    const time: f32 = (a | allTimed) & TAG_SWEPT ? getFloat(contacts.time, i) : 0;
-    let hash = absorb(0, words(a & ROW_MASK, getInt(contacts.rowB, i)));
+    let hash = absorb(0, words(getInt(contacts.rowA, i) & ROW_MASK, getInt(contacts.rowB, i)));
     hash = absorb(hash, floats(getFloat(contacts.normalX, i), getFloat(contacts.normalY, i)));
-    hash = absorb(hash, floats(getFloat(contacts.depth, i), time));
+    hash = absorb(hash, floats(getFloat(contacts.depth, i), timeOf(i)));
     sum += game.dimensions == 3 ? absorb(hash, floats(getFloat(contacts.normalZ, i), 0)) : hash;
   }
   atomic.add<i32>(at(collision.header, HEADER_DIGEST), <i32>sum);

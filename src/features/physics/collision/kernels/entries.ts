@@ -12,7 +12,7 @@ export const ENTRY_BYTES = 8;
 const ROW_SHIFT: u64 = 32 + ROW_BITS;
 const DIGITS = 256;
 
-/** In one of the two per-row lists, or else in the scratch that the other lists are sorted in. */
+/** The address of an entry. The two per-row lists have their own arrays, and the other lists share one scratch. */
 // @inline
 export function entryAt(list: i32, index: i32): usize {
   const first =
@@ -20,18 +20,9 @@ export function entryAt(list: i32, index: i32): usize {
   return first + <usize>index * ENTRY_BYTES;
 }
 
+/** A contact's `time` column is written only if the contact is swept, or once the contacts are in order. */
 // @inline
-function otherRowOf(entry: u64): i32 {
-  return (<i32>(entry >> 32)) & ROW_MASK;
-}
-
-// @inline
-function contactOf(entry: u64): i32 {
-  return <i32>((<u32>entry) >>> 1);
-}
-
-// @inline
-function timeOf(contact: i32): f32 {
+export function timeOf(contact: i32): f32 {
   const tags = getInt(contacts.rowA, contact) | getInt(collision.header, HEADER_ALL_TIMED);
   return tags & TAG_SWEPT ? getFloat(contacts.time, contact) : 0;
 }
@@ -51,8 +42,8 @@ export function bump(counters: usize, index: i32, by: i32): i32 {
 // @inline
 function keyOf(entry: u64, byTime: bool): u64 {
   if (!byTime) return (entry >> 32) << 32;
-  const time = <u64>reinterpret<u32>(timeOf(contactOf(entry)));
-  return ((entry >> ROW_SHIFT) << ROW_SHIFT) | (time << ROW_BITS) | (<u64>otherRowOf(entry));
+  const time = <u64>reinterpret<u32>(timeOf((<u32>entry) >>> 1));
+  return ((entry >> ROW_SHIFT) << ROW_SHIFT) | (time << ROW_BITS) | ((entry >> 32) & ROW_MASK);
 }
 
 /** Sorts some entries of one row, and leaves a copy of the result at `spare`. */

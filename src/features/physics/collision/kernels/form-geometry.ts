@@ -1,6 +1,6 @@
 // Two forms against each other, in float64. As in geometry.ts, they meet when the vector between their
-// centres lies in their sum, and the normal is left there. Here the sum is a rounded octagon, with an edge on each side
-// for each of the four axes of the two cores.
+// centres lies in their sum, and `lastNormal` gets the normal. Here the sum is a rounded octagon, with an edge on
+// each side for each of the four axes of the two cores.
 import { coreXOf, coreYOf, cosineOf, formRadiusOf, sineOf, turnOf } from './forms';
 import { lastNormal, MISS, setNormal } from './geometry';
 
@@ -8,17 +8,18 @@ import { lastNormal, MISS, setNormal } from './geometry';
 const ALMOST_ONE: f64 = 0.9999999403953552;
 /** A moving point has arrived within this share of the lengths involved. */
 const TOLERANCE: f64 = 1e-13;
-/** Only a path that just grazes a round corner takes more than a few. */
+/** Of Newton's method. Only a path that just grazes a round corner takes more than a few steps. */
 const MAX_STEPS = 48;
 
-// Among the edges so far: the one that the point is furthest outside of, and the way from the nearest to the point.
+// For the edges tried so far: the widest gap to an edge's line, with that edge's normal, and the squared distance and
+// the vector from the nearest edge to the point.
 let widest: f64 = 0;
 let faceX: f64 = 0;
 let faceY: f64 = 0;
 let leastSquare: f64 = 0;
 let awayX: f64 = 0;
 let awayY: f64 = 0;
-/** The latest normal, before it was kept short of 1. */
+/** The latest normal, before `shortOfOne` changed it. */
 let exactX: f64 = 0;
 let exactY: f64 = 0;
 
@@ -38,7 +39,7 @@ function tryEdge(x: f64, y: f64, middleX: f64, middleY: f64, alongX: f64, alongY
   }
   if (gap * gap + past * past < leastSquare) {
     leastSquare = gap * gap + past * past;
-    // Beside the edge, the way is its own normal, with no rounding.
+    // Beside the edge, the direction is the edge's own normal, with no rounding.
     awayX = side * (past == 0 ? alongY : gap * alongY + past * alongX);
     awayY = side * (past == 0 ? -alongX : past * alongY - gap * alongX);
   }

@@ -8,7 +8,7 @@
 
 /** The colliders that can move, as of the latest pass. */
 export const MOVING_INDEX = 0;
-/** The `Static` colliders: the groups of those that have long been as they are, then those of the recently changed. */
+/** The `Static` colliders: first the groups of the settled ones, then the groups of those that changed lately. */
 export const STATIC_INDEX = 1;
 /** The world as it is now, built only for queries between ticks and while paused. */
 export const LIVE_INDEX = 2;
@@ -32,13 +32,13 @@ export const TAG_EVENTS = 1 << 22;
 export const TAG_SOLID = 1 << 23;
 /** The record is the bounds of a path. The shape and the path are in `collision.sweeps`. */
 export const TAG_SWEPT = 1 << 24;
-/** It is tested in float64: it is so large that its squares overflow a float32, or it turns. */
+/** The shape is tested in float64, because it is oriented, or so large that its squares overflow a float32. */
 export const TAG_HUGE = 1 << 25;
 /** Swept along a path that walls have turned. Its legs are in `collision.legs`. */
 export const TAG_BENT = 1 << 26;
 /** The record is the bounds of an oriented collider. Its form is in `oriented.forms`. */
 export const TAG_ORIENTED = 1 << 27;
-/** A static that has changed since it was filed. Its filter is 0, so nothing meets it or finds it. */
+/** A static that has changed since this record was made. The record's filter is 0, so nothing meets it or finds it. */
 export const TAG_RETIRED = 1 << 30;
 /** A sphere, whose radius is each of its half extents. */
 export const TAG_ROUND = 1 << 31;
@@ -80,7 +80,7 @@ export const CONTACT_BLOCK = 4096;
 /** A range is a power of two of strides of rows, so large that there are at most MAX_RANGES. */
 export const STRIDE_ROWS = 1024;
 export const MAX_RANGES = 64;
-// What is grouped, and what is made of it.
+// The lists that are made by grouping contacts.
 /** Every contact under both its rows, earliest first. There are two such lists: this pass's and the last one's. */
 export const LIST_BOTH_ROWS = 0;
 /** Every contact under its lower row, written back over the contacts for `world.contacts`. */
@@ -98,7 +98,7 @@ export const HEADER_LINE = 32;
 /** Which of the two per-row lists is this pass's, and how many rows each covers. */
 export const HEADER_CURRENT_LIST = 32;
 export const HEADER_LISTED_ROWS = 33;
-/** For each index, the number after that of its last group. */
+/** For each index, one more than the number of its last group. */
 export const HEADER_GROUP_ENDS = 35;
 /** TAG_SWEPT once the contacts are in order, when they have lost their tags and every `time` is written. */
 export const HEADER_ALL_TIMED = 38;

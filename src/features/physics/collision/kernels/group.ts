@@ -1,8 +1,8 @@
 // A group of an index, and its grid. format.ts says how an index is arranged.
 import { at, getFloat, getInt } from '../../../../core/kernels/rows';
 import { collision } from '../../../../generated/layout';
-import { BIN_SHIFT, CELL_SHIFT, COLLIDER_QUANTA, GROUP_BYTES, GROUPS_PER_INDEX } from './format';
-import { HEADER_FILLING, HEADER_GROUP_ENDS } from './format';
+import { BIN_SHIFT, CELL_SHIFT, COLLIDER_QUANTA, GROUP_BYTES, GROUPS_PER_INDEX, HEADER_FILLING } from './format';
+import { HEADER_GROUP_ENDS } from './format';
 
 /** Bounds are widened by this factor and this much more, so that they cover all that the float32 test can accept. */
 export const PAD_FACTOR: f32 = 1.00000095367431640625;
@@ -13,7 +13,7 @@ export function padded(half: f64): f64 {
   return half * PAD_FACTOR + PAD;
 }
 
-/** Each vector is x, y, z and an unused lane. A bin, which is a part of a group, has the same form. */
+/** Each vector is x, y, z and an unused lane. A bin, which is a part of a group, uses this record too. */
 @unmanaged
 export class Group {
   // The plan decides these.
@@ -113,7 +113,7 @@ export function endGroupToFill(): i32 {
   return getInt(collision.header, HEADER_FILLING + 1);
 }
 
-// spatial-index.ts plans a group through the next two, and reads back what a build found through the rest.
+// spatial-index.ts writes a group's plan with the two setters, and reads the results of a build with the getters.
 
 export function setGroupTest(id: i32, care: i32, value: i32, reachX: f32, reachY: f32, reachZ: f32): void {
   const group = groupAt(id);

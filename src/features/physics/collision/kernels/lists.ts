@@ -5,33 +5,37 @@ import { collision, contacts, entities, game, lists } from '../../../../generate
 import { bump, ENTRY_BYTES, entryAt, insertionSort, sortLongRow } from './entries';
 import { HEADER_TAGS, LIST_BOTH_ROWS, LIST_EVENTS, LIST_ORDERED, STRIDE_ROWS, TAG_SWEPT } from './format';
 import { accumulate } from './memory';
-import { blockCount, entriesBefore, rangeShiftFor, splitBytesOf, SplitContact } from './split';
-import { splitOfBlock, startsOfBlock } from './split';
+import { blockCount, entriesBefore, rangeShiftFor, splitBytesOf, SplitContact, splitOfBlock } from './split';
+import { startsOfBlock } from './split';
 
 /** A row with more entries than this is sorted by radix. */
 const LONG_LIST = 48;
+
+/** The address of a block's first split contact in a range. */
+// @inline
+function splitStart(kind: i32, block: i32, range: i32): usize {
+  return splitOfBlock(block) + <usize>getInt(startsOfBlock(block), range) * splitBytesOf(kind);
+}
 
 /** Counts a range's contacts by row, and returns the most that one row has. */
 // @inline
 function countRows(kind: i32, range: i32, counters: usize): i32 {
   let most = 0;
   for (let block = blockCount() - 1; block >= 0; block--) {
-    const end = splitOfBlock(block) + <usize>getInt(startsOfBlock(block), range + 1) * splitBytesOf(kind);
-    let next = splitOfBlock(block) + <usize>getInt(startsOfBlock(block), range) * splitBytesOf(kind);
-    for (; next < end; next += splitBytesOf(kind)) {
+    const end = splitStart(kind, block, range + 1);
+    for (let next = splitStart(kind, block, range); next < end; next += splitBytesOf(kind)) {
       most = max(most, bump(counters, changetype<SplitContact>(next).row, 1));
     }
   }
   return most;
 }
 
-/** Writes their entries where the counters say. Outside a per-row list, an entry refers to the split contact. */
+/** Writes a range's entries where the counters say. Except in a per-row list, an entry refers to its split contact. */
 // @inline
 function placeEntries(kind: i32, range: i32, counters: usize, entries: usize): void {
   for (let block = blockCount() - 1; block >= 0; block--) {
-    const end = splitOfBlock(block) + <usize>getInt(startsOfBlock(block), range + 1) * splitBytesOf(kind);
-    let next = splitOfBlock(block) + <usize>getInt(startsOfBlock(block), range) * splitBytesOf(kind);
-    for (; next < end; next += splitBytesOf(kind)) {
+    const end = splitStart(kind, block, range + 1);
+    for (let next = splitStart(kind, block, range); next < end; next += splitBytesOf(kind)) {
       const contact = changetype<SplitContact>(next);
       const entry = contact.toEntry(kind == LIST_BOTH_ROWS ? contact.referenceIn(block) : <u32>next);
       store<u64>(entries + <usize>bump(counters, contact.row, -1) * ENTRY_BYTES, entry);
@@ -54,14 +58,13 @@ function sortEachRow(entries: usize, starts: usize, rows: i32, end: i32, longest
   }
 }
 
-/** Sorts the rows that have a swept contact again, by time. Looking times up is slow, and the other rows have none. */
+/** Sorts the rows that have a swept contact again, by time. Reading the times is slow, so other rows are skipped. */
 function sortSweptRows(range: i32, entries: usize, starts: usize, firstRow: i32, rows: i32, end: i32): void {
   const isDone = lists.counters;
   memory.fill(isDone, 0, rows);
   for (let block = blockCount() - 1; block >= 0; block--) {
-    const last = splitOfBlock(block) + <usize>getInt(startsOfBlock(block), range + 1) * ENTRY_BYTES;
-    let next = splitOfBlock(block) + <usize>getInt(startsOfBlock(block), range) * ENTRY_BYTES;
-    for (; next < last; next += ENTRY_BYTES) {
+    const last = splitStart(LIST_BOTH_ROWS, block, range + 1);
+    for (let next = splitStart(LIST_BOTH_ROWS, block, range); next < last; next += ENTRY_BYTES) {
       const contact = changetype<SplitContact>(next);
       const row = contact.row - firstRow;
       if (!contact.isSwept || load<bool>(isDone + row)) continue;
@@ -72,11 +75,6 @@ function sortSweptRows(range: i32, entries: usize, starts: usize, firstRow: i32,
       else insertionSort(first, after, true);
     }
   }
-}
-
-// @inline
-function anyIsSwept(): bool {
-  return (getInt(collision.header, HEADER_TAGS) & TAG_SWEPT) != 0;
 }
 
 // @inline
@@ -129,7 +127,8 @@ function sortRangeOf(kind: i32, range: i32, list: i32, rowCount: i32): void {
   accumulate(starts, rows, first);
   placeEntries(kind, range, countersByRow, entryAt(list, 0));
   sortEachRow(entryAt(list, 0), starts, rows, end, longest);
-  if (kind == LIST_BOTH_ROWS && anyIsSwept()) sortSweptRows(range, entryAt(list, 0), starts, firstRow, rows, end);
+  const anyIsSwept = (getInt(collision.header, HEADER_TAGS) & TAG_SWEPT) != 0;
+  if (kind == LIST_BOTH_ROWS && anyIsSwept) sortSweptRows(range, entryAt(list, 0), starts, firstRow, rows, end);
 
   if (kind == LIST_ORDERED) writeOrdered(first, end);
   else if (kind == LIST_EVENTS) writeTouching(first, end);

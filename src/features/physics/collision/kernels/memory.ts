@@ -4,8 +4,6 @@ import { at } from '../../../../core/kernels/rows';
 import { collision } from '../../../../generated/layout';
 import { RECORD_FILTER, RECORD_TAG } from './format';
 
-export { endGroupOf, firstGroupOf, groupAt, PAD, PAD_FACTOR } from './group';
-
 export const RECORD_BYTES = 32;
 /** Adding this to a float below 2^22 rounds it to a whole number, which is then the low bits of the sum. */
 export const ROUNDER: f32 = 12582912;
@@ -66,6 +64,30 @@ export function lowHalves(a: v128, b: v128): v128 {
 // @inline
 export function highHalves(a: v128, b: v128): v128 {
   return i64x2.shuffle(a, b, 1, 3);
+}
+
+/**
+ * The word at a constant byte `offset` from each of four addresses. It loads whole vectors, so that the compiler shares
+ * the loads and shuffles among the fields that lie in one vector.
+ */
+// @inline
+export function fieldOf(a: usize, b: usize, c: usize, d: usize, offset: i32): v128 {
+  const front = interleaved(a, b, offset);
+  const back = interleaved(c, d, offset);
+  return offset & 4 ? highHalves(front, back) : lowHalves(front, back);
+}
+
+// @inline
+function interleaved(a: usize, b: usize, offset: i32): v128 {
+  const first = v128.load(a + (offset & ~15));
+  const second = v128.load(b + (offset & ~15));
+  return offset & 8 ? highLanes(first, second) : lowLanes(first, second);
+}
+
+/** The floats at the address `b`, less those at `a`. */
+// @inline
+export function difference(a: usize, b: usize): v128 {
+  return f32x4.sub(v128.load(b), v128.load(a));
 }
 
 /** Two pairs of words, interleaved. */

@@ -7,12 +7,12 @@ import { ROW_BITS, ROW_MASK } from '../../../../core/kernels/constants';
 import { Deep, Flat, isDeep } from '../../../../core/kernels/dimensions';
 import { at, getFour, getInt, setFloat, setInt } from '../../../../core/kernels/rows';
 import { collision, contacts, game, narrow } from '../../../../generated/layout';
-import { HEADER_CONTACTS, HEADER_TAGS, NARROW_BATCH, RECORD_TAG, TAG_EVENTS, TAG_HUGE, TAG_SOLID } from './format';
-import { TAG_SWEPT } from './format';
+import { HEADER_CONTACTS, HEADER_TAGS, NARROW_BATCH, RECORD_FILTER, RECORD_HALF_X, RECORD_HALF_Y } from './format';
+import { RECORD_TAG, TAG_EVENTS, TAG_HUGE, TAG_SOLID, TAG_SWEPT } from './format';
 import { lastNormal, MISS } from './geometry';
 import { packingFor } from './lanes';
-import { depthsByRecord, filterIn, filtersMeet, highHalves, highLanes, loadPairs, lowHalves, lowLanes } from './memory';
-import { RECORD_BYTES, recordAt, rowIn, tagIn } from './memory';
+import { depthsByRecord, difference, fieldOf, filterIn, filtersMeet, highHalves, loadPairs, lowHalves } from './memory';
+import { lowLanes, RECORD_BYTES, recordAt, rowIn, tagIn } from './memory';
 import { findFirstTouch } from './sweep';
 
 // The columns of `narrow.hits`, in bytes.
@@ -29,14 +29,14 @@ export function isOverLimit(): bool {
   return <u32>atomic.load<i32>(at(collision.header, HEADER_CONTACTS)) > <u32>collision.maxContacts;
 }
 
-/** Takes room for `count` contacts, and returns where, or −1 if the world's limit is passed. */
+/** Reserves room for `count` contacts, and returns the number of the first, or −1 if that exceeds `maxContacts`. */
 export function claim(count: i32, tags: i32): i32 {
   if (tags & ~getInt(collision.header, HEADER_TAGS)) atomic.or<i32>(at(collision.header, HEADER_TAGS), tags);
   const first = atomic.add<i32>(at(collision.header, HEADER_CONTACTS), count);
   return first + count > collision.maxContacts ? -1 : first;
 }
 
-/** A pair with a path, a turn or a huge size, in float64. A pair that starts the tick touching has time 0. */
+/** Tests a pair with a swept, oriented or huge shape. A pair that starts the tick touching has time 0. */
 function testInFloat64(slot: i32, other: i32): void {
   const ordered = rowIn(slot) < rowIn(other);
   const slotA = ordered ? slot : other;
@@ -60,7 +60,7 @@ function testInFloat64(slot: i32, other: i32): void {
   setFloat(contacts.time, contact, <f32>abs(time));
 }
 
-/** Gives `size` the sign of `side`, where a side of zero is positive and so is a size of zero. */
+/** Gives `size` the sign of `side`. A `side` of −0 counts as positive, and the result is never −0. */
 // @inline
 function signed(size: v128, side: v128): v128 {
   const zero = f32x4.splat(0);
@@ -78,15 +78,9 @@ function targetOf(targets: usize, pair: i32): usize {
   return targets + <usize>(pair & ROW_MASK) * RECORD_BYTES;
 }
 
-/** The tags and then the filters of two records. */
-// @inline
-function identitiesOf(first: usize, second: usize): v128 {
-  return lowLanes(v128.load(first, RECORD_TAG * 4), v128.load(second, RECORD_TAG * 4));
-}
-
 /** The gap between two shapes' cores on an axis. A sphere's core is a point. */
 // @inline
-function gapOn(offset: v128, halfA: v128, roundA: v128, halfB: v128, roundB: v128): v128 {
+export function gapOn(offset: v128, halfA: v128, roundA: v128, halfB: v128, roundB: v128): v128 {
   return f32x4.sub(f32x4.abs(offset), f32x4.add(v128.andnot(halfA, roundA), v128.andnot(halfB, roundB)));
 }
 
@@ -106,15 +100,10 @@ function testBatch<D>(pairs: usize, count: i32, firstSeeker: i32, firstTarget: i
     const a3 = seekerOf(seekers, getInt(pairs, 3));
     const b3 = targetOf(targets, getInt(pairs, 3));
 
-    // Each pair of `front` and `back` turns four records into vectors of one field each.
-    let front = identitiesOf(a0, a1);
-    let back = identitiesOf(a2, a3);
-    const tagA = lowHalves(front, back);
-    const filterA = highHalves(front, back);
-    front = identitiesOf(b0, b1);
-    back = identitiesOf(b2, b3);
-    const tagB = lowHalves(front, back);
-    const filterB = highHalves(front, back);
+    const tagA = fieldOf(a0, a1, a2, a3, RECORD_TAG * 4);
+    const filterA = fieldOf(a0, a1, a2, a3, RECORD_FILTER * 4);
+    const tagB = fieldOf(b0, b1, b2, b3, RECORD_TAG * 4);
+    const filterB = fieldOf(b0, b1, b2, b3, RECORD_FILTER * 4);
     const shared = v128.and(filterA, v128.or(i32x4.shl(filterB, 16), i32x4.shr_u(filterB, 16)));
     let lanes = i32x4.bitmask(i32x4.eq(i16x8.eq(shared, zero), zero)) & ((1 << min(left, 4)) - 1);
 
@@ -131,26 +120,14 @@ function testBatch<D>(pairs: usize, count: i32, firstSeeker: i32, firstTarget: i
     const flip = i32x4.shl(i32x4.gt_s(rowA, rowB), 31);
     const roundA = i32x4.shr_s(tagA, 31);
     const roundB = i32x4.shr_s(tagB, 31);
-    const shapeA0 = v128.load(a0);
-    const shapeA1 = v128.load(a1);
-    const shapeA2 = v128.load(a2);
-    const shapeA3 = v128.load(a3);
-    const shapeB0 = v128.load(b0);
-    const shapeB1 = v128.load(b1);
-    const shapeB2 = v128.load(b2);
-    const shapeB3 = v128.load(b3);
-    front = lowLanes(f32x4.sub(shapeB0, shapeA0), f32x4.sub(shapeB1, shapeA1));
-    back = lowLanes(f32x4.sub(shapeB2, shapeA2), f32x4.sub(shapeB3, shapeA3));
+    let front = lowLanes(difference(a0, b0), difference(a1, b1));
+    let back = lowLanes(difference(a2, b2), difference(a3, b3));
     const x = v128.xor(lowHalves(front, back), flip);
     const y = v128.xor(highHalves(front, back), flip);
-    front = highLanes(shapeA0, shapeA1);
-    back = highLanes(shapeA2, shapeA3);
-    const halfXA = lowHalves(front, back);
-    const halfYA = highHalves(front, back);
-    front = highLanes(shapeB0, shapeB1);
-    back = highLanes(shapeB2, shapeB3);
-    const halfXB = lowHalves(front, back);
-    const halfYB = highHalves(front, back);
+    const halfXA = fieldOf(a0, a1, a2, a3, RECORD_HALF_X * 4);
+    const halfYA = fieldOf(a0, a1, a2, a3, RECORD_HALF_Y * 4);
+    const halfXB = fieldOf(b0, b1, b2, b3, RECORD_HALF_X * 4);
+    const halfYB = fieldOf(b0, b1, b2, b3, RECORD_HALF_Y * 4);
 
     const radius = f32x4.add(v128.and(halfXA, roundA), v128.and(halfXB, roundB));
     const gapX = gapOn(x, halfXA, roundA, halfXB, roundB);
@@ -206,6 +183,7 @@ function testBatch<D>(pairs: usize, count: i32, firstSeeker: i32, firstTarget: i
   return out - narrow.hits;
 }
 
+/** Copies this thread's hits to the world's contacts. */
 function publish(bytes: usize): void {
   const hits = narrow.hits;
   const count = <i32>(bytes >>> 2);

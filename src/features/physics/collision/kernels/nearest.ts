@@ -38,7 +38,7 @@ export function considerSlot(query: Query, slot: i32): void {
   consider(query, query.readSlot(slot));
 }
 
-/** Considers the members of a group near the box last aimed at. */
+/** Considers the members of a group near the box that `aimBetween` has set. */
 function searchBox(query: Query, group: Group): void {
   const end = listNearby(group, group.start, group.end, collision.candidates);
   query.countWaste(collision.candidates, end);

@@ -5,13 +5,15 @@
 // many neighbours, the row gets no list, and `within` searches for it as usual.
 import { ROW_MASK } from '../../../../core/kernels/constants';
 import { Deep, Flat, isDeep } from '../../../../core/kernels/dimensions';
-import { at, getFloat, getInt } from '../../../../core/kernels/rows';
-import { collision, entities, game, has, neighbours, Transform, WorldTransform } from '../../../../generated/layout';
+import { at, getInt } from '../../../../core/kernels/rows';
+import { collision, entities, game, neighbours } from '../../../../generated/layout';
+import { worldX, worldY, worldZ } from '../../hierarchy/kernels/positions';
 import { aimBetween, collect } from './collect';
-import { LATEST_PASS, MAX_NEARBY, NEIGHBOUR_SLOTS, RECORD_TAG, TAG_HUGE, TAG_SWEPT } from './format';
+import { LATEST_PASS, MAX_NEARBY, NEIGHBOUR_SLOTS, RECORD_HALF_X, RECORD_HALF_Y, RECORD_TAG, RECORD_X } from './format';
+import { RECORD_Y, TAG_HUGE, TAG_SWEPT } from './format';
 import { groupAt, PAD, padded } from './group';
 import { packLanes } from './lanes';
-import { depthAt, filterIn, highHalves, highLanes, loadPairs, lowHalves, lowLanes, recordAt, rowIn } from './memory';
+import { depthAt, fieldOf, filterIn, highHalves, loadPairs, lowHalves, recordAt, rowIn } from './memory';
 import { beginQuery, NO_GROUP, NO_ROW, Query } from './query';
 import { RELATIVE_ERROR, squareOutside } from './sieve';
 import { sortRows } from './sort-rows';
@@ -31,7 +33,7 @@ const Z = 2 * COLUMN;
 const CORE_X = 3 * COLUMN;
 const CORE_Y = 4 * COLUMN;
 const CORE_Z = 5 * COLUMN;
-/** Below the first of these squared distances from its core it is surely a neighbour, and above the second surely not. */
+/** Squared distances from a collider's core. A seeker within INNER surely finds it, and one beyond OUTER surely not. */
 const INNER = 6 * COLUMN;
 const OUTER = 7 * COLUMN;
 const ROW = 8 * COLUMN;
@@ -49,7 +51,7 @@ class Seeker {
   y: f32;
   z: f32;
   row: i32;
-  /** That of its list. */
+  /** The length of its list of neighbours, or NO_LIST. */
   length: i32;
 
   // @inline
@@ -65,17 +67,14 @@ function seekerAt(i: i32): Seeker {
 
 /** Reads the rows in some slots where they are now, which need not be where the index has them. Returns how many. */
 function readSeekers<D>(start: i32, end: i32): i32 {
-  const linked = has.Child | has.WorldTransform;
   let count = 0;
   for (let slot = start; slot < end; slot++) {
     const seeker = seekerAt(count);
     const row = (seeker.row = rowIn(slot));
-    const mask = getInt(entities.masks, row);
-    const isLinked = (mask & linked) == linked;
-    seeker.x = getFloat(isLinked ? WorldTransform.x : Transform.x, row);
-    seeker.y = getFloat(isLinked ? WorldTransform.y : Transform.y, row);
-    seeker.z = isDeep<D>() ? getFloat(isLinked ? WorldTransform.z : Transform.z, row) : 0;
-    if ((mask & has.Transform) != 0 && isFinite(seeker.x + seeker.y + seeker.z)) count++;
+    seeker.x = worldX(row);
+    seeker.y = worldY(row);
+    seeker.z = isDeep<D>() ? worldZ(row) : 0;
+    if (isFinite(seeker.x + seeker.y + seeker.z)) count++;
   }
   return count;
 }
@@ -92,7 +91,7 @@ function listCandidates(query: Query): i32 {
     store<i32>(out, slot);
     out = at(out, (<i32>((filterIn(slot) & layers) != 0)) & (<i32>(getInt(entities.masks, rowIn(slot)) != 0)));
   }
-  // The lanes past the last repeat it, so that they bring no other shape.
+  // The unused lanes of the last vector repeat the last slot, so that they add no other shape.
   v128.store(out, i32x4.splat(out > collision.candidates ? load<i32>(out - 4) : 0));
   return <i32>((out - collision.candidates) >>> 2);
 }
@@ -108,27 +107,23 @@ function fillColumns<D>(count: i32, radius: f32): bool {
     const b = recordAt(getInt(slots, 1));
     const c = recordAt(getInt(slots, 2));
     const d = recordAt(getInt(slots, 3));
-    const tags = lowHalves(
-      loadPairs(at(a, RECORD_TAG), at(b, RECORD_TAG)),
-      loadPairs(at(c, RECORD_TAG), at(d, RECORD_TAG)),
-    );
+    const tags = fieldOf(a, b, c, d, RECORD_TAG * 4);
     // A swept or an oriented record has only bounds, so it is never surely a neighbour.
     const isStill = i32x4.eq(v128.and(tags, i32x4.splat(TAG_SWEPT | TAG_HUGE)), zero);
     const isRound = v128.and(isStill, i32x4.shr_s(tags, 31));
     areRound = v128.and(areRound, isRound);
-    let front = lowLanes(v128.load(a), v128.load(b));
-    let back = lowLanes(v128.load(c), v128.load(d));
-    v128.store(to, lowHalves(front, back), X);
-    v128.store(to, highHalves(front, back), Y);
-    front = highLanes(v128.load(a), v128.load(b));
-    back = highLanes(v128.load(c), v128.load(d));
-    const reach = f32x4.add(f32x4.splat(radius), v128.and(lowHalves(front, back), isRound));
-    let size = f32x4.add(f32x4.splat(radius), f32x4.add(lowHalves(front, back), highHalves(front, back)));
-    v128.store(to, v128.andnot(lowHalves(front, back), isRound), CORE_X);
-    v128.store(to, v128.andnot(highHalves(front, back), isRound), CORE_Y);
+    const halfX = fieldOf(a, b, c, d, RECORD_HALF_X * 4);
+    const halfY = fieldOf(a, b, c, d, RECORD_HALF_Y * 4);
+    const y = fieldOf(a, b, c, d, RECORD_Y * 4);
+    v128.store(to, fieldOf(a, b, c, d, RECORD_X * 4), X);
+    v128.store(to, y, Y);
+    v128.store(to, v128.andnot(halfX, isRound), CORE_X);
+    v128.store(to, v128.andnot(halfY, isRound), CORE_Y);
+    const reach = f32x4.add(f32x4.splat(radius), v128.and(halfX, isRound));
+    let size = f32x4.add(f32x4.splat(radius), f32x4.add(halfX, halfY));
     if (isDeep<D>()) {
-      front = loadPairs(depthAt(getInt(slots, 0)), depthAt(getInt(slots, 1)));
-      back = loadPairs(depthAt(getInt(slots, 2)), depthAt(getInt(slots, 3)));
+      const front = loadPairs(depthAt(getInt(slots, 0)), depthAt(getInt(slots, 1)));
+      const back = loadPairs(depthAt(getInt(slots, 2)), depthAt(getInt(slots, 3)));
       v128.store(to, lowHalves(front, back), Z);
       v128.store(to, v128.andnot(highHalves(front, back), isRound), CORE_Z);
       size = f32x4.add(size, highHalves(front, back));

@@ -35,7 +35,7 @@ function addIfTouching(query: Query, row: i32, out: usize): usize {
   return at(out, <i32>(x * x + y * y + z * z <= reach * reach));
 }
 
-/** Writes the rows that it finds over the group's candidates, which it lists at `out`. */
+/** Lists the group's candidates at `out`, and overwrites them with the rows that touch. Returns the end of those. */
 // @inline
 function searchGroup(query: Query, group: Group, out: usize): usize {
   let next = out;

@@ -102,7 +102,7 @@ function scanWrapped(group: Group, probe: v128, first: i32, count: i32, addend: 
 }
 
 /** Scans for one seeker whose neighbours may wrap. `addend` turns a target's slot into a candidate pair. */
-function scanNearTheEnd(group: Group, slot: i32, addend: v128, out: usize): usize {
+function scanWrappingSeeker(group: Group, slot: i32, addend: v128, out: usize): usize {
   const rowStep = group.rowStep;
   const cell = getInt(recordAt(slot), RECORD_CELL);
   const local = cell - group.firstCell;
@@ -118,11 +118,11 @@ function scanNearTheEnd(group: Group, slot: i32, addend: v128, out: usize): usiz
   return out;
 }
 
-/** The end of the candidates that `scanSeekers` wrote. */
-let scanned: usize = 0;
-
-/** Scans for seekers whose neighbours do not wrap, until there are enough candidates. Returns the next seeker. */
-function scanSeekers<D>(group: Group, slot: i32, end: i32, addend: v128): i32 {
+/**
+ * Scans for seekers whose neighbours do not wrap, until there are enough candidates to test. Returns the next seeker in
+ * lane 0, and the end of the candidates in lane 1.
+ */
+function scanSeekers<D>(group: Group, slot: i32, end: i32, addend: v128): v128 {
   const boxes = collision.boxes;
   const cells = collision.cells;
   const table = narrow.laneTable;
@@ -150,27 +150,29 @@ function scanSeekers<D>(group: Group, slot: i32, end: i32, addend: v128): i32 {
     record += RECORD_BYTES;
     if (out >= full) break;
   } while (slot < end);
-  scanned = out;
-  return slot;
+  return i32x4(slot, <i32>out, 0, 0);
 }
 
-/** For at most MAX_BATCH seekers. Their targets are at most `rowStep + 1` cells further on, in 2D. */
+/** Pairs up to MAX_BATCH seekers within their group. In 2D, a target is at most `rowStep + 1` cells further on. */
 export function pairWithin<Tester>(group: Group, first: i32, end: i32): void {
   const start = group.start;
-  const reach = group.rowStep + (game.dimensions == 3 ? group.layerStep : 0);
+  const is3d = game.dimensions == 3;
+  const reach = group.rowStep + (is3d ? group.layerStep : 0);
   const firstToWrap = group.firstCell + max(group.cellMask - reach, 0);
   const straightEnd = min(getInt(collision.cells, firstToWrap), end);
   let slot = first;
   while (slot < straightEnd) {
     const addend = i32x4.splat(((slot - first) << ROW_BITS) - start);
-    if (game.dimensions == 3) slot = scanSeekers<Deep>(group, slot, straightEnd, addend);
-    else slot = scanSeekers<Flat>(group, slot, straightEnd, addend);
-    if (!test<Tester>(scanned, first, start)) return;
+    const reached = is3d
+      ? scanSeekers<Deep>(group, slot, straightEnd, addend)
+      : scanSeekers<Flat>(group, slot, straightEnd, addend);
+    slot = i32x4.extract_lane(reached, 0);
+    if (!test<Tester>(i32x4.extract_lane(reached, 1), first, start)) return;
   }
   while (slot < end) {
     let out = collision.candidates;
     for (; slot < end && out < collision.candidates + TEST_BYTES; slot++) {
-      out = scanNearTheEnd(group, slot, i32x4.splat(((slot - first) << ROW_BITS) - start), out);
+      out = scanWrappingSeeker(group, slot, i32x4.splat(((slot - first) << ROW_BITS) - start), out);
     }
     if (!test<Tester>(out, first, start)) return;
   }

@@ -2,8 +2,8 @@
 // A query goes by a collider's layer alone, skips the dead, and breaks ties by row. Any thread can make one.
 import { at, getInt } from '../../../../core/kernels/rows';
 import { entities, has, queries } from '../../../../generated/layout';
-import { GROUPS_PER_INDEX, INDEX_COUNT, SEARCH_CHANGED_ROWS, SOUGHT_LAYERS } from './format';
-import { WASTE_WORDS, WASTED_CANDIDATES, WASTEFUL_LAYERS } from './format';
+import { GROUPS_PER_INDEX, INDEX_COUNT, SEARCH_CHANGED_ROWS, SOUGHT_LAYERS, WASTE_WORDS } from './format';
+import { WASTED_CANDIDATES, WASTEFUL_LAYERS } from './format';
 import { endGroupOf, firstGroupOf, groupAt } from './group';
 import { filterIn, rowIn } from './memory';
 import { filterOfRow, readRow, readSlot } from './shape';
@@ -12,10 +12,10 @@ export const NO_GROUP = -1;
 export const NO_ROW = -1;
 /** Passing over fewer candidates than this is a small part of what any query costs. */
 const MIN_WASTE = 24;
-/** More than any index has members, and far from overflowing. */
+/** The count of waste stops here: above the size of any index, and far from overflow. */
 const MAX_WASTE = 1 << 24;
 
-/** It lies in the thread's own scratch, where JavaScript knows the numbers by the QUERY_ constants. */
+/** The thread's current query. JavaScript reads and writes its numbers by the QUERY_ constants. */
 @unmanaged
 export class Query {
   x: f64;
@@ -39,6 +39,8 @@ export class Query {
   ignoredRow: i32;
   /** About how many of the present group's candidates were in none of the layers. */
   waste: i32;
+  /** Where a ray lists its next hit, or 0 if only the first hit is wanted. */
+  nextHit: usize;
 
   /** The first group from `id` on that has a member in one of the layers, or NO_GROUP. */
   // @inline
@@ -67,7 +69,7 @@ export class Query {
     return this.groupFrom(id + 1);
   }
 
-  /** 1 if a row that an index names is still to be found there, and else 0. It takes no branch on the row. */
+  /** 1 if an indexed row is alive, unchanged and not ignored, and else 0. It has no branch on the row. */
   // @inline
   isCurrent(row: i32): i32 {
     const isWanted = (<i32>(getInt(entities.masks, row) != 0)) & (<i32>(row != this.ignoredRow));

@@ -13,9 +13,6 @@ import { lastShape } from './shape';
 /** A stretch of the ray costs about as much as testing this many members. */
 const MEMBERS_PER_STRETCH = 8;
 
-/** Where the next hit is listed, or 0 if only the first is sought. */
-let nextHit: usize = 0;
-
 /** How far the ray goes to the shape that was just read, or MISS. It is 0 from inside. */
 function distanceAlong(query: Query): f64 {
   if (distanceToShape(query) <= query.thickness) {
@@ -52,31 +49,12 @@ function consider(query: Query, collider: i32, from: f64, to: f64): void {
   const row = read(query, collider);
   const distance = row == NO_ROW ? MISS : distanceAlong(query);
   if (distance == MISS) return;
-  if (nextHit == 0) {
+  if (query.nextHit == 0) {
     if (query.offer(row, distance)) keepNormal(query);
   } else if (distance >= from && distance < to && distance <= query.distance) {
-    store<i32>(nextHit, collider);
-    nextHit += 4;
+    store<i32>(query.nextHit, collider);
+    query.nextHit += 4;
   }
-}
-
-// The part of the ray that lies within a group's bounds.
-let enters: f64 = 0;
-let leaves: f64 = 0;
-
-/** Clips that part to one axis, and returns how far the ray goes to cross one cell on it. */
-// @inline
-function clip(group: Group, axis: i32, from: f64, step: f64, thickness: f64): f64 {
-  // A cell to spare keeps a ray along the very edge, whatever the rounding.
-  const low = group.lowOn(axis) - group.cellWidthOn(axis) - thickness - from;
-  const high = group.highOn(axis) + group.cellWidthOn(axis) + thickness - from;
-  if (step != 0) {
-    enters = max(enters, min(low / step, high / step));
-    leaves = min(leaves, max(low / step, high / step));
-  } else if (low > 0 || high < 0) {
-    leaves = -1;
-  }
-  return group.cellWidthOn(axis) / abs(step);
 }
 
 // @inline
@@ -96,14 +74,23 @@ function aimAtStretch(query: Query, middle: f64, half: f64): void {
 
 /** Searches the boxes around stretches of the ray, three cells long, until it is cheaper to test the whole group. */
 function searchGroup(query: Query, group: Group): void {
-  enters = 0;
-  leaves = Infinity;
   const thickness = query.thickness;
-  let perCell = min(
-    clip(group, 0, query.x, query.vectorX, thickness),
-    clip(group, 1, query.y, query.vectorY, thickness),
-  );
-  if (game.dimensions == 3) perCell = min(perCell, clip(group, 2, query.z, query.vectorZ, thickness));
+  // The part of the ray that lies within the group's bounds, and how far the ray goes to cross a cell.
+  let enters: f64 = 0;
+  let leaves: f64 = Infinity;
+  let perCell: f64 = Infinity;
+  for (let axis = 0; axis < game.dimensions; axis++) {
+    const from = axis == 0 ? query.x : axis == 1 ? query.y : query.z;
+    const step = axis == 0 ? query.vectorX : axis == 1 ? query.vectorY : query.vectorZ;
+    // The margin of one cell keeps a ray that runs along the very edge, whatever the rounding.
+    const low = group.lowOn(axis) - group.cellWidthOn(axis) - thickness - from;
+    const high = group.highOn(axis) + group.cellWidthOn(axis) + thickness - from;
+    if (step == 0 && (low > 0 || high < 0)) return;
+    if (step == 0) continue;
+    enters = max(enters, min(low / step, high / step));
+    leaves = min(leaves, max(low / step, high / step));
+    perCell = min(perCell, group.cellWidthOn(axis) / abs(step));
+  }
   const half = 1.5 * perCell + thickness;
   let stretches = isFinite(half) ? (group.end - group.start) / MEMBERS_PER_STRETCH : 0;
   for (let from = enters; from <= min(leaves, query.distance); from += 2 * half) {
@@ -127,12 +114,12 @@ function search(query: Query): void {
 /** Returns the row, or −1. */
 export function castRay(indexes: i32, layers: i32, ignoredRow: i32): i32 {
   const query = beginQuery(indexes, layers, ignoredRow);
-  nextHit = 0;
+  query.nextHit = 0;
   search(query);
   return query.bestRow;
 }
 
-/** The hits are listed past the room that a group's candidates can take. */
+/** The list of hits starts in the second half of `collision.candidates`, which no group's candidates reach. */
 // @inline
 function firstHit(): usize {
   return at(collision.candidates, collision.candidateRoom);
@@ -140,9 +127,10 @@ function firstHit(): usize {
 
 /** Lists every collider along the ray, in no order, and returns how many there are. */
 export function listRayHits(indexes: i32, layers: i32, ignoredRow: i32): i32 {
-  nextHit = firstHit();
-  search(beginQuery(indexes, layers, ignoredRow));
-  return <i32>((nextHit - firstHit()) >>> 2);
+  const query = beginQuery(indexes, layers, ignoredRow);
+  query.nextHit = firstHit();
+  search(query);
+  return <i32>((query.nextHit - firstHit()) >>> 2);
 }
 
 /** Leaves the distance and the normal of a listed hit in the query, and returns its row. */

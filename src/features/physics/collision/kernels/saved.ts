@@ -1,14 +1,14 @@
 // The shapes that the latest pass saw, as columns by row, for snapshots. They borrow the records of LIVE_INDEX.
 import { CHUNK_ROWS } from '../../../../core/kernels/constants';
-import { at, setFloat, setInt } from '../../../../core/kernels/rows';
-import { collision, entities, game } from '../../../../generated/layout';
-import { xOf, yOf, zOf } from '../../movement/kernels/vectors';
+import { at, setInt } from '../../../../core/kernels/rows';
+import { collision, entities } from '../../../../generated/layout';
+import { setVector } from '../../movement/kernels/columns';
 import { SAVED_EVENTS, SAVED_MOVING, SAVED_ROUND, SAVED_SOLID, SAVED_STATIC, TAG_EVENTS, TAG_RETIRED } from './format';
 import { TAG_ROUND, TAG_SOLID } from './format';
 import { filterIn, recordAt, rowIn, tagIn } from './memory';
 import { readSlot } from './shape';
 
-// The columns. The one for y and the one for z follow each for x.
+// The columns. CENTRE and HALF are three columns each: x, y and z.
 const CENTRE = 0;
 const HALF = 3;
 const FILTER = 6;
@@ -32,14 +32,8 @@ export function saveShapes(item: i32, staticsEnd: i32, end: i32): void {
     if (tagIn(slot) & TAG_RETIRED) continue;
     const row = rowIn(slot);
     const shape = readSlot(slot);
-    setFloat(savedColumn(CENTRE), row, xOf(shape.centre));
-    setFloat(savedColumn(CENTRE + 1), row, yOf(shape.centre));
-    setFloat(savedColumn(HALF), row, xOf(shape.half));
-    setFloat(savedColumn(HALF + 1), row, yOf(shape.half));
-    if (game.dimensions == 3) {
-      setFloat(savedColumn(CENTRE + 2), row, zOf(shape.centre));
-      setFloat(savedColumn(HALF + 2), row, zOf(shape.half));
-    }
+    setVector(savedColumn(CENTRE), savedColumn(CENTRE + 1), savedColumn(CENTRE + 2), row, shape.centre);
+    setVector(savedColumn(HALF), savedColumn(HALF + 1), savedColumn(HALF + 2), row, shape.half);
     setInt(savedColumn(FILTER), row, filterIn(slot));
     setInt(savedColumn(FLAGS), row, savedFlags(slot, staticsEnd));
   }

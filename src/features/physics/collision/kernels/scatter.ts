@@ -3,8 +3,8 @@
 import { BLOCK_ROWS, ROW_MASK, SLICE_ROWS, SYSTEM_CHUNK_ROWS } from '../../../../core/kernels/constants';
 import { Deep, Flat, isDeep } from '../../../../core/kernels/dimensions';
 import { prefetchSlice } from '../../../../core/kernels/prefetch';
-import { at, blockMayHave, finiteLanes, getInt, sliceStart } from '../../../../core/kernels/rows';
-import { compareBlock } from '../../../../core/kernels/select';
+import { at, blockMayHave, finiteLanes, getFour, getInt, sliceStart } from '../../../../core/kernels/rows';
+import { compareBlock, rowsWith } from '../../../../core/kernels/select';
 import { Collider, entities, game, has, pool, scatter, statics, Transform } from '../../../../generated/layout';
 import { noteNonFinite } from '../../movement/kernels/non-finite';
 import { rowsStoppedByWalls } from '../../movement/kernels/paths';
@@ -44,34 +44,20 @@ function asByte(value: v128, byte: i32): v128 {
   return i32x4.shr_u(i32x4.shl(value, 24), 24 - 8 * byte);
 }
 
-// @inline
-function finiteAxis(four: usize, centre: i32, half: i32): v128 {
-  return finiteLanes(f32x4.add(f32x4.abs(v128.load(four + centre)), v128.load(four + half)));
-}
-
-/** For a group whose members may be huge, or not even finite: tags the former, and returns the rows of the latter. */
-function markHuge<D>(): u64 {
+/** Tags the block's huge shapes, and returns the rows whose shapes are not finite. */
+function markHuge(): u64 {
   let broken: u64 = 0;
   for (let i = 0; i < BLOCK_ROWS; i += 4) {
-    const four = at(scatter.block, i);
-    let finite = v128.and(finiteAxis(four, BLOCK_X, BLOCK_HALF_X), finiteAxis(four, BLOCK_Y, BLOCK_HALF_Y));
-    if (isDeep<D>()) finite = v128.and(finite, finiteAxis(four, BLOCK_Z, BLOCK_HALF_Z));
-    broken |= (<u64>(i32x4.bitmask(finite) ^ 15)) << i;
-    const huge = v128.and(f32x4.gt(reachOfFour<D>(four), f32x4.splat(HUGE_REACH)), i32x4.splat(TAG_HUGE));
-    v128.store(four, v128.or(v128.load(four, BLOCK_TAG), huge), BLOCK_TAG);
+    const tags = at(scatter.block + BLOCK_TAG, i);
+    for (let axis = 0; axis < game.dimensions; axis++) {
+      const centre = getFour(scatter.block + BLOCK_X, axis * BLOCK_ROWS + i);
+      const half = getFour(scatter.block + BLOCK_HALF_X, axis * BLOCK_ROWS + i);
+      broken |= (<u64>(i32x4.bitmask(finiteLanes(f32x4.add(f32x4.abs(centre), half))) ^ 15)) << i;
+      const isHuge = f32x4.gt(reachOf(centre, padded(half)), f32x4.splat(HUGE_REACH));
+      v128.store(tags, v128.or(v128.load(tags), v128.and(isHuge, i32x4.splat(TAG_HUGE))));
+    }
   }
   return broken;
-}
-
-/** As unsigned integers, reaches keep their order and NaN is the largest. */
-// @inline
-function reachOfFour<D>(four: usize): v128 {
-  const reach = i32x4.max_u(
-    reachOf(v128.load(four, BLOCK_X), padded(v128.load(four, BLOCK_HALF_X))),
-    reachOf(v128.load(four, BLOCK_Y), padded(v128.load(four, BLOCK_HALF_Y))),
-  );
-  if (!isDeep<D>()) return reach;
-  return i32x4.max_u(reach, reachOf(v128.load(four, BLOCK_Z), padded(v128.load(four, BLOCK_HALF_Z))));
 }
 
 // @inline
@@ -83,7 +69,7 @@ function append<D>(cursor: i32, geometry: v128, identity: v128, depth: v128): vo
 }
 
 /** Writes the records of those of the block's `rows` that are small enough for a group, and returns the others. */
-function fileUnder<D>(group: Group, rows: u64): u64 {
+function appendToGroup<D>(group: Group, rows: u64): u64 {
   const cursors = changetype<i32>(cursorOf(pool.thread, group.firstBin));
   let left = rows;
   do {
@@ -103,7 +89,7 @@ function fileUnder<D>(group: Group, rows: u64): u64 {
     rows &= (<u64>-16) << first;
     if (taken == 0) continue;
 
-    // A collider is filed under the cell of its lowest corner.
+    // A collider belongs to the cell of its lowest corner.
     const scaleX = f32x4.splat(group.scaleOn(0));
     const scaleY = f32x4.splat(group.scaleOn(1));
     const lowX = quanta(f32x4.sub(x, padX), scaleX);
@@ -153,27 +139,17 @@ function fileUnder<D>(group: Group, rows: u64): u64 {
   return left;
 }
 
-/** A collider joins the first group that takes it. The last takes all that are finite. */
-// @inline
-function fileBlock<D>(rows: u64): void {
+/** Each collider joins the first group that it fits. The last group takes every finite collider. */
+function appendBlock(rows: u64): void {
   for (let id = firstGroupToFill(); rows != 0 && id < endGroupToFill(); id++) {
     const group = groupAt(id);
-    const broken = v128.any_true(f32x4.gt(group.reach, f32x4.splat(HUGE_REACH))) ? rows & markHuge<D>() : 0;
+    const broken = v128.any_true(f32x4.gt(group.reach, f32x4.splat(HUGE_REACH))) ? rows & markHuge() : 0;
     if (broken != 0) noteNonFinite(getInt(scatter.block + BLOCK_TAG, <i32>ctz(broken)) & ROW_MASK);
     rows ^= broken;
-    const onItsLayers = rows & compareBlock(scatter.block + BLOCK_FILTER, group.filterCare, group.filterValue);
-    if (onItsLayers != 0) rows ^= onItsLayers ^ fileUnder<D>(group, onItsLayers);
-  }
-}
-
-function scatterRowsIn<D>(start: i32, end: i32, index: i32, excluded: i32): void {
-  const required = has.Transform | has.Collider | (index == STATIC_INDEX ? has.Static : 0);
-  for (let block = start; block < end; block += BLOCK_ROWS) {
-    if (!blockMayHave(block, required)) continue;
-    const rows = compareBlock(at(entities.masks, block), required | excluded, required);
-    if (rows == 0) continue;
-    readBlock<D>(block, rows, index);
-    fileBlock<D>(rows);
+    const inLayers = rows & compareBlock(scatter.block + BLOCK_FILTER, group.filterCare, group.filterValue);
+    if (inLayers == 0) continue;
+    rows ^=
+      inLayers ^ (game.dimensions == 3 ? appendToGroup<Deep>(group, inLayers) : appendToGroup<Flat>(group, inLayers));
   }
 }
 
@@ -193,11 +169,16 @@ export function scatterRows(item: i32, index: i32, rowCount: i32, excluded: i32)
   const start = sliceStart(item);
   const end = min(start + SLICE_ROWS, rowCount);
   if (index == MOVING_INDEX) prefetchCrowd(start, rowCount);
-  if (game.dimensions == 3) scatterRowsIn<Deep>(start, end, index, excluded);
-  else scatterRowsIn<Flat>(start, end, index, excluded);
+  const required = has.Transform | has.Collider | (index == STATIC_INDEX ? has.Static : 0);
+  for (let block = start; block < end; block += BLOCK_ROWS) {
+    const rows = rowsWith(block, required, excluded);
+    if (rows == 0) continue;
+    readBlock(block, rows, index);
+    appendBlock(rows);
+  }
 }
 
-/** The same for one block of the `count` rows in `statics.recentRows`, as far as they are still static colliders. */
+/** Scatters one block of the `count` rows in `statics.recentRows`, except those that are static colliders no more. */
 export function scatterRecent(item: i32, count: i32): void {
   const required = has.Transform | has.Collider | has.Static;
   let rows: u64 = 0;
@@ -207,11 +188,10 @@ export function scatterRecent(item: i32, count: i32): void {
     readIntoBlock(row, i);
     rows |= (<u64>1) << i;
   }
-  if (game.dimensions == 3) fileBlock<Deep>(rows);
-  else fileBlock<Flat>(rows);
+  appendBlock(rows);
 }
 
-/** The same from the shapes of a snapshot, which have been checked. */
+/** Scatters one chunk of a snapshot's shapes, which have been checked. */
 export function scatterSaved(item: i32, index: i32, rowCount: i32): void {
   const wanted = index == STATIC_INDEX ? SAVED_STATIC : SAVED_MOVING;
   const end = min((item + 1) * SYSTEM_CHUNK_ROWS, rowCount);
@@ -220,7 +200,6 @@ export function scatterSaved(item: i32, index: i32, rowCount: i32): void {
     const rows = compareBlock(at(savedColumn(SAVED_COLUMNS - 1), block), wanted, wanted) & inUse;
     if (rows == 0) continue;
     readSavedBlock(block);
-    if (game.dimensions == 3) fileBlock<Deep>(rows);
-    else fileBlock<Flat>(rows);
+    appendBlock(rows);
   }
 }

@@ -2,9 +2,10 @@
 import { ROW_MASK } from '../../../../core/kernels/constants';
 import { at, getFloat, getFour, getInt } from '../../../../core/kernels/rows';
 import { cos, sin } from '../../../../core/kernels/trigonometry';
-import { Child, Collider, collision, entities, game, has, oriented, Transform } from '../../../../generated/layout';
+import { Child, Collider, collision, game, has, oriented, Transform } from '../../../../generated/layout';
 import { WorldTransform } from '../../../../generated/layout';
-import { fromOwnSpace, getVector, pathOf, positionOf, rowHas } from '../../movement/kernels/columns';
+import { axisIn, fromOwnSpace, getVector, isLinked, originOf, pathOf } from '../../movement/kernels/columns';
+import { positionOf, rowHas } from '../../movement/kernels/columns';
 import { isFiniteVector, isZero, loadVector, scaled, storeVector, vector, xOf } from '../../movement/kernels/vectors';
 import { yOf, zOf } from '../../movement/kernels/vectors';
 import { LEAST_RADIUS, TAG_ORIENTED, TAG_SWEPT } from './format';
@@ -63,21 +64,6 @@ export function orientedLanes(row: i32): v128 {
   return v128.and(f32x4.gt(getFour(Collider.radius, row), zero), f32x4.gt(side, zero));
 }
 
-// @inline
-function isLinked(row: i32): bool {
-  return (getInt(entities.masks, row) & (has.Child | has.WorldTransform)) == (has.Child | has.WorldTransform);
-}
-
-/** One column of a linked row's matrix: where its own axis points in the world. */
-// @inline
-function axisIn(row: i32, axis: i32): v128 {
-  if (axis == 0) return getVector(WorldTransform.xx, WorldTransform.xy, WorldTransform.xz, row);
-  if (axis == 1) return getVector(WorldTransform.yx, WorldTransform.yy, WorldTransform.yz, row);
-  return game.dimensions == 3
-    ? getVector(WorldTransform.zx, WorldTransform.zy, WorldTransform.zz, row)
-    : f32x4.splat(0);
-}
-
 /** A vector in a linked row's own space, as a vector in the world. */
 function toWorld(row: i32, local: v128): v128 {
   const flat = f32x4.add(scaled(axisIn(row, 0), xOf(local)), scaled(axisIn(row, 1), yOf(local)));
@@ -115,10 +101,7 @@ export function readRow(row: i32): Shape {
   const offset = getVector(Collider.offsetX, Collider.offsetY, Collider.offsetZ, row);
   const scale = worldScaleOf(row);
   if (isLinked(row)) {
-    shape.centre = f32x4.add(
-      getVector(WorldTransform.x, WorldTransform.y, WorldTransform.z, row),
-      toWorld(row, offset),
-    );
+    shape.centre = f32x4.add(originOf(row), toWorld(row, offset));
   } else {
     shape.centre = positionOf(row);
     if (!isZero(offset)) shape.centre = f32x4.add(shape.centre, fromOwnSpace(row, offset));

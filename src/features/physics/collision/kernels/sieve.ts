@@ -2,12 +2,13 @@
 // the sieve also works out how far off it can be, and leaves the records that are too close to call to its caller.
 import { ROW_MASK } from '../../../../core/kernels/constants';
 import { Deep, Flat, isDeep } from '../../../../core/kernels/dimensions';
-import { at, getInt } from '../../../../core/kernels/rows';
+import { getInt } from '../../../../core/kernels/rows';
 import { game } from '../../../../generated/layout';
-import { RECORD_TAG, TAG_HUGE, TAG_SWEPT } from './format';
+import { RECORD_FILTER, RECORD_HALF_X, RECORD_HALF_Y, RECORD_TAG, RECORD_X, RECORD_Y, TAG_HUGE } from './format';
+import { TAG_SWEPT } from './format';
 import { PAD } from './group';
 import { packLanes } from './lanes';
-import { depthAt, highHalves, highLanes, lowHalves, loadPairs, lowLanes, recordAt } from './memory';
+import { depthAt, fieldOf, highHalves, loadPairs, lowHalves, recordAt } from './memory';
 
 export const IN_DOUBT = -1;
 /** A few roundings of a float32, as a share of the sizes involved. */
@@ -50,7 +51,7 @@ export function squareOutside(gaps: v128): v128 {
   return f32x4.mul(outside, outside);
 }
 
-/** Every slot up to the next multiple of four must be readable. Packs what is kept over the slots, and counts it. */
+/** Overwrites the slots with what it keeps, and returns the count. It reads up to the next multiple of four slots. */
 // @inline
 function sieve<D>(keepsRows: bool, slots: usize, end: usize, layers: i32): i32 {
   const zero = i32x4.splat(0);
@@ -70,32 +71,22 @@ function sieve<D>(keepsRows: bool, slots: usize, end: usize, layers: i32): i32 {
     const b = recordAt(getInt(next, 1));
     const c = recordAt(getInt(next, 2));
     const d = recordAt(getInt(next, 3));
-    let front = loadPairs(at(a, RECORD_TAG), at(b, RECORD_TAG));
-    let back = loadPairs(at(c, RECORD_TAG), at(d, RECORD_TAG));
-    const tags = lowHalves(front, back);
+    const tags = fieldOf(a, b, c, d, RECORD_TAG * 4);
     const isRound = i32x4.shr_s(tags, 31);
-    const isInNoLayer = i32x4.eq(v128.and(highHalves(front, back), wantedLayers), zero);
+    const isInNoLayer = i32x4.eq(v128.and(fieldOf(a, b, c, d, RECORD_FILTER * 4), wantedLayers), zero);
     const isWanted = v128.andnot(i32x4.gt_s(left, zero), isInNoLayer);
     left = i32x4.sub(left, i32x4.splat(4));
 
-    const shapeA = v128.load(a);
-    const shapeB = v128.load(b);
-    const shapeC = v128.load(c);
-    const shapeD = v128.load(d);
-    front = highLanes(shapeA, shapeB);
-    back = highLanes(shapeC, shapeD);
-    const halvesX = lowHalves(front, back);
-    const halvesY = highHalves(front, back);
-    front = lowLanes(shapeA, shapeB);
-    back = lowLanes(shapeC, shapeD);
-    const gapX = gapOn(lowHalves(front, back), v128.andnot(halvesX, isRound), queryX, queryHalfX);
-    const gapY = gapOn(highHalves(front, back), v128.andnot(halvesY, isRound), queryY, queryHalfY);
+    const halvesX = fieldOf(a, b, c, d, RECORD_HALF_X * 4);
+    const halvesY = fieldOf(a, b, c, d, RECORD_HALF_Y * 4);
+    const gapX = gapOn(fieldOf(a, b, c, d, RECORD_X * 4), v128.andnot(halvesX, isRound), queryX, queryHalfX);
+    const gapY = gapOn(fieldOf(a, b, c, d, RECORD_Y * 4), v128.andnot(halvesY, isRound), queryY, queryHalfY);
     let squared = f32x4.add(squareOutside(gapX), squareOutside(gapY));
     let widest = f32x4.pmax(gapX, gapY);
     let size = f32x4.add(halvesX, halvesY);
     if (isDeep<D>()) {
-      front = loadPairs(depthAt(getInt(next, 0)), depthAt(getInt(next, 1)));
-      back = loadPairs(depthAt(getInt(next, 2)), depthAt(getInt(next, 3)));
+      const front = loadPairs(depthAt(getInt(next, 0)), depthAt(getInt(next, 1)));
+      const back = loadPairs(depthAt(getInt(next, 2)), depthAt(getInt(next, 3)));
       const coresZ = v128.andnot(highHalves(front, back), isRound);
       const gapZ = gapOn(lowHalves(front, back), coresZ, f32x4.splat(centreZ), f32x4.splat(halfZ));
       squared = f32x4.add(squared, squareOutside(gapZ));

@@ -1,4 +1,4 @@
-// Sorts the few different rows that a query has found. Unlike an insertion sort, neither way has a branch to mispredict.
+// Sorts the few distinct rows that a query has found. Both methods avoid the branches of an insertion sort.
 import { ROW_MASK } from '../../../../core/kernels/constants';
 import { at, setInt } from '../../../../core/kernels/rows';
 

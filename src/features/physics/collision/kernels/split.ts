@@ -5,8 +5,8 @@ import { at, getInt, setInt } from '../../../../core/kernels/rows';
 import { equalSixteen } from '../../../../core/kernels/select';
 import { collision, contacts, entities, game, has, lists } from '../../../../generated/layout';
 import { bump, ENTRY_BYTES, entryAt } from './entries';
-import { CONTACT_BLOCK, HEADER_ALL_TIMED, HEADER_CONTACTS, LIST_BOTH_ROWS, LIST_EVENTS, LIST_ORDERED } from './format';
-import { HEADER_PARTIAL_CONTACTS, MAX_RANGES, STRIDE_ROWS, TAG_EVENTS, TAG_SWEPT } from './format';
+import { CONTACT_BLOCK, HEADER_ALL_TIMED, HEADER_CONTACTS, HEADER_PARTIAL_CONTACTS, LIST_BOTH_ROWS } from './format';
+import { LIST_EVENTS, LIST_ORDERED, MAX_RANGES, STRIDE_ROWS, TAG_EVENTS, TAG_SWEPT } from './format';
 import { accumulate } from './memory';
 
 const ROW_SHIFT: u64 = 42;
@@ -98,7 +98,7 @@ function place(list: i32, split: usize, starts: usize, shift: i32, row: i32, oth
   return contact;
 }
 
-/** A contact's place in its block, as the key has it for A. `a` is its `rowA`, with the tags. */
+/** The low bits of the key under row A, for contact `i` of a block. `a` is the contact's `rowA`, with the tags. */
 // @inline
 function referenceOf(i: i32, a: i32): i32 {
   return 2 * i + ((a | getInt(collision.header, HEADER_ALL_TIMED)) & TAG_SWEPT ? SWEPT_BIT : 0);
@@ -143,7 +143,7 @@ function splitBlock(list: i32, block: i32, shift: i32): void {
   }
 }
 
-/** Marks every collider as left out of a per-row list. Rows that are none can have no contacts, so they stay in. */
+/** Marks every collider as left out of a per-row list. Other rows have no contacts, so the list covers them. */
 export function leaveOutColliders(list: i32, rowCount: i32): void {
   const leftOut = lists.leftOut + list * lists.startStride;
   for (let row = 0; row < rowCount; row += 16) {

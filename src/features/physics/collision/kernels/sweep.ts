@@ -1,5 +1,5 @@
 // When two colliders first touch, if either has a path, turns or is huge. It works one pair at a time, in float64.
-import { along, radiusOf, scaled, xOf, yOf, zOf } from '../../movement/kernels/vectors';
+import { radiusOf, scaled, xOf, yOf, zOf } from '../../movement/kernels/vectors';
 import { gapBetweenForms, timeBetweenForms } from './form-geometry';
 import { TAG_BENT, TAG_ORIENTED } from './format';
 import { MISS, separation, timeOfImpact } from './geometry';
@@ -7,24 +7,19 @@ import { nextTurnOf, placeOnLegs } from './legs';
 import { rowIn, tagIn } from './memory';
 import { readSlot } from './shape';
 
-// The sizes of the pair in hand, or their forms if either turns.
-let sizeA = f32x4(0, 0, 0, 0);
-let sizeB = f32x4(0, 0, 0, 0);
-let eitherTurns = false;
-
-// @inline
-function sumOn(lane: i32): f64 {
-  return lane == 3 ? <f64>radiusOf(sizeA) + radiusOf(sizeB) : <f64>along(sizeA, lane) + along(sizeB, lane);
-}
-
-/** The time and the depth for B, which goes from (x, y, z) by (dx, dy, dz) as A sees it. */
-function meetInLine(x: f64, y: f64, z: f64, dx: f64, dy: f64, dz: f64): v128 {
-  const gap = eitherTurns
-    ? gapBetweenForms(x, y, sizeA, sizeB)
-    : separation(x, y, z, sumOn(0), sumOn(1), sumOn(2), sumOn(3));
+/**
+ * The time of the first touch and the depth, as B goes from (x, y, z) by (dx, dy, dz) relative to A. `a` and `b` are
+ * their forms, which are their sizes unless one is oriented.
+ */
+function sweepStraight(x: f64, y: f64, z: f64, dx: f64, dy: f64, dz: f64, a: v128, b: v128, isOriented: bool): v128 {
+  const halfX = <f64>xOf(a) + xOf(b);
+  const halfY = <f64>yOf(a) + yOf(b);
+  const halfZ = <f64>zOf(a) + zOf(b);
+  const radius = <f64>radiusOf(a) + radiusOf(b);
+  const gap = isOriented ? gapBetweenForms(x, y, a, b) : separation(x, y, z, halfX, halfY, halfZ, radius);
   if (gap <= 0) return f64x2(0, abs(gap));
-  if (!eitherTurns) return f64x2(timeOfImpact(x, y, z, dx, dy, dz, sumOn(0), sumOn(1), sumOn(2), sumOn(3), 1), 0);
-  return f64x2(gap > abs(dx) + abs(dy) ? MISS : timeBetweenForms(x, y, dx, dy, sizeA, sizeB, 1), 0);
+  if (!isOriented) return f64x2(timeOfImpact(x, y, z, dx, dy, dz, halfX, halfY, halfZ, radius, 1), 0);
+  return f64x2(gap > abs(dx) + abs(dy) ? MISS : timeBetweenForms(x, y, dx, dy, a, b, 1), 0);
 }
 
 function placeAt(slot: i32, time: f32): v128 {
@@ -39,7 +34,7 @@ function nextTurn(slot: i32, time: f32): f32 {
 }
 
 /** Between two turns of either path, both are straight. */
-function meetOnLegs(slotA: i32, slotB: i32): v128 {
+function sweepBent(slotA: i32, slotB: i32, formA: v128, formB: v128, isOriented: bool): v128 {
   let from = f32x4.sub(placeAt(slotB, 0), placeAt(slotA, 0));
   for (let since: f32 = 0; since < 1;) {
     const until = min(nextTurn(slotA, since), nextTurn(slotB, since));
@@ -47,7 +42,7 @@ function meetOnLegs(slotA: i32, slotB: i32): v128 {
     const x: f64 = xOf(from);
     const y: f64 = yOf(from);
     const z: f64 = zOf(from);
-    const hit = meetInLine(x, y, z, xOf(to) - x, yOf(to) - y, zOf(to) - z);
+    const hit = sweepStraight(x, y, z, xOf(to) - x, yOf(to) - y, zOf(to) - z, formA, formB, isOriented);
     const time = f64x2.extract_lane(hit, 0);
     if (time != MISS) return f64x2.replace_lane(hit, 0, since + (until - since) * time);
     from = to;
@@ -58,19 +53,20 @@ function meetOnLegs(slotA: i32, slotB: i32): v128 {
 
 /** The share of the tick at which they first touch, or MISS, and then their depth. `lastNormal` points from A to B. */
 export function findFirstTouch(slotA: i32, slotB: i32): v128 {
-  eitherTurns = ((tagIn(slotA) | tagIn(slotB)) & TAG_ORIENTED) != 0;
+  const tags = tagIn(slotA) | tagIn(slotB);
+  const isOriented = (tags & TAG_ORIENTED) != 0;
+  // Reading B overwrites the record of A.
   const a = readSlot(slotA);
   const centre = a.centre;
   const path = a.path;
-  sizeA = a.form;
+  const form = a.form;
   const b = readSlot(slotB);
-  sizeB = b.form;
-  if ((tagIn(slotA) | tagIn(slotB)) & TAG_BENT) return meetOnLegs(slotA, slotB);
+  if (tags & TAG_BENT) return sweepBent(slotA, slotB, form, b.form, isOriented);
   const dx = <f64>xOf(b.path) - xOf(path);
   const dy = <f64>yOf(b.path) - yOf(path);
   const dz = <f64>zOf(b.path) - zOf(path);
   const x = <f64>xOf(b.centre) - xOf(centre);
   const y = <f64>yOf(b.centre) - yOf(centre);
   const z = <f64>zOf(b.centre) - zOf(centre);
-  return meetInLine(x - dx, y - dy, z - dz, dx, dy, dz);
+  return sweepStraight(x - dx, y - dy, z - dz, dx, dy, dz, form, b.form, isOriented);
 }

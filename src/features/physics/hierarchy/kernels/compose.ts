@@ -5,18 +5,12 @@
 // whose parent an earlier wave finished, and one thread walks whatever is left. A row's matrix is always its parent's
 // times its own, so the order of the waves cannot affect the result.
 import { BLOCK_ROWS, CHUNK_ROWS, ROW_BITS, ROW_MASK } from '../../../../core/kernels/constants';
-import {
-  blockMayHave,
-  chunkEnd,
-  chunkStart,
-  getFour,
-  getInt,
-  matchFour,
-  setFour,
-  setInt,
-} from '../../../../core/kernels/rows';
+import { blockMayHave, chunkEnd, chunkStart, gather, getFour, getInt, matchFour } from '../../../../core/kernels/rows';
+import { setFour, setInt } from '../../../../core/kernels/rows';
 import { Child, entities, has, hierarchy } from '../../../../generated/layout';
-import { applyParents, gather, writeIdentity, writeLocals } from './matrix';
+import { rowHas } from '../../movement/kernels/columns';
+import { laneOf } from '../../movement/kernels/vectors';
+import { applyParents, writeIdentity, writeLocals } from './matrix';
 
 /** Higher than any wave, as an unsigned number, and so also the mask of a pending lane. */
 const PENDING = -1;
@@ -30,11 +24,6 @@ function parentRow(row: i32): i32 {
 // @inline
 function parentsOf(row: i32, lanes: v128): v128 {
   return v128.and(i32x4.shr_u(i32x4.shl(getFour(Child.parent, row), 32 - ROW_BITS), 30 - ROW_BITS), lanes);
-}
-
-// @inline
-function laneOf(row: i32): v128 {
-  return i32x4.eq(i32x4.splat(row & 3), i32x4(0, 1, 2, 3));
 }
 
 /**
@@ -103,7 +92,7 @@ export function composeWave(item: i32, wave: i32): void {
 }
 
 function applyParent(row: i32): void {
-  applyParents(row & ~3, i32x4.splat(parentRow(row) << 2), laneOf(row));
+  applyParents(row & ~3, i32x4.splat(parentRow(row) << 2), laneOf(row & 3));
 }
 
 /** Finishes a row, if it is pending, after its pending ancestors. */
@@ -130,8 +119,7 @@ export function composeRest(items: i32): void {
 /** False for a root, and for the child of a screen-space entity, which has no matrix. */
 // @inline
 function inherits(row: i32): bool {
-  if ((getInt(entities.masks, row) & has.Child) == 0) return false;
-  return (getInt(entities.masks, parentRow(row)) & has.WorldTransform) != 0;
+  return rowHas(row, has.Child) && rowHas(parentRow(row), has.WorldTransform);
 }
 
 /**
@@ -144,8 +132,8 @@ export function composeWithAncestors(row: i32, ancestors: i32, epoch: i32): void
   }
   const isWhole = getInt(hierarchy.epochs, row) == epoch || !inherits(row);
   for (; ; row = getInt(hierarchy.line, --length)) {
-    if ((getInt(entities.masks, row) & has.Transform) == 0) writeIdentity(row);
-    else writeLocals(row & ~3, laneOf(row));
+    if (!rowHas(row, has.Transform)) writeIdentity(row);
+    else writeLocals(row & ~3, laneOf(row & 3));
     if (inherits(row)) applyParent(row);
     if (isWhole) setInt(hierarchy.epochs, row, epoch);
     if (length == 0) return;

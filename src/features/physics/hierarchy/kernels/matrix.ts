@@ -1,17 +1,9 @@
 // A row's matrix is composed in place, in its WorldTransform columns: first its own Transform is written there, and
 // then it is multiplied by its parent's. A 2D game touches six of the twelve columns.
-import { getFour, setFloat, setFour, setLanes } from '../../../../core/kernels/rows';
-import { cosReduced, sinReduced, reduceRangeFour } from '../../../../core/kernels/trigonometry';
+import { gather, getFour, setFloat, setFour, setLanes } from '../../../../core/kernels/rows';
+import { cosReduced, reduceRangeFour, sinReduced } from '../../../../core/kernels/trigonometry';
 import { game, Transform, WorldTransform } from '../../../../generated/layout';
-
-/** A column's values at four rows, which are given as byte offsets. */
-// @inline
-export function gather(column: usize, offsets: v128): v128 {
-  let values = v128.load32_zero(column + i32x4.extract_lane(offsets, 0));
-  values = v128.load32_lane(column + i32x4.extract_lane(offsets, 1), values, 1);
-  values = v128.load32_lane(column + i32x4.extract_lane(offsets, 2), values, 2);
-  return v128.load32_lane(column + i32x4.extract_lane(offsets, 3), values, 3);
-}
+import { dots } from '../../movement/kernels/vectors';
 
 // @inline
 function writeLocals2d(row: i32, lanes: v128): void {
@@ -85,11 +77,6 @@ export function writeIdentity(row: i32): void {
 }
 
 // @inline
-function mix2(a: v128, u: v128, b: v128, v: v128): v128 {
-  return f32x4.add(f32x4.mul(a, u), f32x4.mul(b, v));
-}
-
-// @inline
 function applyParents2d(row: i32, parents: v128, lanes: v128): void {
   const xx = gather(WorldTransform.xx, parents);
   const xy = gather(WorldTransform.xy, parents);
@@ -99,21 +86,21 @@ function applyParents2d(row: i32, parents: v128, lanes: v128): void {
   const y = gather(WorldTransform.y, parents);
   let u = getFour(WorldTransform.x, row);
   let v = getFour(WorldTransform.y, row);
-  setFour(WorldTransform.x, row, v128.bitselect(f32x4.add(mix2(xx, u, yx, v), x), u, lanes));
-  setFour(WorldTransform.y, row, v128.bitselect(f32x4.add(mix2(xy, u, yy, v), y), v, lanes));
+  setFour(WorldTransform.x, row, v128.bitselect(f32x4.add(dots(xx, yx, u, v), x), u, lanes));
+  setFour(WorldTransform.y, row, v128.bitselect(f32x4.add(dots(xy, yy, u, v), y), v, lanes));
   u = getFour(WorldTransform.xx, row);
   v = getFour(WorldTransform.xy, row);
-  setFour(WorldTransform.xx, row, v128.bitselect(mix2(xx, u, yx, v), u, lanes));
-  setFour(WorldTransform.xy, row, v128.bitselect(mix2(xy, u, yy, v), v, lanes));
+  setFour(WorldTransform.xx, row, v128.bitselect(dots(xx, yx, u, v), u, lanes));
+  setFour(WorldTransform.xy, row, v128.bitselect(dots(xy, yy, u, v), v, lanes));
   u = getFour(WorldTransform.yx, row);
   v = getFour(WorldTransform.yy, row);
-  setFour(WorldTransform.yx, row, v128.bitselect(mix2(xx, u, yx, v), u, lanes));
-  setFour(WorldTransform.yy, row, v128.bitselect(mix2(xy, u, yy, v), v, lanes));
+  setFour(WorldTransform.yx, row, v128.bitselect(dots(xx, yx, u, v), u, lanes));
+  setFour(WorldTransform.yy, row, v128.bitselect(dots(xy, yy, u, v), v, lanes));
 }
 
 // @inline
-function mix3(a: v128, u: v128, b: v128, v: v128, c: v128, w: v128): v128 {
-  return f32x4.add(mix2(a, u, b, v), f32x4.mul(c, w));
+function pick(index: i32, a: usize, b: usize, c: usize, d: usize): usize {
+  return index == 0 ? a : index == 1 ? b : index == 2 ? c : d;
 }
 
 function applyParents3d(row: i32, parents: v128, lanes: v128): void {
@@ -128,36 +115,15 @@ function applyParents3d(row: i32, parents: v128, lanes: v128): void {
   const zz = gather(WorldTransform.zz, parents);
   // The position first, which alone is moved by the parent's, and then the three axes.
   for (let vector = 0; vector < 4; vector++) {
-    const x =
-      vector == 0
-        ? WorldTransform.x
-        : vector == 1
-          ? WorldTransform.xx
-          : vector == 2
-            ? WorldTransform.yx
-            : WorldTransform.zx;
-    const y =
-      vector == 0
-        ? WorldTransform.y
-        : vector == 1
-          ? WorldTransform.xy
-          : vector == 2
-            ? WorldTransform.yy
-            : WorldTransform.zy;
-    const z =
-      vector == 0
-        ? WorldTransform.z
-        : vector == 1
-          ? WorldTransform.xz
-          : vector == 2
-            ? WorldTransform.yz
-            : WorldTransform.zz;
+    const x = pick(vector, WorldTransform.x, WorldTransform.xx, WorldTransform.yx, WorldTransform.zx);
+    const y = pick(vector, WorldTransform.y, WorldTransform.xy, WorldTransform.yy, WorldTransform.zy);
+    const z = pick(vector, WorldTransform.z, WorldTransform.xz, WorldTransform.yz, WorldTransform.zz);
     const u = getFour(x, row);
     const v = getFour(y, row);
     const w = getFour(z, row);
-    let outX = mix3(xx, u, yx, v, zx, w);
-    let outY = mix3(xy, u, yy, v, zy, w);
-    let outZ = mix3(xz, u, yz, v, zz, w);
+    let outX = f32x4.add(dots(xx, yx, u, v), f32x4.mul(zx, w));
+    let outY = f32x4.add(dots(xy, yy, u, v), f32x4.mul(zy, w));
+    let outZ = f32x4.add(dots(xz, yz, u, v), f32x4.mul(zz, w));
     if (vector == 0) {
       outX = f32x4.add(outX, gather(x, parents));
       outY = f32x4.add(outY, gather(y, parents));

@@ -1,12 +1,11 @@
 // Where a row is in the world. A linked row is where `hierarchy` last composed it, and one with no Transform is at NaN.
-import { getFloat, getInt } from '../../../../core/kernels/rows';
-import { entities, has, Transform, WorldTransform } from '../../../../generated/layout';
+import { getFloat } from '../../../../core/kernels/rows';
+import { has, Transform, WorldTransform } from '../../../../generated/layout';
+import { isLinked, rowHas } from '../../movement/kernels/columns';
 
 // @inline
 function worldOn(own: usize, composed: usize, row: i32): f32 {
-  const mask = getInt(entities.masks, row);
-  const linked = has.Child | has.WorldTransform;
-  return mask & has.Transform ? getFloat((mask & linked) == linked ? composed : own, row) : NaN;
+  return rowHas(row, has.Transform) ? getFloat(isLinked(row) ? composed : own, row) : NaN;
 }
 
 // @inline

@@ -2,7 +2,7 @@
 import { at, getFloat, getInt, setFloat, unionOf } from '../../../../core/kernels/rows';
 import { compareBlock } from '../../../../core/kernels/select';
 import { cos, sin } from '../../../../core/kernels/trigonometry';
-import { entities, game, has, movement, Transform, Velocity } from '../../../../generated/layout';
+import { entities, game, has, movement, Transform, Velocity, WorldTransform } from '../../../../generated/layout';
 import { isFiniteVector, vector, xOf, yOf, zOf } from './vectors';
 
 // @inline
@@ -27,6 +27,28 @@ export function positionOf(row: i32): v128 {
   return getVector(Transform.x, Transform.y, Transform.z, row);
 }
 
+/** Whether a row's place in the world is its `WorldTransform`, and not its `Transform`. */
+// @inline
+export function isLinked(row: i32): bool {
+  return (getInt(entities.masks, row) & (has.Child | has.WorldTransform)) == (has.Child | has.WorldTransform);
+}
+
+/** The translation of a row's `WorldTransform`. */
+// @inline
+export function originOf(row: i32): v128 {
+  return getVector(WorldTransform.x, WorldTransform.y, WorldTransform.z, row);
+}
+
+/** One column of a row's `WorldTransform`: where its own axis points in the world. In 2D, z is all zeros. */
+// @inline
+export function axisIn(row: i32, axis: i32): v128 {
+  if (axis == 0) return getVector(WorldTransform.xx, WorldTransform.xy, WorldTransform.xz, row);
+  if (axis == 1) return getVector(WorldTransform.yx, WorldTransform.yy, WorldTransform.yz, row);
+  return game.dimensions == 3
+    ? getVector(WorldTransform.zx, WorldTransform.zy, WorldTransform.zz, row)
+    : f32x4.splat(0);
+}
+
 // @inline
 export function setPosition(row: i32, position: v128): void {
   setVector(Transform.x, Transform.y, Transform.z, row, position);
@@ -40,7 +62,7 @@ export function moveRow(row: i32, from: v128, to: v128): void {
 
 /** A child's velocity is relative to its parent, and counts as none. */
 // @inline
-export function hasOwnVelocity(row: i32): bool {
+function hasOwnVelocity(row: i32): bool {
   return (getInt(entities.masks, row) & (has.Velocity | has.Child)) == has.Velocity;
 }
 
@@ -61,7 +83,7 @@ export function arrivedAxesOf(row: i32): v128 {
   return movement.hasOldPaths && !i32x4.all_true(axes) ? i32x4.splat(0) : axes;
 }
 
-/** See paths.ts. */
+/** How far this tick moved a row; see paths.ts. */
 export function pathOf(row: i32): v128 {
   const path = v128.and(getVector(movement.movedX, movement.movedY, movement.movedZ, row), arrivedAxesOf(row));
   return isFiniteVector(path) ? path : f32x4.splat(0);

@@ -1,12 +1,12 @@
 // Keeping the rows that have `Confine` within the game's bounds.
 import { BLOCK_ROWS } from '../../../../core/kernels/constants';
 import { finiteLanes, getFloat, getFour, getInt, markRow, matchFour, setFloat } from '../../../../core/kernels/rows';
-import { bounds, Confine, entities, game, has, movement, Transform, Velocity } from '../../../../generated/layout';
+import { bounds, Confine, game, has, movement, Transform, Velocity } from '../../../../generated/layout';
 import { rowHas } from './columns';
 import { bounceHeading } from './heading';
 import { CONFINE_BOUNCE, CONFINE_DESTROY, CONFINE_WRAP } from './modes';
 import { addOffsetToPath, isStoppedByWalls } from './paths';
-import { vector } from './vectors';
+import { laneOf, vector } from './vectors';
 
 // @inline
 export function lowEdges(): v128 {
@@ -32,7 +32,7 @@ function confineAxis(row: i32, axis: i32, position: usize, velocity: usize, move
   if (mode == CONFINE_BOUNCE) {
     after = 2 * (before < low ? low : high) - before;
     setFloat(velocity, row, copysign(getFloat(velocity, row), after - before));
-    if (getInt(entities.masks, row) & has.Pattern) bounceHeading(row, axis, after - before);
+    if (rowHas(row, has.Pattern)) bounceHeading(row, axis, after - before);
   } else if (mode == CONFINE_WRAP) {
     after = before - floor((before - low) / (high - low)) * (high - low);
     store<u8>(movement.jumped + row, 1);
@@ -63,13 +63,15 @@ export function wraps(row: i32): bool {
   return getInt(Confine.mode, row) == CONFINE_WRAP;
 }
 
+// @inline
+function lanesOutOfBounds(row: i32): v128 {
+  let beyond = outside(getFour(Transform.x, row), bounds.minX, bounds.maxX);
+  beyond = v128.or(beyond, outside(getFour(Transform.y, row), bounds.minY, bounds.maxY));
+  return game.dimensions == 3 ? v128.or(beyond, outside(getFour(Transform.z, row), bounds.minZ, bounds.maxZ)) : beyond;
+}
+
 export function isOutOfBounds(row: i32): bool {
-  const z = game.dimensions == 3 ? getFloat(Transform.z, row) : NaN;
-  const beyond = v128.or(
-    outside(f32x4.splat(getFloat(Transform.x, row)), bounds.minX, bounds.maxX),
-    outside(f32x4.splat(getFloat(Transform.y, row)), bounds.minY, bounds.maxY),
-  );
-  return v128.any_true(v128.or(beyond, outside(f32x4.splat(z), bounds.minZ, bounds.maxZ)));
+  return v128.any_true(v128.and(lanesOutOfBounds(row & ~3), laneOf(row & 3)));
 }
 
 /** A bounce turns a row that has a Pattern. */
@@ -83,11 +85,7 @@ function confineAlongPath(row: i32): void {
 /** Confines those of a block's rows that are out of bounds. It marks those to destroy, and those that wrap among walls. */
 export function confineBlock(block: i32, masks: usize): void {
   for (let row = block; row < block + BLOCK_ROWS; row += 4) {
-    let beyond = v128.or(
-      outside(getFour(Transform.x, row), bounds.minX, bounds.maxX),
-      outside(getFour(Transform.y, row), bounds.minY, bounds.maxY),
-    );
-    if (game.dimensions == 3) beyond = v128.or(beyond, outside(getFour(Transform.z, row), bounds.minZ, bounds.maxZ));
+    const beyond = lanesOutOfBounds(row);
     const confined = matchFour(getFour(masks, row), has.Transform | has.Confine, has.Static | has.Child);
     for (let lanes = i32x4.bitmask(v128.and(beyond, confined)); lanes != 0; lanes &= lanes - 1) {
       const leaver = row + ctz(lanes);

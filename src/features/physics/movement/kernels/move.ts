@@ -1,19 +1,15 @@
 // Velocity into position, four rows at a time. The thread that claims a chunk owns all of its rows.
 import { BLOCK_ROWS, CHUNK_ROWS, SYSTEM_CHUNK_ROWS } from '../../../../core/kernels/constants';
 import { Deep, Flat, isDeep } from '../../../../core/kernels/dimensions';
-import { at, blockMayHave, getFour, getInt, matchFour, setFour, setInt, unionOf } from '../../../../core/kernels/rows';
+import { at, blockMayHave, getFour, getInt, matchFour, setInt, setLanes, unionOf } from '../../../../core/kernels/rows';
 import { compareBlock } from '../../../../core/kernels/select';
 import { bounds, Collider, entities, game, has, movement, Transform, Velocity } from '../../../../generated/layout';
 import { rowsNotZero } from './columns';
 import { confineBlock } from './confine';
 import { addOffsetToPath, markFourArrivals, recordSteps, rowsStoppedByWalls } from './paths';
+import { scaled } from './vectors';
 
 const TURN: f32 = 6.283185307179586;
-
-// @inline
-function movingLanes(row: i32, masks: usize): v128 {
-  return matchFour(getFour(masks, row), has.Transform | has.Velocity, has.Static);
-}
 
 /** Moves four rows along one axis, and returns where they are. */
 // @inline
@@ -69,15 +65,10 @@ function advance<D>(block: i32, masks: usize): bool {
 // @inline
 function spin(row: i32, masks: usize): void {
   const rate = getFour(Velocity.spin, row);
-  const spinning = v128.and(movingLanes(row, masks), f32x4.ne(rate, f32x4.splat(0)));
-  const before = getFour(Transform.rotation, row);
-  const angle = f32x4.add(before, f32x4.mul(rate, f32x4.splat(game.dt)));
-  const turns = f32x4.trunc(f32x4.div(angle, f32x4.splat(TURN)));
-  setFour(
-    Transform.rotation,
-    row,
-    v128.bitselect(f32x4.sub(angle, f32x4.mul(turns, f32x4.splat(TURN))), before, spinning),
-  );
+  const moving = matchFour(getFour(masks, row), has.Transform | has.Velocity, has.Static);
+  const angle = f32x4.add(getFour(Transform.rotation, row), scaled(rate, game.dt));
+  const wholeTurns = scaled(f32x4.trunc(f32x4.div(angle, f32x4.splat(TURN))), TURN);
+  setLanes(Transform.rotation, row, f32x4.sub(angle, wholeTurns), v128.and(moving, f32x4.ne(rate, f32x4.splat(0))));
 }
 
 function spinBlock(block: i32, masks: usize): void {

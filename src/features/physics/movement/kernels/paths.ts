@@ -1,7 +1,7 @@
-// A row's path is how far its own velocity or input took its shape in this tick. A column can be written without
-// anyone's knowing, so the path counts only on the axes on which the row is still where it arrived.
+// A row's path is how far its own velocity or input took its shape in this tick. A system can write a position's
+// columns unnoticed, so the path counts only on the axes on which the row is still where it arrived.
 import { BLOCK_ROWS, CHUNK_ROWS } from '../../../../core/kernels/constants';
-import { at, blockMayHave, getFour, getInt, matchFour, setFour, unionOf } from '../../../../core/kernels/rows';
+import { at, blockMayHave, getFour, getInt, lanesOf, matchFour, setFour, unionOf } from '../../../../core/kernels/rows';
 import { compareBlock } from '../../../../core/kernels/select';
 import { Collider, entities, game, has, movement, Transform, Velocity } from '../../../../generated/layout';
 import { fromOwnSpace, getVector, positionOf, setPath, setVector } from './columns';
@@ -79,10 +79,7 @@ export function recordSteps(block: i32, masks: usize): bool {
   if (stopped == 0 && !v128.any_true(unionOf(Collider.fast, block))) return false;
   let anyFollowed = i32x4.splat(0);
   for (let row = block; row < block + BLOCK_ROWS; row += 4) {
-    const kinds = v128.or(
-      getFour(Collider.fast, row),
-      v128.and(i32x4.splat(<i32>(stopped >> (row - block))), i32x4(1, 2, 4, 8)),
-    );
+    const kinds = v128.or(getFour(Collider.fast, row), lanesOf(<i32>(stopped >> (row - block))));
     const colliders = matchFour(getFour(masks, row), has.Transform | has.Velocity | has.Collider, has.Static);
     const followed = v128.andnot(colliders, i32x4.eq(kinds, i32x4.splat(0)));
     anyFollowed = v128.or(anyFollowed, followed);

@@ -5,12 +5,12 @@ import { blockMayHave, chunkEnd, chunkStart, getFloat, getFour, getInt } from '.
 import { matchFour, setFloat, setFour, setLanes } from '../../../../core/kernels/rows';
 import { atan2, cosFour, cosReduced, reduceRangeFour, sinFour } from '../../../../core/kernels/trigonometry';
 import { sinReduced } from '../../../../core/kernels/trigonometry';
-import { Child, entities, game, has, Pattern, Transform, Velocity, WorldTransform } from '../../../../generated/layout';
-import { getVector } from './columns';
+import { Child, entities, game, has, Pattern, Transform, Velocity } from '../../../../generated/layout';
+import { axisIn, isLinked, originOf, positionOf, rowHas, setVector } from './columns';
 import { targetOf } from './heading';
 import { PATTERN_FOLLOW, PATTERN_SINE, PATTERN_ZIGZAG } from './modes';
 import { addOffsetToPath } from './paths';
-import { dot } from './vectors';
+import { dot, scaled, xOf, yOf } from './vectors';
 
 const TURN: f64 = 6.283185307179586;
 
@@ -66,16 +66,12 @@ function volume(a: v128, b: v128, c: v128): f32 {
 
 /** A point of the world, in the space that a row's Transform is in. */
 function seenFrom(row: i32, point: v128): v128 {
-  if ((getInt(entities.masks, row) & has.Child) == 0) return point;
   const parent = getInt(Child.parent, row) & ROW_MASK;
-  if ((getInt(entities.masks, parent) & has.WorldTransform) == 0) return point;
-  const offset = f32x4.sub(point, getVector(WorldTransform.x, WorldTransform.y, WorldTransform.z, parent));
-  const x = getVector(WorldTransform.xx, WorldTransform.xy, WorldTransform.xz, parent);
-  const y = getVector(WorldTransform.yx, WorldTransform.yy, WorldTransform.yz, parent);
-  const z =
-    game.dimensions == 3
-      ? getVector(WorldTransform.zx, WorldTransform.zy, WorldTransform.zz, parent)
-      : f32x4(0, 0, 1, 0);
+  if (!rowHas(row, has.Child) || !rowHas(parent, has.WorldTransform)) return point;
+  const offset = f32x4.sub(point, originOf(parent));
+  const x = axisIn(parent, 0);
+  const y = axisIn(parent, 1);
+  const z = game.dimensions == 3 ? axisIn(parent, 2) : f32x4(0, 0, 1, 0);
   const shares = f32x4(volume(offset, y, z), volume(x, offset, z), volume(x, y, offset), 0);
   return f32x4.div(shares, f32x4.splat(volume(x, y, z)));
 }
@@ -83,25 +79,15 @@ function seenFrom(row: i32, point: v128): v128 {
 /** Replaces a follower's straight course, if its target is somewhere. */
 function follow(row: i32): void {
   const target = targetOf(row);
-  if (target < 0) return;
-  const mask = getInt(entities.masks, target);
-  const isComposed = (mask & has.Child) != 0 && (mask & has.WorldTransform) != 0;
-  if (!isComposed && (mask & has.Transform) == 0) return;
-  const goal = isComposed
-    ? getVector(WorldTransform.x, WorldTransform.y, WorldTransform.z, target)
-    : getVector(Transform.x, Transform.y, Transform.z, target);
-  const way = f32x4.sub(seenFrom(row, goal), getVector(Transform.x, Transform.y, Transform.z, row));
+  if (target < 0 || !(isLinked(target) || rowHas(target, has.Transform))) return;
+  const way = f32x4.sub(seenFrom(row, isLinked(target) ? originOf(target) : positionOf(target)), positionOf(row));
   const distance = sqrt(dot(way, way));
   if (!isFinite(distance)) return;
   const rate: f32 = distance == 0 ? 0 : min(getFloat(Pattern.speed, row) / distance, 1 / game.dt);
-  const x = f32x4.extract_lane(way, 0);
-  const y = f32x4.extract_lane(way, 1);
-  setFloat(Velocity.x, row, x * rate);
-  setFloat(Velocity.y, row, y * rate);
-  if (game.dimensions == 3) setFloat(Velocity.z, row, f32x4.extract_lane(way, 2) * rate);
-  if (x == 0 && y == 0) return;
+  setVector(Velocity.x, Velocity.y, Velocity.z, row, scaled(way, rate));
+  if (xOf(way) == 0 && yOf(way) == 0) return;
   addOffsetToPath(row, -1);
-  setFloat(Transform.rotation, row, atan2(y, x));
+  setFloat(Transform.rotation, row, atan2(yOf(way), xOf(way)));
   addOffsetToPath(row, 1);
 }
 

@@ -1,4 +1,5 @@
 // Arithmetic on one shape at a time. A vector is x, y, z and 0. A size is a core's half extents, then the radius around it.
+import { finiteLanes } from '../../../../core/kernels/rows';
 import { game } from '../../../../generated/layout';
 
 export const FLOAT_EPSILON: f32 = 0.00000011920929;
@@ -62,6 +63,12 @@ export function dot(a: v128, b: v128): f32 {
   return xOf(products) + yOf(products) + zOf(products);
 }
 
+/** Four dot products in 2D at once, from a vector for each coordinate. */
+// @inline
+export function dots(ax: v128, ay: v128, bx: v128, by: v128): v128 {
+  return f32x4.add(f32x4.mul(ax, bx), f32x4.mul(ay, by));
+}
+
 /** The greatest length along any axis. */
 // @inline
 export function largest(a: v128): f32 {
@@ -72,7 +79,7 @@ export function largest(a: v128): f32 {
 
 // @inline
 export function isFiniteVector(a: v128): bool {
-  return i32x4.all_true(f32x4.lt(f32x4.abs(a), f32x4.splat(Infinity)));
+  return i32x4.all_true(finiteLanes(a));
 }
 
 // @inline

@@ -7,13 +7,13 @@ import { entities, game, has, oriented, scatter, Solid, solids, Velocity } from 
 import { BLOCK_HALF_X, BLOCK_HALF_Y, BLOCK_HALF_Z, BLOCK_TAG, BLOCK_X, BLOCK_Y } from '../../collision/kernels/block';
 import { BLOCK_Z, readShapes } from '../../collision/kernels/block';
 import { bump } from '../../collision/kernels/entries';
-import { accumulate, highHalves, highLanes, lowHalves, lowLanes } from '../../collision/kernels/memory';
+import { accumulate } from '../../collision/kernels/memory';
 import { rowHas } from '../../movement/kernels/columns';
 import { FLOAT_EPSILON, scaled } from '../../movement/kernels/vectors';
 import { followPath } from '../../walls/kernels/rows';
-import { ALIGNED_COUNT, AT_WALL, bodyOf, bounceAt, BOUNCES, BUILD, DEPTH, GENERAL, MOTION, ROUND } from './body';
-import { runsOf } from './body';
+import { ALIGNED_COUNT, AT_WALL, bodyOf, bounceAt, BOUNCES, GENERAL, HALF_X, ROUND, runsOf, X, Z } from './body';
 import { SET_STARTS } from './format';
+import { storeFields } from './four-bodies';
 import { orientBodies } from './oriented';
 import { blocksOfSolids, movingSolidsOf } from './rows';
 import { OF_CHILD } from './strips';
@@ -33,7 +33,7 @@ function placeBodies(runs: usize, start: i32, blocks: i32): void {
   }
   const first = solids.bodies + start * bodyBytes;
   accumulate(runs, SET_STARTS, <i32>first);
-  // Clearing them in one run takes their cache lines from other cores much sooner than scattered writes would.
+  // Clearing the bodies in one run takes their cache lines from other cores much sooner than scattered writes would.
   memory.fill(first, 0, popcnt(blocks) * BLOCK_ROWS * bodyBytes);
   for (let left = blocks; left != 0; left &= left - 1) {
     const block = start + ctz(left) * BLOCK_ROWS;
@@ -42,28 +42,18 @@ function placeBodies(runs: usize, start: i32, blocks: i32): void {
   }
 }
 
-/** For each row of the current block, the ways that walls block it. */
+/** For each row of the current block, the `blockedBit`s of the directions in which walls block it. */
 // @inline
-function blockedWays(): usize {
+function blockedBits(): usize {
   return at(solids.counters, SET_STARTS);
 }
 
 function followPathsAtWalls(block: i32, rows: u64): void {
-  memory.fill(blockedWays(), 0, BLOCK_ROWS * 4);
+  memory.fill(blockedBits(), 0, BLOCK_ROWS * 4);
   for (rows &= compareBlock(at(solids.marks, block), AT_WALL, AT_WALL); rows != 0; rows &= rows - 1) {
     const row = block + <i32>ctz(rows);
-    if (!rowHas(row, has.Child)) setInt(blockedWays(), row - block, followPath(row, 1));
+    if (!rowHas(row, has.Child)) setInt(blockedBits(), row - block, followPath(row, 1));
   }
-}
-
-/** Writes one vector of each of four rows' bodies, from a vector for each of its fields. */
-// @inline
-function storeFields(row: i32, part: i32, a: v128, b: v128, c: v128, d: v128): void {
-  const bodies = at(solids.bodyOfRow, row);
-  v128.store(load<usize>(bodies) + part, lowHalves(lowLanes(a, b), lowLanes(c, d)));
-  v128.store(load<usize>(bodies, 4) + part, highHalves(lowLanes(a, b), lowLanes(c, d)));
-  v128.store(load<usize>(bodies, 8) + part, lowHalves(highLanes(a, b), highLanes(c, d)));
-  v128.store(load<usize>(bodies, 12) + part, highHalves(highLanes(a, b), highLanes(c, d)));
 }
 
 // @inline
@@ -71,7 +61,7 @@ function shrunk(half: v128, slop: v128): v128 {
   return f32x4.pmax(f32x4.sub(half, slop), f32x4.splat(0));
 }
 
-/** From the shapes that block.ts has just read. */
+/** Writes a block's bodies, from the shapes that `readShapes` has just read. */
 function fillBodies<D>(block: i32): void {
   const zero = f32x4.splat(0);
   for (let row = block; row < block + BLOCK_ROWS; row += 4) {
@@ -84,14 +74,12 @@ function fillBodies<D>(block: i32): void {
     setFour(solids.anchorX, row, x);
     setFour(solids.anchorY, row, y);
     if (isDeep<D>()) setFour(solids.anchorZ, row, z);
-    storeFields(
-      row,
-      MOTION,
-      x,
-      y,
-      v128.and(getFour(Velocity.x, row), moves),
-      v128.and(getFour(Velocity.y, row), moves),
-    );
+    const a = bodyOf(row),
+      b = bodyOf(row + 1),
+      c = bodyOf(row + 2),
+      d = bodyOf(row + 3);
+    const vx = v128.and(getFour(Velocity.x, row), moves);
+    storeFields(a, b, c, d, X, x, y, vx, v128.and(getFour(Velocity.y, row), moves));
 
     // Bodies are smaller than their shapes by a rounding, so that two that have been parted still touch in the next tick.
     const furthest = f32x4.pmax(f32x4.pmax(f32x4.abs(x), f32x4.abs(y)), f32x4.abs(z));
@@ -106,30 +94,24 @@ function fillBodies<D>(block: i32): void {
     if (v128.any_true(bounce))
       for (let i = row; i < row + 4; i++) store<f32>(bounceAt(bodyOf(i)), getFloat(Solid.bounce, i));
     const round = v128.and(v128.load(shapes, BLOCK_TAG), i32x4.splat(ROUND));
-    const traits = v128.or(v128.or(bounce, getFour(blockedWays(), row - block)), round);
-    storeFields(row, BUILD, halfX, inverseMass, shrunk(v128.load(shapes, BLOCK_HALF_Y), slop), traits);
+    const flags = v128.or(v128.or(bounce, getFour(blockedBits(), row - block)), round);
+    storeFields(a, b, c, d, HALF_X, halfX, inverseMass, shrunk(v128.load(shapes, BLOCK_HALF_Y), slop), flags);
 
     let plain = zero;
     if (isDeep<D>()) {
-      storeFields(
-        row,
-        DEPTH,
-        z,
-        v128.and(getFour(Velocity.z, row), moves),
-        shrunk(v128.load(shapes, BLOCK_HALF_Z), slop),
-        zero,
-      );
+      const halfZ = shrunk(v128.load(shapes, BLOCK_HALF_Z), slop);
+      storeFields(a, b, c, d, Z, z, v128.and(getFour(Velocity.z, row), moves), halfZ, zero);
     } else {
       const isInRange = f32x4.lt(f32x4.pmax(f32x4.pmax(mass, inverseMass), halfX), f32x4.splat(PLAIN_RANGE));
       const isTiny = f32x4.lt(f32x4.pmin(inverseMass, halfX), f32x4.splat(<f32>1 / PLAIN_RANGE));
       const isUnaligned = i32x4.lt_s(getFour(solids.marks, row), i32x4.splat(ALIGNED_COUNT));
-      plain = v128.and(v128.and(i32x4.eq(traits, i32x4.splat(ROUND)), isUnaligned), v128.andnot(isInRange, isTiny));
+      plain = v128.and(v128.and(i32x4.eq(flags, i32x4.splat(ROUND)), isUnaligned), v128.andnot(isInRange, isTiny));
     }
     setFour(solids.bodyOfRow, row, v128.or(getFour(solids.bodyOfRow, row), v128.andnot(i32x4.splat(GENERAL), plain)));
   }
 }
 
-/** First takes each solid that touches a wall along its own path, so that every body starts clear of the walls. */
+/** Makes a chunk's bodies. A solid that touches a wall first slides along its path, so no body starts inside a wall. */
 export function makeBodies(item: i32, rowCount: i32): void {
   const start = getInt(entities.chunks, item) * SYSTEM_CHUNK_ROWS;
   let blocks = blocksOfSolids(start, rowCount);
@@ -138,13 +120,9 @@ export function makeBodies(item: i32, rowCount: i32): void {
     const block = start + ctz(blocks) * BLOCK_ROWS;
     const rows = movingSolidsOf(block);
     followPathsAtWalls(block, rows);
-    if (game.dimensions == 3) {
-      readShapes<Deep>(block, rows);
-      fillBodies<Deep>(block);
-    } else {
-      readShapes<Flat>(block, rows);
-      fillBodies<Flat>(block);
-      if (oriented.isOn) orientBodies(block, rows);
-    }
+    readShapes(block, rows);
+    if (game.dimensions == 3) fillBodies<Deep>(block);
+    else fillBodies<Flat>(block);
+    if (oriented.isOn) orientBodies(block, rows);
   }
 }

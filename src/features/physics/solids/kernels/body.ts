@@ -3,36 +3,38 @@
 // A body is two vectors, and in 3D a third. Each chunk of rows has its bodies in the order of their strips, so the
 // bodies of one strip lie in a few runs that fit a core's cache.
 import { ROW_MASK } from '../../../../core/kernels/constants';
-import { at, getFloat, getInt } from '../../../../core/kernels/rows';
-import { Child, game, has, solids } from '../../../../generated/layout';
-import { rowHas } from '../../movement/kernels/columns';
-import { vector } from '../../movement/kernels/vectors';
+import { at, getInt } from '../../../../core/kernels/rows';
+import { Child, has, solids } from '../../../../generated/layout';
+import { getVector, rowHas } from '../../movement/kernels/columns';
 import { SET_STARTS } from './format';
 
-// In bytes.
-/** x, y, and the velocity's x and y. */
-export const MOTION = 0;
-/** The half extent on x, the inverse mass, the half extent on y, and the traits. */
-export const BUILD = 16;
-/** z, the velocity's z, and the half extent on z. */
-export const DEPTH = 32;
-export const INVERSE_MASS = BUILD + 4;
-export const TRAITS = BUILD + 12;
+// A body's fields, in bytes. The first vector is its motion, the second its shape and mass, and the third exists in 3D.
+export const X = 0;
+export const Y = 4;
+export const VX = 8;
+export const VY = 12;
+export const HALF_X = 16;
+export const INVERSE_MASS = 20;
+export const HALF_Y = 24;
+export const FLAGS = 28;
+export const Z = 32;
+export const VZ = 36;
+export const HALF_Z = 40;
 
-// The traits are the six flags of `blockedBit`, and these.
+// A body's FLAGS are the six bits of `blockedBit`, and these.
 export const BOUNCES = 1 << 6;
 /** An oriented collider, whose half extents are only its bounds. */
-export const TURNS = 1 << 7;
+export const ORIENTED = 1 << 7;
 /** How much of the body's step has been undone in a jam, in WHOLE_STEPs. */
 export const GIVEN_UP_SHIFT = 8;
 export const WHOLE_STEP = 1 << 14;
-/** How many pairs the body is in, up to MAX_NEIGHBOURS. Two bodies' traits can be added without harm to this. */
+/** How many pairs the body is in, up to MAX_NEIGHBOURS. Adding two bodies' FLAGS adds their counts. */
 export const NEIGHBOURS_SHIFT = 24;
 export const MAX_NEIGHBOURS = 63;
 /** A sphere, whose radius is each of its half extents. */
 export const ROUND = 1 << 31;
 
-/** In a row's `bodyOfRow`: its body is not one for relax-circles.ts. */
+/** A bit in a row's `bodyOfRow`: the body is not a plain circle, so relax.ts solves its pairs. */
 export const GENERAL = 1;
 
 // @inline
@@ -40,7 +42,7 @@ export function bodyOf(row: i32): usize {
   return load<usize>(at(solids.bodyOfRow, row)) & ~GENERAL;
 }
 
-/** Where the addresses of a work item's runs of bodies are, a word for each strip. */
+/** A table for one work item, with the address at which the item's bodies start in each strip. */
 // @inline
 export function runsOf(item: i32): usize {
   return at(solids.runs, item * SET_STARTS);
@@ -49,40 +51,28 @@ export function runsOf(item: i32): usize {
 /** Where a row's centre was before any push. */
 // @inline
 export function anchorOf(row: i32): v128 {
-  return vector(
-    getFloat(solids.anchorX, row),
-    getFloat(solids.anchorY, row),
-    game.dimensions == 3 ? getFloat(solids.anchorZ, row) : 0,
-  );
+  return getVector(solids.anchorX, solids.anchorY, solids.anchorZ, row);
 }
 
 /** The address of a body's position on an axis. */
 // @inline
 export function positionAt(body: usize, axis: i32): usize {
-  return axis == 2 ? body + DEPTH : at(body + MOTION, axis);
+  return axis == 2 ? body + Z : at(body + X, axis);
 }
 
 // @inline
 export function velocityAt(body: usize, axis: i32): usize {
-  return axis == 2 ? body + DEPTH + 4 : at(body + MOTION + 8, axis);
+  return axis == 2 ? body + VZ : at(body + VX, axis);
 }
 
 // @inline
 export function bodyCentre(body: usize): v128 {
-  return vector(
-    getFloat(body + MOTION, 0),
-    getFloat(body + MOTION, 1),
-    game.dimensions == 3 ? getFloat(body + DEPTH, 0) : 0,
-  );
+  return getVector(body + X, body + Y, body + Z, 0);
 }
 
 // @inline
 export function bodyHalves(body: usize): v128 {
-  return vector(
-    getFloat(body + BUILD, 0),
-    getFloat(body + BUILD, 2),
-    game.dimensions == 3 ? getFloat(body + DEPTH, 2) : 0,
-  );
+  return getVector(body + HALF_X, body + HALF_Y, body + HALF_Z, 0);
 }
 
 // @inline
@@ -100,18 +90,18 @@ export function bounceAt(body: usize): usize {
 const UNDAMPED_NEIGHBOURS: f32 = 5;
 
 /**
- * By how much four pairs' pushes are divided, from the sums of their traits. A body with many neighbours cannot be
+ * By how much four pairs' pushes are divided, from the sums of their flags. A body with many neighbours cannot be
  * parted from each in full, and if every pair tried, a pressed crowd would jitter.
  */
 // @inline
-export function dampingOf(traitSums: v128): v128 {
-  const neighbours = f32x4.convert_i32x4_s(i32x4.shr_u(i32x4.shl(traitSums, 1), NEIGHBOURS_SHIFT + 1));
+export function dampingOf(flagSums: v128): v128 {
+  const neighbours = f32x4.convert_i32x4_s(i32x4.shr_u(i32x4.shl(flagSums, 1), NEIGHBOURS_SHIFT + 1));
   return f32x4.pmax(f32x4.mul(neighbours, f32x4.splat(<f32>1 / UNDAMPED_NEIGHBOURS)), f32x4.splat(1));
 }
 
 // @inline
 export function isRound(body: usize): bool {
-  return (load<i32>(body, TRAITS) & ROUND) != 0;
+  return (load<i32>(body, FLAGS) & ROUND) != 0;
 }
 
 // Each row has a word of marks, which any thread may add to.
@@ -119,10 +109,11 @@ export function isRound(body: usize): bool {
 export const AT_WALL = 1;
 /** A fast solid that another has stopped, at its `stopTimes`. */
 export const STOPPED = 2;
-/** Shifted by an axis: it touches another solid squarely on that axis; its chain on that axis has been taken. */
+/** Shifted left by an axis: it touches another solid with their normal on that axis. */
 export const ALIGNED = 4;
+/** Shifted left by an axis: a thread has claimed its chain on that axis. */
 export const CHAINED = 32;
-/** The rest of the word counts the solids that it touches squarely. */
+/** The rest of the word counts its aligned contacts, in this unit. */
 export const ALIGNED_COUNT = 256;
 
 // @inline
@@ -146,7 +137,7 @@ function rootOf(row: i32): i32 {
   return row;
 }
 
-/** A child is never pushed, and it does not push its own root, which it would follow for ever. */
+/** A child is never pushed. It does not push its own root either, because it moves along, and so would push for ever. */
 export function canPushEachOther(a: i32, b: i32): bool {
   return !(rowHas(a, has.Child) && rowHas(b, has.Child)) && rootOf(a) != rootOf(b);
 }

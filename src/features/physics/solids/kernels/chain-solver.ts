@@ -1,8 +1,9 @@
 // Solving a chain exactly, whatever its masses.
 //
-// Take from each position the length of the chain before it. No two members overlap when what is left never falls
-// from one to the next, and none close in when their velocities never fall. The least change that does either is an
-// isotonic regression: neighbours that are out of order are pooled, and share their mean by mass.
+// Subtract from each member's position the length of the chain before it. No two members overlap if these values never
+// decrease along the chain. Likewise, no two approach each other if their velocities never decrease. The smallest
+// change that orders such values is an isotonic regression: neighbours that are out of order form a pool, and all
+// get the pool's mean, weighted by mass.
 import { getFloat } from '../../../../core/kernels/rows';
 import { Solid, solids } from '../../../../generated/layout';
 import { along, axisOf, FLOAT_EPSILON, onAxis } from '../../movement/kernels/vectors';
@@ -25,8 +26,9 @@ const LOW = 3;
 const HIGH = 4;
 const LOW_BOUNCE = 5;
 const HIGH_BOUNCE = 6;
-/** Its bounce with the member before it, or APART. */
+/** The bounce between this member and the one before it, or APART if they do not touch. */
 const LINK = 7;
+/** The length of the chain before this member's centre. */
 const OFFSET = 8;
 /** The pool that ends with this member. */
 const POOL_FIRST = 9;
@@ -121,7 +123,7 @@ function readPositions(count: i32, axis: i32): void {
 }
 
 /** Writes the positions, and reads the velocities. Only what a member now touches limits its velocity. */
-function turnToVelocities(count: i32, axis: i32): void {
+function switchToVelocities(count: i32, axis: i32): void {
   for (let member = count - 1; member >= 0; member--) {
     const body = bodyOfMember(member);
     const value = get(member, VALUE);
@@ -154,8 +156,9 @@ function sweep(count: i32): void {
   for (let member = 0; member < count; member++) {
     let velocity = get(member, VALUE);
     if (get(member, LINK) != APART && get(member - 1, VALUE) > velocity) {
-      const yielding = get(member - 1, INVERSE_MASS) + get(member, INVERSE_MASS);
-      const impulse = yielding > 0 ? rebound(get(member - 1, VALUE) - velocity, get(member, LINK)) / yielding : 0;
+      const inverseMasses = get(member - 1, INVERSE_MASS) + get(member, INVERSE_MASS);
+      const closing = get(member - 1, VALUE) - velocity;
+      const impulse = inverseMasses > 0 ? rebound(closing, get(member, LINK)) / inverseMasses : 0;
       set(member - 1, VALUE, get(member - 1, VALUE) - impulse * get(member - 1, INVERSE_MASS));
       velocity += impulse * get(member, INVERSE_MASS);
     }
@@ -168,11 +171,11 @@ function sweep(count: i32): void {
 export function solveChain(count: i32, axis: i32): void {
   readPositions(count, axis);
   if (!pool(count)) return;
-  turnToVelocities(count, axis);
+  switchToVelocities(count, axis);
   let sweeps = 0;
   do sweep(count);
   while (greatestBounce > 0 && ++sweeps < MAX_SWEEPS);
-  // Impulses that lose energy would die away to what pooling gives. Those that lose none go on in the next tick.
+  // With any bounce below 1, more sweeps would converge to the pooled velocities. Elastic ones go on next tick.
   if (leastBounce < 1) pool(count);
   for (let member = 0; member < count; member++)
     store<f32>(velocityAt(bodyOfMember(member), axis), <f32>get(member, VALUE));

@@ -1,26 +1,25 @@
 // Finding chains: solids in single file along an axis, such as a stack or a row that is being pushed.
 //
-// Passes converge slowly where a light solid lies between heavy ones, and know nothing of a neighbour that a push has
-// yet to reach. So a chain is found by looking ahead in the index, and solved exactly before the passes.
+// The passes converge slowly where a light solid lies between heavy ones, and they miss a neighbour that is not yet
+// touched. So a chain is found by looking ahead in the index, and solved exactly before the passes.
 // Two solids are linked when each is the other's nearest. That depends only on where they were before any push, so a
 // solid is in one chain on each axis, whichever thread comes to it first.
-import { BLOCK_ROWS, ROW_MASK, SYSTEM_CHUNK_ROWS } from '../../../../core/kernels/constants';
+import { BLOCK_ROWS, SYSTEM_CHUNK_ROWS } from '../../../../core/kernels/constants';
 import { at, getInt } from '../../../../core/kernels/rows';
 import { compareBlock } from '../../../../core/kernels/select';
 import { collision, entities, game, solids } from '../../../../generated/layout';
-import { aimAt, collect } from '../../collision/kernels/collect';
-import { MOVING_INDEX, RECORD_FILTER, RECORD_TAG, TAG_SOLID } from '../../collision/kernels/format';
-import { endGroupOf, firstGroupOf, groupAt } from '../../collision/kernels/group';
-import { filtersMeet, recordAt } from '../../collision/kernels/memory';
+import { collectIndex } from '../../collision/kernels/collect';
+import { MOVING_INDEX, TAG_SOLID } from '../../collision/kernels/format';
+import { filterIn, filtersMeet, rowIn, tagIn } from '../../collision/kernels/memory';
 import { filterOfRow } from '../../collision/kernels/shape';
-import { along, laneOf, onAxis, scaled, xOf, yOf, zOf } from '../../movement/kernels/vectors';
+import { along, laneOf, onAxis, scaled } from '../../movement/kernels/vectors';
 import { addMark, ALIGNED, ALIGNED_COUNT, anchorOf, bodyHalves, bodyOf, canPushEachOther, CHAINED } from './body';
-import { isMarked, isRound, TRAITS, TURNS } from './body';
+import { FLAGS, isMarked, isRound, ORIENTED } from './body';
 import { addMember, solveChain } from './chain-solver';
 import { CHAIN_MEMBERS } from './format';
 
 const NONE = -1;
-/** A solid that touches more than this many others squarely is in a crowd, and in no chain. */
+/** A solid with more aligned contacts than this is in a crowd, and in no chain. */
 const MAX_NEIGHBOURS = 2;
 /** Round solids are in line to within this share of their size, and boxes must overlap sideways by as much. */
 const LEEWAY: f32 = 0.001;
@@ -34,7 +33,7 @@ function coreOf(body: usize): v128 {
 
 /** Whether two bodies, `offset` apart, would meet with their normal on the axis. */
 function areInLine(a: usize, b: usize, offset: v128, axis: i32): bool {
-  if ((load<i32>(a, TRAITS) | load<i32>(b, TRAITS)) & TURNS) return false;
+  if ((load<i32>(a, FLAGS) | load<i32>(b, FLAGS)) & ORIENTED) return false;
   const gaps = f32x4.sub(f32x4.abs(offset), f32x4.add(coreOf(a), coreOf(b)));
   const leeway = LEEWAY * min(along(bodyHalves(a), axis), along(bodyHalves(b), axis));
   const widest = min(along(gaps, axis), isRound(a) || isRound(b) ? leeway : -leeway);
@@ -51,18 +50,15 @@ function nearestInLine(row: i32, axis: i32, side: f32): i32 {
   // Whatever is in line with a round solid lies across the line through its centre.
   const breadth = isRound(body) ? scaled(bodyHalves(body), ROUND_BREADTH) : bodyHalves(body);
   const reach = v128.bitselect(f32x4.splat(1.5 * half), breadth, laneOf(axis));
-  aimAt(xOf(centre), yOf(centre), zOf(centre), xOf(reach), yOf(reach), zOf(reach));
-  let end = collision.candidates;
-  for (let id = firstGroupOf(MOVING_INDEX); id < endGroupOf(MOVING_INDEX); id++) end = collect(groupAt(id), end);
+  const end = collectIndex(MOVING_INDEX, centre, reach);
 
   const filter = filterOfRow(row);
   let nearest = NONE;
   let leastGap = half + half;
   for (let next = collision.candidates; next < end; next += 4) {
-    const record = recordAt(load<i32>(next));
-    const tag = getInt(record, RECORD_TAG);
-    if ((tag & TAG_SOLID) == 0 || !filtersMeet(getInt(record, RECORD_FILTER), filter)) continue;
-    const other = tag & ROW_MASK;
+    const slot = load<i32>(next);
+    if ((tagIn(slot) & TAG_SOLID) == 0 || !filtersMeet(filterIn(slot), filter)) continue;
+    const other = rowIn(slot);
     const offset = f32x4.sub(anchorOf(other), anchor);
     const ahead = side * along(offset, axis);
     const gap = ahead - half - along(bodyHalves(bodyOf(other)), axis);
@@ -81,7 +77,7 @@ function linkOf(row: i32, axis: i32, side: f32): i32 {
 }
 
 /** Solves a row's chain, unless another thread has taken it. The thread that marks the first member owns the chain. */
-function takeChain(row: i32, axis: i32): void {
+function claimChain(row: i32, axis: i32): void {
   for (let before = row; before != NONE; before = linkOf(row, axis, -1)) {
     row = before;
     if (isMarked(row, CHAINED << axis)) return;
@@ -104,7 +100,7 @@ export function solveChains(item: i32, rowCount: i32): void {
       const row = block + <i32>ctz(rows);
       const marks = getInt(solids.marks, row);
       if (marks >= (MAX_NEIGHBOURS + 1) * ALIGNED_COUNT) continue;
-      for (let axis = 0; axis < game.dimensions; axis++) if (marks & (ALIGNED << axis)) takeChain(row, axis);
+      for (let axis = 0; axis < game.dimensions; axis++) if (marks & (ALIGNED << axis)) claimChain(row, axis);
     }
   }
 }

@@ -1,53 +1,35 @@
-// Reading and writing four bodies at a time, as a vector for each field.
+// Writing four bodies at a time, from a vector for each field. `fieldOf` reads them.
 import { highHalves, highLanes, lowHalves, lowLanes } from '../../collision/kernels/memory';
-import { bounceAt, BOUNCES, DEPTH, MOTION, TRAITS } from './body';
+import { bounceAt, BOUNCES, FLAGS } from './body';
 
-// Reading takes two steps. The first pairs up two bodies' fields, and `lowHalves` or `highHalves` then picks one.
-
+/** Writes one vector of each of four bodies, from a vector for each of the four fields from byte `at` on. */
 // @inline
-export function firstFields(a: usize, b: usize, part: i32): v128 {
-  return lowLanes(v128.load(a + part), v128.load(b + part));
+export function storeFields(a: usize, b: usize, c: usize, d: usize, at: i32, p: v128, q: v128, r: v128, s: v128): void {
+  v128.store(a + at, lowHalves(lowLanes(p, q), lowLanes(r, s)));
+  v128.store(b + at, highHalves(lowLanes(p, q), lowLanes(r, s)));
+  v128.store(c + at, lowHalves(highLanes(p, q), highLanes(r, s)));
+  v128.store(d + at, highHalves(highLanes(p, q), highLanes(r, s)));
+}
+
+/** Writes two neighbouring fields of four bodies. */
+// @inline
+export function storePairs(a: usize, b: usize, c: usize, d: usize, at: i32, first: v128, second: v128): void {
+  v128.store64_lane(a + at, lowLanes(first, second), 0);
+  v128.store64_lane(b + at, lowLanes(first, second), 1);
+  v128.store64_lane(c + at, highLanes(first, second), 0);
+  v128.store64_lane(d + at, highLanes(first, second), 1);
 }
 
 // @inline
-export function lastFields(a: usize, b: usize, part: i32): v128 {
-  return highLanes(v128.load(a + part), v128.load(b + part));
-}
-
-// @inline
-export function storeMotions(a: usize, b: usize, c: usize, d: usize, x: v128, y: v128, vx: v128, vy: v128): void {
-  v128.store(a, lowHalves(lowLanes(x, y), lowLanes(vx, vy)), MOTION);
-  v128.store(b, highHalves(lowLanes(x, y), lowLanes(vx, vy)), MOTION);
-  v128.store(c, lowHalves(highLanes(x, y), highLanes(vx, vy)), MOTION);
-  v128.store(d, highHalves(highLanes(x, y), highLanes(vx, vy)), MOTION);
-}
-
-// @inline
-export function storePositions(a: usize, b: usize, c: usize, d: usize, x: v128, y: v128): void {
-  v128.store64_lane(a, lowLanes(x, y), 0, MOTION);
-  v128.store64_lane(b, lowLanes(x, y), 1, MOTION);
-  v128.store64_lane(c, highLanes(x, y), 0, MOTION);
-  v128.store64_lane(d, highLanes(x, y), 1, MOTION);
-}
-
-// @inline
-export function bouncesOf(a: usize, b: usize, c: usize, d: usize, traits: v128): v128 {
+export function bouncesOf(a: usize, b: usize, c: usize, d: usize, flags: v128): v128 {
   const bounces = f32x4(load<f32>(bounceAt(a)), load<f32>(bounceAt(b)), load<f32>(bounceAt(c)), load<f32>(bounceAt(d)));
-  return v128.and(bounces, i32x4.ne(v128.and(traits, i32x4.splat(BOUNCES)), i32x4.splat(0)));
+  return v128.and(bounces, i32x4.ne(v128.and(flags, i32x4.splat(BOUNCES)), i32x4.splat(0)));
 }
 
 // @inline
-export function storeDepths(a: usize, b: usize, c: usize, d: usize, z: v128, vz: v128): void {
-  v128.store64_lane(a, lowLanes(z, vz), 0, DEPTH);
-  v128.store64_lane(b, lowLanes(z, vz), 1, DEPTH);
-  v128.store64_lane(c, highLanes(z, vz), 0, DEPTH);
-  v128.store64_lane(d, highLanes(z, vz), 1, DEPTH);
-}
-
-// @inline
-export function storeTraits(a: usize, b: usize, c: usize, d: usize, traits: v128): void {
-  v128.store32_lane(a, traits, 0, TRAITS);
-  v128.store32_lane(b, traits, 1, TRAITS);
-  v128.store32_lane(c, traits, 2, TRAITS);
-  v128.store32_lane(d, traits, 3, TRAITS);
+export function storeFlags(a: usize, b: usize, c: usize, d: usize, flags: v128): void {
+  v128.store32_lane(a, flags, 0, FLAGS);
+  v128.store32_lane(b, flags, 1, FLAGS);
+  v128.store32_lane(c, flags, 2, FLAGS);
+  v128.store32_lane(d, flags, 3, FLAGS);
 }

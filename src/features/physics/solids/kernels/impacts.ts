@@ -23,7 +23,7 @@ function leastHalfOf(row: i32): f32 {
   return min(min(xOf(shape.half), yOf(shape.half)), game.dimensions == 3 ? zOf(shape.half) : Infinity);
 }
 
-/** How far a solid that a wall has turned went, in a direction that its path no longer tells. */
+/** The length of a path that a wall has bent, or 0. Such a path no longer tells the direction of travel. */
 // @inline
 function bentLengthOf(row: i32): f32 {
   return isFast(row) && isBent(row) ? largest(pathOf(row)) : 0;
@@ -76,11 +76,11 @@ function stop(row: i32, time: f32, towardsOther: v128): void {
 
 function exchangeImpulse(a: i32, b: i32, normal: v128): void {
   const closing = dot(f32x4.sub(velocityOf(a), velocityOf(b)), normal);
-  const yielding = inverseMassOf(a) + inverseMassOf(b);
-  if (!(closing > 0 && closing < Infinity && yielding > 0)) return;
+  const inverseMasses = inverseMassOf(a) + inverseMassOf(b);
+  if (!(closing > 0 && closing < Infinity && inverseMasses > 0)) return;
   const change = scaled(normal, closing * (1 + max(getFloat(Solid.bounce, a), getFloat(Solid.bounce, b))));
-  setVelocity(a, f32x4.sub(velocityOf(a), scaled(change, inverseMassOf(a) / yielding)));
-  setVelocity(b, f32x4.add(velocityOf(b), scaled(change, inverseMassOf(b) / yielding)));
+  setVelocity(a, f32x4.sub(velocityOf(a), scaled(change, inverseMassOf(a) / inverseMasses)));
+  setVelocity(b, f32x4.add(velocityOf(b), scaled(change, inverseMassOf(b) / inverseMasses)));
 }
 
 // @inline
@@ -88,7 +88,7 @@ function copyWord(column: usize, from: i32, to: i32): void {
   setInt(column, to, getInt(column, from));
 }
 
-/** The rest keep their order, which is that of the faces where a row touches a grid of walls. */
+/** The other contacts keep their order, since a row's contacts with a grid of walls go by the order of its faces. */
 function dropCancelled(): void {
   let count = 0;
   for (let contact = 0, end = getInt(collision.header, HEADER_CONTACTS); contact < end; contact++) {
@@ -104,7 +104,7 @@ function dropCancelled(): void {
   setInt(collision.header, HEADER_CONTACTS, count);
 }
 
-/** Takes the listed impacts, once they have been sorted. */
+/** Resolves the listed impacts, which must be in order of time. */
 export function resolveImpacts(count: i32): void {
   for (let i = 0; i < count; i++) {
     const contact = getInt(solids.impacts, i);
@@ -115,7 +115,7 @@ export function resolveImpacts(count: i32): void {
     stop(word & ROW_MASK, getFloat(contacts.time, contact), normal);
     stop(b, getFloat(contacts.time, contact), f32x4.neg(normal));
     exchangeImpulse(word & ROW_MASK, b, normal);
-    // Unless they overlap, the passes have nothing to do for them, and may find them far apart.
+    // The passes must skip a pair that does not overlap, since its two solids may now be far apart.
     if (getFloat(contacts.depth, contact) == 0) setInt(contacts.rowA, contact, word & ~TAG_SOLID);
   }
   dropCancelled();

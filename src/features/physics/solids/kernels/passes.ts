@@ -10,7 +10,7 @@ import { setAt, sortPairs } from './strips';
 /** The other pairs get more passes, since a wall's support rises through a pile by about one box a pass. */
 const CIRCLE_PASSES = 2;
 const OTHERS_PER_CIRCLE_PASS = 2;
-/** A set with fewer than eight pairs for each run would use little of what was fetched. */
+/** A strip is prefetched only if its set has more than eight pairs for each run of bodies. */
 const FETCHED_BYTES_PER_RUN = 64;
 
 /** Brings a strip's bodies into the cache run by run, where a pass would wait for them a few at a time. */
@@ -18,7 +18,7 @@ function fetchStrip(strip: i32, chunks: i32): void {
   for (let item = 0; item < chunks; item++) prefetch(getInt(runsOf(item), strip), getInt(runsOf(item), strip + 1));
 }
 
-/** A work item is one of every second set from `firstSet` on. It does all passes while the bodies are in its cache. */
+/** Solves the set `firstSet + 2 × item`. One thread does all of its passes, while the bodies are in the cache. */
 export function solvePairs(item: i32, firstSet: i32, blocks: i32, chunks: i32): void {
   sortPairs(firstSet + 2 * item, blocks);
   const set = setAt(firstSet + 2 * item);

@@ -1,12 +1,12 @@
 // Each solid's own movement in this tick, against the walls.
 //
-// A solid that moved less than its half extent cannot have passed a wall without touching it still, so it can wait for
-// its contacts. The rest are traced before the contacts are found, so that nothing beyond a wall meets them.
+// A solid that moved less than its half extent still touches any wall that it has run into, so its contacts show
+// the wall. Longer paths are traced before the contacts are found, so that such a solid meets nothing behind a wall.
 import { BLOCK_ROWS, SYSTEM_CHUNK_ROWS } from '../../../../core/kernels/constants';
 import { at, getFour, getInt, matchFour, sizesOf } from '../../../../core/kernels/rows';
 import { Collider, entities, game, has, movement, oriented, solids, Transform } from '../../../../generated/layout';
 import { setStraight } from '../../collision/kernels/legs';
-import { pathOf, setPath } from '../../movement/kernels/columns';
+import { pathOf, rowHas, setPath } from '../../movement/kernels/columns';
 import { markArrival } from '../../movement/kernels/paths';
 import { largest, scaled } from '../../movement/kernels/vectors';
 import { wallGrid } from '../../walls/kernels/grid';
@@ -105,14 +105,10 @@ export function tracePaths(item: i32, rowCount: i32, stripAxis: i32): void {
       storeStrips(four, at(across, four), moving, matchFour(masks, has.Child, 0));
 
       const fast = i32x4.ne(getFour(Collider.fast, four), zero);
-      for (
-        let lanes = i32x4.bitmask(v128.and(moving, v128.or(fast, longLanes(four))));
-        lanes != 0;
-        lanes &= lanes - 1
-      ) {
+      const traced = v128.and(moving, v128.or(fast, longLanes(four)));
+      for (let lanes = i32x4.bitmask(traced); lanes != 0; lanes &= lanes - 1) {
         const row = four + ctz(lanes);
-        const isChild = (getInt(entities.masks, row) & has.Child) != 0;
-        if (isChild) setStraight(row);
+        if (rowHas(row, has.Child)) setStraight(row);
         else if (isFast(row)) traceFast(row);
         else traceSlow(row);
       }

@@ -1,10 +1,11 @@
 // relax.ts for the pairs that make up most of a crowd: two circles in 2D that do not bounce and rest on no wall.
 // For such pairs, a body's position and velocity can stay together in one vector. The pairs come in fours
 // that share no body.
-import { highHalves, highLanes, lowHalves, lowLanes } from '../../collision/kernels/memory';
-import { BUILD, dampingOf, INVERSE_MASS, MOTION } from './body';
-import { firstFields, lastFields, storePositions } from './four-bodies';
-import { giveUpStep, oldDepthOf, stiffnessOf } from './jams';
+import { difference, fieldOf, highHalves, highLanes, lowHalves, lowLanes } from '../../collision/kernels/memory';
+import { dots } from '../../movement/kernels/vectors';
+import { dampingOf, HALF_X, INVERSE_MASS, VX, VY, X, Y } from './body';
+import { storePairs } from './four-bodies';
+import { giveUpStep, jamOf, oldDepthOf, stiffnessOf } from './jams';
 import { FOUR_PAIRS } from './strips';
 
 /** Keeps two circles that have come to share a centre from dividing by 0. */
@@ -15,39 +16,29 @@ function bodyIn(pairs: usize, word: i32): usize {
   return load<usize>(pairs + 4 * word);
 }
 
-// @inline
-function dots(ax: v128, ay: v128, bx: v128, by: v128): v128 {
-  return f32x4.add(f32x4.mul(ax, bx), f32x4.mul(ay, by));
-}
-
-// @inline
-function difference(a: usize, b: usize): v128 {
-  return f32x4.sub(v128.load(b, MOTION), v128.load(a, MOTION));
-}
-
 /** The sum of the radii, and of the inverse masses. */
 // @inline
 function sums(a: usize, b: usize): v128 {
-  return f32x4.add(v128.load64_zero(a, BUILD), v128.load64_zero(b, BUILD));
+  return f32x4.add(v128.load64_zero(a, HALF_X), v128.load64_zero(b, HALF_X));
 }
 
-/** The last lane is the sum of the traits. */
+/** The last lane is the sum of the flags. */
 // @inline
-function builds(a: usize, b: usize): v128 {
-  return i32x4.add(v128.load(a, BUILD), v128.load(b, BUILD));
+function flagSums(a: usize, b: usize): v128 {
+  return i32x4.add(v128.load(a, HALF_X), v128.load(b, HALF_X));
 }
 
-/** `amounts` is the push twice and the kick twice, as multiples of the pair's offset, for a unit of mass. */
+/** Moves one pair apart. `amounts` is push, push, impulse, impulse: each times the pair's offset, for a unit of mass. */
 // @inline
-function part(a: usize, b: usize, amounts: v128): void {
-  const change = f32x4.mul(f32x4.sub(v128.load64_splat(b, MOTION), v128.load64_splat(a, MOTION)), amounts);
+function separate(a: usize, b: usize, amounts: v128): void {
+  const change = f32x4.mul(f32x4.sub(v128.load64_splat(b, X), v128.load64_splat(a, X)), amounts);
   const forA = f32x4.mul(change, v128.load32_splat(a, INVERSE_MASS));
   const forB = f32x4.mul(change, v128.load32_splat(b, INVERSE_MASS));
-  v128.store(a, f32x4.sub(v128.load(a, MOTION), forA), MOTION);
-  v128.store(b, f32x4.add(v128.load(b, MOTION), forB), MOTION);
+  v128.store(a, f32x4.sub(v128.load(a, X), forA), X);
+  v128.store(b, f32x4.add(v128.load(b, X), forB), X);
 }
 
-/** The survey of jams.ts. */
+/** The survey for jams; see jams.ts. */
 export function surveyCircles(pair: usize, end: usize): void {
   for (; pair < end; pair += FOUR_PAIRS) {
     const a0 = bodyIn(pair, 0),
@@ -58,30 +49,19 @@ export function surveyCircles(pair: usize, end: usize): void {
       b1 = bodyIn(pair, 3),
       b2 = bodyIn(pair, 5),
       b3 = bodyIn(pair, 7);
-    let front = firstFields(a0, a1, MOTION);
-    let back = firstFields(a2, a3, MOTION);
-    const xA = lowHalves(front, back),
-      yA = highHalves(front, back);
-    front = lastFields(a0, a1, MOTION);
-    back = lastFields(a2, a3, MOTION);
-    const vxA = lowHalves(front, back),
-      vyA = highHalves(front, back);
-    front = firstFields(b0, b1, MOTION);
-    back = firstFields(b2, b3, MOTION);
-    const xB = lowHalves(front, back),
-      yB = highHalves(front, back);
-    front = lastFields(b0, b1, MOTION);
-    back = lastFields(b2, b3, MOTION);
-    const vxB = lowHalves(front, back),
-      vyB = highHalves(front, back);
-    front = firstFields(a0, a1, BUILD);
-    back = firstFields(a2, a3, BUILD);
-    const radiusA = lowHalves(front, back),
-      inverseMassA = highHalves(front, back);
-    front = firstFields(b0, b1, BUILD);
-    back = firstFields(b2, b3, BUILD);
-    const radii = f32x4.add(radiusA, lowHalves(front, back)),
-      inverseMassB = highHalves(front, back);
+    const xA = fieldOf(a0, a1, a2, a3, X);
+    const yA = fieldOf(a0, a1, a2, a3, Y);
+    const vxA = fieldOf(a0, a1, a2, a3, VX);
+    const vyA = fieldOf(a0, a1, a2, a3, VY);
+    const radiusA = fieldOf(a0, a1, a2, a3, HALF_X);
+    const inverseMassA = fieldOf(a0, a1, a2, a3, INVERSE_MASS);
+    const xB = fieldOf(b0, b1, b2, b3, X);
+    const yB = fieldOf(b0, b1, b2, b3, Y);
+    const vxB = fieldOf(b0, b1, b2, b3, VX);
+    const vyB = fieldOf(b0, b1, b2, b3, VY);
+    const radiusB = fieldOf(b0, b1, b2, b3, HALF_X);
+    const inverseMassB = fieldOf(b0, b1, b2, b3, INVERSE_MASS);
+    const radii = f32x4.add(radiusA, radiusB);
 
     const x = f32x4.sub(xB, xA),
       y = f32x4.sub(yB, yA);
@@ -90,26 +70,12 @@ export function surveyCircles(pair: usize, end: usize): void {
     const aheadB = f32x4.neg(f32x4.div(dots(vxB, vyB, x, y), distance));
     const oldDepth = oldDepthOf(f32x4.sub(radii, distance), f32x4.add(aheadA, aheadB));
     const stiffness = stiffnessOf(radii, f32x4.add(inverseMassA, inverseMassB));
-    let seconds = giveUpStep(
-      a0,
-      a1,
-      a2,
-      a3,
-      f32x4.mul(oldDepth, aheadA),
-      f32x4.mul(stiffness, inverseMassA),
-      dots(vxA, vyA, vxA, vyA),
-    );
-    storePositions(a0, a1, a2, a3, f32x4.sub(xA, f32x4.mul(vxA, seconds)), f32x4.sub(yA, f32x4.mul(vyA, seconds)));
-    seconds = giveUpStep(
-      b0,
-      b1,
-      b2,
-      b3,
-      f32x4.mul(oldDepth, aheadB),
-      f32x4.mul(stiffness, inverseMassB),
-      dots(vxB, vyB, vxB, vyB),
-    );
-    storePositions(b0, b1, b2, b3, f32x4.sub(xB, f32x4.mul(vxB, seconds)), f32x4.sub(yB, f32x4.mul(vyB, seconds)));
+    const jamA = jamOf(oldDepth, aheadA, stiffness, inverseMassA, dots(vxA, vyA, vxA, vyA));
+    const jamB = jamOf(oldDepth, aheadB, stiffness, inverseMassB, dots(vxB, vyB, vxB, vyB));
+    let seconds = giveUpStep(a0, a1, a2, a3, jamA);
+    storePairs(a0, a1, a2, a3, X, f32x4.sub(xA, f32x4.mul(vxA, seconds)), f32x4.sub(yA, f32x4.mul(vyA, seconds)));
+    seconds = giveUpStep(b0, b1, b2, b3, jamB);
+    storePairs(b0, b1, b2, b3, X, f32x4.sub(xB, f32x4.mul(vxB, seconds)), f32x4.sub(yB, f32x4.mul(vyB, seconds)));
   }
 }
 
@@ -134,24 +100,25 @@ export function relaxCircles(pair: usize, end: usize): void {
       y = highHalves(front, back);
     front = highLanes(d0, d1);
     back = highLanes(d2, d3);
-    // Speeds along the normal are all times the distance here.
+    // The offset is not normalised, so this is the speed at which they part, times their distance.
     const parting = dots(lowHalves(front, back), highHalves(front, back), x, y);
     front = lowLanes(sums(a0, b0), sums(a1, b1));
     back = lowLanes(sums(a2, b2), sums(a3, b3));
     const radii = lowHalves(front, back);
     const squared = f32x4.pmax(dots(x, y, x, y), f32x4.splat(LEAST_SQUARE));
     const distance = f32x4.sqrt(squared);
-    const yielding = f32x4.mul(squared, highHalves(front, back));
-    const kick = f32x4.div(f32x4.pmax(f32x4.sub(zero, parting), zero), yielding);
-    const traits = highHalves(highLanes(builds(a0, b0), builds(a1, b1)), highLanes(builds(a2, b2), builds(a3, b3)));
+    const divisor = f32x4.mul(squared, highHalves(front, back));
+    const impulse = f32x4.div(f32x4.pmax(f32x4.sub(zero, parting), zero), divisor);
+    front = highLanes(flagSums(a0, b0), flagSums(a1, b1));
+    const flags = highHalves(front, highLanes(flagSums(a2, b2), flagSums(a3, b3)));
     const depth = f32x4.mul(f32x4.pmax(f32x4.sub(radii, distance), zero), distance);
-    const push = f32x4.div(depth, f32x4.mul(yielding, dampingOf(traits)));
+    const push = f32x4.div(depth, f32x4.mul(divisor, dampingOf(flags)));
 
-    front = lowLanes(push, kick);
-    back = highLanes(push, kick);
-    part(a0, b0, lowLanes(front, front));
-    part(a1, b1, highLanes(front, front));
-    part(a2, b2, lowLanes(back, back));
-    part(a3, b3, highLanes(back, back));
+    front = lowLanes(push, impulse);
+    back = highLanes(push, impulse);
+    separate(a0, b0, lowLanes(front, front));
+    separate(a1, b1, highLanes(front, front));
+    separate(a2, b2, lowLanes(back, back));
+    separate(a3, b3, highLanes(back, back));
   }
 }

@@ -1,8 +1,8 @@
 // Which rows are solids that move.
 import { BLOCK_ROWS, SYSTEM_CHUNK_ROWS } from '../../../../core/kernels/constants';
-import { at, blockMayHave, getFloat } from '../../../../core/kernels/rows';
-import { compareBlock } from '../../../../core/kernels/select';
-import { entities, has, Solid } from '../../../../generated/layout';
+import { getFloat } from '../../../../core/kernels/rows';
+import { rowsWith } from '../../../../core/kernels/select';
+import { has, Solid } from '../../../../generated/layout';
 import { rowHas } from '../../movement/kernels/columns';
 
 /** 0 for a solid that nothing pushes. */
@@ -15,8 +15,7 @@ export function inverseMassOf(row: i32): f32 {
 /** A bit for each row of a block that is a solid and not a wall. */
 // @inline
 export function movingSolidsOf(block: i32): u64 {
-  const required = has.Transform | has.Collider | has.Solid;
-  return blockMayHave(block, required) ? compareBlock(at(entities.masks, block), required | has.Static, required) : 0;
+  return rowsWith(block, has.Transform | has.Collider | has.Solid, has.Static);
 }
 
 /** A bit for each block of a chunk that has such a solid. */

@@ -1,7 +1,7 @@
 // The response's last phase: each solid takes its body's velocity, and slides to where its body was pushed.
 import { BLOCK_ROWS, SYSTEM_CHUNK_ROWS } from '../../../../core/kernels/constants';
-import { prefetch } from '../../../../core/kernels/prefetch';
 import { Deep, Flat } from '../../../../core/kernels/dimensions';
+import { prefetch } from '../../../../core/kernels/prefetch';
 import { at, getInt } from '../../../../core/kernels/rows';
 import { compareBlock } from '../../../../core/kernels/select';
 import { entities, game, movement, solids } from '../../../../generated/layout';
@@ -15,7 +15,7 @@ import { SET_STARTS } from './format';
 import { blocksOfSolids } from './rows';
 import { gatherBodies, moveRows, rowsNearWalls, takeVelocities, wrappingRowsAtEdges } from './settle-block';
 
-/** Most rows that the bitmap has near a wall do not reach it, or only glide along it, and the body alone can tell that. */
+/** Most rows that may be near a wall do not reach it, or only glide along it. A cheap test of the body finds those. */
 function settleNearWalls(row: i32, isAtEdge: bool): void {
   const anchor = anchorOf(row);
   const centre = bodyCentre(bodyOf(row));

@@ -1,21 +1,21 @@
-// Sharing the pairs out, in an order that depends on nothing but the world.
+// Dividing the pairs among the threads, in an order that depends only on the world's state.
 //
 // A pair belongs to the set of the lower of its two strips. So the sets of all even strips have no body in common and
 // can be solved at once, and so can those of the odd ones. Within a set, pairs go by a hash of their rows. That also
 // scatters the pairs of any one body, so that four in a row can nearly always be solved side by side.
 import { ROW_BITS, ROW_MASK } from '../../../../core/kernels/constants';
-import { at, getFloat, getFour, getInt } from '../../../../core/kernels/rows';
+import { at, getFour, getInt } from '../../../../core/kernels/rows';
 import { contacts, game, has, solids } from '../../../../generated/layout';
 import { bump } from '../../collision/kernels/entries';
 import { TAG_SOLID } from '../../collision/kernels/format';
 import { accumulate } from '../../collision/kernels/memory';
-import { rowHas } from '../../movement/kernels/columns';
-import { axisOf, vector } from '../../movement/kernels/vectors';
+import { getVector, rowHas } from '../../movement/kernels/columns';
+import { axisOf } from '../../movement/kernels/vectors';
 import { addMark, ALIGNED, ALIGNED_COUNT, AT_WALL, canPushEachOther, GENERAL, raiseFlag } from './body';
 import { HEADER_ANY_ALIGNED, MAX_BUCKETS, MAX_STRIPS, SET_STARTS, SPANNING_SET, SPLIT_BLOCK } from './format';
 
 const NO_SET = SPANNING_SET + 1;
-/** Multiplying by one of these undoes the other. */
+/** A pair's key is its rows times SCRAMBLE. Multiplying the key by UNSCRAMBLE gives the rows back. */
 const SCRAMBLE: u64 = 0x9e3779b97f4a7c15;
 const UNSCRAMBLE: u64 = 0xf1de83e19937733d;
 /** In bytes. A pair is two words. */
@@ -24,10 +24,10 @@ export const FOUR_PAIRS: usize = 32;
 export const ALONE = 1;
 /** In `solids.strips`, for a row that is not a moving solid. */
 export const NO_STRIP = MAX_STRIPS;
-/** Added there to the strip of a child. */
+/** In `solids.strips`, added to the strip of a child. */
 export const OF_CHILD = 2 * MAX_STRIPS;
 
-/** The addresses of a set's pairs: first those for relax-circles.ts. */
+/** Where a set's pairs lie: from `circles` those for relax-circles.ts, and from `others` those for relax.ts. */
 @unmanaged
 class PairSet {
   circles: usize;
@@ -56,8 +56,7 @@ export function stripOf(address: usize): i32 {
 
 // @inline
 export function normalOf(contact: i32): v128 {
-  const z: f32 = game.dimensions == 3 ? getFloat(contacts.normalZ, contact) : 0;
-  return vector(getFloat(contacts.normalX, contact), getFloat(contacts.normalY, contact), z);
+  return getVector(contacts.normalX, contacts.normalY, contacts.normalZ, contact);
 }
 
 function markAligned(row: i32, axis: i32): void {
@@ -78,7 +77,7 @@ function setBetween(stripA: i32, stripB: i32): i32 {
   return select<i32>(SPANNING_SET, (stripA + stripB) >>> 1, <u32>(stripA - stripB + 1) > 2);
 }
 
-/** The set of a contact that is not plainly between two solids that move. */
+/** The set of a contact that is not solid, or that has a static or a child. */
 function setOfUnusual(contact: i32): i32 {
   const a = getInt(contacts.rowA, contact) & ROW_MASK;
   const b = getInt(contacts.rowB, contact);
@@ -186,7 +185,7 @@ function insertionSort(first: usize, end: usize): void {
 }
 
 // @inline
-function turned(a: v128): v128 {
+function rotated(a: v128): v128 {
   return i32x4.shuffle(a, a, 1, 2, 3, 0);
 }
 
@@ -196,10 +195,10 @@ function shareABody(four: usize): bool {
   const front = v128.load(four);
   const back = v128.load(four, 16);
   const swapped = i32x4.shuffle(back, back, 2, 3, 0, 1);
-  const amongFront = v128.or(i32x4.eq(front, turned(front)), i32x4.eq(front, turned(turned(front))));
-  const amongBack = v128.or(i32x4.eq(back, turned(back)), i32x4.eq(back, swapped));
-  const across = v128.or(i32x4.eq(front, back), i32x4.eq(front, turned(back)));
-  const acrossSwapped = v128.or(i32x4.eq(front, swapped), i32x4.eq(front, turned(swapped)));
+  const amongFront = v128.or(i32x4.eq(front, rotated(front)), i32x4.eq(front, rotated(rotated(front))));
+  const amongBack = v128.or(i32x4.eq(back, rotated(back)), i32x4.eq(back, swapped));
+  const across = v128.or(i32x4.eq(front, back), i32x4.eq(front, rotated(back)));
+  const acrossSwapped = v128.or(i32x4.eq(front, swapped), i32x4.eq(front, rotated(swapped)));
   return v128.any_true(v128.or(v128.or(amongFront, amongBack), v128.or(across, acrossSwapped)));
 }
 
@@ -228,7 +227,7 @@ function putCirclesFirst(first: usize, end: usize): usize {
 }
 
 /** Moves to the back each four pairs that share a body, and returns where the other pairs end. */
-function setClashesAside(four: usize, end: usize): usize {
+function moveConflictsBack(four: usize, end: usize): usize {
   while (four + FOUR_PAIRS <= end) {
     if (!shareABody(four)) four += FOUR_PAIRS;
     else if (four + 2 * FOUR_PAIRS > end) break;
@@ -248,7 +247,7 @@ function swapVectors(a: usize, b: usize): void {
   v128.store(b, kept);
 }
 
-function markClashes(pair: usize, end: usize): void {
+function markConflicts(pair: usize, end: usize): void {
   while (pair < end) {
     const isAlone = pair + FOUR_PAIRS > end || shareABody(pair);
     if (isAlone) store<usize>(pair, load<usize>(pair) | ALONE);
@@ -270,6 +269,6 @@ export function sortPairs(index: i32, blocks: i32): void {
   visitKeys(true, index, blocks, 64 - bucketBits, first);
   insertionSort(first, end);
   findBodies(first, end);
-  set.others = setClashesAside(first, putCirclesFirst(first, end));
-  markClashes(set.others, end);
+  set.others = moveConflictsBack(first, putCirclesFirst(first, end));
+  markConflicts(set.others, end);
 }

@@ -1,5 +1,6 @@
 // A grid of walls, which a plugin such as a tile map can supply. Without one the record is all zeros, and has no cells.
 // Each wall cell is a box, which has no end in z.
+import { gather } from '../../../../core/kernels/rows';
 import { walls } from '../../../../generated/layout';
 
 @unmanaged
@@ -70,15 +71,6 @@ function cellsAlong(positions: v128, start: f32, tile: f32, count: i32): v128 {
   return i32x4.trunc_sat_f32x4_s(f32x4.pmin(f32x4.splat(<f32>(count - 1)), f32x4.pmax(f32x4.splat(0), cells)));
 }
 
-/** Four times, a cell and the one after it. */
-// @inline
-function pairsAt(cells: usize, indexes: v128): v128 {
-  let pairs = v128.load32_zero(cells + i32x4.extract_lane(indexes, 0));
-  pairs = v128.load32_lane(cells + i32x4.extract_lane(indexes, 1), pairs, 1);
-  pairs = v128.load32_lane(cells + i32x4.extract_lane(indexes, 2), pairs, 2);
-  return v128.load32_lane(cells + i32x4.extract_lane(indexes, 3), pairs, 3);
-}
-
 /** Which of four boxes, by their centres and half extents, may meet a wall of a grid that has cells. */
 // @inline
 export function lanesNearGrid(grid: WallGrid, x: v128, y: v128, halfX: v128, halfY: v128): i32 {
@@ -93,9 +85,10 @@ export function lanesNearGrid(grid: WallGrid, x: v128, y: v128, halfX: v128, hal
   const top = cellsAlong(f32x4.sub(y, reachY), grid.top, grid.tileHeight, grid.height);
   const bottom = cellsAlong(f32x4.add(y, reachY), grid.top, grid.tileHeight, grid.height);
 
+  // The low two bytes of each word are a cell and the cell after it.
   const width = i32x4.splat(grid.width);
-  const upper = pairsAt(grid.cells, i32x4.add(i32x4.mul(top, width), first));
-  const lower = pairsAt(grid.cells, i32x4.add(i32x4.mul(bottom, width), first));
+  const upper = gather(grid.cells, i32x4.add(i32x4.mul(top, width), first));
+  const lower = gather(grid.cells, i32x4.add(i32x4.mul(bottom, width), first));
   const zero = i32x4.splat(0);
   const covered = v128.bitselect(i32x4.splat(0xff), i32x4.splat(0xffff), i32x4.eq(moreColumns, zero));
   const isLarge = i32x4.gt_s(i32x4.max_s(moreColumns, i32x4.sub(bottom, top)), i32x4.splat(1));

@@ -1,9 +1,9 @@
 // For a mover that wraps, the far side of the bounds lies just beyond each edge. So it also meets the walls' images:
 // the part of each wall that is within the bounds, moved by the size of the bounds along one or more axes.
 import { BLOCK_ROWS } from '../../../../core/kernels/constants';
-import { at, blockMayHave, getFour } from '../../../../core/kernels/rows';
-import { compareBlock } from '../../../../core/kernels/select';
-import { bounds, Confine, entities, game, has } from '../../../../generated/layout';
+import { at, blockMayHave, getFour, lanesOf } from '../../../../core/kernels/rows';
+import { compareBlock, rowsWith } from '../../../../core/kernels/select';
+import { bounds, Confine, game, has } from '../../../../generated/layout';
 import { highEdges, lowEdges } from '../../movement/kernels/confine';
 import { CONFINE_WRAP } from '../../movement/kernels/modes';
 import { rowsStoppedByWalls } from '../../movement/kernels/paths';
@@ -13,15 +13,9 @@ import { findWallsBetween, nextWall, Wall } from './search';
 
 /** A bit for each row of a block that wraps, and that walls stop. */
 export function wrappingRowsOf(block: i32): u64 {
-  if (!blockMayHave(block, has.Confine | has.Collider)) return 0;
-  const rows = compareBlock(at(Confine.mode, block), -1, CONFINE_WRAP);
-  if (rows == 0) return 0;
   const required = has.Transform | has.Collider | has.Confine;
-  return (
-    rows &
-    rowsStoppedByWalls(block) &
-    compareBlock(at(entities.masks, block), required | has.Static | has.Child, required)
-  );
+  const rows = blockMayHave(block, required) ? compareBlock(at(Confine.mode, block), -1, CONFINE_WRAP) : 0;
+  return rows == 0 ? 0 : rows & rowsStoppedByWalls(block) & rowsWith(block, required, has.Static | has.Child);
 }
 
 function rowsOverEdgesOn(centres: usize, halves: usize, low: f32, high: f32): u64 {
@@ -38,20 +32,14 @@ function rowsOverEdgesOn(centres: usize, halves: usize, low: f32, high: f32): u6
 export function rowsOverEdges(centres: usize, halfX: usize, halfY: usize, halfZ: usize): u64 {
   let rows = rowsOverEdgesOn(centres, halfX, bounds.minX, bounds.maxX);
   rows |= rowsOverEdgesOn(at(centres, BLOCK_ROWS), halfY, bounds.minY, bounds.maxY);
-  return game.dimensions == 2
-    ? rows
-    : rows | rowsOverEdgesOn(at(centres, 2 * BLOCK_ROWS), halfZ, bounds.minZ, bounds.maxZ);
+  if (game.dimensions == 3) rows |= rowsOverEdgesOn(at(centres, 2 * BLOCK_ROWS), halfZ, bounds.minZ, bounds.maxZ);
+  return rows;
 }
 
 /** How far an image is moved. Its number has a bit for each axis along which it goes down, and four higher for up. */
 function shiftOf(image: i32): v128 {
   const size = f32x4.sub(highEdges(), lowEdges());
   return f32x4.sub(v128.and(size, lanesOf(image >> 4)), v128.and(size, lanesOf(image)));
-}
-
-// @inline
-function lanesOf(bits: i32): v128 {
-  return i32x4.gt_s(v128.and(i32x4.splat(bits), i32x4(1, 2, 4, 0)), i32x4.splat(0));
 }
 
 /** Searches the next image that the mover's box reaches. Returns false if there is none. */

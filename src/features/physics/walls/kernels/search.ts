@@ -3,13 +3,12 @@
 import { ROW_MASK } from '../../../../core/kernels/constants';
 import { getFloat } from '../../../../core/kernels/rows';
 import { collision, game, has, Solid, walls } from '../../../../generated/layout';
-import { aimAt, collect } from '../../collision/kernels/collect';
+import { collectIndex } from '../../collision/kernels/collect';
 import { STATIC_INDEX, TAG_SOLID } from '../../collision/kernels/format';
-import { endGroupOf, firstGroupOf, groupAt } from '../../collision/kernels/group';
 import { filterIn, filtersMeet, rowIn, tagIn } from '../../collision/kernels/memory';
 import { readSlot } from '../../collision/kernels/shape';
 import { rowHas } from '../../movement/kernels/columns';
-import { FLOAT_EPSILON, scaled, vector, xOf, yOf, zOf } from '../../movement/kernels/vectors';
+import { FLOAT_EPSILON, scaled, vector, xOf, yOf } from '../../movement/kernels/vectors';
 import { wallGrid } from './grid';
 
 /** A filter that meets every wall that anything can meet. */
@@ -67,9 +66,7 @@ export function findWallsBetween(low: v128, high: v128, filter: i32): void {
 /** `findWalls` without the grid. */
 export function findStatics(centre: v128, half: v128, filter: i32): void {
   nextLine = firstLine = endLine = 0;
-  aimAt(xOf(centre), yOf(centre), zOf(centre), xOf(half), yOf(half), zOf(half));
-  let found = collision.candidates;
-  for (let id = firstGroupOf(STATIC_INDEX); id < endGroupOf(STATIC_INDEX); id++) found = collect(groupAt(id), found);
+  const found = collectIndex(STATIC_INDEX, centre, half);
   next = end = collision.candidates;
   for (let candidate = collision.candidates; candidate < found; candidate += 4) {
     const slot = load<i32>(candidate);

@@ -1,7 +1,6 @@
 // The paths of the rows that wrap. Movement wraps a row before any wall is known, and leaves it only the path since it
 // last came back in. So its whole way is followed again here, edge to edge.
 import { BLOCK_ROWS } from '../../../../core/kernels/constants';
-import { Deep, Flat } from '../../../../core/kernels/dimensions';
 import { chunkEnd, chunkStart } from '../../../../core/kernels/rows';
 import { game, has, scatter, walls } from '../../../../generated/layout';
 import { BLOCK_HALF_X, BLOCK_HALF_Y, BLOCK_HALF_Z, BLOCK_X, readShapes } from '../../collision/kernels/block';
@@ -89,8 +88,7 @@ export function followPathsAtEdges(item: i32, rowCount: i32): void {
     let rows = wrappingRowsOf(block);
     if (rows == 0) continue;
     if (load<i32>(walls.mayWrap) == 0) atomic.store<i32>(walls.mayWrap, 1);
-    if (game.dimensions == 3) readShapes<Deep>(block, rows);
-    else readShapes<Flat>(block, rows);
+    readShapes(block, rows);
     const shapes = scatter.block;
     rows &= rowsOverEdges(shapes + BLOCK_X, shapes + BLOCK_HALF_X, shapes + BLOCK_HALF_Y, shapes + BLOCK_HALF_Z);
     for (; rows != 0; rows &= rows - 1) {

@@ -1,8 +1,7 @@
 // Steering, four rows at a time. The thread that claims a chunk owns all of its rows.
-import { at, chunkEnd, chunkStart, getFour, getInt } from '../../../../core/kernels/rows';
-import { matchFour, setInt, setLanes } from '../../../../core/kernels/rows';
-import { entities, game, has, masksOf, Navigate, navigation } from '../../../../generated/layout';
-import { Transform, Velocity } from '../../../../generated/layout';
+import { chunkEnd, chunkStart, gather, getFour, getInt, matchFour, setInt } from '../../../../core/kernels/rows';
+import { setLanes } from '../../../../core/kernels/rows';
+import { entities, game, has, masksOf, Navigate, navigation, Transform, Velocity } from '../../../../generated/layout';
 import { plotCourse } from './course';
 import { copyAt, Field, shownCopy } from './field';
 import { ARRIVED, HEADER_BAD_FIELD, HEADER_MAY_SETTLE, LOST, PENDING, WALKING } from './format';
@@ -20,14 +19,6 @@ const AVOIDANCE: f32 = 4;
 // @inline
 function clamp(values: v128, low: v128, high: v128): v128 {
   return f32x4.pmin(high, f32x4.pmax(low, values));
-}
-
-// @inline
-function gather(words: usize, indexes: v128): v128 {
-  let found = v128.load32_zero(at(words, i32x4.extract_lane(indexes, 0)));
-  found = v128.load32_lane(at(words, i32x4.extract_lane(indexes, 1)), found, 1);
-  found = v128.load32_lane(at(words, i32x4.extract_lane(indexes, 2)), found, 2);
-  return v128.load32_lane(at(words, i32x4.extract_lane(indexes, 3)), found, 3);
 }
 
 /** How far from a guarded side the centres should stay, in cells. A block's further cells already cover some of it. */
@@ -66,7 +57,7 @@ function steerFour(field: Field, row: i32, lanes: v128): void {
   const lines = clamp(f32x4.floor(y), f32x4.neg(one), f32x4.splat(<f32>field.height));
   const lineStarts = i32x4.mul(i32x4.trunc_sat_f32x4_s(f32x4.add(lines, one)), i32x4.splat(field.stride));
   const cells = i32x4.add(lineStarts, i32x4.trunc_sat_f32x4_s(f32x4.add(columns, one)));
-  let headings = gather(field.headings, cells);
+  let headings = gather(field.headings, i32x4.shl(cells, 2));
   const unknown = v128.and(lanes, i32x4.eq(headings, i32x4.splat(UNKNOWN)));
   for (let left = i32x4.bitmask(unknown); left != 0; left &= left - 1) {
     const heading = findHeading(field, laneOf(cells, ctz(left)));
