@@ -1,4 +1,5 @@
 import { box, capsule, circle, Collider, collision, defineGame, definePrefab, defineSystem } from 'shoal-engine';
+import { defineSerialSystem } from 'shoal-engine';
 import { orientedBox, orientedColliders, Replicated, Solid, Static, Transform, Velocity } from 'shoal-engine';
 import { expect, test } from 'vitest';
 import { openNetwork } from '../net/network.ts';
@@ -131,4 +132,19 @@ test('a game without the plugin refuses a snapshot from one with it, unless told
   expect(() => plain.load(world.save())).toThrow(shoalError('GAME_MISMATCH', /plugin orientedColliders/));
   plain.load(world.save(), { dropUnknown: true });
   expect(plain.count).toBe(1);
+});
+
+test('shapes stay turned for the next tick, when a full world frees rows during a pause', async () => {
+  const seen = [];
+  const look = defineSerialSystem({ name: 'look', run: (world) => void seen.push(probe(world)) });
+  const world = await worldOf({ plugins, systems: [look] }, { capacity: 2 });
+  world.spawn(DIAGONAL, ROD);
+  const spare = world.spawn();
+  world.step();
+  world.paused = true;
+  world.destroy(spare);
+  world.spawn();
+  world.paused = false;
+  world.step();
+  expect(seen.at(-1)).toEqual([1, 0, 0]);
 });

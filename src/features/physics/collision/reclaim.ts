@@ -2,11 +2,11 @@
 // when a paused world is full, the freed rows are removed from the latest pass's results, and then released.
 import type { Simulation } from '../../../core/simulation.ts';
 import type { Collision } from './collision.ts';
-import { exportState, importState } from './state.ts';
+import { exportState, importState, listOrientedRows, markOrientedRows } from './state.ts';
 
 export function releaseHeldRows(collision: Collision, simulation: Simulation): void {
-  const { holdsEvents } = collision.lists;
-  if (!simulation.paused && !holdsEvents) return;
+  const { isPaused } = collision.lists;
+  if (!simulation.paused && !isPaused) return;
   const { handles } = collision.table;
   const state = exportState(collision);
   for (const name in state) {
@@ -18,7 +18,9 @@ export function releaseHeldRows(collision: Collision, simulation: Simulation): v
     const isKept = (_: number, i: number): boolean => handles[rowA[i]] !== 0 && handles[rowB[i]] !== 0;
     for (const name in state) if (name.startsWith(family)) state[name] = state[name].filter(isKept);
   }
+  const orientedRows = listOrientedRows(collision);
   importState(collision, state);
-  collision.lists.holdsEvents = holdsEvents;
+  markOrientedRows(collision, orientedRows);
+  collision.lists.isPaused = isPaused;
   simulation.store.allocator.releaseHeld();
 }
