@@ -15,7 +15,7 @@ export function progressBar(parent: HTMLElement): JoinProgress {
     update(share) {
       bar.value = share;
       if (share === 1) bar.remove();
-      else if (!bar.isConnected) parent.append(bar);
+      else if (share > 0 && !bar.isConnected) parent.append(bar);
     },
     dispose: () => bar.remove(),
   };

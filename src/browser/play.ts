@@ -166,6 +166,7 @@ async function start<P>(game: Game<P>, options: PlayOptions<P>): Promise<App<P>>
     cleanUps.push(() => bar?.dispose());
     link.listen('progress', ({ progress }) => (onProgress ?? bar?.update)?.(progress));
     const connection = server === undefined ? undefined : new ServerConnection<P>(link, params);
+    connection?.onChange(({ state }) => (state === 'offline' || state === 'alone') && bar?.dispose());
     if (connection) await connection.join(server!, options);
     else await link.call((lead) => lead.start({ params, record: options.record, replay: options.replay }));
     await drawers.ready();
