@@ -1,6 +1,7 @@
 // How things look when they burst, and the marks that they leave. Neither is part of the world's state.
 import { decals, particles } from 'shoal-engine';
 import { Z } from './pictures.ts';
+import { Heard } from './rules/siege.ts';
 
 const flare = { count: 1, speed: 0, additive: true, maxBursts: 256 };
 
@@ -42,8 +43,9 @@ export const effects = particles({
   },
   fireball: { ...flare, frame: 'glow', seconds: 0.4, size: [300, 520], tint: [0xffffff, 0xffa040, 0xc03000] },
   shock: { ...flare, frame: 'ring', seconds: 0.4, size: [40, 240, 310, 330], alpha: [0.9, 0] },
-  muzzle: { ...flare, frame: 'glow', seconds: 0.1, size: [70, 40], tint: 0xffd890 },
+  muzzle: { ...flare, on: Heard.shot, frame: 'glow', seconds: 0.1, size: [70, 40], tint: 0xffd890 },
   glint: {
+    on: Heard.pearl,
     count: 7,
     seconds: 0.4,
     speed: [60, 160],
@@ -60,7 +62,7 @@ export const marks = decals(
   {
     shell: { frame: 'shell', size: [12, 20], alpha: 0.6, seconds: 150, fade: 90 },
     scorch: { frame: 'scorch', size: [200, 260], alpha: 0.3, seconds: 150, fade: 90 },
-    ruin: { frame: 'ruin', size: 84, seconds: 300, fade: 60 },
+    ruin: { on: Heard.crumble, frame: 'ruin', size: 84, seconds: 300, fade: 60 },
   },
   { zIndex: Z.marks },
 );

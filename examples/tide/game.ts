@@ -5,16 +5,16 @@ import type { Level } from 'shoal-engine/levels';
 import { surfaces } from './art/ground.ts';
 import { effects, marks } from './effects.ts';
 import { PICTURES } from './pictures.ts';
-import { Building, crumble, gnaw, LIGHTHOUSE, raise } from './rules/buildings.ts';
+import { Building, crumble, gnaw, LIGHTHOUSE, raise, repair } from './rules/buildings.ts';
 import { burrow, turn } from './rules/crabs.ts';
 import { explode, pierce, scorch } from './rules/damage.ts';
 import { gather, PEARL, perish } from './rules/deaths.ts';
 import { dressIsland } from './rules/island.ts';
-import { BUTTONS, fight, work } from './rules/keepers.ts';
-import { lightLamps, setSun, Sky } from './rules/lighting.ts';
+import { BUTTONS, fight, spawnKeeper } from './rules/keepers.ts';
+import { Lamp, setSun, Sky } from './rules/lighting.ts';
 import { keepTime, obeyMenus } from './rules/nights.ts';
-import { hangChart, seat, seatClients } from './rules/seats.ts';
-import { CELL, COST, Health, Heard, map, News, paths, REQUESTS, Siege, Upgraded, Wake } from './rules/siege.ts';
+import { hangChart, seatClients } from './rules/seats.ts';
+import { CELL, COST, Health, Heard, map, paths, REQUESTS, Seat, Siege, Upgraded, Wake } from './rules/siege.ts';
 import { flood, foretell, Surf } from './rules/tides.ts';
 import { fireHarpoons, fireMortars, sweepLenses } from './rules/towers.ts';
 import { migrate, RENAMED } from './rules/versions.ts';
@@ -49,14 +49,14 @@ export default defineGame<Options>({
   bounds: { minX: 0, minY: 0, maxX: MAX_SIDE, maxY: MAX_SIDE },
   buttons: BUTTONS,
   frames: PICTURES,
-  components: [Building, Surf],
+  components: [Building, Lamp, Seat, Surf],
   resources: [Siege, Sky],
-  events: [...Object.values(Heard), News, Upgraded, Wake, Disconnected, Reconnected],
+  events: [...Object.values(Heard), Upgraded, Wake, Disconnected, Reconnected],
   replicate: { lockstep: true, clientEvents: REQUESTS },
   systems: [
-    ...[seatClients, obeyMenus, keepTime, setSun, lightLamps],
-    ...[flood, foretell, turn, burrow, perish, gather, work, raise, sweepLenses],
-    ...[fight, fireHarpoons, fireMortars, pierce, scorch, explode, gnaw, crumble],
+    ...[seatClients, obeyMenus, keepTime, setSun],
+    ...[flood, foretell, turn, burrow, perish, raise, repair, sweepLenses],
+    ...[gather, fight, fireHarpoons, fireMortars, pierce, scorch, explode, gnaw, crumble],
   ],
   setup(world, { level, online = false }) {
     const { spawned } = map.load(world, level, {
@@ -76,6 +76,6 @@ export default defineGame<Options>({
     world.resource(Siege).lighthouse = lighthouse;
     dressIsland(world);
     hangChart(world);
-    if (!online) seat(world, 0);
+    if (!online) spawnKeeper(world, 0);
   },
 });

@@ -4,6 +4,7 @@ import { loadTiled } from 'shoal-engine/levels';
 import { iconOf, paintTextures } from './art/atlas.ts';
 import { startAudio } from './page/audio.ts';
 import { Builder } from './page/builder.ts';
+import { showCrew } from './page/crew.ts';
 import { Hud } from './page/hud.ts';
 import { Menus } from './page/menus.ts';
 import { showNotices } from './page/notices.ts';
@@ -41,7 +42,7 @@ async function main(): Promise<void> {
     hud.update();
     const keeper = app.client ? app.player : (app.resource(Siege).keepers[0] as Entity);
     // There is no keeper to ask about just after a restart, or once the game has stopped.
-    hud.lookAt(keeper).catch(() => {});
+    Promise.all([hud.lookAt(keeper), showCrew(app)]).catch(() => {});
   }, HUD_EVERY_MS);
 }
 

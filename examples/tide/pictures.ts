@@ -6,7 +6,7 @@ const square = (side: number, count = 1): { width: number; height: number; count
 });
 
 export const STEPS = 6;
-export const SEAT_NAMES = ['gold', 'blue', 'pink', 'green'];
+export const SEAT_NAMES = ['Gold', 'Blue', 'Pink', 'Green'];
 export const SEAT_TINTS = [0xffc933, 0x4fd8ff, 0xff7ad1, 0x9dff6b];
 
 /** How many cells across the minimap shows, around the middle of the map. */
@@ -32,6 +32,7 @@ export const PICTURES = {
   pearl: square(64),
   coffee: square(80),
   hammer: square(80),
+  horn: square(80),
   boulder: square(128, 6),
   beam: { width: 256, height: 32, count: 1 },
   glow: square(96),

@@ -46,9 +46,11 @@ const runUntil = (page, phase) =>
     while (app.resource(rules.Siege).phase < rules.Phase[phase]) await app.step(200);
   }, phase);
 
-/** Clicks one cell of open ground, once the view has come to rest after the title's zoom. */
+/** Until the view has come to rest after the title's zoom, a place on the screen may be any cell. */
+const zoomAtRest = (page) => eventually(() => page.evaluate(() => app.zoom)).toBeCloseTo(0.46, 2);
+
 async function clickOpenCell(page) {
-  await eventually(() => page.evaluate(() => app.zoom)).toBeCloseTo(0.46, 2);
+  await zoomAtRest(page);
   const { x, y } = await page.evaluate(() => app.worldToScreen(84.5 * rules.CELL, 82.5 * rules.CELL));
   await page.mouse.click(x, y);
 }
@@ -58,10 +60,11 @@ async function reload(page) {
   await ready(page);
 }
 
-test('by keyboard and mouse: it builds, saves, is lost, and no new game or lost night costs a save', async () => {
-  const { page, errors } = await openTide({ viewport: { width: 800, height: 600 } });
+test('by keyboard and mouse: it builds, saves, is lost, and no reload, new game or lost night costs a save', async () => {
+  // With no horde chosen, a fast machine would reload the page for a large one.
+  const prepare = (page) => page.addInitScript(`localStorage['tide.preferences'] ??= '{"horde":25000}'`);
+  const { page, errors } = await openTide({ viewport: { width: 800, height: 600 }, prepare });
   await page.getByText('suits this device').waitFor();
-  await ready(page);
   await begin(page);
   await page.getByText('Walk with WASD').waitFor();
   await page.keyboard.press('Digit2');
@@ -92,9 +95,16 @@ test('by keyboard and mouse: it builds, saves, is lost, and no new game or lost 
   await eventually(() => buildingsOf(page)).toBe(0);
   await page.keyboard.press('KeyN');
   await onScreen(page, 'night');
-  await page.keyboard.press('KeyP');
+  // The night saves itself after some seconds, in which it must not be lost.
+  await page.evaluate(() => app.pause());
+  const nightSave = page.locator('#saves').getByText('Night 1, autosave');
+  await nightSave.waitFor({ state: 'attached' });
+  await reload(page);
+  await button(page, 'Continue').click();
+  await onScreen(page, 'paused');
+  expect(await siegeOf(page, 'phase')).toBe(2);
   await button(page, 'Save').click();
-  await page.locator('#saves').getByText('Night 1').waitFor({ state: 'attached' });
+  await page.locator('#saves').getByText('Night 1 ·').waitFor({ state: 'attached' });
   await page.keyboard.press('KeyP');
   await onScreen(page, 'night');
   await runUntil(page, 'dawn');
@@ -103,6 +113,7 @@ test('by keyboard and mouse: it builds, saves, is lost, and no new game or lost 
     .locator('[data-on=lost]')
     .getByText(/Your best: 0 of 5 nights/)
     .waitFor();
+  await nightSave.waitFor({ state: 'detached' });
   await button(page, 'Back to the morning').click();
   await onScreen(page, 'day');
 
@@ -169,6 +180,7 @@ test.for([
     await begin(page, { byTouch: true });
     await page.getByText('Drag on the left to walk').waitFor();
     expect(await faultsOfLayout(page)).toEqual([]);
+    await zoomAtRest(page);
     const fingers = await fingersOn(page);
     await page.locator('#wall').tap();
     await page.getByText('Drag to lay it').waitFor();
@@ -214,6 +226,7 @@ test('by gamepad alone: it starts, builds, zooms and calls the night', async () 
   await press(A);
   await page.getByText('Walk with the left stick').waitFor();
   expect(await buildingsOf(page)).toBe(0);
+  await zoomAtRest(page);
   await press(X);
   await press(R2);
   await eventually(() => buildingsOf(page)).toBe(1);
@@ -251,13 +264,14 @@ test('in co-op a friend joins in mid-game, and the siege outlasts a reload, one 
   await reload(page);
   expect(await page.evaluate(() => app.player)).toBe(keeper);
   await button(page, 'Start again').click();
-  const voted = first.page.getByText('The blue keeper wants to start again').waitFor();
   await page.locator('dialog').getByText('Start again').click();
-  await voted;
+  await first.page.getByText('Blue · votes to end').waitFor();
+  await page.getByText('Blue · you · votes to end').waitFor();
+  await page.getByRole('heading', { name: 'Gold has paused' }).waitFor();
   await button(page, 'Resume').click();
   await onScreen(page, 'day');
   await page.keyboard.press('Digit3');
-  await page.mouse.click(420, 240);
+  await clickOpenCell(page);
   await eventually(() => buildingsOf(first.page)).toBe(1);
 
   await host.dispose();
@@ -267,6 +281,7 @@ test('in co-op a friend joins in mid-game, and the siege outlasts a reload, one 
   await onScreen(first.page, 'title');
   host = await hostTide(options);
   await onScreen(page, 'paused');
+  await page.getByText('Gold · away').waitFor();
   expect([await page.evaluate(() => app.player), await buildingsOf(page)]).toEqual([keeper, 1]);
   await button(page, 'Resume').click();
 
@@ -275,6 +290,15 @@ test('in co-op a friend joins in mid-game, and the siege outlasts a reload, one 
   const unexpected = [...errors, ...first.errors].filter((error) => !error.includes('WebSocket connection'));
   expect([desyncs, unexpected]).toEqual([[], []]);
 }, 400_000);
+
+test('with no server from the start, the keys reach “Play alone”, and nothing of the joining stays on the screen', async () => {
+  const { page } = await open('/examples/tide/?online');
+  await page.getByRole('heading', { name: 'No answer' }).waitFor();
+  await page.keyboard.press('Tab');
+  await page.keyboard.press('Enter');
+  await button(page, 'Light the lamp').waitFor();
+  expect(await page.locator('progress').count()).toBe(0);
+}, 240_000);
 
 test('a phone that refuses the largest horde joins a host that has a smaller one', async () => {
   const desyncs = [];

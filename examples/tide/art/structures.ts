@@ -102,18 +102,20 @@ export const bomb: Paint = (brush) => {
   brush.lamp(7, 0, 1.7, '#ffa030');
 };
 
-/** An open oyster, which is like nothing that grows on the island. */
+/** One lustrous ball in a halo. With a shell around it, a pearl looks like a flower from afar. */
 export const pearl: Paint = (brush) => {
-  const rib = (t: number, length: number): [number, number] => [
-    -length * Math.cos(Math.PI * t),
-    8 - 1.25 * length * Math.sin(Math.PI * t),
-  ];
-  const lid = `${trace(42, (t) => rib(t, 24 + 2.5 * Math.abs(Math.sin(7 * Math.PI * t))))}Z`;
-  solid(brush, lid, brush.radial(0, 8, 34, '#2a1660', '#7a4cd0', '#c9a4ff'), 4);
-  for (let i = 1; i < 7; i++) brush.line(`M0 8L${rib(i / 7, 23).join(' ')}`, '#2a166090', 1.5);
-  solid(brush, 'M-27 8Q0-2 27 8Q24 27 0 27Q-24 27-27 8Z', brush.gradient(0, 2, 0, 27, '#ffd0ec', '#a060d8'), 4);
-  solid(brush, disc(0, 4, 13), brush.radial(-4, -1, 19, '#ffffff', '#ffffff', '#a8c8f0'), 2.5);
-  brush.fill('M14-20L16-12L24-10L16-8L14 0L12-8L4-10L12-12Z', '#ffffff');
+  brush.fill(disc(0, 0, 32), brush.radial(0, 0, 32, '#b8f0ff', '#b8f0ff', '#b8f0ff90', '#b8f0ff00'));
+  brush.line(disc(0, 0, 19), '#3a3470', 3.5);
+  brush.fill(disc(0, 0, 19), brush.radial(-6, -7, 32, '#ffffff', '#fdf0fa', '#c4ccf4', '#8c88d0'));
+  brush.line('M-10 10Q2 18 12 7', '#ffd8f0', 3);
+  brush.fill(disc(-6, -7, 5), '#ffffff');
+};
+
+export const horn: Paint = (brush) => {
+  const brass = brush.gradient(0, -22, 0, 22, '#fff0b0', '#e0a830', '#8c5a10');
+  solid(brush, 'M-34-6H-28V-4Q-2-5 12-23V23Q-2 5-28 4V6H-34Z', brass, 4);
+  solid(brush, 'M12-24Q22 0 12 24Q3 0 12-24Z', '#5c3808', 4);
+  brush.line('M23-11Q28 0 23 11M30-19Q39 0 30 19', '#ffffff', 3.5);
 };
 
 export const coffee: Paint = (brush) => {

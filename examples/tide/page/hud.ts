@@ -4,7 +4,7 @@ import type { App } from 'shoal-engine/browser';
 import type { Level } from 'shoal-engine/levels';
 import { PRICES } from '../rules/buildings.ts';
 import { HORN, Keeper } from '../rules/keepers.ts';
-import { Heard, Phase, roomIn, SECOND, Siege } from '../rules/siege.ts';
+import { Heard, HORDES, Phase, roomIn, SECOND, Siege } from '../rules/siege.ts';
 import { NIGHTS } from '../rules/tides.ts';
 import { UPGRADES } from '../rules/upgrades.ts';
 import { byId, copyOf, isVisible, show } from './dom.ts';
@@ -47,8 +47,7 @@ export class Hud {
 
   update(): void {
     const { app } = this;
-    const { phase, night, ticksLeft, pearls, light, living, slain, horde, isPaused, offers, keepers } =
-      app.resource(Siege);
+    const { phase, night, ticksLeft, pearls, light, living, slain, horde, isPaused, offers } = app.resource(Siege);
     // The world is empty for a moment while a save is loaded.
     if (!app.resource(Siege).lighthouse) return;
     const { tickMs, threads } = app.stats();
@@ -64,8 +63,8 @@ export class Hud {
       forecast: `Tonight: ${crabs} crabs at a time until dawn${surfs.length > 0 ? `, ${from} the ${list.format(surfs)}` : ''}.`,
       living,
       timing: `${tickMs.toFixed(1)} ms a tick · ${threads} thread${threads > 1 ? 's' : ''}`,
-      default: ticksLeft > 0 ? `In ${seconds} s, ${UPGRADES[offers[0]].name} is taken.` : '',
-      keepers: `${keepers.filter(Boolean).length} of ${keepers.length}`,
+      default: ticksLeft > 0 ? `Choose in ${seconds} s, or take ${UPGRADES[offers[0]].name}.` : '',
+      room: app.client && roomIn(app) < HORDES.at(-1)! ? `The host allows ${roomIn(app).toLocaleString('en')}.` : '',
       pearls,
       slain,
     });

@@ -1,7 +1,7 @@
 // What the menus' buttons do. Most send an event, so that in co-op they act for everyone.
 import type { App } from 'shoal-engine/browser';
 import { NIGHTS } from '../rules/tides.ts';
-import { Choose, HORDES, Pause, Phase, Proceed, Restart, Siege } from '../rules/siege.ts';
+import { Choose, HORDES, Pause, Phase, Proceed, Restart, roomIn, Siege } from '../rules/siege.ts';
 import { ask, byId, onPress, show, toast } from './dom.ts';
 import { keepIfBest, recall, remember } from './preferences.ts';
 import { SaveMenu } from './save-menu.ts';
@@ -9,6 +9,8 @@ import { affordableHorde, askForHorde, keepPace, showBackdrop } from './sizing.t
 
 export class Menus {
   private sizing: Promise<void> | undefined;
+  /** Whether the player waits for the measurement, to start. The page must not reload for more room then. */
+  private isStarting = false;
   private saves: SaveMenu | undefined;
   /** The dawn's card that is marked. A second press takes it, so that none is taken unread. */
   private offer: number | undefined;
@@ -92,7 +94,7 @@ export class Menus {
 
   private async giveUp(): Promise<void> {
     const question = this.online
-      ? 'End this siege? It ends only when every keeper has asked for that.'
+      ? 'Vote to end this siege? It ends only when every keeper has voted.'
       : 'Leave this game? Your saved games are kept.';
     if (await ask(question, 'Start again')) this.app.send(Restart());
   }
@@ -101,7 +103,9 @@ export class Menus {
   private async begin(): Promise<void> {
     if (!recall('horde') && !recall('suits')) {
       toast('Measuring this device…');
+      this.isStarting = true;
       await this.sizing;
+      this.isStarting = false;
     }
     this.app.send(Proceed({ from: Phase.title }));
   }
@@ -119,6 +123,6 @@ export class Menus {
     remember('suits', suits);
     show({ suits: `${suits.toLocaleString('en')} suits this device.` });
     showBackdrop(app, suits);
-    resize(recall('horde') ?? suits);
+    resize(recall('horde') ?? (this.isStarting ? Math.min(suits, roomIn(app)) : suits));
   }
 }

@@ -1,14 +1,19 @@
 // When a game alone is saved, and the list from which it is continued.
 import type { App } from 'shoal-engine/browser';
-import { Heard, Phase, Siege, Wake } from '../rules/siege.ts';
+import { Heard, Pause, Phase, Siege, Wake } from '../rules/siege.ts';
 import { ask, byId, copyOf, onPress, toast } from './dom.ts';
-import { bytesOf, forget, listSaves, save, type SavedGame } from './saves.ts';
+import { bytesOf, forget, keyOf, listSaves, save, type SavedGame, type Slot } from './saves.ts';
 
 const DATE = new Intl.DateTimeFormat('en', { dateStyle: 'medium', timeStyle: 'short' });
+
+const NIGHT_SAVE_MS = 15_000;
+/** A save holds the game up for a moment. With more crabs that would show, so their night is saved only in a pause. */
+const MAX_CRABS_TO_SAVE = 120_000;
 
 export class SaveMenu {
   private run = '';
   private saves: SavedGame[] = [];
+  private savingNight: Promise<unknown> | undefined;
 
   constructor(private readonly app: App) {
     document.body.classList.add('saves');
@@ -24,24 +29,40 @@ export class SaveMenu {
       timer = window.setTimeout(() => this.autosave(), 300);
     });
     document.addEventListener('visibilitychange', () => document.hidden && this.autosave());
+    // A page that is reloaded or closed has no time to save.
+    setInterval(() => {
+      const { phase, isPaused, living } = app.resource(Siege);
+      if (phase === Phase.night && !isPaused && !document.hidden && living <= MAX_CRABS_TO_SAVE) this.autosave();
+    }, NIGHT_SAVE_MS);
   }
 
   onScreen(screen: string, previous: string): void {
     if (screen === 'title') this.run = String(Date.now());
-    if (previous !== 'title') this.autosave();
+    if (previous !== 'title' && screen !== 'night') this.autosave();
+    if (screen === 'won' || screen === 'lost') void this.forgetNight(this.run);
     void this.list();
   }
 
   autosave(): void {
+    const { run } = this;
     const { phase } = this.app.resource(Siege);
-    if (phase === Phase.dawn || phase === Phase.day) void this.save('auto');
+    if (phase === Phase.night) this.savingNight = Promise.all([this.savingNight, this.save('night')]);
+    else if (phase === Phase.day) void this.save('auto');
+    else if (phase === Phase.dawn) void this.save('auto').then((done) => (done ? this.forgetNight(run) : undefined));
+  }
+
+  /** Once a night is over, “Continue” leads to the morning. */
+  private async forgetNight(run: string): Promise<void> {
+    await this.savingNight;
+    await forget(keyOf(run, 'night')).catch(console.warn);
+    await this.list();
   }
 
   private morning(): SavedGame | undefined {
-    return this.saves.find(({ run, isAuto }) => run === this.run && isAuto);
+    return this.saves.find(({ run, slot }) => run === this.run && slot === 'auto');
   }
 
-  private async save(slot: 'auto' | 'manual'): Promise<boolean> {
+  private async save(slot: Slot): Promise<boolean> {
     try {
       await save(this.app, this.run, slot);
       await this.list();
@@ -56,11 +77,13 @@ export class SaveMenu {
   private async load(saved: SavedGame): Promise<void> {
     const before = this.run;
     // An earlier save goes on as a run of its own, or its autosaves would overwrite a later day's.
-    const isLatest = this.saves.find(({ run }) => run === saved.run) === saved;
-    this.run = isLatest || saved.isAuto ? saved.run : String(Date.now());
+    const isLatest = this.saves.find(({ run, slot }) => run === saved.run && slot !== 'night') === saved;
+    this.run = isLatest || saved.slot !== 'manual' ? saved.run : String(Date.now());
     try {
       await this.app.load(await bytesOf(saved));
-      if (saved.isAuto) this.app.send(Wake());
+      if (saved.slot === 'auto') this.app.send(Wake());
+      // Nobody wants to be dropped into the middle of a fight.
+      if (saved.slot === 'night') this.app.send(Pause({ paused: true }));
     } catch (error) {
       console.warn(error);
       this.run = before;
@@ -83,7 +106,7 @@ export class SaveMenu {
     open.onclick = () => this.load(saved);
     remove.onclick = async () => {
       if (!(await ask(`Delete “${open.textContent}” for good?`, 'Delete'))) return;
-      await forget(saved);
+      await forget(saved.key);
       await this.list();
     };
     return row;

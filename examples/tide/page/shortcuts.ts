@@ -14,9 +14,10 @@ const usable = (selector: string): HTMLElement[] =>
 const use = (device: 'keys' | 'pad' | 'touch'): void => void (document.body.dataset.device = device);
 
 function act(name: string): boolean {
-  // A question that is open takes all keys.
-  const scope = document.querySelector('dialog[open]') ? 'dialog' : 'body';
-  const menu = usable(scope === 'dialog' ? 'dialog button' : '#menus :is(button, summary)');
+  // A question that is open takes all keys, and so does the screen that says why the game has stopped.
+  const cover = ['dialog[open]', '#trouble:not([hidden])'].find((selector) => document.querySelector(selector));
+  const scope = cover ?? 'body';
+  const menu = usable(`${cover ?? '#menus'} :is(button, summary)`);
   const place = menu.indexOf(document.activeElement as HTMLElement);
   const [target] = name === 'PadA' && menu.length > 0 ? [menu[place]] : usable(`${scope} [data-keys~="${name}"]`);
   if (name === 'back' || name === 'forth') menu.at((place + (name === 'back' ? -1 : 1)) % menu.length)?.focus();

@@ -1,8 +1,6 @@
 // Picks the horde for this device. The title's crabs run the same systems as a night's, so their time, scaled up, says
 // how many fit in a tick. They start few and grow in steps, so that a slow device is never swamped.
 import type { App } from 'shoal-engine/browser';
-import { MAX_TITLE_CRABS } from '../rules/nights.ts';
-import { FIRST_TITLE_CRABS } from '../rules/seats.ts';
 import { HORDES, Phase, Rehearse, Resize, roomIn, Siege, USUAL_HORDE } from '../rules/siege.ts';
 import { toast } from './dom.ts';
 import { recall, remember } from './preferences.ts';
@@ -10,7 +8,8 @@ import { recall, remember } from './preferences.ts';
 /** Of the 16.7 ms that a tick may take. The title's fixed costs are scaled up too, which leaves a margin. */
 const BUDGET_MS = 15;
 const SAMPLES = 10;
-/** How many stay behind the title. */
+/** How many crabs are timed first and at most, and how many then stay behind the title. */
+const [FIRST_TITLE_CRABS, MAX_TITLE_CRABS] = [2000, 128_000];
 const BACKDROP = 10_000;
 
 const wait = (ms: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, ms));
@@ -41,7 +40,7 @@ export function showBackdrop(app: App, suits: number): void {
 /** Resolves to nothing if the title ends first. */
 export async function affordableHorde(app: App): Promise<number | undefined> {
   const siege = app.resource(Siege);
-  for (let crabs = 2 * FIRST_TITLE_CRABS; ; crabs *= 4) {
+  for (let crabs = FIRST_TITLE_CRABS; ; crabs *= 4) {
     app.send(Rehearse({ crabs }));
     // In co-op a slower device may hold the number down, and then that one decides anyway.
     for (let tries = 0; siege.living < Math.min(crabs, roomIn(app)) && tries < 30; tries++) await wait(50);

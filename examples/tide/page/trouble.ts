@@ -18,6 +18,7 @@ function say({ heading, advice }: Words, again: () => void): void {
   show({ heading, advice });
   onPress({ again });
   byId('trouble').hidden = false;
+  if (!byId('trouble').contains(document.activeElement)) byId('again').focus();
 }
 
 export function explain(error: Error): void {
@@ -34,7 +35,7 @@ export function watchConnection(app: App<Options>, level: Level): void {
   const { connection } = app;
   connection?.onChange(({ state }) => {
     document.body.classList.toggle('online', state !== 'alone');
-    byId('trouble').hidden = true;
+    byId('trouble').hidden = state !== 'offline';
     if (state !== 'offline') return;
     const words = wordsFor(connection, OWN_WORDS);
     say(words, () => (words.needsReload ? location.reload() : connection.retry()));

@@ -1,37 +1,15 @@
 // The lighthouse, walls and towers. A building is a solid on one cell, and that cell's cost sends the crabs around it.
-import {
-  AmbientLight,
-  box,
-  CameraShake,
-  circle,
-  collision,
-  defineComponent,
-  definePrefab,
-  defineSerialSystem,
-} from 'shoal-engine';
-import { defineSystem, Flash, Goal, HealthBar, intField, MinimapDot, Solid, Sprite, Static } from 'shoal-engine';
-import { ShadowCaster, Transform, Velocity, type Entity, type Prefab, type World } from 'shoal-engine';
-import { effects, marks } from '../effects.ts';
+import { AmbientLight, box, CameraShake, circle, collision, defineComponent, definePrefab } from 'shoal-engine';
+import { defineSerialSystem, defineSystem, Flash, Goal, HealthBar, intField, MinimapDot } from 'shoal-engine';
+import { PlayerInput, ShadowCaster, Solid, Sprite, Static, Transform, Velocity } from 'shoal-engine';
+import type { Entity, World } from 'shoal-engine';
+import { effects } from '../effects.ts';
 import { Z } from '../pictures.ts';
 import { Crab } from './crabs.ts';
 import { Beam } from './damage.ts';
 import { lamp } from './lighting.ts';
-import {
-  Build,
-  BUILDING,
-  CELL,
-  COST,
-  CRAB,
-  during,
-  Health,
-  Heard,
-  KEEPER,
-  map,
-  Phase,
-  ROCK,
-  SECOND,
-  Siege,
-} from './siege.ts';
+import { Build, BUILDING, CELL, COST, CRAB, during, Health, Heard, KEEPER, map, Phase, ROCK } from './siege.ts';
+import { keepersOf, SECOND, Siege } from './siege.ts';
 import { TURRETS } from './towers.ts';
 import { boost } from './upgrades.ts';
 
@@ -42,14 +20,16 @@ export const TOOLS = Object.keys(PRICES) as Tool[];
 
 /** `tool` is the one that built it. */
 export const Building = defineComponent('Building', { tool: intField() });
-export const REPAIR = { reach: 3 * CELL, healthPerPearl: 50 };
 
+const REPAIR = { reach: 3 * CELL, everyTicks: 12, healthPerPearl: 50 };
 const LIGHTHOUSE_HEALTH = 420;
 /** The share of its health that the lighthouse gets back at dawn. Other buildings get all of theirs. */
 const MENDING = 0.25;
 const GREAT_BEAM = { length: 1500, damage: 8 };
 
-function defineBuilding(kind: Exclude<Tool, 'sell'>, max: number): Prefab {
+/** In the order of `TOOLS`. */
+export const BUILDINGS = (['wall', 'harpoon', 'lens', 'mortar'] as const).map((kind, tool) => {
+  const max = kind === 'wall' ? 100 : 60;
   return definePrefab(kind, {
     parts: [
       box({ width: CELL, height: CELL, layer: BUILDING, mask: CRAB }),
@@ -57,22 +37,14 @@ function defineBuilding(kind: Exclude<Tool, 'sell'>, max: number): Prefab {
       Solid(),
       ShadowCaster(),
       Sprite({ frame: kind === 'wall' ? 'wall' : `${kind}Base`, zIndex: Z.building }),
-      Building({ tool: TOOLS.indexOf(kind) }),
+      Building({ tool }),
       Health({ points: max, max }),
       HealthBar({ max, width: 48, height: 6, above: 0, hideWhenFull: true, zIndex: 2 }),
       MinimapDot({ size: 2, tint: kind === 'wall' ? 0xfff0d0 : 0x4fd8ff, zIndex: 2 }),
     ],
     children: kind === 'wall' ? {} : { turret: TURRETS[kind], lamp: lamp(0.12, { radius: 240, shadows: false }) },
   });
-}
-
-/** In the order of `TOOLS`. */
-export const BUILDINGS = [
-  defineBuilding('wall', 100),
-  defineBuilding('harpoon', 60),
-  defineBuilding('lens', 60),
-  defineBuilding('mortar', 60),
-];
+});
 
 export const LIGHTHOUSE = definePrefab('Lighthouse', {
   parts: [
@@ -87,7 +59,7 @@ export const LIGHTHOUSE = definePrefab('Lighthouse', {
     MinimapDot({ size: 6, tint: 0xffe9a8, round: true, zIndex: 3 }),
   ],
   children: {
-    lamp: lamp(0.6, { radius: 1700, softness: 40, height: 7 }),
+    lamp: lamp(0.5, { radius: 1700, softness: 40, height: 7 }),
     kingsGoal: definePrefab('KingsGoal', { parts: [Transform(), Goal({ field: 1 })] }),
     beam: lamp(
       1.15,
@@ -141,21 +113,28 @@ export const raise = defineSerialSystem({
   },
 });
 
-/** Spends one pearl on the most damaged building within a keeper's reach. */
-export function repairNear(world: World, keeper: Entity): void {
-  const siege = world.resource(Siege);
-  const { points, max } = world.columns(Health);
-  const harm = (building: Entity): number => max[world.rowOf(building)] - points[world.rowOf(building)];
-  const near = world.overlap({ ...world.worldPosition(keeper), mask: BUILDING }, circle({ radius: REPAIR.reach }));
-  const [worst] = [...near].sort((a, b) => harm(b) - harm(a));
-  // A pearl is not spent on a scratch.
-  if (!worst || harm(worst) < REPAIR.healthPerPearl / 4 || siege.pearls < 1) return;
-  siege.pearls--;
-  points[world.rowOf(worst)] += Math.min(harm(worst), REPAIR.healthPerPearl);
-  const { x, y } = world.worldPosition(worst);
-  effects.burst(world, 'glint', x, y, { scale: 2, tint: 0x9dff6b });
-  world.emit(Heard.repair({ x, y }));
-}
+/** A keeper who holds the button spends pearls, one at a time, on the most damaged building within reach. */
+export const repair = defineSerialSystem({
+  name: 'repair',
+  when: (world) => during(Phase.night)(world) && world.tick % REPAIR.everyTicks === 0,
+  run(world) {
+    const siege = world.resource(Siege);
+    const { points, max } = world.columns(Health);
+    const harm = (building: Entity): number => max[world.rowOf(building)] - points[world.rowOf(building)];
+    for (const keeper of keepersOf(world)) {
+      if (siege.pearls < 1 || !(world.get(keeper, PlayerInput).buttons & world.button('repair'))) continue;
+      const near = world.overlap({ ...world.worldPosition(keeper), mask: BUILDING }, circle({ radius: REPAIR.reach }));
+      const [worst] = [...near].sort((a, b) => harm(b) - harm(a));
+      // A pearl is not spent on a scratch.
+      if (!worst || harm(worst) < REPAIR.healthPerPearl / 4) continue;
+      siege.pearls--;
+      points[world.rowOf(worst)] += Math.min(harm(worst), REPAIR.healthPerPearl);
+      const { x, y } = world.worldPosition(worst);
+      effects.burst(world, 'glint', x, y, { scale: 2, tint: 0x9dff6b });
+      world.emit(Heard.repair({ x, y }));
+    }
+  },
+});
 
 export function mendBuildings(world: World): void {
   const { lighthouse } = world.resource(Siege);
@@ -201,7 +180,6 @@ export const crumble = defineSerialSystem({
     for (const row of world.query({ all: [Building] }).filter((each) => points[each] <= 0)) {
       const { x, y } = world.worldPosition(world.entityAt(row));
       world.emit(Heard.crumble({ x, y }));
-      marks.stamp(world, 'ruin', x, y);
       takeDown(world, world.entityAt(row));
     }
 

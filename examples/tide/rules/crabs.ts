@@ -1,19 +1,11 @@
 // The crabs. Navigation steers them and, as agents, they flow as a crowd. Their own rules are only to turn and to die.
-import {
-  Agent,
-  Animation,
-  atan2,
-  circle,
-  defineComponent,
-  definePrefab,
-  defineSystem,
-  Flash,
-  HealthBar,
-} from 'shoal-engine';
-import { Collider, MinimapDot, Navigate, Sprite, Transform, Velocity, type Part, type World } from 'shoal-engine';
+import { Agent, Animation, atan2, circle, Collider, defineComponent, definePrefab, defineSystem } from 'shoal-engine';
+import { Flash, HealthBar, MinimapDot, Navigate, Sprite, Transform, Velocity } from 'shoal-engine';
+import type { Part, World } from 'shoal-engine';
 import { effects } from '../effects.ts';
 import { Z, type Picture } from '../pictures.ts';
-import { BOLT, BUILDING, CRAB, Health, KEEPER, KING_RADIUS, Phase, ROCK, Siege, USUAL_HORDE } from './siege.ts';
+import { BOLT, BUILDING, CRAB, Health, KEEPER, keepersOf, KING_RADIUS, Phase, ROCK } from './siege.ts';
+import { roomIn, Seat, Siege } from './siege.ts';
 
 export const Crab = defineComponent('Crab', {
   /** What it takes from anything that it touches, in a second. */
@@ -33,7 +25,7 @@ const KINDS = {
 };
 
 /** The parts of one crab that stands for `weight` of them. */
-function partsOf(kind: keyof typeof KINDS & Picture, weight = 1, vigour = 1): Part[] {
+export function partsOf(kind: keyof typeof KINDS & Picture, weight = 1, vigour = 1): Part[] {
   const { radius, speed, health, bite, bulk } = KINDS[kind];
   const scale = Math.sqrt(weight);
   return [
@@ -44,16 +36,8 @@ function partsOf(kind: keyof typeof KINDS & Picture, weight = 1, vigour = 1): Pa
     Animation({ fps: speed / 6 }),
     Health({ points: health * weight * vigour }),
     Crab({ bite: bite * scale, bulk: bulk * weight }),
+    ...(health > 1 ? [Flash({ seconds: 0 })] : []),
   ];
-}
-
-export function crabParts(horde: number, vigour: number): Record<'scuttler' | 'runner' | 'ironback', Part[]> {
-  const weight = USUAL_HORDE / horde;
-  return {
-    scuttler: partsOf('scuttler', weight, vigour),
-    runner: partsOf('runner', weight, vigour),
-    ironback: [...partsOf('ironback', weight, vigour), Flash({ seconds: 0 })],
-  };
 }
 
 export const KING = definePrefab('King', {
@@ -62,7 +46,6 @@ export const KING = definePrefab('King', {
     Agent({ mass: 20_000 }),
     Navigate({ field: 1 }),
     Sprite({ zIndex: Z.king }),
-    Flash({ seconds: 0 }),
     HealthBar({ max: KINDS.king.health, width: 120, height: 10, above: 90, tint: 0xff5a3c, zIndex: Z.air }),
     MinimapDot({ size: 7, tint: 0xff3060, round: true, zIndex: 1 }),
   ],
@@ -101,9 +84,8 @@ export const turn = defineSystem({
 
 /** How many crabs the title has: as many as the slowest device asks for. */
 export function titleCrabs(world: World): number {
-  const { keepers, titleCrabs } = world.resource(Siege);
-  const asked = titleCrabs.filter((_, seat) => keepers[seat]);
-  return asked.length > 0 ? Math.min(...asked) : 0;
+  const asked = keepersOf(world).map((keeper) => Math.max(world.get(keeper, Seat).titleCrabs, 0));
+  return asked.length > 0 ? Math.min(...asked, roomIn(world)) : 0;
 }
 
 /** By daylight they dig themselves into the sand, and so do those that the title has too many. */

@@ -1,17 +1,8 @@
 // The three ways to hurt crabs. A bolt and a beam have a store of damage that they spend on one crab after another, and
 // a blast hurts all in its reach. So none is weaker against many small crabs than against a few large ones.
-import {
-  circle,
-  collision,
-  cos,
-  defineComponent,
-  defineSystem,
-  Flash,
-  intField,
-  Label,
-  LabelNumber,
-} from 'shoal-engine';
-import { Lifetime, Light, sin, Sprite, Transform, Velocity, WorldTransform, type Row, type Tick } from 'shoal-engine';
+import { circle, collision, cos, defineComponent, defineSystem, Flash, intField } from 'shoal-engine';
+import { Label, LabelNumber, Lifetime, Light, sin, Sprite, Transform, Velocity, WorldTransform } from 'shoal-engine';
+import type { Row, Tick } from 'shoal-engine';
 import { effects, marks } from '../effects.ts';
 import { Z } from '../pictures.ts';
 import { Crab } from './crabs.ts';
@@ -54,7 +45,6 @@ export function shoot(tick: Tick, from: Row, angle: number, { damage, range, siz
     Lifetime({ seconds: range / BOLT_SPEED }),
     Bolt({ damage }),
   );
-  effects.burst(tick, 'muzzle', x, y);
   tick.commands.emit(Heard.shot({ x, y }));
 }
 
@@ -84,15 +74,8 @@ export const scorch = defineSystem({
     for (const row of rows) {
       let damage = beam.damage[row];
       if (damage === 0) continue;
-      const ray = {
-        x: at.x[row],
-        y: at.y[row],
-        dx: at.xx[row],
-        dy: at.xy[row],
-        maxDistance: beam.length[row],
-        mask: CRAB,
-      };
-      const { count, row: crabs } = tick.raycastAll(ray);
+      const ray = { x: at.x[row], y: at.y[row], dx: at.xx[row], dy: at.xy[row] };
+      const { count, row: crabs } = tick.raycastAll({ ...ray, maxDistance: beam.length[row], mask: CRAB });
       for (let i = 0; i < count && damage > 0; i++) damage = spend(tick, crabs[i], health.points[crabs[i]], damage);
     }
   },
@@ -113,7 +96,7 @@ export const explode = defineSystem({
         effects.burst(tick, effect, x, y, { scale: radius / 150 });
       }
       marks.stamp(tick, 'scorch', x, y, { scale: radius / 150 });
-      const flash = Light({ radius: 3 * radius, tint: 0xffa050, intensity: 1.4 });
+      const flash = Light({ radius: 3 * radius, tint: 0xffa050, intensity: 0.8 });
       tick.commands.spawn(Transform({ x, y }), flash, Lifetime({ seconds: 0.15 }));
       if (count > 0) showNumber(tick, x, y, count, 0xffe08a, 56);
       tick.commands.emit(Heard.blast({ x, y }));

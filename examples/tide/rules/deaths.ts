@@ -1,11 +1,11 @@
 // A crab that dies may leave a pearl, which the keepers gather and build with.
-import { Collider, defineComponent, defineSystem, Glow, intField, MinimapDot, Sprite, Transform } from 'shoal-engine';
-import type { Entity, Part, Row, Tick } from 'shoal-engine';
+import { Collider, collision, defineComponent, defineSystem, Glow, intField, MinimapDot } from 'shoal-engine';
+import { Sprite, Transform, type Part, type Row, type Tick } from 'shoal-engine';
 import { effects, marks } from '../effects.ts';
 import { Z } from '../pictures.ts';
 import { Crab } from './crabs.ts';
 import { showNumber } from './damage.ts';
-import { USUAL_HORDE, Health, Heard, KING_RADIUS, Phase, Siege } from './siege.ts';
+import { Health, Heard, KEEPER, KING_RADIUS, Phase, Siege, USUAL_HORDE } from './siege.ts';
 import { NIGHTS } from './tides.ts';
 import { boost } from './upgrades.ts';
 
@@ -19,7 +19,7 @@ export const PEARL: Part[] = [
 
 const KING_PEARLS = 6;
 /** How far a keeper draws pearls in. By day that is far, so that gathering is a short walk. */
-const REACH = { night: 170, day: 420 };
+const REACH = { night: 150, day: 400 };
 const PULL = 14;
 
 function die(tick: Tick, row: Row, isKing: boolean): void {
@@ -56,32 +56,28 @@ export const perish = defineSystem({
 
 export const gather = defineSystem({
   name: 'gather',
+  after: [collision],
+  when: (world) => world.resource(Siege).phase !== Phase.title,
   reads: { pearl: Pearl },
   writes: { at: Transform },
   run(rows, { pearl, at }, tick) {
-    const { keepers, phase } = tick.resource(Siege);
-    const reach = phase === Phase.night ? REACH.night : REACH.day;
+    const maxDistance = tick.resource(Siege).phase === Phase.night ? REACH.night : REACH.day;
     for (const row of rows) {
-      for (let seat = 0; seat < keepers.length && phase !== Phase.title; seat++) {
-        const keeper = tick.rowOf(keepers[seat] as Entity);
-        if (keeper < 0) continue;
-        const [x, y] = [tick.worldX(keeper), tick.worldY(keeper)];
-        const [dx, dy] = [x - at.x[row], y - at.y[row]];
-        const distance = Math.sqrt(dx * dx + dy * dy);
-        if (distance > reach) continue;
-        if (distance > 2 * PULL) {
-          at.x[row] += (dx / distance) * PULL;
-          at.y[row] += (dy / distance) * PULL;
-          break;
-        }
-        const worth = Math.round(pearl.worth[row] * boost(tick, 'pearl'));
-        tick.commands.increment(Siege, 'pearls', worth);
-        tick.commands.destroy(tick.entityAt(row));
-        tick.commands.emit(Heard.pearl({ x, y }));
-        effects.burst(tick, 'glint', x, y);
-        showNumber(tick, x - 2 * dx, y - 40, worth, 0xd8f6ff);
-        break;
+      const keeper = tick.rowOf(tick.nearest({ x: at.x[row], y: at.y[row], mask: KEEPER, maxDistance }));
+      if (keeper < 0) continue;
+      const [x, y] = [tick.worldX(keeper), tick.worldY(keeper)];
+      const [dx, dy] = [x - at.x[row], y - at.y[row]];
+      const distance = Math.sqrt(dx * dx + dy * dy);
+      if (distance > 2 * PULL) {
+        at.x[row] += (dx / distance) * PULL;
+        at.y[row] += (dy / distance) * PULL;
+        continue;
       }
+      const worth = Math.round(pearl.worth[row] * boost(tick, 'pearl'));
+      tick.commands.increment(Siege, 'pearls', worth);
+      tick.commands.destroy(tick.entityAt(row));
+      tick.commands.emit(Heard.pearl({ x, y }));
+      showNumber(tick, x - 2 * dx, y - 40, worth, 0xd8f6ff);
     }
   },
 });

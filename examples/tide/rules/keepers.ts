@@ -1,13 +1,12 @@
-// The players. At night a keeper shoots at the nearest crab or where it aims, sounds the horn, and repairs buildings.
-import { Agent, Animation, atan2, CameraShake, circle, collision, Confine, defineComponent } from 'shoal-engine';
-import { definePrefab, defineSerialSystem, defineSystem, entityField, HealthBar, intField } from 'shoal-engine';
-import { Glow, MinimapDot, Owner, Player, PlayerInput, Sprite, Transform, Velocity } from 'shoal-engine';
+// The players. At night a keeper shoots at the nearest crab or where it aims, and sounds the horn.
+import { Agent, Animation, atan2, Camera, CameraShake, CameraSnap, circle, collision, Confine } from 'shoal-engine';
+import { defineComponent, definePrefab, defineSystem, entityField, Glow, HealthBar, intField } from 'shoal-engine';
+import { MinimapDot, Owner, Player, PlayerInput, Sprite, Transform, Velocity } from 'shoal-engine';
 import type { Entity, World } from 'shoal-engine';
 import { SEAT_TINTS, Z } from '../pictures.ts';
-import { repairNear } from './buildings.ts';
 import { Blast, shoot } from './damage.ts';
 import { lamp } from './lighting.ts';
-import { CELL, CRAB, Health, Heard, KEEPER, map, Phase, SECOND, Siege } from './siege.ts';
+import { CELL, CRAB, Health, Heard, KEEPER, map, Phase, Seat, SECOND, Siege } from './siege.ts';
 import { angleBetween, crabNear } from './towers.ts';
 import { boost } from './upgrades.ts';
 
@@ -19,7 +18,8 @@ export const HORN = { reload: 12 * SECOND, radius: 300, damage: 8 };
 const MAX_HEALTH = 25;
 /** How long a keeper who was overrun is too dazed to fight, or to be hurt. */
 const DAZED_TICKS = 4 * SECOND;
-const REPAIR_EVERY = 12;
+/** Where each seat starts, in cells to the east of the lighthouse's door. */
+const DOORSTEPS = [-1, 1, -3, 3];
 
 export const Keeper = defineComponent('Keeper', {
   reload: intField(),
@@ -30,6 +30,7 @@ export const Keeper = defineComponent('Keeper', {
 
 const KEEPER_PREFAB = definePrefab('Keeper', {
   parts: [
+    Seat(),
     PlayerInput(),
     Player({ speed: SPEED }),
     circle({ radius: 20, layer: KEEPER, mask: CRAB }),
@@ -43,45 +44,22 @@ const KEEPER_PREFAB = definePrefab('Keeper', {
   children: { lamp: lamp(0.3, { radius: 380, tint: 0xffe4b8, shadows: false }) },
 });
 
-/** A ring in its seat's colour, by which a keeper is found at a glance. */
-const Marker = definePrefab('Marker', {
-  parts: [Transform(), Velocity({ spin: 1 }), Sprite({ frame: 'marker', zIndex: Z.air }), Glow()],
-});
-
-function doorstep(world: World, seat: number): { x: number; y: number } {
-  const { x, y } = world.worldPosition(world.resource(Siege).lighthouse);
-  return { x: x + (seat - 1) * CELL, y: y + 2 * CELL };
-}
-
-/** Takes the first free seat, if there is one. A local game's client is 0. */
-export function spawnKeeper(world: World, client: number, camera: Entity): Entity | undefined {
-  const { keepers } = world.resource(Siege);
+/** Gives a client the first free seat, if there is one, and a camera of its own. A local game's client is 0. */
+export function spawnKeeper(world: World, client: number): Entity | undefined {
+  const { keepers, lighthouse } = world.resource(Siege);
   const seat = keepers.findIndex((keeper) => !world.isAlive(keeper as Entity));
   if (seat < 0) return undefined;
-  const [tint, owner] = [SEAT_TINTS[seat], Owner({ client })];
+  const [tint, owner, { x, y }] = [SEAT_TINTS[seat], Owner({ client }), world.worldPosition(lighthouse)];
+  const doorstep = { x: x + DOORSTEPS[seat] * CELL, y: y + 2 * CELL };
   const looks = [Animation({ fps: 0, cell: seat }), MinimapDot({ size: 5, tint, round: true, zIndex: 4 })];
-  const keeper = world.spawn(KEEPER_PREFAB(Transform(doorstep(world, seat)), ...looks, Keeper({ camera }), owner));
-  world.addChild(keeper, world.spawn(Marker(Sprite({ tint }))));
-  keepers[seat] = keeper;
-  return keeper;
+  const follow = (keepers[seat] = world.spawn(KEEPER_PREFAB(Transform(doorstep), ...looks, owner)));
+  const camera = world.spawn(Camera({ follow, smoothing: 0.12 }), CameraSnap(), CameraShake({ seconds: 0 }), owner);
+  world.add(follow, Keeper({ camera }));
+  // A ring in its seat's colour, by which a keeper is found at a glance.
+  const ring = Sprite({ frame: 'marker', tint, zIndex: Z.air });
+  world.addChild(follow, world.spawn(Transform(), Velocity({ spin: 1 }), ring, Glow()));
+  return follow;
 }
-
-export const work = defineSerialSystem({
-  name: 'work',
-  run(world) {
-    const { keepers, phase } = world.resource(Siege);
-    (keepers as unknown as Entity[]).forEach((keeper, seat) => {
-      if (!world.isAlive(keeper)) return void (keepers[seat] = 0);
-      if (world.get(keeper, Health).points <= 0) {
-        world.teleport(keeper, doorstep(world, seat));
-        world.set(keeper, Keeper, { dazed: DAZED_TICKS });
-        world.set(keeper, Health, { points: MAX_HEALTH });
-      }
-      const isRepairing = world.get(keeper, PlayerInput).buttons & world.button('repair');
-      if (isRepairing && phase === Phase.night && world.tick % REPAIR_EVERY === 0) repairNear(world, keeper);
-    });
-  },
-});
 
 export const fight = defineSystem({
   name: 'fight',
@@ -91,12 +69,18 @@ export const fight = defineSystem({
   run(rows, { input, keeper, at, health, sprite }, tick) {
     const strength = boost(tick, 'keeper');
     const { width, height } = map.info(tick);
+    const { phase, lighthouse } = tick.resource(Siege);
     for (const row of rows) {
       // The game's bounds have room for the largest island, and this one may be smaller.
       const x = (at.x[row] = Math.min(at.x[row], width * CELL - 1));
       const y = (at.y[row] = Math.min(at.y[row], height * CELL - 1));
+      if (health.points[row] <= 0) {
+        const home = tick.rowOf(lighthouse);
+        tick.commands.teleport(tick.entityAt(row), { x: tick.worldX(home), y: tick.worldY(home) + 2 * CELL });
+        keeper.dazed[row] = DAZED_TICKS;
+      }
       const isDazed = --keeper.dazed[row] > 0;
-      const canFight = !isDazed && tick.resource(Siege).phase === Phase.night;
+      const canFight = !isDazed && phase === Phase.night;
       health.points[row] = isDazed ? MAX_HEALTH : Math.min(health.points[row] + tick.dt, MAX_HEALTH);
       sprite.alpha[row] = isDazed && tick.number & 8 ? 0.3 : 1;
 

@@ -1,6 +1,6 @@
 // Dusk and dawn. The sky's light and every lamp's follow one number.
 import { AmbientLight, defineComponent, definePrefab, defineResource, defineSerialSystem } from 'shoal-engine';
-import { defineSystem, Light, Transform, type Part, type SomeValues } from 'shoal-engine';
+import { Light, Transform, type Part, type SomeValues } from 'shoal-engine';
 import { Phase, SECOND, Siege } from './siege.ts';
 
 const FADE_TICKS = 4 * SECOND;
@@ -26,23 +26,17 @@ export const setSun = defineSerialSystem({
   run(world) {
     const sky = world.resource(Sky);
     const { phase, ticksLeft, lighthouse } = world.resource(Siege);
-    const isLight = phase === Phase.day || phase === Phase.won || phase === Phase.dawn;
-    const isDark = !isLight || (phase === Phase.day && ticksLeft < FADE_TICKS);
+    const isDark = phase === Phase.day ? ticksLeft < FADE_TICKS : phase !== Phase.dawn && phase !== Phase.won;
     sky.darkness = Math.min(Math.max(sky.darkness + (isDark ? 1 : -1) / FADE_TICKS, 0), 1);
 
     const half = Number(sky.darkness > 0.5);
     const channel = (from: number, i: number): number => from + (SKIES[half + 1][i] - from) * (2 * sky.darkness - half);
     const tint = SKIES[half].map(channel).reduce((colour, value) => (colour << 8) | value, 0);
     world.set(lighthouse, AmbientLight, { tint, haze: 0.16 * sky.darkness });
-  },
-});
 
-export const lightLamps = defineSystem({
-  name: 'lightLamps',
-  reads: { lamp: Lamp },
-  writes: { light: Light },
-  run(rows, { lamp, light }, tick) {
-    const share = tick.resource(Siege).phase === Phase.lost ? 0 : tick.resource(Sky).darkness;
-    for (const row of rows) light.intensity[row] = lamp.intensity[row] * share;
+    // The lamps come up late, or they would dazzle under a sky that is still bright.
+    const share = phase === Phase.lost ? 0 : sky.darkness * sky.darkness * sky.darkness;
+    const [light, lamp] = [world.columns(Light), world.columns(Lamp)];
+    for (const row of world.query({ all: [Lamp] })) light.intensity[row] = lamp.intensity[row] * share;
   },
 });

@@ -2,29 +2,14 @@
 import { defineSerialSystem, type World } from 'shoal-engine';
 import { mendBuildings } from './buildings.ts';
 import { thinOut } from './crabs.ts';
-import { announce, bitOf, seatOf, takenSeats } from './seats.ts';
-import {
-  Choose,
-  Health,
-  HORDES,
-  Pause,
-  Phase,
-  Proceed,
-  Rehearse,
-  Resize,
-  Restart,
-  roomIn,
-  SECOND,
-  Siege,
-  Upgraded,
-  Wake,
-} from './siege.ts';
+import { seatOf, setSeat } from './seats.ts';
+import { Choose, Pause, Proceed, Rehearse, Resize, Restart, Upgraded, Wake } from './siege.ts';
+import { during, Health, HORDES, keepersOf, Phase, roomIn, Seat, SECOND, Siege } from './siege.ts';
 import { NIGHTS } from './tides.ts';
 import { dealOffers } from './upgrades.ts';
 
 /** Alone, dawn waits. With others, the first card is taken when this time is up. */
 const DAWN_SECONDS = 45;
-export const MAX_TITLE_CRABS = 128_000;
 /** For each night that the keepers have seen out. */
 const WAGE = 40;
 
@@ -37,7 +22,7 @@ function endNight(world: World): void {
   if (siege.night === NIGHTS.length - 1) return enter(world, Phase.won);
   siege.pearls += WAGE * ++siege.night;
   dealOffers(world);
-  enter(world, Phase.dawn, siege.keepers.filter(Boolean).length > 1 ? DAWN_SECONDS : 0);
+  enter(world, Phase.dawn, keepersOf(world).length > 1 ? DAWN_SECONDS : 0);
 }
 
 export const keepTime = defineSerialSystem({
@@ -83,27 +68,23 @@ export const obeyMenus = defineSerialSystem({
     const siege = world.resource(Siege);
     const [pauses, rehearsals] = [world.events(Pause), world.events(Rehearse)];
     pauses.paused.forEach((paused, i) => {
-      if (world.paused !== (paused !== 0)) announce(world, pauses.client[i], paused ? 'paused' : 'resumed');
       world.paused = paused !== 0;
-      siege.votes = 0;
+      siege.pausedBy = paused ? seatOf(world, pauses.client[i]) : -1;
+      for (const keeper of keepersOf(world)) world.set(keeper, Seat, { hasVoted: 0 });
     });
     siege.isPaused = Number(world.paused);
-    rehearsals.crabs.forEach((crabs, i) => {
-      const most = Math.min(MAX_TITLE_CRABS, roomIn(world));
-      siege.titleCrabs[seatOf(world, rehearsals.client[i])] = Math.min(Math.max(crabs, 0), most);
-    });
+    rehearsals.crabs.forEach((titleCrabs, i) => setSeat(world, rehearsals.client[i], { titleCrabs }));
     for (const horde of world.events(Resize).horde) resize(world, horde);
-    if (world.events(Wake).count > 0 && siege.phase === Phase.day)
-      enter(world, Phase.day, NIGHTS[siege.night].daySeconds);
     // A saved game may come from a world with more room.
     siege.horde = Math.min(siege.horde, roomIn(world));
+    if (world.events(Wake).count > 0 && siege.phase === Phase.day)
+      enter(world, Phase.day, NIGHTS[siege.night].daySeconds);
 
     // A siege that is still on ends only with the last keeper's vote, and never because a keeper has dropped or left.
-    const isOver = siege.phase === Phase.won || siege.phase === Phase.lost;
     for (const client of world.events(Restart).client) {
-      announce(world, client, 'voted');
-      siege.votes |= bitOf(world, client);
-      if (isOver || (takenSeats(siege) & ~siege.votes) === 0) return world.reset();
+      setSeat(world, client, { hasVoted: 1 });
+      const isAgreed = keepersOf(world).every((keeper) => world.get(keeper, Seat).hasVoted);
+      if (isAgreed || during(Phase.won, Phase.lost)(world)) return world.reset();
     }
   },
 });

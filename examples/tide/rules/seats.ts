@@ -1,19 +1,9 @@
-// Who is playing, and what each one sees: a camera of their own, and the chart in the corner.
-import { Camera, CameraShake, CameraSnap, defineSerialSystem, Disconnected, Joined, Left, Minimap } from 'shoal-engine';
-import { Owner, Reconnected, ScreenTransform, Sprite, Transform, type Entity, type World } from 'shoal-engine';
+// Who is playing, and the chart in the corner of their screens.
+import { defineSerialSystem, Disconnected, Joined, Left, Minimap, Owner, Reconnected } from 'shoal-engine';
+import { ScreenTransform, Sprite, type Entity, type SomeValues, type World } from 'shoal-engine';
 import { CHART_CELLS, PICTURES } from '../pictures.ts';
 import { spawnKeeper } from './keepers.ts';
-import { during, map, News, NEWS, Phase, Siege } from './siege.ts';
-
-/** Any device can run this many, until its page asks for more. */
-export const FIRST_TITLE_CRABS = 1000;
-
-export function seat(world: World, client: number): void {
-  const parts = [CameraSnap(), CameraShake({ seconds: 0 }), Owner({ client })];
-  const camera = world.spawn(Transform(), Camera({ smoothing: 0.12 }), ...parts);
-  world.set(camera, Camera, { follow: spawnKeeper(world, client, camera) ?? world.resource(Siege).lighthouse });
-  world.resource(Siege).titleCrabs[seatOf(world, client)] = FIRST_TITLE_CRABS;
-}
+import { CELL, during, keepersOf, map, Phase, Seat, Siege } from './siege.ts';
 
 /** The seat of a client's keeper, or −1. */
 export function seatOf(world: World, client: number): number {
@@ -21,26 +11,17 @@ export function seatOf(world: World, client: number): number {
   return keepers.findIndex((keeper) => world.isAlive(keeper) && world.get(keeper, Owner).client === client);
 }
 
-export const bitOf = (world: World, client: number): number => (1 << (seatOf(world, client) + 1)) >> 1;
-
-/** Tells every page what a client has done. */
-export function announce(world: World, client: number, what: (typeof NEWS)[number]): void {
-  const seat = seatOf(world, client);
-  if (seat >= 0) world.emit(News({ client, seat, what: NEWS.indexOf(what) }));
-}
-
-/** A bit for each seat that has a keeper, connected or not. */
-export function takenSeats({ keepers }: { keepers: ArrayLike<number> }): number {
-  return Array.from(keepers).reduce((bits, keeper, seat) => (keeper ? bits | (1 << seat) : bits), 0);
+export function setSeat(world: World, client: number, values: SomeValues<typeof Seat.fields>): void {
+  const keeper = world.resource(Siege).keepers[seatOf(world, client)];
+  if (keeper) world.set(keeper as Entity, Seat, values);
 }
 
 export function hangChart(world: World): void {
-  const { x, y, width, height, tileWidth, tileHeight } = map.info(world);
-  const [across, down] = [width * tileWidth, height * tileHeight];
+  const { width, height } = map.info(world);
   world.spawn(
     ScreenTransform({ anchor: 'top-right', x: -12, y: 12 }),
     Sprite({ frame: 'chart', anchorX: 1, anchorY: 0 }),
-    Minimap({ x: x + across / 2, y: y + down / 2, zoom: PICTURES.chart.width / (CHART_CELLS * tileWidth) }),
+    Minimap({ x: (width * CELL) / 2, y: (height * CELL) / 2, zoom: PICTURES.chart.width / (CHART_CELLS * CELL) }),
   );
 }
 
@@ -48,18 +29,14 @@ export const seatClients = defineSerialSystem({
   name: 'seatClients',
   whilePaused: true,
   run(world) {
-    const siege = world.resource(Siege);
-    for (const client of world.events(Joined).client) {
-      seat(world, client);
-      siege.away &= ~bitOf(world, client);
-      siege.votes &= ~bitOf(world, client);
-    }
-    for (const client of world.events(Disconnected).client) siege.away |= bitOf(world, client);
-    for (const client of world.events(Reconnected).client) siege.away &= ~bitOf(world, client);
-    for (const client of world.events(Left).client) siege.keepers[seatOf(world, client)] = 0;
-    if ((takenSeats(siege) & ~siege.away) !== 0) return;
+    const { keepers } = world.resource(Siege);
+    for (const client of world.events(Joined).client) spawnKeeper(world, client);
+    for (const client of world.events(Disconnected).client) setSeat(world, client, { isAway: 1 });
+    for (const client of world.events(Reconnected).client) setSeat(world, client, { isAway: 0 });
+    for (const client of world.events(Left).client) keepers[seatOf(world, client)] = 0;
+    if (keepersOf(world).some((keeper) => !world.get(keeper, Seat).isAway)) return;
     // A siege waits for its keepers. One that is over makes way for the next.
     if (during(Phase.day, Phase.night, Phase.dawn)(world)) world.paused = true;
-    else if (siege.phase !== Phase.title && !siege.keepers.some(Boolean)) world.reset();
+    else if (during(Phase.won, Phase.lost)(world) && !keepers.some(Boolean)) world.reset();
   },
 });

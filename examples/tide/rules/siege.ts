@@ -1,6 +1,6 @@
 // What all the rules share: the island, the state of the siege, and what the page and the world say to each other.
 import { arrayField, defineComponent, defineEvent, defineResource, entityField, intField } from 'shoal-engine';
-import { navigation, senderField, tilemap, type World } from 'shoal-engine';
+import { navigation, senderField, tilemap, type Entity, type World } from 'shoal-engine';
 
 export const SECOND = 60;
 export const CELL = 64;
@@ -28,10 +28,13 @@ export const limitsFor = (horde: number): Record<'capacity' | 'maxContacts' | 'm
   maxEvents: 8192,
 });
 
-/** The largest horde that a world, or a page's app, has room for. */
+const rooms = new WeakMap<object, number>();
+
+/** The largest horde that a world, or a page's app, has room for. That never changes, so it is worked out once. */
 export function roomIn(world: Pick<World, 'stats'>): number {
-  const { capacity } = world.stats();
-  return HORDES.findLast((horde) => limitsFor(horde).capacity <= capacity) ?? HORDES[0];
+  const fits = (horde: number): boolean => limitsFor(horde).capacity <= world.stats().capacity;
+  if (!rooms.has(world)) rooms.set(world, HORDES.findLast(fits) ?? HORDES[0]);
+  return rooms.get(world)!;
 }
 
 export const Phase = { title: 0, day: 1, night: 2, dawn: 3, won: 4, lost: 5 };
@@ -42,6 +45,8 @@ export const Siege = defineResource('Siege', {
   night: intField(),
   ticksLeft: intField(),
   isPaused: intField(),
+  /** The seat that has paused the game, or −1. */
+  pausedBy: intField(-1),
   horde: intField(USUAL_HORDE),
   living: intField(),
   slain: intField(),
@@ -51,15 +56,16 @@ export const Siege = defineResource('Siege', {
   light: 1,
   /** By seat. */
   keepers: arrayField(Uint32Array, MAX_KEEPERS),
-  /** How many crabs each seat's page asks for behind the title, where it times them. The fewest come. */
-  titleCrabs: arrayField(Int32Array, MAX_KEEPERS),
-  /** A bit for each seat whose connection is broken, and for each that has asked to start again. */
-  away: intField(),
-  votes: intField(),
   /** How often each upgrade has been taken, and the three that this dawn offers. */
   ranks: arrayField(Int32Array, 8),
   offers: arrayField(Int32Array, 3),
 });
+
+/** A keeper's player. `titleCrabs` is how many crabs the page asks for behind the title, where it times them. */
+export const Seat = defineComponent('Seat', { isAway: intField(), hasVoted: intField(), titleCrabs: intField(1000) });
+
+export const keepersOf = (world: World): Entity[] =>
+  ([...world.resource(Siege).keepers] as Entity[]).filter((keeper) => world.isAlive(keeper));
 
 export const Health = defineComponent('Health', { points: 1, max: 1 });
 
@@ -84,12 +90,8 @@ export const REQUESTS = [Proceed, Choose, Resize, Pause, Restart, Rehearse, Buil
 /** Only a game alone sends this, after it has loaded an autosave: the day starts its clock again. */
 export const Wake = defineEvent('Wake');
 
-// To the page, for its notices.
-export const NEWS = ['paused', 'resumed', 'voted'] as const;
-export const News = defineEvent('News', { client: intField(), seat: intField(), what: intField() });
+// To the page, for its notices, sounds and effects.
 export const Upgraded = defineEvent('Upgraded', { upgrade: intField() });
-
-// To the page, for its sounds.
 const at = { x: 0, y: 0 };
 export const Heard = {
   shot: defineEvent('Shot', at),

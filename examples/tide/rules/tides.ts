@@ -2,7 +2,7 @@
 import { defineComponent, defineSerialSystem, intField, Lifetime, MinimapDot, Navigate, Sprite } from 'shoal-engine';
 import { Transform, type Part, type Row, type World } from 'shoal-engine';
 import { Z } from '../pictures.ts';
-import { crabParts, KING, titleCrabs } from './crabs.ts';
+import { KING, partsOf, titleCrabs } from './crabs.ts';
 import { during, USUAL_HORDE, Heard, Phase, SECOND, Siege } from './siege.ts';
 
 /**
@@ -57,13 +57,11 @@ export const flood = defineSerialSystem({
     const count = Math.min(wanted - siege.living, Math.ceil(wanted / (isTitle ? SECOND / 2 : RISING_TICKS)));
     const horde = isTitle ? Math.max(5 * wanted, USUAL_HORDE / 2) : siege.horde;
     const place = surfPlaces(world, isTitle ? 3 : siege.night);
-    const { scuttler, runner, ironback } = crabParts(horde, vigour);
+    const kinds = ['runner', 'ironback', 'scuttler'] as const;
+    const parts = kinds.map((kind) => partsOf(kind, USUAL_HORDE / horde, vigour));
     for (let i = 0; i < count; i++, siege.living++) {
       const luck = world.random();
-      const crab = world.spawn(
-        place(),
-        ...(luck < runners ? runner : luck < runners + ironbacks ? ironback : scuttler),
-      );
+      const crab = world.spawn(place(), ...parts[luck < runners ? 0 : luck < runners + ironbacks ? 1 : 2]);
       if (world.random() < CRABS_PER_DOT / horde) world.add(crab, dot);
     }
 

@@ -1,12 +1,12 @@
 // How a game saved by version 1 goes on. Whatever has changed is spawned afresh, and given its old place and health.
-import { Agent, Camera, Collider, Owner, PlayerInput, Solid, Transform, type Entity, type World } from 'shoal-engine';
-import { Glow, type OldSnapshot } from 'shoal-engine';
+import { Agent, Collider, Glow, Owner, PlayerInput, Solid, Transform } from 'shoal-engine';
+import type { Entity, OldSnapshot, World } from 'shoal-engine';
 import { Building, BUILDINGS, focusBeam, LIGHTHOUSE, PRICES } from './buildings.ts';
 import { Crab, CRAB_MASK } from './crabs.ts';
 import { Pearl } from './deaths.ts';
 import { dressIsland } from './island.ts';
 import { Keeper, spawnKeeper } from './keepers.ts';
-import { Health, Siege } from './siege.ts';
+import { Health, keepersOf, Siege } from './siege.ts';
 
 export const RENAMED = { 2: { Lamplit: null, 'Building.price': null, 'Keeper.cursor': null, 'Siege.maxHorde': null } };
 
@@ -34,17 +34,14 @@ export function migrate(world: World, _from: number, old: OldSnapshot): void {
   }
   siege.lighthouse = replace(siege.lighthouse, () => world.spawn(LIGHTHOUSE()));
   focusBeam(world);
-  for (const row of world.query({ all: [Keeper] })) {
-    const keeper = world.entityAt(row);
-    const [state, input, { client }] = [
-      world.get(keeper, Keeper),
-      world.get(keeper, PlayerInput),
-      world.get(keeper, Owner),
-    ];
-    world.destroy(old.column('Keeper.cursor')[row] as Entity);
-    const follow = replace(keeper, () => spawnKeeper(world, client, state.camera)!);
-    world.add(follow, Keeper(state), PlayerInput(input));
-    world.set(state.camera, Camera, { follow });
+  for (const keeper of keepersOf(world)) {
+    const [{ camera, ...timers }, input] = [world.get(keeper, Keeper), world.get(keeper, PlayerInput)];
+    const { client } = world.get(keeper, Owner);
+    world.destroy(old.column('Keeper.cursor')[world.rowOf(keeper)] as Entity);
+    world.destroy(camera);
+    const fresh = replace(keeper, () => spawnKeeper(world, client)!);
+    world.set(fresh, Keeper, timers);
+    world.set(fresh, PlayerInput, input);
   }
   dressIsland(world);
 }
