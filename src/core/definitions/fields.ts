@@ -158,7 +158,6 @@ export class FieldList {
   private readonly blank: number[] = [];
   private readonly rules: (FieldRule | undefined)[] = [];
   private readonly namers: (NamedField<string>['numberOf'] | undefined)[] = [];
-  private readonly indexes = new Map<string, number>();
 
   constructor(
     readonly owner: string,
@@ -177,7 +176,6 @@ export class FieldList {
         );
       }
       const index = this.names.push(name) - 1;
-      this.indexes.set(name, index);
       this.kinds.push(field.kind);
       if (field.kind === 'entity') this.entityFields.push(index);
       this.rules.push(field.rule);
@@ -188,8 +186,8 @@ export class FieldList {
   }
 
   indexOf(name: string): number {
-    const index = this.indexes.get(name);
-    if (index !== undefined) return index;
+    // Lists are short, so a scan is faster than a Map.
+    for (let index = 0; index < this.names.length; index++) if (this.names[index] === name) return index;
     const known = this.names.length > 0 ? `Its fields are: ${this.names.join(', ')}.` : 'It has no fields.';
     throw new ShoalError('UNKNOWN_FIELD', `${this.owner} has no field ${describe(name)}. ${known}`);
   }

@@ -8,6 +8,8 @@ export interface Watcher {
   readonly changes: readonly AnyComponent[];
   /** Narrows that to the rows that have, or have just lost, any of these components. */
   readonly onRowsWith?: readonly AnyComponent[];
+  /** The watcher is not told while this flag is false, which saves a call for each spawn and destroy. */
+  readonly onlyWhile?: { readonly value: boolean };
   /** For a `set`, `values` is in field order, with NaN for the fields that were left. */
   changed(row: number, values?: readonly number[]): void;
 }
@@ -18,6 +20,7 @@ interface Watch {
   /** This word of `onRowsWith`, and all its words if any other has a bit. */
   readonly rowBits: number;
   readonly rowMask: Int32Array | undefined;
+  readonly onlyWhile: { readonly value: boolean };
   readonly changed: Watcher['changed'];
 }
 
@@ -33,11 +36,11 @@ export class Watchers {
     this.watches = Array.from(this.lost, () => []);
   }
 
-  add({ changes, onRowsWith = changes, changed }: Watcher): void {
+  add({ changes, onRowsWith = changes, onlyWhile = { value: true }, changed }: Watcher): void {
     const rowMask = this.maskOf(onRowsWith);
     this.maskOf(changes).forEach((bits, word) => {
       const isWider = rowMask.some((others, i) => i !== word && others !== 0);
-      const watch = { bits, rowBits: rowMask[word], rowMask: isWider ? rowMask : undefined, changed };
+      const watch = { bits, rowBits: rowMask[word], rowMask: isWider ? rowMask : undefined, onlyWhile, changed };
       if (bits !== 0) this.watches[word].push(watch);
       this.watchedBits[word] |= bits;
     });
@@ -50,7 +53,7 @@ export class Watchers {
     const hasOrHad = this.table.masks[word * this.table.rowStride + row] | this.lost[word];
     for (let i = 0; i < watches.length; i++) {
       const watch = watches[i];
-      if ((bits & watch.bits) === 0) continue;
+      if ((bits & watch.bits) === 0 || !watch.onlyWhile.value) continue;
       if (hasOrHad & watch.rowBits || (watch.rowMask && this.hasOrHadAny(row, watch.rowMask)))
         watch.changed(row, values);
     }

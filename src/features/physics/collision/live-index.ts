@@ -18,7 +18,8 @@ import type { StaticIndex } from './static-index.ts';
 const MAX_CHANGED_STATICS = 64;
 
 export class LiveIndex {
-  /** The indexes to search, or 0 if they must be built first. */
+  private readonly isBuilt = { value: false };
+  /** The indexes to search, once it is built. */
   private indexes = 0;
   private readonly index: SpatialIndex;
   /** A count, then the rows. */
@@ -39,14 +40,16 @@ export class LiveIndex {
     store.watch({
       changes: [Transform, Collider, Static],
       onRowsWith: [Collider],
-      changed: (row) => void (this.indexes !== 0 && this.noteChanged(row)),
+      onlyWhile: this.isBuilt,
+      changed: (row) => this.noteChanged(row),
     });
     const links = [Parent, Child, WorldTransform];
     store.watch({
       changes: [Transform, ...links],
       onRowsWith: links,
+      onlyWhile: this.isBuilt,
       changed: (row) => {
-        if (this.indexes !== 0 && this.movedRoots.push(row) >= this.changedRows.length) this.invalidate();
+        if (this.movedRoots.push(row) >= this.changedRows.length) this.invalidate();
       },
     });
     freshness.track({ sources: [Transform, Collider], markStale: () => this.invalidate() });
@@ -54,7 +57,7 @@ export class LiveIndex {
 
   invalidate(): void {
     const { changedRows } = this;
-    this.indexes = 0;
+    this.isBuilt.value = false;
     if (this.movedRoots.length > 0) this.movedRoots.length = 0;
     while (changedRows[0] > 0) this.isChanged[changedRows[changedRows[0]--]] = 0;
   }
@@ -63,12 +66,12 @@ export class LiveIndex {
   search(): number {
     if (this.index.sought.needPlan(this.index.count)) this.invalidate();
     if (this.movedRoots.length > 0) this.followMoves();
-    if (this.indexes === 0) this.build();
+    if (!this.isBuilt.value) this.build();
     return this.changedRows[0] > 0 ? this.indexes | SEARCH_CHANGED_ROWS : this.indexes;
   }
 
   private noteChanged(row: number): void {
-    if (this.indexes === 0 || this.isChanged[row] === 1) return;
+    if (!this.isBuilt.value || this.isChanged[row] === 1) return;
     if (this.changedRows[0] === this.changedRows.length - 1) return this.invalidate();
     this.changedRows[++this.changedRows[0]] = row;
     this.isChanged[row] = 1;
@@ -96,6 +99,7 @@ export class LiveIndex {
     const scatter = (): void => pool.run(scatterRows, items * SLICES, LIVE_INDEX, table.rowCount, excludedBits);
     this.index.build(heap.get(collisionMemory).firstLiveSlot, scatter);
     this.indexes = (1 << LIVE_INDEX) | (changedStatics ? 1 << STATIC_INDEX : 0);
+    this.isBuilt.value = true;
     changedStatics?.forEach((row) => this.noteChanged(row));
   }
 }

@@ -39,7 +39,7 @@ export class Movement {
   private readonly movers: Filter;
   private readonly paths: Float32Array[];
   /** True from the first path of a tick until collision has followed them. */
-  private hasPaths = false;
+  private readonly hasPaths = { value: false };
   /** The rows that `addPath` has named in this tick. */
   private readonly driven: number[] = [];
   /** Rows with a path that `Confine.destroy` has caught in this tick. */
@@ -55,7 +55,7 @@ export class Movement {
     this.paths = [this.memory.movedX, this.memory.movedY, this.memory.movedZ];
     this.nonFinite = new NonFiniteRows(this.memory.nonFinite, table);
     // A watcher hears of each spawn, add, set, remove and destroy that touches its components.
-    simulation.store.watch({ changes: [Transform], changed: this.onTransformChanged });
+    simulation.store.watch({ changes: [Transform], onlyWhile: this.hasPaths, changed: this.onTransformChanged });
     if (!schema.game.bounds) warnOfConfine(simulation.store);
   }
 
@@ -83,14 +83,14 @@ export class Movement {
   }
 
   private finishPaths(): void {
-    this.hasPaths = this.memory.movedChunks.includes(1);
+    this.hasPaths.value = this.memory.movedChunks.includes(1);
     while (this.driven.length > 0) this.kernels.markArrival(this.driven.pop()!);
   }
 
   /** Whether a marked row is not to be destroyed now: it wraps, or collision has yet to follow its path. */
   private readonly sparesRow = (row: number): boolean => {
     if (this.wrapIfItShould(row)) return true;
-    const isFollowed = this.hasPaths && this.kernels.keepsPath(row);
+    const isFollowed = this.hasPaths.value && this.kernels.keepsPath(row);
     if (isFollowed) this.leavers.push(this.table.handles[row]);
     return isFollowed;
   };
@@ -133,18 +133,18 @@ export class Movement {
     this.memory.movedY[row] += dy;
     this.driven.push(row);
     this.memory.movedChunks[Math.floor(row / CHUNK_ROWS)] = 1;
-    this.hasPaths = true;
+    this.hasPaths.value = true;
   }
 
   /** Paths are not saved, so a later tick must find none. In a guess, only one row has any. */
   forgetPaths(onlyRow?: number): void {
     const { rowCount } = this.table;
     if (onlyRow !== undefined) this.forgetPath(onlyRow);
-    else if (this.hasPaths)
+    else if (this.hasPaths.value)
       this.simulation.pool.run(this.kernels.clearPaths, Math.ceil(rowCount / CHUNK_ROWS), rowCount);
     if (this.wraps.length > 0) this.wraps.length = 0;
-    if (this.hasPaths) this.memory.movedChunks.fill(0);
-    this.hasPaths = false;
+    if (this.hasPaths.value) this.memory.movedChunks.fill(0);
+    this.hasPaths.value = false;
   }
 
   /** A row that is put somewhere did not travel there, so nothing is swept on the way. */
@@ -153,7 +153,6 @@ export class Movement {
   }
 
   private readonly onTransformChanged = (row: number, set?: readonly number[]): void => {
-    if (!this.hasPaths) return;
     if (set === undefined || (this.memory.hasOldPaths && givesPosition(set))) return this.forgetPath(row);
     for (let axis = 0; axis < 3; axis++) if (!Number.isNaN(set[axis])) this.paths[axis][row] = 0;
   };
