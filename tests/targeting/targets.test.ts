@@ -74,6 +74,11 @@ test('targets equal nearest and brute force in awkward worlds, as colliders move
           const { radius, width } = world.get(world.entityAt(row), Collider);
           if (radius === 0) world.set(world.entityAt(row), Collider, { radius: width / 2 || 1e-30 });
         }
+        // A search starts from the last target, whatever that has become.
+        for (const row of world.query({ all: [Target] })) {
+          const any = world.entityAt(pick(row, ...world.query({ all: [Collider] })));
+          if (random() < 0.3) world.columns(Target).entity[row] = pick(any, any, 2 ** 32 - 1);
+        }
         world.step();
       }
       await world.dispose();

@@ -23,7 +23,7 @@ function findTargets(simulation: Simulation, tree: TargetTree): void {
   pool.run(kernels.noteLayers, chunks, table.rowCount);
   const leaves = tree.build(statics.count + moving.count);
   pool.run(kernels.dealSeekers, chunks * ITEMS_PER_CHUNK, table.rowCount, leaves * LANES);
-  pool.run(kernels.searchPackets, Math.ceil(leaves / ITEM_LEAVES), leaves);
+  pool.run(kernels.searchPackets, Math.ceil(leaves / ITEM_LEAVES), leaves, table.rowCount);
 }
 
 /** The plugin for `Target`. */

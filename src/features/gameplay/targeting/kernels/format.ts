@@ -7,8 +7,8 @@ export const NODE_BYTES = 8 * LANES * 4;
 /** A lane's layers have this bit too if it holds anything but circles, or spheres, that are not swept. */
 export const NOT_A_CIRCLE = 1 << 16;
 export const ALL_LAYERS = NOT_A_CIRCLE - 1;
-/** Room for the columns of a packet; see packet.ts. */
-export const PACKET_WORDS = 21 * LANES;
+/** Room for the columns of a packet; see packet-columns.ts. */
+export const PACKET_WORDS = 14 * LANES;
 /** Each layer's places are a multiple of this many. A node that held two armies would be near every seeker. */
 export const LAYER_PLACES = LANES * LANES;
 /** Enough for 2^28 colliders. */

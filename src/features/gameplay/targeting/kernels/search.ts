@@ -37,7 +37,7 @@ export function squareOfGap(low: v128, high: v128, position: v128): v128 {
  * probe, with the lane's number in its lowest bits. A lane with none of the layers has a key above every float.
  */
 // @inline
-export function keysOf<D>(node: usize, first: i32): v128 {
+function keysOf<D>(node: usize, first: i32): v128 {
   const lanes = node + <usize>first * 4;
   const from = probe();
   let squared = squareOfGap(v128.load(lanes, LOW_X), v128.load(lanes, HIGH_X), from.x);
@@ -105,7 +105,7 @@ export function searchAlone<D>(row: i32): void {
   query.distance = getFloat(Target.range, row);
   searchNode<D>(query, getInt(targets.header, ROOT_LEVEL), 0);
   if (wallGrid().filter & query.layers) considerWalls();
-  if (query.bestRow == NO_ROW) return;
-  setInt(Target.entity, row, getInt(entities.handles, query.bestRow));
-  setFloat(Target.distance, row, <f32>query.distance);
+  const isFound = query.bestRow != NO_ROW;
+  setInt(Target.entity, row, isFound ? getInt(entities.handles, query.bestRow) : 0);
+  setFloat(Target.distance, row, isFound ? <f32>query.distance : 0);
 }

@@ -3,7 +3,7 @@
 import { BLOCK_ROWS, CHUNK_ROWS } from '../../../../core/kernels/constants';
 import { Deep, Flat, isDeep } from '../../../../core/kernels/dimensions';
 import { at, chunkEnd, chunkStart, getFloat, getFour, getInt, matchFour } from '../../../../core/kernels/rows';
-import { setFloat, setFour, setLanes } from '../../../../core/kernels/rows';
+import { setFloat, setFour, setInt, setLanes } from '../../../../core/kernels/rows';
 import { Collider, entities, game, has, masksOf, Target, targets } from '../../../../generated/layout';
 import { Transform, WorldTransform } from '../../../../generated/layout';
 import { worldX, worldY, worldZ } from '../../../physics/hierarchy/kernels/positions';
@@ -62,8 +62,8 @@ function reachesLeaf<D>(range: f32, spread: f32): bool {
   return !isFinite(reach) || hasLeafWithin<D>(keyLimitOf(reach), getInt(targets.header, ROOT_LEVEL), 0);
 }
 
-/** Clears the targets of a block, and returns a bit for each of its rows that may find one. */
-function beginBlock<D>(block: i32): u64 {
+/** A bit for each row of a block that may find a target. */
+function hopefulRows<D>(block: i32): u64 {
   const zero = i32x4.splat(0);
   let seekers: u64 = 0;
   let layers = zero;
@@ -73,8 +73,6 @@ function beginBlock<D>(block: i32): u64 {
     seekers |= (<u64>i32x4.bitmask(lanes)) << (row - block);
     layers = v128.or(layers, v128.and(getFour(Target.mask, row), lanes));
     range = f32x4.pmax(range, v128.and(getFour(Target.range, row), lanes));
-    setLanes(Target.entity, row, zero, lanes);
-    setLanes(Target.distance, row, zero, lanes);
   }
   layers = v128.and(unionOfLanes(layers), i32x4.splat(ALL_LAYERS));
   if (seekers == 0 || (i32x4.extract_lane(layers, 0) & wallGrid().filter) != 0) return seekers;
@@ -98,6 +96,17 @@ function beginBlock<D>(block: i32): u64 {
   return seekers & ~shortSeekers;
 }
 
+/** Of the seekers among some rows of a block. */
+// @inline
+function clearTargets(block: i32, rows: u64): void {
+  const zero = i32x4.splat(0);
+  for (let row = block; rows != 0; row += 4, rows >>= 4) {
+    const lanes = v128.and(seekersAt(row), i32x4.ne(v128.and(i32x4.splat(<i32>rows), i32x4(1, 2, 4, 8)), zero));
+    setLanes(Target.entity, row, zero, lanes);
+    setLanes(Target.distance, row, zero, lanes);
+  }
+}
+
 // @inline
 function dealSeeker<D>(row: i32, places: i32): void {
   const x = worldX(row);
@@ -105,7 +114,10 @@ function dealSeeker<D>(row: i32, places: i32): void {
   const z: f32 = isDeep<D>() ? worldZ(row) : 0;
   const range = getFloat(Target.range, row);
   const mask = getInt(Target.mask, row) & ALL_LAYERS;
-  if (!isFinite(<f64>x + y + z) || !(range >= 0) || mask == 0) return;
+  if (!isFinite(<f64>x + y + z) || !(range >= 0) || mask == 0) {
+    setInt(Target.entity, row, 0);
+    return setFloat(Target.distance, row, 0);
+  }
   const place = getInt(targets.placeOfRow, row);
   if (<u32>place >= <u32>places || getInt(targets.rows, place) != row || wallGrid().filter & mask) {
     searchAlone<D>(row);
@@ -118,7 +130,9 @@ function dealSeeker<D>(row: i32, places: i32): void {
 
 function dealSeekersIn<D>(start: i32, end: i32, places: i32): void {
   for (let block = start; block < end; block += BLOCK_ROWS) {
-    for (let rows = beginBlock<D>(block); rows != 0; rows &= rows - 1) dealSeeker<D>(block + <i32>ctz(rows), places);
+    let rows = hopefulRows<D>(block);
+    clearTargets(block, ~rows);
+    for (; rows != 0; rows &= rows - 1) dealSeeker<D>(block + <i32>ctz(rows), places);
   }
 }
 
