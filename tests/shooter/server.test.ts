@@ -89,6 +89,8 @@ test("two pages play together, a killed client's ship leaves, and with the serve
   await newcomer.keyboard.down('Space');
   await green.getByText('Dive', { exact: true }).waitFor({ state: 'hidden' });
   await eventually(() => green.locator('.score').first().textContent()).toMatch(/^[1-9]/);
+  // A key that is still held would start the game alone too.
+  await newcomer.keyboard.up('Space');
 
   expect(await green.locator('.news').textContent()).toMatch(/^A partner /);
   expect(errorLists.flat()).toEqual([]);
@@ -97,6 +99,8 @@ test("two pages play together, a killed client's ship leaves, and with the serve
   expect(await server.exited).toBe(0);
   for (const page of [newcomer, green]) await page.getByRole('heading', { name: /has stopped|No answer/ }).waitFor();
   await newcomer.getByRole('button', { name: 'Try again' }).click();
+  // The buttons move when the reason changes.
+  await newcomer.getByRole('heading', { name: 'No answer' }).waitFor();
   await newcomer.getByRole('button', { name: 'Play alone' }).click();
   await newcomer.getByText('Dive', { exact: true }).click();
   await newcomer.getByRole('button', { name: 'Pause' }).waitFor();
@@ -113,7 +117,7 @@ test("two pages play together, a killed client's ship leaves, and with the serve
 test('a fifth player is told that the sea is full, and joins when a seat is free', async () => {
   const address = await addressOf(runServer('--port', '0'));
   const [leave] = await Promise.all([1, 2, 3, 4].map(() => takeSeat(address)));
-  const { page } = await open(address, { viewport: SCREEN });
+  const { page } = await open(address, { viewport: { width: 320, height: 240 } });
   await page.getByRole('heading', { name: 'This sea is full' }).waitFor();
   await leave();
   await page.getByText(/Yours is the \w+ ship/).waitFor();
