@@ -15,9 +15,12 @@ export interface Options {
   maxSize?: number;
 }
 
-/** Besides the soldiers there are arrows and trees. No event comes once for each soldier, and nothing makes contacts. */
+/**
+ * Besides the soldiers there are arrows, trees and the minimap's patches. No event comes once for each soldier, and
+ * nothing makes contacts.
+ */
 export const limitsFor = (maxSize: number): { capacity: number; maxEvents: number; maxContacts: number } => ({
-  capacity: Math.round(2.6 * maxSize) + 2000,
+  capacity: Math.round(2.6 * maxSize) + 3600,
   maxEvents: 1024,
   maxContacts: 1024,
 });

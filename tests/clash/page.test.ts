@@ -3,7 +3,7 @@ import { MoveTo } from 'shoal-engine';
 import { expect, onTestFinished, test } from 'vitest';
 import { hostClash } from '../../examples/clash/host.ts';
 import { Battle, SIDES } from '../../examples/clash/rules/battle.ts';
-import { useBrowser } from '../support/browser.ts';
+import { isNear, pixelsOf, useBrowser } from '../support/browser.ts';
 import { fingersOn, middleOf } from '../support/fingers.ts';
 import { faultsOfLayout, PHONE } from '../support/phone.ts';
 
@@ -71,6 +71,22 @@ test('by mouse: a box selects, a right-drag forms a line, the minimap moves the 
   await page.getByText('Blue has given up.').waitFor();
   expect(await page.locator('h1').textContent()).toBe('Defeat');
   expect([errors, warnings]).toEqual([[], []]);
+}, 240_000);
+
+test('the minimap is lit only where the player’s side sees', async () => {
+  const { page } = await openClash();
+  await page.getByText('To battle').click();
+  await onScreen(page, 'fighting');
+  await page.evaluate(() => app.pause());
+  const litSides = async () => {
+    await page.evaluate(() => app.step().then(() => app.pixi.render()));
+    const pixels = await pixelsOf(page);
+    const isLit = ({ x, y }) => isNear(pixels.at(x, y), 0x4c7036);
+    // Trees and soldiers cover some spots, wherever the seed puts them.
+    const downs = Array.from({ length: 17 }, (_, i) => 0.1 + 0.05 * i);
+    return [0.22, 0.85].map((across) => downs.some((down) => isLit(onMinimap(page, across, down))));
+  };
+  await eventually(litSides).toEqual([true, false]);
 }, 240_000);
 
 test('by touch on a phone: a drag selects, a tap and a drag give orders, and two fingers zoom', async () => {

@@ -1,12 +1,12 @@
 // Lays out a field that suits the size of the armies: a meadow, woods, and the ring of stones that they fight for.
 import { Animation, circle, cos, Material, Minimap, MinimapDot, ScreenTransform, sin, Solid } from 'shoal-engine';
-import { SortByY, Sprite, Static, Transform, type Part, type World } from 'shoal-engine';
+import { Sight, SortByY, Sprite, Static, Transform, type Part, type World } from 'shoal-engine';
 import { NEUTRAL } from '../effects.ts';
 import { FEET, PICTURES } from '../pictures.ts';
-import { Battle, CELL, lengthOf, map } from './battle.ts';
+import { Battle, CELL, lengthOf, map, NOBODY } from './battle.ts';
 
 /** In view units. */
-const MINIMAP = { width: 192, height: 128, margin: 8, rim: 3 };
+const MINIMAP = { width: 192, height: 128, margin: 8, rim: 3, patch: 4 };
 const STONES = 14;
 
 export const ringRadius = (height: number): number => 0.12 * height;
@@ -35,18 +35,24 @@ function plantWoods(world: World, width: number, height: number): void {
       const [treeX, treeY] = [x, y].map((cell) => (cell + 0.2 + 0.6 * world.random()) * CELL);
       world.spawn(
         ...scenery(world, 'tree', treeX, treeY),
-        MinimapDot({ tint: 0x1d3d22, size: lengthOf(2, 9000 / width) }),
+        MinimapDot({ tint: 0x14291a, size: lengthOf(2, 9000 / width), zIndex: 1 }),
       );
     }
   }
 }
 
 function addMinimap(world: World, fieldWidth: number, fieldHeight: number): void {
-  const { width, height, margin, rim } = MINIMAP;
+  const { width, height, margin, rim, patch } = MINIMAP;
   const corner = ScreenTransform({ anchor: 'top-right', x: -margin - width / 2, y: margin + height / 2 });
   const shown = Minimap({ x: fieldWidth / 2, y: fieldHeight / 2, zoom: width / fieldWidth });
   world.spawn(corner, Sprite({ width: width + 2 * rim, height: height + 2 * rim, tint: 0x141a22, zIndex: -1 }));
-  world.spawn(corner, Sprite({ width, height, tint: 0x41612f }), shown);
+  world.spawn(corner, Sprite({ width, height, tint: 0x24342a }), shown);
+  // The minimap's fog. These patches of grass belong to no team, so each side has only those that it sees.
+  const grass = [MinimapDot({ tint: 0x4c7036, size: 1.1 * patch }), Sight({ team: NOBODY, range: 0 })];
+  const step = (patch * fieldWidth) / width;
+  for (let y = step / 2; y < fieldHeight; y += step) {
+    for (let x = step / 2; x < fieldWidth; x += step) world.spawn(Transform({ x, y }), ...grass);
+  }
 }
 
 export function layField(world: World, size: number): void {
@@ -59,7 +65,7 @@ export function layField(world: World, size: number): void {
   for (let i = 0.5; i < STONES; i++) {
     const angle = (2 * Math.PI * i) / STONES;
     const stone = scenery(world, 'stone', x + radius * cos(angle), y + radius * sin(angle));
-    world.spawn(...stone, circle({ radius: 8 }), Solid(), Static(), MinimapDot({ tint: 0xe8e2cc, size: 2, zIndex: 2 }));
+    world.spawn(...stone, circle({ radius: 8 }), Solid(), Static(), MinimapDot({ tint: 0xe8e2cc, size: 2, zIndex: 3 }));
   }
   const cloth = [Sprite({ frame: 'flag', width: 96, anchorY: FEET }), Animation({ fps: 8 }), Material({ a: NEUTRAL })];
   const flag = world.spawn(Transform({ x, y }), ...cloth, SortByY());

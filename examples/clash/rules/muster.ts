@@ -17,7 +17,7 @@ function kitOf(team: number, kind: number): Part[] {
     Clip(),
     Flash({ seconds: 0 }),
     SortByY(),
-    MinimapDot({ tint: TEAM_TINTS[team], size: 1.6, zIndex: 1 }),
+    MinimapDot({ tint: TEAM_TINTS[team], size: 1.6, zIndex: 2 }),
   ];
 }
 
