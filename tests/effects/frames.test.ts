@@ -162,6 +162,16 @@ test('a shake swings both ways within its falling strength, ends, and does not m
   expect(world.get(camera, Transform)).toMatchObject({ x: 0, y: 0 });
 });
 
+test('a minimap’s outline of the view lies over the plain dots, whatever their rows', async () => {
+  const { world, sprites } = await openLead({ plugins: [minimaps] }, { capacity: 20_000 });
+  world.spawn(Transform(), MinimapDot({ tint: 1 }));
+  world.spawn(ScreenTransform({ x: 60, y: 60 }), Sprite({ width: 100, tint: 7 }), Minimap({ viewTint: 9 }));
+  world.spawnMany(17_000, Transform());
+  world.spawn(Transform(), MinimapDot({ tint: 3, zIndex: 1 }));
+  world.spawn(Transform(), MinimapDot({ tint: 2 }));
+  expect(sprites().map(({ tint }) => tint)).toEqual([7, 1, 2, 9, 3]);
+});
+
 test('a minimap follows an entity, leaves out what is beyond its edge, and hides with its sprite', async () => {
   const { world, sprites } = await openLead({ plugins: [minimaps] }, { view: { yAxis: 'up' } });
   const hero = world.spawn(Transform({ x: 5000, y: 0 }), MinimapDot({ tint: 1, zIndex: 1 }));

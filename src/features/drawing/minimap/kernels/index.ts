@@ -74,6 +74,9 @@ function addDot(panel: Panel, row: i32, frameNumber: i32): void {
   addSprite(x, y, size, size, colourOf(getInt(MinimapDot.tint, row), 1), cell);
 }
 
+/** Puts the outline over the dots whose `zIndex` is 0. In a tie, their rows would decide. */
+const VIEW_ABOVE: f32 = 1.0 / 64;
+
 /** The outline of what the camera sees, cut to the panel. */
 function addView(panel: Panel, frameNumber: i32): void {
   const half = panel.zoom / lens(LENS_ZOOM) / 2;
@@ -85,7 +88,7 @@ function addView(panel: Panel, frameNumber: i32): void {
   if (!(left < right && top < bottom && alpha > 0)) return;
   const x = panel.x + (left + right) / 2;
   const y = panel.y + (top + bottom) / 2;
-  beginOwner(panel.row, panel.layer, zIndexOf(panel.row), minimap.tracks, x, y, frameNumber);
+  beginOwner(panel.row, panel.layer, zIndexOf(panel.row) + VIEW_ABOVE, minimap.tracks, x, y, frameNumber);
   addSprite(x, y, right - left, bottom - top, colourOf(getInt(Minimap.viewTint, panel.row), alpha), CELL_BOX_OUTLINE);
 }
 
