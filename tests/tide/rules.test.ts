@@ -121,6 +121,22 @@ test('buildings go up where the page points by day, and are repaired for pearls 
   expect(pearls - siege.pearls).toBe(2);
 });
 
+test('a keeper who is overrun wakes at the lighthouse’s door, and cannot be hurt for a while', async () => {
+  const { world, siege } = await firstDay();
+  const [keeper] = siege.keepers;
+  world.teleport(keeper, { x: 70 * CELL, y: MIDDLE * CELL });
+  world.set(keeper, Health, { points: 0 });
+  world.step(2);
+  expect(world.get(keeper, Transform)).toMatchObject({ x: (MIDDLE + 0.5) * CELL, y: (MIDDLE + 2.5) * CELL });
+  const healthAfter = (ticks) => {
+    world.step(ticks);
+    world.set(keeper, Health, { points: 5 });
+    world.step();
+    return Math.round(world.get(keeper, Health).points);
+  };
+  expect([healthAfter(SECOND), healthAfter(3 * SECOND)]).toEqual([25, 5]);
+});
+
 test('a horde can shrink in the night, to fewer crabs that cover as much ground', async () => {
   const { world, siege } = await firstDay(limitsFor(100_000));
   world.emit(Proceed({ from: Phase.day }));
