@@ -3,7 +3,7 @@ import { Filter, type Query, type Selector } from '../../../core/entities/filter
 import type { Store } from '../../../core/entities/store.ts';
 import type { Table } from '../../../core/entities/table.ts';
 import { formatCount, ShoalError } from '../../../core/errors.ts';
-import { SLICES, SYSTEM_CHUNK_ROWS } from '../../../core/kernels/constants.ts';
+import { SYSTEM_CHUNK_ROWS } from '../../../core/kernels/constants.ts';
 import type { Heap } from '../../../core/memory/heap.ts';
 import type { Simulation } from '../../../core/simulation.ts';
 import { isParallel, requiredBy, type System } from '../../../core/systems/system.ts';
@@ -149,13 +149,10 @@ export class Collision {
   }
 
   private indexMoving(): void {
-    const { moving, pool, kernels, table, staticBit } = this;
-    const items = this.colliders.listChunks(SYSTEM_CHUNK_ROWS);
-    if (items === 0) moving.clear();
-    else
-      moving.build(this.statics.count, () =>
-        pool.run(kernels.scatterRows, items * SLICES, moving.id, table.rowCount, staticBit),
-      );
+    const { moving } = this;
+    const chunks = this.colliders.listChunks(SYSTEM_CHUNK_ROWS);
+    if (chunks === 0) moving.clear();
+    else moving.build(this.statics.count, moving.scatterRows(chunks, this.table.rowCount, this.staticBit));
   }
 
   private findContacts(): void {

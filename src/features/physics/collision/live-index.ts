@@ -2,9 +2,8 @@
 // that they alter no later tick. It is built at the first query, and rows that change after that are tested one by one
 // until there are too many.
 import type { Filter } from '../../../core/entities/filter.ts';
-import { SLICES, SYSTEM_CHUNK_ROWS } from '../../../core/kernels/constants.ts';
+import { SYSTEM_CHUNK_ROWS } from '../../../core/kernels/constants.ts';
 import type { Simulation } from '../../../core/simulation.ts';
-import { collisionKernels } from '../../../generated/collision.ts';
 import { Child, Parent, WorldTransform } from '../hierarchy/components.ts';
 import { hierarchyPlugin } from '../hierarchy/index.ts';
 import { Static, Transform } from '../movement/components.ts';
@@ -89,14 +88,12 @@ export class LiveIndex {
   }
 
   private build(): void {
-    const { pool, context, freshness } = this.simulation;
+    const { context, freshness } = this.simulation;
     const { heap, table } = context;
     freshness.refreshAll();
     const changedStatics = this.statics.listChanged(MAX_CHANGED_STATICS);
     const excludedBits = changedStatics ? table.bitsOf(Static) : 0;
-    const items = this.colliders.listChunks(SYSTEM_CHUNK_ROWS);
-    const { scatterRows } = heap.kernelsOf(collisionKernels);
-    const scatter = (): void => pool.run(scatterRows, items * SLICES, LIVE_INDEX, table.rowCount, excludedBits);
+    const scatter = this.index.scatterRows(this.colliders.listChunks(SYSTEM_CHUNK_ROWS), table.rowCount, excludedBits);
     this.index.build(heap.get(collisionMemory).firstLiveSlot, scatter);
     this.indexes = (1 << LIVE_INDEX) | (changedStatics ? 1 << STATIC_INDEX : 0);
     this.isBuilt.value = true;

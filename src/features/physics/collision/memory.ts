@@ -1,5 +1,5 @@
 // The regions that collision needs. kernels/format.ts describes the records in them.
-import { BLOCK_ROWS } from '../../../core/kernels/constants.ts';
+import { BLOCK_ROWS, SLICES } from '../../../core/kernels/constants.ts';
 import {
   array,
   constant,
@@ -116,6 +116,8 @@ export const pagesMemory = defineMemory('pages', {
 
 export const scatterMemory = defineMemory('scatter', {
   block: perThread(Int32Array, format.SAVED_COLUMNS * BLOCK_ROWS),
+  /** Small work items balance many threads. On one or two, the extra calls cost more than that saves. */
+  slicesPerItem: constant('i32', ({ threads }) => (threads > 2 ? 1 : SLICES)),
   unread: perThread(Int32Array, 8),
 });
 

@@ -1,12 +1,13 @@
 // One index of colliders (kernels/format.ts describes it). Each build uses the plan of the previous build. If the
 // result shows that the plan no longer fits, the index makes a new plan and builds again.
 import * as format from './kernels/format.ts';
+import { SLICES } from '../../../core/kernels/constants.ts';
 import type { Heap } from '../../../core/memory/heap.ts';
 import { floatsOf } from '../../../core/memory/words.ts';
 import type { Pool } from '../../../core/threads/pool.ts';
 import { collisionKernels, type CollisionKernels } from '../../../generated/collision.ts';
 import { FEW_COLLIDERS, SoughtLayers } from './layer-split.ts';
-import { collisionMemory, queriesMemory } from './memory.ts';
+import { collisionMemory, queriesMemory, scatterMemory } from './memory.ts';
 import { leftovers, planGroups, tableFor, type PlanHints, type GroupPlan } from './plan.ts';
 import { countFilters, layersWithAtLeast, type Records } from './statistics.ts';
 
@@ -56,6 +57,7 @@ export class SpatialIndex {
   private readonly kernels: CollisionKernels;
   private readonly records: Records;
   private readonly firstCell: number;
+  private readonly slicesPerItem: number;
   private buildsSincePlan = SOON;
 
   /** `id` is one of the _INDEX constants. The two parts of the statics share an `id`, but not a `cellRegion`. */
@@ -70,6 +72,7 @@ export class SpatialIndex {
     this.header = header;
     this.sought = new SoughtLayers(heap.get(queriesMemory).waste, id);
     this.firstCell = cellRegion * cellStride;
+    this.slicesPerItem = heap.get(scatterMemory).slicesPerItem;
     this.records = {
       floats: floatsOf(records),
       words: records,
@@ -98,6 +101,12 @@ export class SpatialIndex {
   startOver(firstGroup: number): void {
     [this.firstGroup, this.groups, this.buildsSincePlan] = [firstGroup, [], SOON];
     this.clear();
+  }
+
+  /** A `scatter` for `build`, which takes the colliders in the `chunks` that a filter has just listed. */
+  scatterRows(chunks: number, rowCount: number, excludedBits = 0): () => void {
+    const items = (chunks * SLICES) / this.slicesPerItem;
+    return () => this.pool.run(this.kernels.scatterRows, items, this.id, rowCount, excludedBits);
   }
 
   /** `scatter` runs the kernel that writes the colliders' records, and may be called more than once. */

@@ -6,7 +6,7 @@
 // which is done only when some code may have made such a write. So every pass sees the statics as they are.
 import type { AnyComponent } from '../../../core/definitions/component.ts';
 import { Filter } from '../../../core/entities/filter.ts';
-import { BLOCK_ROWS, SLICES, SYSTEM_CHUNK_ROWS } from '../../../core/kernels/constants.ts';
+import { BLOCK_ROWS, SYSTEM_CHUNK_ROWS } from '../../../core/kernels/constants.ts';
 import type { Simulation } from '../../../core/simulation.ts';
 import type { Derived } from '../../../core/systems/freshness.ts';
 import { collisionKernels, type CollisionKernels } from '../../../generated/collision.ts';
@@ -138,12 +138,9 @@ export class StaticIndex implements Derived {
   }
 
   private buildWhole(): void {
-    const { pool, context } = this.simulation;
-    const items = this.filter.listChunks(SYSTEM_CHUNK_ROWS);
-    const scatter = (): void =>
-      pool.run(this.kernels.scatterRows, items * SLICES, STATIC_INDEX, context.table.rowCount, 0);
-    this.isEmpty = items === 0;
-    this.build(this.isEmpty ? undefined : scatter);
+    const chunks = this.filter.listChunks(SYSTEM_CHUNK_ROWS);
+    this.isEmpty = chunks === 0;
+    this.build(this.isEmpty ? undefined : this.settled.scatterRows(chunks, this.simulation.context.table.rowCount));
   }
 
   private buildRecent(changed: number[]): void {

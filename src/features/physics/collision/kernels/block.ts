@@ -34,17 +34,23 @@ function rowsFrom(row: i32): v128 {
 function readPlain<D>(firstRow: i32): void {
   const zero = i32x4.splat(0);
   let allRound = i32x4.splat(-1);
+  const block = scatter.block;
+  const x = Transform.x;
+  const y = Transform.y;
+  const scaleX = Transform.scaleX;
+  const scaleY = Transform.scaleY;
+  const radii = Collider.radius;
   for (let i = 0; i < BLOCK_ROWS; i += 4) {
     const row = firstRow + i;
-    const to = at(scatter.block, i);
+    const to = at(block, i);
     // As integers, sizes keep their order and NaN is the largest.
-    let largest = i32x4.max_s(sizesOf(Transform.scaleX, row), sizesOf(Transform.scaleY, row));
+    let largest = i32x4.max_s(sizesOf(scaleX, row), sizesOf(scaleY, row));
     if (isDeep<D>()) largest = i32x4.max_s(largest, sizesOf(Transform.scaleZ, row));
-    const radius = getFour(Collider.radius, row);
+    const radius = getFour(radii, row);
     const round = f32x4.gt(radius, zero);
     allRound = v128.and(allRound, round);
-    v128.store(to, getFour(Transform.x, row), BLOCK_X);
-    v128.store(to, getFour(Transform.y, row), BLOCK_Y);
+    v128.store(to, getFour(x, row), BLOCK_X);
+    v128.store(to, getFour(y, row), BLOCK_Y);
     v128.store(to, f32x4.mul(radius, largest), BLOCK_HALF_X);
     v128.store(to, f32x4.mul(radius, largest), BLOCK_HALF_Y);
     if (isDeep<D>()) {
@@ -80,11 +86,13 @@ function readFilters(firstRow: i32): void {
 }
 
 function addTags(firstRow: i32): void {
+  const masks = at(entities.masks, firstRow);
+  const events = at(Collider.events, firstRow);
+  const tags = scatter.block + BLOCK_TAG;
+  const solidBit = has.Solid;
   for (let i = 0; i < BLOCK_ROWS; i += 4) {
-    const solid = matchFour(v128.load(at(entities.masks, firstRow + i)), has.Solid, 0);
-    const silent = i32x4.eq(v128.load(at(Collider.events, firstRow + i)), i32x4.splat(0));
-    const tags = v128.or(v128.and(solid, i32x4.splat(TAG_SOLID)), v128.andnot(i32x4.splat(TAG_EVENTS), silent));
-    v128.store(at(scatter.block, i), v128.or(v128.load(at(scatter.block, i), BLOCK_TAG), tags), BLOCK_TAG);
+    const reports = v128.andnot(i32x4.splat(TAG_EVENTS), i32x4.eq(getFour(events, i), i32x4.splat(0)));
+    setFour(tags, i, v128.or(getFour(tags, i), v128.or(tagFor(getFour(masks, i), solidBit, TAG_SOLID), reports)));
   }
 }
 
@@ -143,6 +151,7 @@ function unusualRows(firstRow: i32, sweeps: bool): u64 {
 }
 
 /** Reads the shapes of the rows with a bit in `rows`. The block's other places get values that mean nothing. */
+// @inline
 export function readShapes(firstRow: i32, rows: u64, sweeps: bool = false, isLive: bool = false): void {
   if (game.dimensions == 3) readPlain<Deep>(firstRow);
   else readPlain<Flat>(firstRow);

@@ -164,13 +164,13 @@ function prefetchCrowd(start: i32, rowCount: i32): void {
   prefetchSlice(start, rowCount, Collider.offsetX, Collider.offsetY, Collider.fast, Collider.events);
 }
 
-/** Scatters the colliders of one slice of rows that belong in an index, leaving out rows with a bit of `excluded`. */
+/** Scatters the colliders of one work item that belong in an index, leaving out rows with a bit of `excluded`. */
 export function scatterRows(item: i32, index: i32, rowCount: i32, excluded: i32): void {
-  const start = sliceStart(item);
-  const end = min(start + SLICE_ROWS, rowCount);
-  if (index == MOVING_INDEX) prefetchCrowd(start, rowCount);
+  const start = sliceStart(item * scatter.slicesPerItem);
+  const end = min(start + scatter.slicesPerItem * SLICE_ROWS, rowCount);
   const required = has.Transform | has.Collider | (index == STATIC_INDEX ? has.Static : 0);
   for (let block = start; block < end; block += BLOCK_ROWS) {
+    if (index == MOVING_INDEX && (block & (SLICE_ROWS - 1)) == 0) prefetchCrowd(block, rowCount);
     const rows = rowsWith(block, required, excluded);
     if (rows == 0) continue;
     readBlock(block, rows, index);
