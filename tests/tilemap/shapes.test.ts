@@ -4,7 +4,7 @@ import { circle, defineJob, navigation, Solid, tilemap, Transform, Velocity } fr
 import { loadTiled } from 'shoal-engine/levels';
 import { expect, test } from 'vitest';
 import { save, tmx } from '../levels/support.ts';
-import { shoalError, worldOf } from '../support/worlds.ts';
+import { captureWarnings, shoalError, worldOf } from '../support/worlds.ts';
 import { layer } from './painter.ts';
 
 const map = tilemap({ maxWidth: 32, maxHeight: 32 });
@@ -130,7 +130,7 @@ function contains({ x, y, rotation, shape, width, height, points }, pointX, poin
   return points.filter((point, i) => crosses(point, points.at(i - 1))).length % 2 === 1;
 }
 
-test('fillWalls sets the cells whose centres are in a shape, and for a thin shape also cells that it touches', async () => {
+test('fillWalls sets the cells whose centres are in a shape, and no others', async () => {
   const world = await worldOf({ plugins: [map] });
   const real = (min, max) => fc.integer({ min: min * 64, max: max * 64 }).map((n) => n / 64 + Math.SQRT2 / 100);
   const shapes = fc.record({
@@ -138,36 +138,11 @@ test('fillWalls sets the cells whose centres are in a shape, and for a thin shap
     shape: fc.constantFrom('rectangle', 'ellipse', 'capsule', 'polygon'),
     points: fc.array(fc.record({ x: real(-60, 60), y: real(-60, 60) }), { minLength: 3, maxLength: 9 }),
   });
-  /** Whether it has more area than a strip of the same outline that is two cells thick. */
-  const isStout = (points) => {
-    const sum = (of) => points.reduce((total, point, i) => total + of(point, points.at(i - 1)), 0);
-    return Math.abs(sum((a, b) => a.x * b.y - b.x * a.y)) > 10 * sum((a, b) => Math.hypot(a.x - b.x, a.y - b.y));
-  };
-  /** Tries the shape's middle, those of a capsule's ends, and points along the two lines through the cell's centre. */
-  const touches = (shape, column, line) => {
-    const [x, y] = [map.centerX(world, column, line), map.centerY(world, column, line)];
-    const { width, height, rotation } = shape;
-    const angle = rotation + (width > height ? 0 : Math.PI / 2);
-    const holds = (along) =>
-      Math.max(Math.abs(shape.x + along * Math.cos(angle) - x), Math.abs(shape.y + along * Math.sin(angle) - y)) <= 2.5;
-    if (holds(0) || (shape.shape === 'capsule' && (holds((width - height) / 2) || holds((height - width) / 2))))
-      return true;
-    if (contains(shape, x, y)) return true;
-    for (let by = -2.5; by <= 2.5; by += 0.001)
-      if (contains(shape, x + by, y) || contains(shape, x, y + by)) return true;
-    return false;
-  };
   const property = fc.property(shapes, (shape) => {
     map.create(world, { x: -3, y: 7, width: 20, height: 18, tileSize: 5 });
     map.fillWalls(world, shape, true);
     const twin = (_, x, y) => contains(shape, map.centerX(world, x, y), map.centerY(world, x, y));
-    const { width, height } = shape;
-    // A capsule's straight part is a rectangle of its own.
-    const sides = shape.shape === 'capsule' ? [width, height, Math.abs(width - height)] : [width, height];
-    const isThick = shape.shape === 'polygon' ? isStout(shape.points) : Math.min(...sides) > 7.1;
-    const isRight = (_, x, y) => (map.isWall(world, x, y) ? touches(shape, x, y) : !twin(_, x, y));
-    if (isThick) expect(picture(world)).toBe(picture(world, twin));
-    else expect(picture(world, isRight)).not.toContain('0');
+    expect(picture(world)).toBe(picture(world, twin));
   });
   fc.assert(property, { seed: 1, numRuns: 200 });
 });
@@ -213,41 +188,14 @@ test('a shape or an option that cannot be right is refused, and changes nothing'
   );
 });
 
-test.each([
-  ['an upright one', '<object x="8" y="0" width="2" height="32"/>', '010000 010000 010000 010000'],
-  ['a level one, between two lines', '<object x="8" y="15" width="32" height="2"/>', '000000 000000 011110 000000'],
-  ['an ellipse', '<object x="0" y="8" width="32" height="2"><ellipse/></object>', '000000 111100 000000 000000'],
-  [
-    'a corner, of which one arm covers centres',
-    '<object x="0" y="3"><polygon points="0,0 26,0 26,29 24,29 24,2 0,2"/></object>',
-    '111000 000100 000100 000100',
-  ],
-  ['one with no height', '<object x="0" y="9" width="24" height="0"/>', '000000 111000 000000 000000'],
-  ['a flat ellipse', '<object x="0" y="9" width="24" height="0"><ellipse/></object>', '000000 111000 000000 000000'],
-  ['none with no size', '<object x="9" y="9"/>', '000000 000000 000000 000000'],
-  ['a post', '<object x="16" y="8" width="2" height="2"/>', '000000 001000 000000 000000'],
-  ['none off the map', '<object x="-3" y="0" width="2" height="32"/>', '000000 000000 000000 000000'],
-])('a wall that is thinner than a cell takes the nearest cells: %s', async (_, body, expected) => {
-  expect(picture(await loaded(objects(body), { walls: { layer: 'Walls' }, subdivide: 2 }))).toBe(expected);
-});
-
-test('a thin wall at any angle stops a ball and a path, and the same shape clears it', async () => {
-  const world = await worldOf({ plugins: [map, paths] });
-  const share = fc.integer({ min: 1, max: 999 }).map((n) => n / 1000);
-  const property = fc.property(share, share, share, (offset, turn, thickness) => {
-    const wall = { x: 120 + 8 * offset, y: 128, width: 999, height: 8 * thickness ** 2, rotation: Math.PI * turn };
-    const [x, y] = [-Math.sin(wall.rotation), Math.cos(wall.rotation)];
-    const [start, end] = [-40, 40].map((along) => ({ x: wall.x + along * x, y: wall.y + along * y }));
-    world.clear();
-    map.create(world, { width: 32, height: 32, tileSize: 8 });
-    map.fillWalls(world, wall, true);
-    const ball = world.spawn(Transform(start), Velocity({ x: 240 * x, y: 240 * y }), circle({ radius: 1 }), Solid());
-    world.step(20);
-    const at = world.get(ball, Transform);
-    expect((at.x - wall.x) * x + (at.y - wall.y) * y).toBeLessThan(8);
-    expect(paths.findPath(world, start, end)).toBeNull();
-    map.fillWalls(world, wall, false);
-    expect(picture(world)).not.toContain('1');
-  });
-  fc.assert(property, { seed: 1, numRuns: 60 });
+test('a wall object that is too thin to take a cell is reported, unless it lies off the map', async () => {
+  const warnings = captureWarnings();
+  const body = objects('<object x="9" y="0" width="2" height="16"/><object x="-90" y="0" width="2" height="16"/>');
+  const size = { width: 2, height: 2, tilewidth: 8, tileheight: 8 };
+  await loaded(body, { walls: { layer: 'Walls' }, subdivide: 4 }, size);
+  expect(warnings).toEqual([]);
+  await loaded(body, { walls: { layer: 'Walls' } }, size);
+  expect(warnings).toEqual([
+    expect.stringMatching(/ 1 of the level's wall objects, such as the one at 10, 8,.*"subdivide"/),
+  ]);
 });

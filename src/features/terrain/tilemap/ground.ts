@@ -25,6 +25,8 @@ export function groundGrid(level: Level, walls: readonly LayerRule[], subdivide:
 /** Each cell takes what lies at its centre, and a later rule paints over an earlier one. */
 export class Ground {
   readonly cells: Uint8Array;
+  /** The chosen objects that lie on the grid but between its cells' centres, and so have painted nothing. */
+  readonly missed: LevelObject[] = [];
 
   constructor(
     private readonly level: Level,
@@ -66,8 +68,15 @@ export class Ground {
       const value = rule.valueOf({ type, properties, shapes: detailsOf(this.level.tilesets, tile)?.shapes });
       if (value === 0) continue;
       const figures = rule.shapes ? shapesOfObject(this.level, object) : figuresOf(object);
-      rasterize(figures, this.grid, (line, start, end) => this.fill(line, start, end, value));
+      let spans = 0;
+      rasterize(figures, this.grid, (line, start, end) => (spans++, this.fill(line, start, end, value)));
+      if (spans === 0 && figures.length > 0 && this.contains(object)) this.missed.push(object);
     }
+  }
+
+  private contains(point: Point): boolean {
+    const { x, y, width, height, tileWidth, tileHeight } = this.grid;
+    return point.x >= x && point.y >= y && point.x < x + width * tileWidth && point.y < y + height * tileHeight;
   }
 
   /** A tile's shapes are rasterised once for each way in which its cell can lie on the grid, and then stamped. */

@@ -68,7 +68,7 @@ export interface Tilemap extends Plugin {
   /** False outside the map. */
   isWall(from: WorldOrTick, cellX: number, cellY: number): boolean;
   setWall(to: WorldOrTick, cellX: number, cellY: number, isWall: boolean): void;
-  /** Sets the cells under a shape, as `load` chooses them for an object. What lies outside the map is ignored. */
+  /** Sets all the cells whose centres lie in a shape. What lies outside the map is ignored. */
   fillWalls(to: WorldOrTick, shape: Area, isWall: boolean): void;
   /**
    * The wall cell that a row touched in the latest collision pass, or null. With `i`, that of its `i`th contact with

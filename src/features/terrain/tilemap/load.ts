@@ -1,7 +1,7 @@
 // `map.load`: a level's cells, looks and objects. All is worked out and checked before the world changes.
 import { checkFinite, checkFlag, checkKeys, refuse } from '../../../core/checks.ts';
 import { NO_ENTITY, NO_ROW, type Entity } from '../../../core/entities/handles.ts';
-import { ShoalError } from '../../../core/errors.ts';
+import { ShoalError, warn } from '../../../core/errors.ts';
 import { checkTint } from '../../drawing/view/components.ts';
 import { hierarchyPlugin } from '../../physics/hierarchy/index.ts';
 import { checkedBlueprint } from '../../physics/hierarchy/prefab.ts';
@@ -109,7 +109,17 @@ function planesOf(
   const ground = [walls, costs].map((rules, background) =>
     new Ground(level, grid, background).paint(rules, subdivide > 1),
   );
+  warnOfMissedWalls(ground[0].missed);
   return { shape, cells: [...ground, ...grids].map(({ cells }) => cells) };
+}
+
+function warnOfMissedWalls(missed: readonly LevelObject[]): void {
+  if (missed.length === 0) return;
+  const [{ x, y }] = missed;
+  warn(
+    `${missed.length} of the level's wall objects, such as the one at ${x}, ${y}, cover no cell's centre and so stop ` +
+      'nothing. Make them thicker, draw them as polylines, or raise "subdivide" in map.load.',
+  );
 }
 
 function checkLevel(level: Level): void {

@@ -1,7 +1,6 @@
 // Which cells lie under a shape. A cell counts if its centre is in the shape or on its edge. A polyline has no inside,
-// so it takes the cells that it passes through. A shape that is thinner than a cell could slip between the centres, so
-// wherever it does, it takes the nearest cell (a font rasteriser's dropout control).
-// Only arithmetic and the engine's own sine are used, so that every machine finds the same cells.
+// so it takes the cells that it passes through. Only arithmetic and the engine's own sine are used, so that every
+// machine finds the same cells.
 import { checkFinite, checkNotNegative, refuse } from '../../../core/checks.ts';
 import { cos, sin } from '../../../core/math/trigonometry.ts';
 import type { LevelObject } from './level.ts';
@@ -104,67 +103,28 @@ export function rasterize(figures: readonly Figure[], grid: CellGrid, visit: Spa
     x: (x - grid.x) / grid.tileWidth - 0.5,
     y: (y - grid.y) / grid.tileHeight - 0.5,
   }));
-  for (const figure of inCells) {
-    let isPainted = false;
-    scanFigure(figure, grid.height, (line, left, right) => {
+  const scan: Scan = {
+    lines(top, bottom, each) {
+      const last = Math.min(Math.floor(bottom), grid.height - 1);
+      for (let line = Math.max(Math.ceil(top), 0); line <= last; line++) each(line);
+    },
+    span(line, left, right) {
       const [start, end] = [Math.max(Math.ceil(left - SLACK), 0), Math.min(Math.floor(right + SLACK) + 1, grid.width)];
-      isPainted ||= start < end;
       if (start < end) visit(line, start, end);
-    });
-    if (figure.kind !== 'polyline') fillDropouts(figure, grid, isPainted, visit);
+    },
+  };
+  for (const { kind, points } of inCells) {
+    if (kind === 'ellipse') scanEllipse(points, scan);
+    else if (kind === 'polyline') scanPolyline(points, scan);
+    // Just above and just below each line of centres, so that level edges count on both sides.
+    else for (const nudge of [-SLACK / 16, SLACK / 16]) scanPolygon(points, nudge, scan);
   }
 }
 
-/** Visits the cells that a thin or small figure has slipped past. `isPainted` says whether it covers any centre. */
-function fillDropouts(figure: Figure, { width, height }: CellGrid, isPainted: boolean, visit: SpanVisitor): void {
-  const nearest = (at: number): number => Math.floor(at + 0.5 + SLACK);
-  const isOnGrid = (x: number, y: number): boolean =>
-    Math.min(nearest(x), nearest(y)) >= 0 && nearest(x) < width && nearest(y) < height;
-  const paint = (x: number, y: number): void => {
-    if (!isOnGrid(x, y)) return;
-    isPainted = true;
-    visit(nearest(y), nearest(x), nearest(x) + 1);
-  };
-  const { points } = figure;
-  const [x, y] = (['x', 'y'] as const).map((axis) => points.reduce((sum, at) => sum + at[axis], 0) / points.length);
-  const { area, halfPerimeter } = measure(figure);
-  // A rectangle that is one cell thick has an area of its half perimeter less 1.
-  const isThin = area < halfPerimeter - 1 - SLACK;
-  if (!isThin && (isPainted || !isOnGrid(x, y))) return;
-
-  // The middle of a stretch that has a centre in it is nearest to a cell that is painted already.
-  const [transposed] = moved([figure], ({ x, y }) => ({ x: y, y: x }));
-  scanFigure(figure, height, (line, left, right) => paint((left + right) / 2, line));
-  scanFigure(transposed, width, (column, top, bottom) => paint(column, (top + bottom) / 2));
-  // It is so small that it crosses no line of centres.
-  if (!isPainted && halfPerimeter < 2) paint(x, y);
-}
-
-/** An ellipse is measured by the box around it. A triangle's area counts twice, so that a slope is not thin for its tip. */
-function measure({ kind, points }: Figure): { area: number; halfPerimeter: number } {
-  const sides = points.map((from, i) => [from, points[(i + 1) % points.length]]);
-  const lengths = sides.map(([a, b]) => Math.sqrt((a.x - b.x) * (a.x - b.x) + (a.y - b.y) * (a.y - b.y)));
-  const twiceArea = Math.abs(sides.reduce((sum, [a, b]) => sum + a.x * b.y - b.x * a.y, 0));
-  if (kind === 'ellipse') return { area: 4 * twiceArea, halfPerimeter: 2 * (lengths[0] + lengths[2]) };
-  const halfPerimeter = lengths.reduce((sum, length) => sum + length, 0) / 2;
-  return { area: points.length === 3 ? twiceArea : twiceArea / 2, halfPerimeter };
-}
-
-/** Both include their ends, and `lines` is cut to the grid. */
+/** Both are cut to the grid, and include their ends. */
 interface Scan {
   lines(top: number, bottom: number, each: (line: number) => void): void;
   span(line: number, left: number, right: number): void;
-}
-
-/** Gives `span` the stretches of each line of centres that lie in the figure. */
-function scanFigure({ kind, points }: Figure, lineCount: number, span: Scan['span']): void {
-  const lines: Scan['lines'] = (top, bottom, each) => {
-    for (let line = Math.max(Math.ceil(top), 0); line <= Math.min(bottom, lineCount - 1); line++) each(line);
-  };
-  if (kind === 'ellipse') scanEllipse(points, { lines, span });
-  else if (kind === 'polyline') scanPolyline(points, { lines, span });
-  // Just above and just below each line of centres, so that level edges count on both sides.
-  else for (const nudge of [-SLACK / 16, SLACK / 16]) scanPolygon(points, nudge, { lines, span });
 }
 
 const xAt = (from: Point, to: Point, y: number): number => from.x + ((to.x - from.x) * (y - from.y)) / (to.y - from.y);
