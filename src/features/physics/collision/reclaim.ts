@@ -20,7 +20,7 @@ export function releaseHeldRows(collision: Collision, simulation: Simulation): v
   }
   const orientedRows = listOrientedRows(collision);
   importState(collision, state);
-  markOrientedRows(collision, orientedRows);
+  if (simulation.context.settings.rules >= 3) markOrientedRows(collision, orientedRows);
   collision.lists.isPaused = isPaused;
   simulation.store.allocator.releaseHeld();
 }
