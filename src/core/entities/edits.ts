@@ -19,8 +19,6 @@ export interface EditHooks {
   beforeDestroy(row: number): void;
 }
 
-const NO_HOOKS: readonly EditHooks[] = [];
-
 export class Edits {
   /** Called when the world is full but for rows that are held back, in case those can be released early. */
   readonly onFull: (() => void)[] = [];
@@ -69,11 +67,16 @@ export class Edits {
   }
 
   add(row: number, parts: readonly ComponentPart[], count: number): void {
-    for (const hooks of this.hooksOf(row)) hooks.beforeAdd(row, parts, count);
+    if (this.masks[row] & this.hookedBits) for (const hooks of this.hooksOf(row)) hooks.beforeAdd(row, parts, count);
     this.store.add(row, parts, count);
   }
 
   remove(row: number, slot: Slot): void {
+    if (this.masks[row] & this.hookedBits) this.removeWithHooks(row, slot);
+    else this.store.remove(row, slot);
+  }
+
+  private removeWithHooks(row: number, slot: Slot): void {
     if (!this.store.table.has(row, slot)) return;
     const all = this.hooksOf(row);
     for (const hooks of all) hooks.beforeRemove(row, slot);
@@ -89,7 +92,7 @@ export class Edits {
   /** Does nothing to a row that has no entity, as when its parent went just before. */
   destroy(row: number): void {
     if (this.masks[row] === 0) return;
-    for (const hooks of this.hooksOf(row)) hooks.beforeDestroy(row);
+    if (this.masks[row] & this.hookedBits) for (const hooks of this.hooksOf(row)) hooks.beforeDestroy(row);
     this.store.destroy(row);
   }
 
@@ -111,7 +114,6 @@ export class Edits {
 
   private hooksOf(row: number): readonly EditHooks[] {
     const mask = this.masks[row];
-    if ((mask & this.hookedBits) === 0) return NO_HOOKS;
     return this.hooks.length === 1 ? this.hooks : this.hooks.filter(({ rowBits }) => mask & rowBits);
   }
 }

@@ -131,22 +131,20 @@ export class Store {
     if ((before & slot.bit) === 0) return;
     this.table.masks[slot.plane + row] = before & ~slot.bit;
     this.leftovers[slot.plane + row] |= slot.bit;
-    this.watchers.lost[slot.word] = slot.bit;
-    this.watchers.notify(row, slot.word, slot.bit);
-    this.watchers.lost[slot.word] = 0;
+    this.watchers.notifyRemoved(row, slot.word, slot.bit);
   }
 
   destroy(row: number): void {
     const { masks, handles, rowStride } = this.table;
-    const { lost } = this.watchers;
-    for (let word = 0, at = row; word < lost.length; word++, at += rowStride) {
-      this.leftovers[at] |= lost[word] = masks[at];
+    let watched = 0;
+    for (let word = 0, at = row; at < masks.length; word++, at += rowStride) {
+      this.leftovers[at] |= masks[at];
+      watched |= this.watchers.noteLoss(word, masks[at]);
       masks[at] = 0;
     }
     this.allocator.free(handles[row]);
     handles[row] = NO_ENTITY;
-    for (let word = 0; word < lost.length; word++) this.watchers.notify(row, word, lost[word]);
-    for (let word = 0; word < lost.length; word++) lost[word] = 0;
+    if (watched) this.watchers.notifyDestroyed(row);
   }
 
   /** A free row's values are not saved, so no later entity may see them; see history.ts. */

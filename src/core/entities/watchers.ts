@@ -25,8 +25,9 @@ interface Watch {
 }
 
 export class Watchers {
-  /** The mask of what the row has just lost. The store fills it before it notifies, and empties it afterwards. */
-  readonly lost: Int32Array;
+  /** The mask of what the row has just lost. It is empty at other times. */
+  private readonly lost: Int32Array;
+  /** The components that any watcher names. */
   private readonly watchedBits: Int32Array;
   private readonly watches: Watch[][];
 
@@ -42,13 +43,41 @@ export class Watchers {
       const isWider = rowMask.some((others, i) => i !== word && others !== 0);
       const watch = { bits, rowBits: rowMask[word], rowMask: isWider ? rowMask : undefined, onlyWhile, changed };
       if (bits !== 0) this.watches[word].push(watch);
-      this.watchedBits[word] |= bits;
+      this.watchedBits[word] |= bits | rowMask[word];
     });
   }
 
   /** `bits` are the components in that word of the row's mask that have changed. */
   notify(row: number, word: number, bits: number, values?: readonly number[]): void {
-    if ((bits & this.watchedBits[word]) === 0) return;
+    if (bits & this.watchedBits[word]) this.tell(row, word, bits, values);
+  }
+
+  /** All that the row has is new. */
+  notifySpawned(row: number): void {
+    const { masks, maskWords, rowStride } = this.table;
+    for (let word = 0; word < maskWords; word++) this.notify(row, word, masks[word * rowStride + row]);
+  }
+
+  notifyRemoved(row: number, word: number, bit: number): void {
+    if ((bit & this.watchedBits[word]) === 0) return;
+    this.lost[word] = bit;
+    this.tell(row, word, bit);
+    this.lost[word] = 0;
+  }
+
+  /** Call it as each word of a row's mask is cleared. Unless all these calls return 0, `notifyDestroyed` must follow. */
+  noteLoss(word: number, bits: number): number {
+    return (this.lost[word] = bits & this.watchedBits[word]);
+  }
+
+  notifyDestroyed(row: number): void {
+    const { lost } = this;
+    for (let word = 0; word < lost.length; word++) this.notify(row, word, lost[word]);
+    for (let word = 0; word < lost.length; word++) lost[word] = 0;
+  }
+
+  /** Apart from its callers, so that their test is inlined where nothing is watched. */
+  private tell(row: number, word: number, bits: number, values?: readonly number[]): void {
     const watches = this.watches[word];
     const hasOrHad = this.table.masks[word * this.table.rowStride + row] | this.lost[word];
     for (let i = 0; i < watches.length; i++) {
@@ -57,12 +86,6 @@ export class Watchers {
       if (hasOrHad & watch.rowBits || (watch.rowMask && this.hasOrHadAny(row, watch.rowMask)))
         watch.changed(row, values);
     }
-  }
-
-  /** All that the row has is new. */
-  notifySpawned(row: number): void {
-    const { masks, maskWords, rowStride } = this.table;
-    for (let word = 0; word < maskWords; word++) this.notify(row, word, masks[word * rowStride + row]);
   }
 
   private hasOrHadAny(row: number, mask: Int32Array): boolean {
