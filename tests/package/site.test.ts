@@ -4,6 +4,7 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import { isNear, pixelsOf, useBrowser } from '../support/browser.ts';
 import { faultsOfLayout, PHONE, withMemory } from '../support/phone.ts';
 import { hostFolder } from '../support/static-host.ts';
+import { withHordeChosen } from '../tide/preferences.ts';
 import { repository, run, scratchFolder } from './project.ts';
 
 const SHOOTER = '';
@@ -33,11 +34,14 @@ async function statsOncePlaying(page) {
 }
 
 test.for([SHOOTER, LAB, ...EXAMPLES])('"%s" plays on several threads, and draws', async (path) => {
-  const prepare = (page) => page.addInitScript("Object.defineProperty(navigator, 'hardwareConcurrency', { value: 3 })");
+  const prepare = async (page) => {
+    await page.addInitScript("Object.defineProperty(navigator, 'hardwareConcurrency', { value: 3 })");
+    await withHordeChosen(page);
+  };
   const { page, errors, warnings } = await open((await hostFolder(site)) + path, { prepare });
   const { threads, bufferBytes } = await statsOncePlaying(page);
   expect(threads).toBeGreaterThan(1);
-  // What a phone can give. Tide asks for its largest horde first, and has a test of its own below.
+  // What a phone can give. Tide first asks for room for 100,000, and has a test of its own below.
   if (!path.includes('tide'))
     expect(bufferBytes).toBeLessThan(path === SHOOTER || path.includes('clash') ? 200e6 : 130e6);
   await page.addStyleTag({ content: 'body { visibility: hidden } canvas { visibility: visible }' });

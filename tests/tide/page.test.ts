@@ -8,6 +8,7 @@ import { Siege } from '../../examples/tide/rules/siege.ts';
 import { useBrowser } from '../support/browser.ts';
 import { fingersOn, middleOf } from '../support/fingers.ts';
 import { faultsOfLayout, PHONE, withMemory } from '../support/phone.ts';
+import { withHordeChosen } from './preferences.ts';
 import { startTide } from './support.ts';
 
 const { open, http } = useBrowser({ bundle: ['examples/tide/index.html', 'tests/tide/modules.ts'] });
@@ -29,7 +30,7 @@ async function ready(page) {
 }
 
 async function openTide(options = {}, query = '') {
-  const opened = await open(`/examples/tide/${query}`, options);
+  const opened = await open(`/examples/tide/${query}`, { prepare: query ? undefined : withHordeChosen, ...options });
   await ready(opened.page);
   return opened;
 }
@@ -61,9 +62,7 @@ async function reload(page) {
 }
 
 test('by keyboard and mouse: it builds, saves, is lost, and no reload, new game or lost night costs a save', async () => {
-  // With no horde chosen, a fast machine would reload the page for a large one.
-  const prepare = (page) => page.addInitScript(`localStorage['tide.preferences'] ??= '{"horde":25000}'`);
-  const { page, errors } = await openTide({ viewport: { width: 800, height: 600 }, prepare });
+  const { page, errors } = await openTide({ viewport: { width: 800, height: 600 } });
   await page.getByText('suits this device').waitFor();
   await begin(page);
   await page.getByText('Walk with WASD').waitFor();
