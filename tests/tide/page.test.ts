@@ -126,6 +126,32 @@ test('by keyboard and mouse: it builds, saves, is lost, and no reload, new game 
   expect(errors).toEqual([]);
 }, 400_000);
 
+test('a save that is begun by day and taken at night does not replace the morning', async () => {
+  const { page } = await openTide();
+  await begin(page);
+  await page.keyboard.press('KeyP');
+  await page.locator('#saves').getByText('Day 1, autosave').waitFor({ state: 'attached' });
+  // Resuming makes the next autosave, and night falls before that is taken.
+  await page.evaluate(() => {
+    const save = app.save.bind(app);
+    app.save = async (options) => {
+      app.save = save;
+      app.send(rules.Proceed({ from: rules.Phase.day }));
+      while (app.resource(rules.Siege).phase === rules.Phase.day) await app.step();
+      return save(options);
+    };
+  });
+  await page.keyboard.press('KeyP');
+  await onScreen(page, 'night');
+  await page.keyboard.press('KeyP');
+  await page.locator('#saves').getByText('Night 1, autosave').waitFor({ state: 'attached' });
+  await reload(page);
+  await page.getByText('Saved games').click();
+  await page.locator('#saves').getByText('Day 1, autosave').click();
+  await eventually(() => siegeOf(page, 'phase')).not.toBe(0);
+  expect(await siegeOf(page, 'phase')).toBe(1);
+}, 240_000);
+
 test('a save of Tide 0.2 goes on, and its dawn outlasts a reload and takes a card only when told twice', async () => {
   const { page, errors } = await openTide();
   const bytes = [...readFileSync(new URL('../released/0.2/stored/tide-night.save', import.meta.url))];

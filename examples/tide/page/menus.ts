@@ -28,8 +28,8 @@ export class Menus {
     this.showTiming(recall('showsTiming') ?? false);
     onPress({
       begin: () => this.begin(),
-      nightfall: () => {
-        this.saves?.autosave();
+      nightfall: async () => {
+        await this.saves?.autosave();
         app.send(Proceed({ from: Phase.day }));
       },
       mark: ({ dataset }) => this.mark(Number(dataset.offer)),

@@ -13,7 +13,8 @@ const MAX_CRABS_TO_SAVE = 120_000;
 export class SaveMenu {
   private run = '';
   private saves: SavedGame[] = [];
-  private savingNight: Promise<unknown> | undefined;
+  /** Autosaves wait for each other, so that an earlier one never overwrites a later one. */
+  private saving: Promise<unknown> = Promise.resolve();
 
   constructor(private readonly app: App) {
     document.body.classList.add('saves');
@@ -32,28 +33,32 @@ export class SaveMenu {
     // A page that is reloaded or closed has no time to save.
     setInterval(() => {
       const { phase, isPaused, living } = app.resource(Siege);
-      if (phase === Phase.night && !isPaused && !document.hidden && living <= MAX_CRABS_TO_SAVE) this.autosave();
+      if (phase === Phase.night && !isPaused && !document.hidden && living <= MAX_CRABS_TO_SAVE) void this.autosave();
     }, NIGHT_SAVE_MS);
   }
 
   onScreen(screen: string, previous: string): void {
     if (screen === 'title') this.run = String(Date.now());
-    if (previous !== 'title' && screen !== 'night') this.autosave();
-    if (screen === 'won' || screen === 'lost') void this.forgetNight(this.run);
+    if (previous !== 'title' && screen !== 'night') void this.autosave();
+    if (screen === 'won' || screen === 'lost') {
+      const { run } = this;
+      void this.saving.then(() => this.forgetNight(run));
+    }
     void this.list();
   }
 
-  autosave(): void {
-    const { run } = this;
-    const { phase } = this.app.resource(Siege);
-    if (phase === Phase.night) this.savingNight = Promise.all([this.savingNight, this.save('night')]);
-    else if (phase === Phase.day) void this.save('auto');
-    else if (phase === Phase.dawn) void this.save('auto').then((done) => (done ? this.forgetNight(run) : undefined));
+  autosave(): Promise<unknown> {
+    return (this.saving = this.saving.then(async () => {
+      const { run } = this;
+      const { phase } = this.app.resource(Siege);
+      if (phase === Phase.night) await this.save('night');
+      else if (phase === Phase.day) await this.save('auto');
+      else if (phase === Phase.dawn && (await this.save('auto'))) await this.forgetNight(run);
+    }));
   }
 
   /** Once a night is over, “Continue” leads to the morning. */
   private async forgetNight(run: string): Promise<void> {
-    await this.savingNight;
     await forget(keyOf(run, 'night')).catch(console.warn);
     await this.list();
   }
@@ -75,6 +80,7 @@ export class SaveMenu {
   }
 
   private async load(saved: SavedGame): Promise<void> {
+    await this.saving;
     const before = this.run;
     // An earlier save goes on as a run of its own, or its autosaves would overwrite a later day's.
     const isLatest = this.saves.find(({ run, slot }) => run === saved.run && slot !== 'night') === saved;

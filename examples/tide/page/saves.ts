@@ -28,6 +28,8 @@ export async function save(app: App, run: string, slot: Slot): Promise<void> {
     label: `${when} ${night + 1}${slot === 'manual' ? '' : ', autosave'}`,
   };
   const bytes = await app.save({ compress: true });
+  // The game has gone on meanwhile. If night has fallen, these bytes may be of the night, and must not replace the morning.
+  if (slot === 'auto' && app.resource(Siege).phase === Phase.night) return;
   await (await store()).put(keyOf(run, slot), new Response(bytes, { headers }));
 }
 
