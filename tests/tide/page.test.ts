@@ -47,11 +47,20 @@ const runUntil = (page, phase) =>
     while (app.resource(rules.Siege).phase < rules.Phase[phase]) await app.step(200);
   }, phase);
 
-/** Until the view has come to rest after the title's zoom, a place on the screen may be any cell. */
-const zoomAtRest = (page) => eventually(() => page.evaluate(() => app.zoom)).toBeCloseTo(0.46, 2);
+/** Until the zoom and the camera have come to rest, a place on the screen may be any cell. */
+async function viewAtRest(page) {
+  await eventually(() => page.evaluate(() => app.zoom)).toBeCloseTo(0.46, 2);
+  const driftInTenTicks = async () => {
+    const [before, { tick }] = [app.worldToScreen(84 * rules.CELL, 82 * rules.CELL), app.stats()];
+    while (app.stats().tick < tick + 10) await new Promise(requestAnimationFrame);
+    const after = app.worldToScreen(84 * rules.CELL, 82 * rules.CELL);
+    return Math.hypot(after.x - before.x, after.y - before.y);
+  };
+  await eventually(() => page.evaluate(driftInTenTicks)).toBeLessThan(0.5);
+}
 
 async function clickOpenCell(page) {
-  await zoomAtRest(page);
+  await viewAtRest(page);
   const { x, y } = await page.evaluate(() => app.worldToScreen(84.5 * rules.CELL, 82.5 * rules.CELL));
   await page.mouse.click(x, y);
 }
@@ -205,7 +214,7 @@ test.for([
     await begin(page, { byTouch: true });
     await page.getByText('Drag on the left to walk').waitFor();
     expect(await faultsOfLayout(page)).toEqual([]);
-    await zoomAtRest(page);
+    await viewAtRest(page);
     const fingers = await fingersOn(page);
     await page.locator('#wall').tap();
     await page.getByText('Drag to lay it').waitFor();
@@ -251,7 +260,7 @@ test('by gamepad alone: it starts, builds, zooms and calls the night', async () 
   await press(A);
   await page.getByText('Walk with the left stick').waitFor();
   expect(await buildingsOf(page)).toBe(0);
-  await zoomAtRest(page);
+  await viewAtRest(page);
   await press(X);
   await press(R2);
   await eventually(() => buildingsOf(page)).toBe(1);
