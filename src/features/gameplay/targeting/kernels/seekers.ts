@@ -3,7 +3,7 @@
 import { BLOCK_ROWS, CHUNK_ROWS } from '../../../../core/kernels/constants';
 import { Deep, Flat, isDeep } from '../../../../core/kernels/dimensions';
 import { at, chunkEnd, chunkStart, getFloat, getFour, getInt, matchFour } from '../../../../core/kernels/rows';
-import { setFloat, setFour, setInt, setLanes } from '../../../../core/kernels/rows';
+import { lanesOf, setFloat, setFour, setInt, setLanes } from '../../../../core/kernels/rows';
 import { Collider, entities, game, has, masksOf, Target, targets } from '../../../../generated/layout';
 import { Transform, WorldTransform } from '../../../../generated/layout';
 import { worldX, worldY, worldZ } from '../../../physics/hierarchy/kernels/positions';
@@ -101,7 +101,7 @@ function hopefulRows<D>(block: i32): u64 {
 function clearTargets(block: i32, rows: u64): void {
   const zero = i32x4.splat(0);
   for (let row = block; rows != 0; row += 4, rows >>= 4) {
-    const lanes = v128.and(seekersAt(row), i32x4.ne(v128.and(i32x4.splat(<i32>rows), i32x4(1, 2, 4, 8)), zero));
+    const lanes = v128.and(seekersAt(row), lanesOf(<i32>rows));
     setLanes(Target.entity, row, zero, lanes);
     setLanes(Target.distance, row, zero, lanes);
   }

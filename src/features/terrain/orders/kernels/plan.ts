@@ -1,5 +1,5 @@
 // Choosing a unit's next aim. A plan follows from the map, the unit and its last plan alone, whatever the caches hold.
-import { getFloat, getFour, getInt, setFloat, setInt, setLanes } from '../../../../core/kernels/rows';
+import { getFloat, getFour, getInt, lanesOf, setFloat, setInt, setLanes } from '../../../../core/kernels/rows';
 import { MoveTo, OrderPlan, orders, tilemap, Transform } from '../../../../generated/layout';
 import { BLOCKED } from '../../navigation/kernels/format';
 import { floatOf, laneOf, radiiOf } from '../../navigation/kernels/lanes';
@@ -197,7 +197,7 @@ export function planUnits(item: i32, size: i32, slot: i32, turns: i32): void {
       done |= left & -left;
     }
     if (done != 0) {
-      const steered = i32x4.ne(v128.and(i32x4.splat(done), i32x4(1, 2, 4, 8)), i32x4.splat(0));
+      const steered = lanesOf(done);
       steerFour(row, steered, radiiOf(row));
       setLanes(orders.due, row, i32x4.splat(0), steered);
     }
